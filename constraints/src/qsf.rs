@@ -1,0 +1,59 @@
+//! The project file and the settings file.
+
+use crate::board::{Board, Direction, Pin, PinError, Port};
+
+/// The oldest Quartus that a supported board needs. Newer ones upgrade the project as they open it.
+const QUARTUS_VERSION: &str = "13.0";
+
+pub fn qpf(project: &str) -> String {
+    format!("QUARTUS_VERSION = \"{QUARTUS_VERSION}\"\nPROJECT_REVISION = \"{project}\"\n")
+}
+
+/// Settings for a design with these `ports` and Verilog `sources`, which are paths from the project.
+pub fn qsf(project: &str, board: &Board, ports: &[Port], sources: &[&str]) -> Result<String, PinError> {
+    let global = |name: &str, value: &str| format!("set_global_assignment -name {name} \"{value}\"");
+    let mut lines = vec![
+        format!("# Quartus settings for the {}, written by sandgate.", board.title),
+        global("FAMILY", &board.family),
+        global("DEVICE", &board.device),
+        global("TOP_LEVEL_ENTITY", &board.top),
+        global("STRATIX_DEVICE_IO_STANDARD", "3.3-V LVTTL"),
+        String::new(),
+        "# The default drives unused pins to ground, against the board's other chips.".to_owned(),
+        global("RESERVE_ALL_UNUSED_PINS", "AS INPUT TRI-STATED"),
+        String::new(),
+        global("SDC_FILE", &format!("{project}.sdc")),
+    ];
+    lines.extend(sources.iter().map(|source| global("VERILOG_FILE", source)));
+    lines.extend(
+        [
+            "",
+            "# SRAM and VGA pins take their registers in the I/O cells, so their timing is the same in every",
+            "# compile. The SRAM on later boards corrupts data at the default drive strength.",
+        ]
+        .map(String::from),
+    );
+    for pin in board.pins_of(ports)? {
+        lines.push(format!("set_location_assignment {} -to {}", pin.pin, pin.signal));
+        let assignment =
+            |(name, value)| format!("set_instance_assignment -name {name} {value} -to {}", pin.signal);
+        lines.extend(settings(board, pin).into_iter().map(assignment));
+    }
+    Ok(lines.join("\n") + "\n")
+}
+
+fn settings(board: &Board, pin: &Pin) -> Vec<(&'static str, String)> {
+    let on = |name| (name, "ON".to_owned());
+    let is_sram = pin.signal.starts_with("SRAM_");
+    let mut settings = vec![("IO_STANDARD", format!("\"{}\"", pin.io_standard))];
+    if is_sram {
+        settings.push(("CURRENT_STRENGTH_NEW", "\"MINIMUM CURRENT\"".to_owned()));
+    }
+    if (is_sram || pin.signal.starts_with("VGA_")) && !board.tied_low.contains(&pin.signal) {
+        settings.push(on("FAST_OUTPUT_REGISTER"));
+    }
+    if is_sram && pin.direction == Direction::InOut {
+        settings.extend([on("FAST_INPUT_REGISTER"), on("FAST_OUTPUT_ENABLE_REGISTER")]);
+    }
+    settings
+}

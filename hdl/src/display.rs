@@ -1,0 +1,5 @@
+//! From cells to colours.
+
+mod color_rom;
+pub mod color_selector;
+pub mod troll;

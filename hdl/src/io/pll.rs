@@ -1,0 +1,65 @@
+use sandgate_constraints::Board;
+
+use crate::kit::*;
+
+/// The only vendor primitive.
+#[derive(LogicBlock, Default)]
+pub struct Pll {
+    about: HandWritten,
+    pub inclk0: Signal<In, Clock>,
+    pub c0: Signal<Out, Clock>,
+    pub locked: Signal<Out, Bit>,
+    _verilog: String,
+}
+
+impl Pll {
+    pub fn new(board: &Board) -> Self {
+        let (family, clock) = (&board.family, &board.clock);
+        let (period, multiply, divide) = (clock.period_ps, clock.multiply, clock.divide);
+        let (outputs, top, spare_inputs) = (clock.pll_outputs, clock.pll_outputs - 1, clock.pll_inputs - 1);
+        let verilog = format!(
+            "\
+wire [{top}:0] clocks;
+assign c0 = clocks[0];
+
+altpll #(
+    .intended_device_family(\"{family}\"),
+    .lpm_type(\"altpll\"),
+    .operation_mode(\"NORMAL\"),
+    .compensate_clock(\"CLK0\"),
+    .inclk0_input_frequency({period}),
+    .clk0_multiply_by({multiply}),
+    .clk0_divide_by({divide}),
+    .clk0_duty_cycle(50),
+    .clk0_phase_shift(\"0\"),
+    .width_clock({outputs}),
+    .port_inclk0(\"PORT_USED\"),
+    .port_clk0(\"PORT_USED\"),
+    .port_locked(\"PORT_USED\")
+) altpll_component (
+    .inclk({{{spare_inputs}'b0, inclk0}}),
+    .clk(clocks),
+    .locked(locked)
+);"
+        );
+        let summary =
+            "Makes the 50.4 MHz system clock. It is the only vendor primitive; simulators swap this file.";
+        Self { about: HandWritten::module("VGA_PLL", summary), _verilog: verilog, ..Self::default() }
+    }
+}
+
+impl Logic for Pll {
+    fn update(&mut self) {
+        self.c0.next = self.inclk0.val();
+        self.locked.next = true;
+    }
+
+    fn connect(&mut self) {
+        self.c0.connect();
+        self.locked.connect();
+    }
+
+    fn hdl(&self) -> Verilog {
+        Verilog::Wrapper(Wrapper { code: self._verilog.clone(), cores: String::new() })
+    }
+}

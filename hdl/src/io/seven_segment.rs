@@ -1,0 +1,49 @@
+use crate::kit::*;
+
+/// Glyphs 0 to 15 are the hex digits.
+pub const LETTER_P: u64 = 16;
+pub const DASH: u64 = 17;
+pub const DARK: u64 = 18;
+
+/// Lit segments: bit 0 is the top, bits 1 to 5 run clockwise, bit 6 is the middle.
+const SHAPES: [u8; 18] = [
+    0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F, 0x77, 0x7C, 0x39, 0x5E, 0x79, 0x71, 0x73,
+    0x40,
+];
+
+/// Drives one 7-segment display.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SevenSegment {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub refresh: Signal<In, Bit>,
+    /// 0 to 15 are the hex digits, 16 is P, 17 is a dash and the rest are dark.
+    pub glyph: Signal<In, Bits<5>>,
+    /// A segment lights on 0.
+    pub segments_n: Signal<Out, Bits<7>>,
+    shapes: [Const<Bits<7>>; 18],
+    pins: Reg<Bits<7>>,
+}
+module!(SevenSegment as "Seven_Segment");
+
+impl SevenSegment {
+    pub fn new() -> Self {
+        Self { shapes: SHAPES.map(Const::number), ..Self::default() }
+    }
+}
+
+impl Logic for SevenSegment {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, pins);
+        self.segments_n.next = self.pins.q.val();
+        if self.refresh.val() {
+            self.pins.d.next = 0x7F.into();
+            for glyph in 0..self.shapes.len() {
+                if self.glyph.val().index() == glyph {
+                    self.pins.d.next = !self.shapes[glyph].val();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+use crate::kit::*;
+
+pub const H_VISIBLE: u64 = 640;
+const H_FRONT: u64 = 16;
+const H_SYNC: u64 = 96;
+const H_BACK: u64 = 48;
+pub const H_TOTAL: u64 = H_VISIBLE + H_FRONT + H_SYNC + H_BACK;
+
+pub const V_VISIBLE: u64 = 480;
+const V_FRONT: u64 = 10;
+const V_SYNC: u64 = 2;
+const V_BACK: u64 = 33;
+const V_TOTAL: u64 = V_VISIBLE + V_FRONT + V_SYNC + V_BACK;
+
+/// A pixel's colour is due this many pixels after `x` named it.
+pub const LATENCY: u64 = 4;
+
+const PICTURE_START: u64 = LATENCY;
+const PICTURE_END: u64 = PICTURE_START + H_VISIBLE;
+const H_SYNC_START: u64 = PICTURE_END + H_FRONT;
+const H_SYNC_END: u64 = H_SYNC_START + H_SYNC;
+const V_SYNC_START: u64 = V_VISIBLE + V_FRONT;
+const V_SYNC_END: u64 = V_SYNC_START + V_SYNC;
+const LAST_X: u64 = H_TOTAL - 1;
+const LAST_VISIBLE_Y: u64 = V_VISIBLE - 1;
+const LAST_Y: u64 = V_TOTAL - 1;
+
+/// 640x480 at 60 Hz, two cycles to a pixel: sync, blanking, pixel position and the new-frame pulse.
+/// Reset starts it just after the last visible line, so the first frame is a whole one.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct VgaController {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    /// The second cycle of a pixel: `x` moves on at its end.
+    pub pixel: Signal<Out, Bit>,
+    pub x: Signal<Out, Bits<10>>,
+    pub y: Signal<Out, Bits<10>>,
+    /// The line after `y`.
+    pub next_y: Signal<Out, Bits<10>>,
+    /// The last cycle of a line.
+    pub line_end: Signal<Out, Bit>,
+    /// The last cycle of the last visible line.
+    pub new_frame: Signal<Out, Bit>,
+    /// 0xRRGGBB for the pixel that `x` named four pixels ago.
+    pub color: Signal<In, Bits<24>>,
+    /// The other pins change as it falls, and the DAC latches them as it rises.
+    pub vga_clk: Signal<Out, Bit>,
+    pub hs_n: Signal<Out, Bit>,
+    pub vs_n: Signal<Out, Bit>,
+    pub blank_n: Signal<Out, Bit>,
+    pub rgb: Signal<Out, Bits<24>>,
+    second_cycle: Reg<Bit>,
+    column: Reg<Bits<10>>,
+    line: Reg<Bits<10>>,
+    next_line: Reg<Bits<10>>,
+    ends_line: Reg<Bit>,
+    ends_frame: Reg<Bit>,
+    clk_pin: Reg<Bit>,
+    hs_pin: Reg<Bit>,
+    vs_pin: Reg<Bit>,
+    blank_pin: Reg<Bit>,
+    rgb_pins: Reg<Bits<24>>,
+}
+module!(VgaController as "VGA_Controller", PICTURE_START, PICTURE_END, H_SYNC_START, H_SYNC_END, LAST_X,
+    V_VISIBLE, V_SYNC_START, V_SYNC_END, LAST_VISIBLE_Y, LAST_Y);
+
+impl Logic for VgaController {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, second_cycle, column, line, next_line, ends_line, ends_frame);
+        dff_setup!(self, clock, clk_pin, hs_pin, vs_pin, blank_pin, rgb_pins);
+        self.pixel.next = self.second_cycle.q.val();
+        self.x.next = self.column.q.val();
+        self.y.next = self.line.q.val();
+        self.next_y.next = self.next_line.q.val();
+        self.line_end.next = self.ends_line.q.val();
+        self.new_frame.next = self.ends_frame.q.val();
+        self.vga_clk.next = self.clk_pin.q.val();
+        self.hs_n.next = self.hs_pin.q.val();
+        self.vs_n.next = self.vs_pin.q.val();
+        self.blank_n.next = self.blank_pin.q.val();
+        self.rgb.next = self.rgb_pins.q.val();
+
+        self.second_cycle.d.next = !self.pixel.val();
+        self.clk_pin.d.next = !self.pixel.val();
+        if self.pixel.val() {
+            self.column.d.next = self.x.val() + 1;
+            if self.x.val() >= PICTURE_START && self.x.val() < PICTURE_END && self.y.val() < V_VISIBLE {
+                self.blank_pin.d.next = true;
+                self.rgb_pins.d.next = self.color.val();
+            } else {
+                self.blank_pin.d.next = false;
+                self.rgb_pins.d.next = 0.into();
+                self.hs_pin.d.next = self.x.val() < H_SYNC_START || self.x.val() >= H_SYNC_END;
+                if self.x.val() == PICTURE_START {
+                    self.vs_pin.d.next = self.y.val() < V_SYNC_START || self.y.val() >= V_SYNC_END;
+                }
+            }
+        } else if self.x.val() == LAST_X {
+            self.ends_line.d.next = true;
+            self.ends_frame.d.next = self.y.val() == LAST_VISIBLE_Y;
+        }
+
+        if self.line_end.val() {
+            self.ends_line.d.next = false;
+            self.ends_frame.d.next = false;
+            self.column.d.next = 0.into();
+            self.line.d.next = self.next_y.val();
+            self.next_line.d.next = self.next_y.val() + 1;
+            if self.next_y.val() == LAST_Y {
+                self.next_line.d.next = 0.into();
+            }
+        }
+
+        if self.reset.val() {
+            self.second_cycle.d.next = false;
+            self.column.d.next = 0.into();
+            self.line.d.next = V_VISIBLE.into();
+            self.next_line.d.next = (V_VISIBLE + 1).into();
+            self.ends_line.d.next = false;
+            self.ends_frame.d.next = false;
+            self.clk_pin.d.next = false;
+            self.hs_pin.d.next = true;
+            self.vs_pin.d.next = true;
+            self.blank_pin.d.next = false;
+            self.rgb_pins.d.next = 0.into();
+        }
+    }
+}

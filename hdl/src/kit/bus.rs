@@ -1,0 +1,25 @@
+//! Signals that travel together.
+
+/// Declares the two ends of a one-way bundle of signals. `Source::join` connects a source to a sink, and
+/// `link` passes either end through a module.
+macro_rules! bus {
+    (
+        $(#[$doc:meta])*
+        $source:ident => $sink:ident ($sink_name:literal) { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)+ }
+    ) => {
+        $(#[$doc])*
+        #[derive(LogicInterface, Default)]
+        #[join = $sink_name]
+        pub struct $source<const W: usize> {
+            $($(#[$field_doc])* pub $field: Signal<Out, $kind>,)+
+        }
+
+        $(#[$doc])*
+        #[derive(LogicInterface, Default)]
+        pub struct $sink<const W: usize> {
+            $($(#[$field_doc])* pub $field: Signal<In, $kind>,)+
+        }
+    };
+}
+
+pub(crate) use bus;

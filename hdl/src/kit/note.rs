@@ -1,0 +1,105 @@
+//! Names and comments for the Verilog. rust-hdl's `Probe` sees only signals, so each note rides on a
+//! constant, as a custom constraint.
+
+use std::marker::PhantomData;
+
+use documented::{Documented, DocumentedFieldsOpt};
+use rust_hdl::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::constant::Const;
+
+/// What the back end needs to know beyond rust-hdl's syntax tree.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Note {
+    /// The enclosing block is a Verilog module. `comments` pairs fields with their doc comments.
+    Module { name: String, summary: String, comments: Vec<(String, String)> },
+    /// The enclosing block is a register.
+    Register { falling_edge: bool, powers_up_zero: bool },
+    /// The enclosing module reads this file.
+    DataFile { path: String, text: String },
+    /// This constant is a Rust `const`, which takes the width of whatever it meets.
+    Integer,
+    /// This constant's name in Verilog.
+    Label(String),
+    /// This constant is a set. These are the labels of its members, lowest bit first.
+    Members(Vec<String>),
+}
+
+impl Note {
+    pub fn of(atom: &dyn Atom) -> Option<Self> {
+        match atom.constraints().pop()?.constraint {
+            Constraint::Custom(json) => serde_json::from_str(&json).ok(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn to_constraint(&self) -> PinConstraint {
+        let json = serde_json::to_string(self).expect("a note is plain data");
+        PinConstraint { index: 0, constraint: Constraint::Custom(json) }
+    }
+}
+
+/// A block that becomes a Verilog module. Implement it with [`module!`](crate::module).
+pub trait Described: Documented + DocumentedFieldsOpt {
+    const NAME: &str;
+    const INTEGERS: &[(&str, u64)];
+}
+
+/// Gives a block its Verilog name, and lists the Rust `const`s that its logic uses: rust-hdl passes on
+/// only their names.
+#[macro_export]
+macro_rules! module {
+    ($block:ident $(<$($generic:ident),+>)? as $name:literal $(, $integer:expr)* $(,)?) => {
+        impl $(<$(const $generic: usize),+>)? $crate::kit::Described for $block $(<$($generic),+>)? {
+            const NAME: &str = $name;
+            const INTEGERS: &[(&str, u64)] = &[$((stringify!($integer), $integer as u64)),*];
+        }
+    };
+}
+
+/// The field that carries a module's name, doc comments and `const`s to the back end.
+pub struct About<M>(PhantomData<M>);
+
+impl<M> Default for About<M> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<M> Logic for About<M> {
+    fn update(&mut self) {}
+}
+
+impl<M: Described> Block for About<M> {
+    fn connect_all(&mut self) {}
+
+    fn update_all(&mut self) {}
+
+    fn has_changed(&self) -> bool {
+        false
+    }
+
+    fn accept(&self, field: &str, probe: &mut dyn Probe) {
+        let documented =
+            M::FIELD_NAMES.iter().filter_map(|name| Some((*name, M::get_field_docs(name).ok()?)));
+        let comments = documented.map(|(name, docs)| (name.to_owned(), docs.to_owned())).collect();
+        Const::noted(false, Note::Module { name: M::NAME.to_owned(), summary: M::DOCS.to_owned(), comments })
+            .accept(field, probe);
+        for (name, value) in M::INTEGERS {
+            Const::noted(bits::<32>(*value), Note::Integer).accept(&name.replace("::", "$"), probe);
+        }
+    }
+}
+
+/// The field that names a module whose Verilog is written by hand.
+pub(crate) type HandWritten = Const<Bit>;
+
+impl HandWritten {
+    pub(crate) fn module(name: &str, summary: &str) -> Self {
+        Self::noted(
+            false,
+            Note::Module { name: name.to_owned(), summary: summary.to_owned(), comments: Vec::new() },
+        )
+    }
+}

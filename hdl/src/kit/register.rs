@@ -1,0 +1,65 @@
+//! The register.
+
+use rust_hdl::prelude::*;
+
+use super::constant::Const;
+use super::note::Note;
+
+/// A register with no power-up value, so that simulators can prove that reset alone is enough.
+/// The back end inlines it into its module's clocked block.
+#[derive(LogicBlock)]
+pub struct Reg<T: Synth> {
+    pub d: Signal<In, T>,
+    pub q: Signal<Out, T>,
+    pub clock: Signal<In, Clock>,
+    about: Const<Bit>,
+    _falling_edge: bool,
+    _powers_up_zero: bool,
+}
+
+impl<T: Synth> Reg<T> {
+    pub fn falling_edge() -> Self {
+        Self::new(true, false)
+    }
+
+    /// For the reset generator, which has no reset to rely on.
+    pub fn powering_up_zero() -> Self {
+        Self::new(false, true)
+    }
+
+    fn new(falling_edge: bool, powers_up_zero: bool) -> Self {
+        Self {
+            d: Signal::default(),
+            q: Signal::default(),
+            clock: Signal::default(),
+            about: Const::noted(false, Note::Register { falling_edge, powers_up_zero }),
+            _falling_edge: falling_edge,
+            _powers_up_zero: powers_up_zero,
+        }
+    }
+}
+
+impl<T: Synth> Default for Reg<T> {
+    fn default() -> Self {
+        Self::new(false, false)
+    }
+}
+
+impl<T: Synth> Logic for Reg<T> {
+    fn update(&mut self) {
+        if if self._falling_edge { self.clock.neg_edge() } else { self.clock.pos_edge() } {
+            self.q.next = self.d.val();
+        }
+    }
+
+    fn connect(&mut self) {
+        self.q.connect();
+    }
+
+    /// Only rust-hdl's stock printer, the benchmark's baseline, prints this.
+    fn hdl(&self) -> Verilog {
+        let edge = if self._falling_edge { "negedge" } else { "posedge" };
+        let power_up = if self._powers_up_zero { "initial q = 0;\n" } else { "" };
+        Verilog::Custom(format!("{power_up}always @({edge} clock) q <= d;"))
+    }
+}

@@ -1,0 +1,93 @@
+use sandgate_constraints::Board;
+use sandgate_rules::RuleSet;
+
+use crate::game::Game;
+use crate::io::pll::Pll;
+use crate::kit::*;
+
+/// Wires the game to the pins of the DE2.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Top<const W: usize, const B: usize> {
+    about: About<Self>,
+    pub CLOCK_27: Signal<In, Clock>,
+    /// Must be 1, or the video decoder stops CLOCK_27.
+    pub TD_RESET: Signal<Out, Bit>,
+    pub KEY: Signal<In, Bits<4>>,
+    pub SW: Signal<In, Bits<18>>,
+    pub PS2_CLK: Signal<In, Bit>,
+    pub PS2_DAT: Signal<In, Bit>,
+    pub LEDR: Signal<Out, Bits<18>>,
+    pub HEX0: Signal<Out, Bits<7>>,
+    pub HEX1: Signal<Out, Bits<7>>,
+    pub HEX2: Signal<Out, Bits<7>>,
+    pub HEX3: Signal<Out, Bits<7>>,
+    pub HEX4: Signal<Out, Bits<7>>,
+    pub HEX5: Signal<Out, Bits<7>>,
+    pub HEX6: Signal<Out, Bits<7>>,
+    pub HEX7: Signal<Out, Bits<7>>,
+    pub VGA_CLK: Signal<Out, Bit>,
+    pub VGA_HS: Signal<Out, Bit>,
+    pub VGA_VS: Signal<Out, Bit>,
+    pub VGA_BLANK: Signal<Out, Bit>,
+    pub VGA_SYNC: Signal<Out, Bit>,
+    pub VGA_R: Signal<Out, Bits<10>>,
+    pub VGA_G: Signal<Out, Bits<10>>,
+    pub VGA_B: Signal<Out, Bits<10>>,
+    pub SRAM_ADDR: Signal<Out, Bits<18>>,
+    pub SRAM_DQ: Signal<InOut, Bits<16>>,
+    pub SRAM_WE_N: Signal<Out, Bit>,
+    pub SRAM_OE_N: Signal<Out, Bit>,
+    pub SRAM_CE_N: Signal<Out, Bit>,
+    pub SRAM_UB_N: Signal<Out, Bit>,
+    pub SRAM_LB_N: Signal<Out, Bit>,
+    pll: Pll,
+    game: Game<W, B>,
+}
+module!(Top<W, B> as "DE2_TOP");
+
+impl<const W: usize, const B: usize> Top<W, B> {
+    pub fn new(rules: &RuleSet, board: &Board) -> Self {
+        Self { pll: Pll::new(board), game: Game::new(rules), ..Self::default() }
+    }
+}
+
+impl<const W: usize, const B: usize> Logic for Top<W, B> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.TD_RESET.next = true;
+        self.pll.inclk0.next = self.CLOCK_27.val();
+        self.game.clock.next = self.pll.c0.val();
+        self.game.locked.next = self.pll.locked.val();
+
+        self.game.buttons_n.next = self.KEY.val();
+        self.game.switches.next = self.SW.val();
+        self.game.ps2_clk.next = self.PS2_CLK.val();
+        self.game.ps2_dat.next = self.PS2_DAT.val();
+        self.LEDR.next = self.game.leds.val();
+        self.HEX0.next = self.game.displays[0].val();
+        self.HEX1.next = self.game.displays[1].val();
+        self.HEX2.next = self.game.displays[2].val();
+        self.HEX3.next = self.game.displays[3].val();
+        self.HEX4.next = self.game.displays[4].val();
+        self.HEX5.next = self.game.displays[5].val();
+        self.HEX6.next = self.game.displays[6].val();
+        self.HEX7.next = self.game.displays[7].val();
+
+        self.VGA_CLK.next = self.game.vga_clk.val();
+        self.VGA_HS.next = self.game.vga_hs_n.val();
+        self.VGA_VS.next = self.game.vga_vs_n.val();
+        self.VGA_BLANK.next = self.game.vga_blank_n.val();
+        self.VGA_SYNC.next = false;
+        self.VGA_R.next = bit_cast::<10, 8>(self.game.vga_rgb.val().get_bits::<8>(16)) << 2;
+        self.VGA_G.next = bit_cast::<10, 8>(self.game.vga_rgb.val().get_bits::<8>(8)) << 2;
+        self.VGA_B.next = bit_cast::<10, 8>(self.game.vga_rgb.val().get_bits::<8>(0)) << 2;
+
+        self.SRAM_ADDR.next = self.game.sram_address.val();
+        Signal::<InOut, Bits<16>>::link(&mut self.SRAM_DQ, &mut self.game.sram_dq);
+        self.SRAM_WE_N.next = self.game.sram_we_n.val();
+        self.SRAM_OE_N.next = self.game.sram_oe_n.val();
+        self.SRAM_CE_N.next = false;
+        self.SRAM_UB_N.next = false;
+        self.SRAM_LB_N.next = false;
+    }
+}
