@@ -1,0 +1,90 @@
+//! A Verilog-2001 back end for rust-hdl's syntax tree.
+//!
+//! rust-hdl's own printer widens arithmetic, drops brackets and makes a module of every flip-flop. This one
+//! gives every expression Rust's width, and refuses what it cannot translate faithfully. A block passes through
+//! `hierarchy`, `symbols`, `lower`, `module` and `print`, in that order.
+
+mod cases;
+mod expr;
+mod flow;
+mod hierarchy;
+mod keywords;
+mod lower;
+mod module;
+mod print;
+mod print_expr;
+mod symbols;
+
+use std::collections::BTreeMap;
+
+use rust_hdl::prelude::{Block, Verilog};
+use sandgate_constraints::Port;
+
+use self::hierarchy::Scope;
+
+/// Hardware that has no faithful translation.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot translate `{signal}` in module {module}: {cause}")]
+pub struct Refusal {
+    pub module: String,
+    pub signal: String,
+    pub cause: String,
+}
+
+/// A [`Refusal`] that does not yet know its module.
+struct Fault {
+    signal: String,
+    cause: String,
+}
+
+impl Fault {
+    fn new(signal: &str, cause: impl Into<String>) -> Self {
+        Self { signal: signal.to_owned(), cause: cause.into() }
+    }
+}
+
+/// A translated design.
+#[derive(Debug)]
+pub struct Rtl {
+    /// `rtl/<module>.v` for each module, and the data files that they read.
+    pub files: BTreeMap<String, String>,
+    /// The top module's.
+    pub ports: Vec<Port>,
+}
+
+pub fn translate(top: &dyn Block) -> Result<Rtl, Refusal> {
+    let top = Scope::of(top);
+    let mut files = BTreeMap::new();
+    add_modules(&top, &mut files)?;
+    Ok(Rtl { files, ports: top.ports().map(|(port, _)| port).collect() })
+}
+
+fn add_modules(scope: &Scope, files: &mut BTreeMap<String, String>) -> Result<(), Refusal> {
+    let refuse = |fault: Fault| Refusal {
+        module: scope.module().map_or(scope.instance.as_str(), |about| about.name).to_owned(),
+        signal: fault.signal,
+        cause: fault.cause,
+    };
+    let about = scope
+        .module()
+        .ok_or_else(|| refuse(Fault::new(&scope.instance, "it has no `About` field to name it")))?;
+    let text = match &scope.logic {
+        Verilog::Combinatorial(block) => {
+            print::module(scope, &about, &module::Module::build(scope, block).map_err(refuse)?)
+        }
+        Verilog::Custom(body) => print::hand_written(scope, &about, body, true),
+        Verilog::Wrapper(wrapper) => print::hand_written(scope, &about, &wrapper.code, false),
+        Verilog::Empty | Verilog::Blackbox(_) => {
+            return Err(refuse(Fault::new(&scope.instance, "it has no logic")));
+        }
+    };
+    for (path, text) in scope.data_files().chain([(format!("rtl/{}.v", about.name), text)]) {
+        if *files.entry(path).or_insert_with(|| text.clone()) != text {
+            return Err(refuse(Fault::new(
+                &scope.instance,
+                "another instance has this name but different logic",
+            )));
+        }
+    }
+    scope.children.iter().filter(|child| child.is_instance()).try_for_each(|child| add_modules(child, files))
+}

@@ -1,0 +1,154 @@
+//! Walks a rust-hdl block and records its signals, notes and children.
+
+use rust_hdl::prelude::{self as hdl, AtomKind, Block, Probe, TypeKind, Verilog, VerilogLiteral};
+use sandgate_constraints::{Direction, Port};
+use sandgate_hdl::kit::Note;
+
+/// A signal or a constant.
+pub struct Atom {
+    /// rust-hdl's name for it, with `$` between fields and indexes.
+    pub path: String,
+    pub kind: AtomKind,
+    pub width: usize,
+    pub shape: TypeKind,
+    pub value: Option<u128>,
+    pub note: Option<Note>,
+}
+
+pub struct Scope {
+    pub instance: String,
+    pub logic: Verilog,
+    pub atoms: Vec<Atom>,
+    pub children: Vec<Scope>,
+}
+
+pub struct About<'a> {
+    pub name: &'a str,
+    pub summary: &'a str,
+    pub comments: &'a [(String, String)],
+}
+
+impl Scope {
+    pub fn of(top: &dyn Block) -> Self {
+        let mut walk = Walk::default();
+        top.accept("top", &mut walk);
+        walk.open.pop().expect("a block opens a scope")
+    }
+
+    pub fn module(&self) -> Option<About<'_>> {
+        self.notes().find_map(|note| match note {
+            Note::Module { name, summary, comments } => Some(About { name, summary, comments }),
+            _ => None,
+        })
+    }
+
+    /// If this is a register: whether it takes the falling edge, and whether it powers up as zero.
+    pub fn register(&self) -> Option<(bool, bool)> {
+        self.notes().find_map(|note| match note {
+            Note::Register { falling_edge, powers_up_zero } => Some((*falling_edge, *powers_up_zero)),
+            _ => None,
+        })
+    }
+
+    /// Whether this is rust-hdl's `TristateBuffer`.
+    pub fn is_tristate(&self) -> bool {
+        self.atoms.iter().map(|atom| atom.path.as_str()).eq([
+            "bus",
+            "write_enable",
+            "write_data",
+            "read_data",
+        ])
+    }
+
+    /// Whether this stays a module of its own. Registers and tri-state buffers are inlined.
+    pub fn is_instance(&self) -> bool {
+        self.register().is_none() && !self.is_tristate()
+    }
+
+    pub fn data_files(&self) -> impl Iterator<Item = (String, String)> {
+        self.notes().filter_map(|note| match note {
+            Note::DataFile { path, text } => Some((path.clone(), text.clone())),
+            _ => None,
+        })
+    }
+
+    pub fn ports(&self) -> impl Iterator<Item = (Port, &Atom)> {
+        self.atoms.iter().filter_map(|atom| {
+            let direction = match atom.kind {
+                AtomKind::InputParameter => Direction::Input,
+                AtomKind::OutputParameter => Direction::Output,
+                AtomKind::InOutParameter => Direction::InOut,
+                _ => return None,
+            };
+            Some((Port { name: verilog_name(&atom.path), width: atom.width, direction }, atom))
+        })
+    }
+
+    fn notes(&self) -> impl Iterator<Item = &Note> {
+        self.atoms.iter().filter_map(|atom| atom.note.as_ref())
+    }
+}
+
+impl About<'_> {
+    /// The doc comment of the field that holds `path`. An array's comment goes to its first item only.
+    pub fn comment(&self, path: &str) -> Option<&str> {
+        let field = path.strip_suffix("$0").unwrap_or(path);
+        self.comments.iter().find(|(name, _)| name == field).map(|(_, comment)| comment.as_str())
+    }
+}
+
+pub fn verilog_name(path: &str) -> String {
+    path.replace('$', "_")
+}
+
+/// A literal's width and value. Only its hex form gives both, and `as_usize` panics above 32 bits.
+pub fn literal(literal: &VerilogLiteral) -> Option<(usize, u128)> {
+    let text = format!("{literal:x}");
+    let (width, digits) = text.split_once("'h")?;
+    Some((width.parse().ok()?, u128::from_str_radix(digits, 16).ok()?))
+}
+
+#[derive(Default)]
+struct Walk {
+    open: Vec<Scope>,
+    namespace: Vec<String>,
+}
+
+impl Probe for Walk {
+    fn visit_start_scope(&mut self, name: &str, node: &dyn Block) {
+        self.open.push(Scope {
+            instance: name.to_owned(),
+            logic: node.hdl(),
+            atoms: Vec::new(),
+            children: Vec::new(),
+        });
+    }
+
+    fn visit_end_scope(&mut self, _: &str, _: &dyn Block) {
+        if let [.., _, _] = self.open[..]
+            && let Some(child) = self.open.pop()
+            && let Some(parent) = self.open.last_mut()
+        {
+            parent.children.push(child);
+        }
+    }
+
+    fn visit_start_namespace(&mut self, name: &str, _: &dyn Block) {
+        self.namespace.push(format!("{name}$"));
+    }
+
+    fn visit_end_namespace(&mut self, _: &str, _: &dyn Block) {
+        self.namespace.pop();
+    }
+
+    fn visit_atom(&mut self, name: &str, atom: &dyn hdl::Atom) {
+        self.open.last_mut().expect("signals lie inside a block").atoms.push(Atom {
+            path: self.namespace.concat() + name,
+            kind: atom.kind(),
+            width: atom.bits(),
+            shape: atom.descriptor().kind,
+            value: literal(&atom.verilog()).map(|(_, value)| value),
+            note: Note::of(atom),
+        });
+    }
+}
