@@ -49,6 +49,14 @@ impl World {
         self.codes.chunks(STRIDE).skip(1).take(HEIGHT).map(|row| &row[1..=WIDTH])
     }
 
+    /// Every cell that is not blank.
+    pub fn filled_cells(&self) -> Vec<(Point, Element)> {
+        Self::points()
+            .map(|point| (point, self.get(point)))
+            .filter(|(_, cell)| *cell != Element::BLANK)
+            .collect()
+    }
+
     pub fn count(&self, element: Element) -> usize {
         self.rows().flatten().filter(|code| **code == element.0).count()
     }

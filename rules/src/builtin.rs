@@ -30,3 +30,9 @@ impl RuleSet {
         Self::parse(&path.display().to_string(), &document::read_text(&path)?)
     }
 }
+
+impl Default for RuleSet {
+    fn default() -> Self {
+        Self::built_in("classic").expect("classic is built in")
+    }
+}

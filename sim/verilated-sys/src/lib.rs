@@ -1,1 +1,100 @@
+//! Opens a shared library made from a Verilated module and [`SHIM`]. The module is named `bench` and has these ports:
+//!
+//! ```verilog
+//! input clock, input [63:0] stimulus, output [63:0] each_cycle, each_edge, output [127:0] on_demand
+//! ```
+//!
+//! Verilog can end the process, so open a model only in a process that may be lost.
+#![allow(unsafe_code)]
 
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::path::Path;
+
+use libloading::Library;
+
+/// The C++ to compile with the model.
+pub const SHIM: &str = include_str!("shim.cpp");
+/// The process's exit status when the Verilog calls `$finish` or `$stop`.
+pub const FINISHED: i32 = 70;
+/// Its exit status when Verilator gives up, as it does on logic that oscillates.
+pub const FATAL: i32 = 71;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot load the compiled model: {0}")]
+pub struct LoadError(#[from] libloading::Error);
+
+/// The outputs in one clock cycle.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Outputs {
+    /// `each_cycle` after the rising edge.
+    pub cycle: u64,
+    /// `each_edge` after the rising edge, then after the falling edge.
+    pub edges: [u64; 2],
+}
+
+pub struct Model {
+    handle: *mut c_void,
+    cycle: unsafe extern "C" fn(*mut c_void, u64, *mut Outputs),
+    on_demand: unsafe extern "C" fn(*mut c_void, *mut [u32; 4]),
+    poke: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, u32) -> bool,
+    trace: unsafe extern "C" fn(*mut c_void, *const c_char) -> bool,
+    delete: unsafe extern "C" fn(*mut c_void),
+}
+
+// SAFETY, for every call below: the signatures are those in shim.cpp, `handle` lives until `drop`, and the
+// library is never unloaded, because Verilator's runtime leaves thread-local destructors behind.
+impl Model {
+    /// Every register without an initial value starts from random bits that `seed` picks.
+    pub fn open(library: &Path, seed: u16) -> Result<Self, LoadError> {
+        unsafe {
+            let library = Box::leak(Box::new(Library::new(library)?));
+            let new = library.get::<unsafe extern "C" fn(c_int) -> *mut c_void>(b"bench_new")?;
+            Ok(Self {
+                cycle: *library.get(b"bench_cycle")?,
+                on_demand: *library.get(b"bench_on_demand")?,
+                poke: *library.get(b"bench_poke")?,
+                trace: *library.get(b"bench_trace")?,
+                delete: *library.get(b"bench_delete")?,
+                // Verilator takes 0 to mean a seed from the time of day.
+                handle: new(c_int::from(seed) + 1),
+            })
+        }
+    }
+
+    /// A rising and a falling edge of `clock`.
+    #[inline]
+    pub fn cycle(&mut self, stimulus: u64) -> Outputs {
+        let mut outputs = Outputs::default();
+        unsafe { (self.cycle)(self.handle, stimulus, &mut outputs) };
+        outputs
+    }
+
+    pub fn on_demand(&self) -> u128 {
+        let mut words = [0; 4];
+        unsafe { (self.on_demand)(self.handle, &mut words) };
+        words.iter().rev().fold(0, |bits, word| bits << 32 | u128::from(*word))
+    }
+
+    /// Writes a public register of up to 32 bits, and says whether there is one.
+    pub fn poke(&mut self, scope: &str, name: &str, value: u32) -> bool {
+        let (Ok(scope), Ok(name)) = (CString::new(scope), CString::new(name)) else { return false };
+        unsafe { (self.poke)(self.handle, scope.as_ptr(), name.as_ptr(), value) }
+    }
+
+    /// Starts an FST file, once. Fails unless the model was built for tracing.
+    pub fn start_trace(&mut self, path: &Path) -> bool {
+        let Ok(path) = CString::new(path.as_os_str().as_encoded_bytes()) else { return false };
+        unsafe { (self.trace)(self.handle, path.as_ptr()) }
+    }
+
+    pub fn stop_trace(&mut self) {
+        unsafe { (self.trace)(self.handle, std::ptr::null()) };
+    }
+}
+
+impl Drop for Model {
+    fn drop(&mut self) {
+        unsafe { (self.delete)(self.handle) };
+    }
+}

@@ -1,0 +1,154 @@
+//! From Verilog to a shared library. The C++ compiler is called directly, because Verilator's makefile refuses
+//! folders with spaces and would compile its runtime again for every design.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use sandgate_verilated_sys::SHIM;
+
+use crate::cache;
+use crate::tools::{CXX, ToolError, VERILATOR};
+
+/// Each file's text, by its relative path.
+pub type Files = BTreeMap<String, String>;
+
+const LIBRARY: &str = "model.so";
+const RUNTIME: &str = "runtime.o";
+
+/// Registers start from random values, so every run also checks that reset is enough.
+const VERILATE: [&str; 10] = [
+    "--cc",
+    "--top-module",
+    "bench",
+    "--Mdir",
+    "obj",
+    "--x-initial",
+    "unique",
+    "-Wno-fatal",
+    "-Wno-lint",
+    "--no-timing",
+];
+/// The child process answers on its standard output, so the Verilog's own goes to standard error.
+const COMPILE: [&str; 8] = [
+    "-std=gnu++17",
+    "-fPIC",
+    "-w",
+    "-fvisibility=hidden",
+    "-DVL_USER_FINISH",
+    "-DVL_USER_STOP",
+    "-DVL_USER_FATAL",
+    "-DVL_PRINTF(...)=fprintf(stderr,__VA_ARGS__)",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Build {
+    Fast,
+    /// Can write an FST file.
+    Traced,
+    /// Verilator's default flags, for the benchmark's baseline.
+    Stock,
+}
+
+impl Build {
+    fn verilator_flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Fast => &["-O3", "--x-assign", "fast"],
+            Self::Traced => &["--trace-fst"],
+            Self::Stock => &[],
+        }
+    }
+
+    fn compiler_flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Fast => &["-O2", "-DVM_TRACE=0"],
+            Self::Traced => &["-O1", "-DVM_TRACE=1"],
+            Self::Stock => &["-Os", "-DVM_TRACE=0"],
+        }
+    }
+}
+
+/// Compiles `files`, whose top module is `bench`, or finds them in the cache. The library's folder holds a copy of
+/// them, and is where `$readmemh` must run.
+pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
+    let versions = [VERILATOR.version()?, CXX.version()?];
+    let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
+    let contents = files.iter().flat_map(|(path, text)| [path.as_str(), text]);
+    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM]).chain(contents);
+    cache::get_or_build(LIBRARY, inputs, |folder| {
+        write_files(folder, files)?;
+        let root = VERILATOR.run(VERILATOR.command().args(["--getenv", "VERILATOR_ROOT"]))?;
+        let include = Path::new(root.trim()).join("include");
+        let (runtime, model) = std::thread::scope(|scope| {
+            let runtime = scope.spawn(|| runtime(&versions, &include, build == Build::Traced));
+            let model = model(folder, files, &include, build);
+            (runtime.join().expect("compiling does not panic"), model)
+        });
+        model?;
+        let mut link = CXX.command();
+        link.current_dir(folder).args(["-shared", "-pthread", "-o", LIBRARY, "obj/model.o"]).arg(runtime?);
+        if build == Build::Traced {
+            // Verilator's older FST writer brings its own LZ4.
+            link.arg("-lz").args((!include.join("gtkwave/lz4.c").exists()).then_some("-llz4"));
+        }
+        CXX.run(&mut link)?;
+        fs::remove_dir_all(folder.join("obj")).map_err(ToolError::during("tidy the cache"))
+    })
+}
+
+pub(crate) fn write_files(folder: &Path, files: &Files) -> Result<(), ToolError> {
+    files.iter().try_for_each(|(path, text)| {
+        let path = folder.join(path);
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent)
+            .and_then(|()| fs::write(&path, text))
+            .map_err(ToolError::during(format!("write {}", path.display())))
+    })
+}
+
+fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<(), ToolError> {
+    let sources =
+        [".vlt", ".v"].into_iter().flat_map(|kind| files.keys().filter(move |path| path.ends_with(kind)));
+    VERILATOR.run(
+        VERILATOR.command().current_dir(folder).args(VERILATE).args(build.verilator_flags()).args(sources),
+    )?;
+
+    // One translation unit lets the compiler inline the whole model into the shim.
+    let listing = fs::read_dir(folder.join("obj")).map_err(ToolError::during("read Verilator's output"))?;
+    let mut parts: Vec<String> =
+        listing.flatten().map(|entry| entry.file_name().display().to_string()).collect();
+    parts.retain(|name| name.ends_with(".cpp"));
+    parts.sort();
+    compile_unit(&folder.join("obj"), "model.o", &(includes(&parts) + SHIM), include, build.compiler_flags())
+}
+
+fn runtime(versions: &[String; 2], include: &Path, traces: bool) -> Result<PathBuf, ToolError> {
+    let parts = ["verilated.cpp", "verilated_threads.cpp", "verilated_dpi.cpp", "verilated_fst_c.cpp"];
+    let source = includes(&parts[..if traces { 4 } else { 3 }]);
+    let inputs = versions.iter().map(String::as_str).chain(COMPILE).chain([source.as_str()]);
+    cache::get_or_build(RUNTIME, inputs, |folder| compile_unit(folder, RUNTIME, &source, include, &["-O1"]))
+}
+
+fn includes(names: &[impl AsRef<str>]) -> String {
+    names.iter().map(|name| format!("#include \"{}\"\n", name.as_ref())).collect()
+}
+
+fn compile_unit(
+    folder: &Path,
+    object: &str,
+    source: &str,
+    include: &Path,
+    flags: &[&str],
+) -> Result<(), ToolError> {
+    fs::write(folder.join("unit.cc"), source).map_err(ToolError::during("write to the cache"))?;
+    let mut command = CXX.command();
+    command
+        .current_dir(folder)
+        .args(COMPILE)
+        .args(flags)
+        .arg("-I")
+        .arg(include)
+        .arg("-I")
+        .arg(include.join("vltstd"));
+    CXX.run(command.args(["-c", "unit.cc", "-o", object])).map(drop)
+}

@@ -1,0 +1,124 @@
+//! A VGA monitor behind the board's DAC, which takes nothing but 640x480 at 60 Hz.
+
+use sandgate_model::Picture;
+use sandgate_rules::Color;
+use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
+
+const LINE: usize = 800;
+const LINES: usize = 525;
+const H_SYNC: std::ops::Range<usize> = 656..752;
+const V_SYNC: std::ops::Range<usize> = 490..492;
+
+/// The pins, as bench.v packs them.
+const RGB: u64 = 0xff_ffff;
+const HS: u64 = 1 << 24;
+const VS: u64 = 1 << 25;
+const BLANK: u64 = 1 << 26;
+const CLK: u64 = 1 << 27;
+/// A pin that must be constant is not, or a colour has bits below its top eight.
+const STRAY: u64 = 1 << 28;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sight {
+    Nothing,
+    /// The first vertical sync began.
+    Synced,
+    /// The last visible pixel arrived.
+    Picture,
+}
+
+#[derive(Default)]
+pub struct Monitor {
+    last: u64,
+    /// The next pixel, once a vertical sync has shown where that is.
+    beam: Option<Point>,
+    picture: Picture,
+}
+
+impl Monitor {
+    pub fn lose_sync(&mut self) {
+        (self.last, self.beam) = (0, None);
+    }
+
+    pub fn picture(&self) -> &Picture {
+        &self.picture
+    }
+
+    /// Takes the pins in one cycle of the system clock.
+    #[inline]
+    pub fn watch(&mut self, pins: u64) -> Result<Sight, String> {
+        let last = std::mem::replace(&mut self.last, pins);
+        let Some(beam) = &mut self.beam else { return self.search(last, pins) };
+        if last & CLK != 0 {
+            return if pins & CLK == 0 {
+                Ok(Sight::Nothing)
+            } else {
+                Err(fault(*beam, "VGA_CLK did not fall"))
+            };
+        }
+        if pins != last | CLK {
+            return Err(fault(
+                *beam,
+                if pins & CLK == 0 { "VGA_CLK did not rise" } else { "a pin changed as VGA_CLK rose" },
+            ));
+        }
+
+        let pixel = *beam;
+        *beam = if pixel.x + 1 < LINE {
+            Point { x: pixel.x + 1, ..pixel }
+        } else {
+            Point::new(0, (pixel.y + 1) % LINES)
+        };
+        if pixel.x < WIDTH && pixel.y < HEIGHT {
+            check(pixel, pins & !RGB, CLK | HS | VS | BLANK)?;
+            self.picture.set(pixel, Color::unpack(pins as u32));
+            return Ok(if pixel == Point::new(WIDTH - 1, HEIGHT - 1) {
+                Sight::Picture
+            } else {
+                Sight::Nothing
+            });
+        }
+        let idle = |sync: u64, is_active: bool| if is_active { 0 } else { sync };
+        check(pixel, pins, CLK | idle(HS, H_SYNC.contains(&pixel.x)) | idle(VS, V_SYNC.contains(&pixel.y)))?;
+        Ok(Sight::Nothing)
+    }
+
+    #[cold]
+    fn search(&mut self, last: u64, pins: u64) -> Result<Sight, String> {
+        if pins & RGB != 0 {
+            return Err("VGA: colour was shown before the first vertical sync".into());
+        }
+        if last & !pins & VS == 0 {
+            return Ok(Sight::Nothing);
+        }
+        self.beam = Some(Point::new(0, V_SYNC.start));
+        Ok(Sight::Synced)
+    }
+}
+
+#[inline]
+fn check(pixel: Point, pins: u64, expected: u64) -> Result<(), String> {
+    if pins == expected { Ok(()) } else { Err(explain(pixel, pins ^ expected)) }
+}
+
+#[cold]
+fn explain(pixel: Point, wrong: u64) -> String {
+    let causes = [
+        (HS, "horizontal sync is out of time"),
+        (VS, "vertical sync is out of time"),
+        (BLANK, "blanking is out of time"),
+        (STRAY, "a pin that must be constant has the wrong level"),
+    ];
+    fault(
+        pixel,
+        causes
+            .iter()
+            .find(|(pin, _)| wrong & pin != 0)
+            .map_or("there is colour in a porch", |(_, cause)| cause),
+    )
+}
+
+#[cold]
+fn fault(pixel: Point, cause: &str) -> String {
+    format!("VGA: {cause} at pixel {} of line {}", pixel.x, pixel.y)
+}

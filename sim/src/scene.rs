@@ -1,0 +1,66 @@
+//! A scene: rules, a starting world, and what the player does frame by frame. docs/scenes.md has the format.
+
+pub mod image;
+mod inputs;
+mod paint;
+mod parse;
+mod record;
+
+use std::collections::BTreeMap;
+
+use sandgate_model::{Game, Inputs, World};
+use sandgate_rules::geometry::Point;
+use sandgate_rules::{Element, RuleSet};
+
+pub use self::paint::{Paint, Shape};
+
+/// Four and a half hours of play.
+pub const MAX_FRAMES: u32 = 1_000_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    pub description: String,
+    pub rules: RuleSet,
+    pub frames: u32,
+    /// Frame 0, before its paint.
+    pub image: World,
+    pub faucets: [u8; 4],
+    /// By the frame whose world they change, once its update is over.
+    pub paints: BTreeMap<u32, Vec<Paint>>,
+    /// By the frame whose update they arrive before. Switches and buttons stay as the last entry left them.
+    pub inputs: BTreeMap<u32, Inputs>,
+}
+
+impl Scene {
+    pub fn inputs_at(&self, frame: u32) -> Inputs {
+        match self.inputs.range(..=frame).next_back() {
+            Some((latest, inputs)) if *latest == frame => inputs.clone(),
+            Some((_, inputs)) => Inputs { bytes: Vec::new(), ..*inputs },
+            None => Inputs::default(),
+        }
+    }
+
+    /// The cells painted in this frame, each once.
+    pub fn paint_at(&self, frame: u32) -> Vec<(Point, Element)> {
+        let Some(paints) = self.paints.get(&frame) else { return Vec::new() };
+        let mut painted = vec![None; sandgate_rules::geometry::CELLS];
+        for paint in paints {
+            paint.cells().for_each(|point| painted[point.index()] = Some(paint.element));
+        }
+        World::points().zip(painted).filter_map(|(point, element)| Some((point, element?))).collect()
+    }
+
+    /// Takes the model from the frame before `frame` to it.
+    pub fn advance(&self, game: &mut Game, frame: u32) {
+        game.update(&self.inputs_at(frame));
+        game.paint(&self.paint_at(frame));
+    }
+
+    /// The model at this frame.
+    pub fn game_at(&self, frame: u32) -> Game {
+        let mut game = Game::new(&self.rules, self.image.clone(), self.faucets);
+        game.paint(&self.paint_at(0));
+        (1..=frame).for_each(|frame| self.advance(&mut game, frame));
+        game
+    }
+}

@@ -1,0 +1,94 @@
+//! The outside programs that sandgate runs.
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::ErrorKind;
+use std::process::{Command, Stdio};
+
+/// A tool is missing or failed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ToolError(pub String);
+
+impl ToolError {
+    /// For `map_err`: says what was being done.
+    pub(crate) fn during<E: Display>(action: impl Display) -> impl Fn(E) -> Self {
+        move |error| Self(format!("cannot {action}: {error}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tool {
+    pub name: &'static str,
+    /// Names another program to use in its place.
+    pub variable: &'static str,
+    pub needed_for: &'static str,
+    pub debian_package: &'static str,
+    version_flag: &'static str,
+    oldest: (u32, u32),
+}
+
+const fn tool(name: &'static str, variable: &'static str, needed_for: &'static str) -> Tool {
+    Tool { name, variable, needed_for, debian_package: name, version_flag: "--version", oldest: (0, 0) }
+}
+
+pub const VERILATOR: Tool =
+    Tool { oldest: (5, 0), ..tool("verilator", "VERILATOR", "diff, sim and play on the RTL") };
+pub const CXX: Tool = Tool { debian_package: "g++", ..tool("c++", "CXX", "compiling Verilator's output") };
+pub const YOSYS: Tool = Tool {
+    version_flag: "-V",
+    oldest: (0, 23),
+    ..tool("yosys", "YOSYS", "fit, diff --netlist and the proofs")
+};
+pub const NEXTPNR: Tool = tool("nextpnr-ice40", "NEXTPNR_ICE40", "fit");
+pub const IVERILOG: Tool =
+    Tool { version_flag: "-V", ..tool("iverilog", "IVERILOG", "sandgate's own tests") };
+pub const ALL: [Tool; 5] = [VERILATOR, CXX, YOSYS, NEXTPNR, IVERILOG];
+
+/// How much of a failed tool's output is shown.
+const LOG_LINES: usize = 25;
+
+impl Tool {
+    pub fn command(&self) -> Command {
+        Command::new(std::env::var_os(self.variable).unwrap_or_else(|| OsString::from(self.name)))
+    }
+
+    /// The first line of its version text, if the tool is there and new enough.
+    pub fn version(&self) -> Result<String, ToolError> {
+        let text = self.run(self.command().arg(self.version_flag))?;
+        let line = text.lines().next().unwrap_or_default();
+        let numbers = |word: &str| {
+            let mut numbers = word.split(|letter: char| !letter.is_ascii_digit()).map(str::parse::<u32>);
+            Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+        };
+        if line.split_whitespace().find_map(numbers).is_some_and(|version| version < self.oldest) {
+            let (major, minor) = self.oldest;
+            return Err(ToolError(format!(
+                "{line} is too old: {major}.{minor} or later is needed. Debian 12 and Ubuntu 24.04 have that, and so \
+                 does conda-forge (`conda install -c conda-forge {}`); set {} to use it",
+                self.name, self.variable
+            )));
+        }
+        Ok(line.to_owned())
+    }
+
+    /// Runs a command made by [`command`](Self::command), and gives all that it printed.
+    pub fn run(&self, command: &mut Command) -> Result<String, ToolError> {
+        let program = command.get_program().display().to_string();
+        let output = command.stdin(Stdio::null()).output().map_err(|error| match error.kind() {
+            ErrorKind::NotFound => ToolError(format!(
+                "{program} was not found, and is needed for {}. Install it (on Debian or Ubuntu, `sudo apt-get install {}`), \
+                 or set {} to its path",
+                self.needed_for, self.debian_package, self.variable
+            )),
+            _ => ToolError(format!("cannot run {program}: {error}")),
+        })?;
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        if output.status.success() {
+            return Ok(text);
+        }
+        let lines: Vec<&str> = text.lines().collect();
+        let tail = lines[lines.len().saturating_sub(LOG_LINES)..].join("\n");
+        Err(ToolError(format!("{program} failed ({}):\n{tail}", output.status)))
+    }
+}

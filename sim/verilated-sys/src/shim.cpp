@@ -1,0 +1,102 @@
+// The C interface to a Verilated module named `bench`. lib.rs lists the ports that it must have.
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "Vbench.h"
+#include "verilated.h"
+#include "verilated_syms.h"
+#if VM_TRACE
+#include "verilated_fst_c.h"
+#endif
+
+#define EXPORT extern "C" __attribute__((visibility("default")))
+
+// Left alone, Verilator exits with 0 on $finish and aborts on the rest. These statuses are in lib.rs too.
+[[noreturn]] static void leave(int status, const char* file, int line, const char* what) {
+    std::fprintf(stderr, "%s:%d: %s\n", file ? file : "", line, what);
+    std::_Exit(status);
+}
+void vl_finish(const char* file, int line, const char*) { leave(70, file, line, "$finish"); }
+void vl_stop(const char* file, int line, const char*) { leave(70, file, line, "$stop"); }
+void vl_fatal(const char* file, int line, const char*, const char* what) { leave(71, file, line, what); }
+
+namespace {
+struct Context : VerilatedContext {
+    explicit Context(int seed) {
+        threads(1);
+        randReset(2);
+        randSeed(seed);
+        traceEverOn(VM_TRACE);
+    }
+};
+
+struct Instance {
+    Context context;
+    Vbench top;
+#if VM_TRACE
+    VerilatedFstC waves;
+    uint64_t picoseconds = 0;
+#endif
+    explicit Instance(int seed) : context{seed}, top{&context} {}
+
+    void edge(uint8_t level) {
+        top.clock = level;
+        top.eval();
+#if VM_TRACE
+        if (waves.isOpen()) waves.dump(picoseconds += 9921);
+#endif
+    }
+};
+}  // namespace
+
+EXPORT void* bench_new(int seed) {
+    Instance* instance = new Instance{seed};
+    instance->edge(0);
+    return instance;
+}
+
+EXPORT void bench_delete(void* handle) { delete static_cast<Instance*>(handle); }
+
+EXPORT void bench_cycle(void* handle, uint64_t stimulus, uint64_t* out) {
+    Instance& instance = *static_cast<Instance*>(handle);
+    instance.top.stimulus = stimulus;
+    instance.edge(1);
+    out[0] = instance.top.each_cycle;
+    out[1] = instance.top.each_edge;
+    instance.edge(0);
+    out[2] = instance.top.each_edge;
+}
+
+EXPORT void bench_on_demand(void* handle, uint32_t* out) {
+    for (int word = 0; word < 4; ++word) out[word] = static_cast<Instance*>(handle)->top.on_demand[word];
+}
+
+EXPORT bool bench_poke(void* handle, const char* scope_name, const char* name, uint32_t value) {
+    const VerilatedScope* scope = static_cast<Instance*>(handle)->context.scopeFind(scope_name);
+    const VerilatedVar* variable = scope ? scope->varFind(name) : nullptr;
+    if (!variable) return false;
+    switch (variable->vltype()) {
+    case VLVT_UINT8: *static_cast<uint8_t*>(variable->datap()) = value; return true;
+    case VLVT_UINT16: *static_cast<uint16_t*>(variable->datap()) = value; return true;
+    case VLVT_UINT32: *static_cast<uint32_t*>(variable->datap()) = value; return true;
+    default: return false;
+    }
+}
+
+// A null path closes the file.
+EXPORT bool bench_trace(void* handle, const char* path) {
+#if VM_TRACE
+    Instance& instance = *static_cast<Instance*>(handle);
+    if (!path) {
+        instance.waves.close();
+        return true;
+    }
+    instance.top.trace(&instance.waves, 99);
+    instance.waves.open(path);
+    return instance.waves.isOpen();
+#else
+    return false;
+#endif
+}

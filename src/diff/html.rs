@@ -1,0 +1,89 @@
+//! Results as one HTML page that needs no other file.
+
+use sandgate_model::Picture;
+use sandgate_rules::geometry::Point;
+use sandgate_sim::scene::image::data_url;
+
+use super::results::{Results, SceneResult};
+
+/// The zoom shows this many cells to each side of the first bad one.
+const ZOOM_REACH: i64 = 10;
+
+/// Makes any text safe in HTML or XML, between tags or in quotes. XML cannot hold control characters at all.
+pub fn escape(text: &str) -> String {
+    let is_forbidden =
+        |letter: char| (letter.is_control() && letter != '\n') || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    html_escape::encode_quoted_attribute(&text.replace(is_forbidden, "\u{fffd}")).into_owned()
+}
+
+pub fn report(results: &Results) -> String {
+    let failed = results.scenes.iter().filter(|scene| !scene.passed).count();
+    let verdict = match failed {
+        0 => "the RTL agrees with the model".to_owned(),
+        _ => format!("{failed} of {} scenes failed", results.scenes.len()),
+    };
+    let mut scenes: Vec<&SceneResult> = results.scenes.iter().collect();
+    scenes.sort_by_key(|scene| scene.passed);
+    let sections: String = scenes.into_iter().map(section).collect();
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
+         <title>sandgate diff: {verdict}</title>\n<style>\n{}</style>\n<h1>sandgate diff: {verdict}</h1>\n{sections}</html>\n",
+        include_str!("report.css")
+    )
+}
+
+fn section(scene: &SceneResult) -> String {
+    let first = scene.mismatch.as_ref().and_then(|mismatch| mismatch.first_point());
+    let figures: String =
+        scene.pictures().iter().map(|(name, picture)| figure(name, picture, first)).collect();
+    let (class, text) = match (&scene.mismatch, &scene.reproduce) {
+        (Some(mismatch), Some(command)) => (
+            "failed",
+            format!(
+                "<pre>{}</pre>\n<p>To reproduce it with a waveform:</p>\n<pre class=\"command\">{}</pre>",
+                escape(&mismatch.to_string()),
+                escape(command)
+            ),
+        ),
+        _ => ("passed", format!("<p>Frames {} to {} agree.</p>", scene.from + 1, scene.to)),
+    };
+    format!(
+        "<section class=\"{class}\">\n<h2>{} {class}</h2>\n{text}\n<div>\n{figures}</div>\n</section>\n",
+        escape(&scene.scene)
+    )
+}
+
+fn figure(name: &str, picture: &Picture, first: Option<Point>) -> String {
+    let caption = match name {
+        "model" => "Model",
+        "rtl" => "RTL",
+        "difference" => "Differences, in red",
+        _ => "The last picture at the VGA pins",
+    };
+    let ring =
+        first.map(|Point { x, y }| format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"16\"/>")).unwrap_or_default();
+    format!(
+        "<figure><figcaption>{caption}</figcaption>\n<svg viewBox=\"0 0 640 480\" role=\"img\" aria-label=\"{caption}\">\
+         <image width=\"640\" height=\"480\" href=\"{}\"/>{ring}</svg>\n{}</figure>\n",
+        data_url(picture),
+        first.map(|first| zoom(picture, first)).unwrap_or_default()
+    )
+}
+
+fn zoom(picture: &Picture, first: Point) -> String {
+    let (left, top, size) =
+        (first.x as i64 - ZOOM_REACH, first.y as i64 - ZOOM_REACH / 2, 2 * ZOOM_REACH + 1);
+    let height = ZOOM_REACH + 1;
+    let points =
+        (top..top + height).flat_map(|y| (left..left + size).filter_map(move |x| Point::checked(x, y)));
+    let square = |Point { x, y }: Point| format!("<rect x=\"{x}\" y=\"{y}\" width=\"1\" height=\"1\"");
+    let cells: String = points
+        .map(|point| {
+            format!("{} fill=\"{1}\"><title>{point} {1}</title></rect>", square(point), picture.get(point))
+        })
+        .collect();
+    format!(
+        "<svg class=\"zoom\" viewBox=\"{left} {top} {size} {height}\">{cells}{} class=\"first\"/></svg>\n",
+        square(first)
+    )
+}

@@ -1,0 +1,138 @@
+//! A run's results, scene by scene. They are also its JSON.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use sandgate_model::Picture;
+use sandgate_sim::diff::Verdict;
+use sandgate_sim::mismatch::Mismatch;
+use serde::Serialize;
+
+use super::jobs::Finding;
+use super::{Args, Case, waves};
+use crate::output;
+
+#[derive(Serialize)]
+pub struct Results {
+    pub passed: bool,
+    pub scenes: Vec<SceneResult>,
+}
+
+#[derive(Serialize)]
+pub struct SceneResult {
+    pub scene: String,
+    pub passed: bool,
+    /// The frames after `from`, up to `to`, were to be checked.
+    pub from: u32,
+    pub to: u32,
+    pub frames_checked: u32,
+    pub seconds: f64,
+    pub mismatch: Option<Box<Mismatch>>,
+    /// The command that shows the mismatch as a waveform.
+    pub reproduce: Option<String>,
+    #[serde(skip)]
+    pub folder: PathBuf,
+    /// Where the slice with the mismatch began.
+    #[serde(skip)]
+    pub failed_from: u32,
+    #[serde(skip)]
+    pub last_screen: Option<Picture>,
+}
+
+impl Results {
+    pub(super) fn gather(args: &Args, cases: &[Case], findings: Vec<Finding>) -> Self {
+        let mut taken = HashSet::new();
+        let start = |case: &Case| SceneResult {
+            scene: case.argument.display().to_string(),
+            passed: false,
+            from: case.span.from,
+            to: case.span.to,
+            frames_checked: 0,
+            seconds: 0.0,
+            mismatch: None,
+            reproduce: None,
+            folder: args.out.join(folder_name(&case.argument, &mut taken)),
+            failed_from: 0,
+            last_screen: None,
+        };
+        let mut scenes: Vec<SceneResult> = cases.iter().map(start).collect();
+        for finding in findings {
+            let result = &mut scenes[finding.case];
+            if result.mismatch.is_some() {
+                continue;
+            }
+            result.frames_checked += finding.frames_checked;
+            result.seconds += finding.time.as_secs_f64();
+            result.passed = result.frames_checked == result.to - result.from;
+            result.last_screen = None;
+            match finding.verdict {
+                Verdict::Agreed(screen) => result.last_screen = Some(screen),
+                Verdict::Differed(mismatch) => {
+                    result.reproduce =
+                        Some(waves::command(args, &cases[finding.case], finding.span.from, mismatch.frame));
+                    (result.passed, result.mismatch, result.failed_from) =
+                        (false, Some(mismatch), finding.span.from);
+                }
+                Verdict::Stopped => {}
+            }
+        }
+        Self { passed: scenes.iter().all(|scene| scene.passed), scenes }
+    }
+
+    /// Also removes what an earlier run left, so that a folder never mixes two.
+    pub fn write_pictures(&self) -> Result<()> {
+        for scene in &self.scenes {
+            let names =
+                ["model.png", "rtl.png", "difference.png", "screen.png", waves::WAVES, waves::SIGNALS];
+            for path in names.map(|name| scene.folder.join(name)).iter().filter(|path| path.exists()) {
+                std::fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;
+            }
+            for (name, picture) in scene.pictures() {
+                output::write_png(&scene.folder.join(format!("{name}.png")), &picture)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl SceneResult {
+    pub fn pictures(&self) -> Vec<(&'static str, Picture)> {
+        let Some(mismatch) = &self.mismatch else {
+            return self.last_screen.iter().map(|screen| ("screen", screen.clone())).collect();
+        };
+        let pictures = mismatch.pictures.iter().flatten().cloned().chain(mismatch.difference_picture());
+        ["model", "rtl", "difference"].into_iter().zip(pictures).collect()
+    }
+}
+
+impl fmt::Display for SceneResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(mismatch) = &self.mismatch else {
+            let (first, last) = (self.from + 1, self.to);
+            return write!(
+                f,
+                "ok      {}: {} frames agree ({first} to {last})",
+                self.scene, self.frames_checked
+            );
+        };
+        writeln!(f, "FAILED  {}: {mismatch}", self.scene)?;
+        if mismatch.pictures.is_some() {
+            writeln!(f, "Pictures: {}", self.folder.display())?;
+        }
+        write!(f, "To reproduce it with a waveform:\n    {}", self.reproduce.as_deref().unwrap_or_default())
+    }
+}
+
+/// A name that is safe on any file system, and not yet `taken` even where case is ignored.
+fn folder_name(scene: &Path, taken: &mut HashSet<String>) -> String {
+    let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
+    let stem: String = stem
+        .chars()
+        .take(50)
+        .map(|letter| if letter.is_alphanumeric() || letter == '_' { letter } else { '-' })
+        .collect();
+    let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+    names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers do not end")
+}

@@ -1,0 +1,64 @@
+//! From a mismatch to a waveform.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use sandgate_sim::compile::Build;
+use sandgate_sim::diff::trace;
+use sandgate_sim::rtl::Simulator;
+
+use super::results::SceneResult;
+use super::{Args, Case};
+use crate::{output, progress};
+
+pub const WAVES: &str = "trace.fst";
+pub const SIGNALS: &str = "trace.gtkw";
+
+/// The command that meets the same mismatch again and traces it.
+pub fn command(args: &Args, case: &Case, from: u32, frame: u32) -> String {
+    let text = |path: &Path| path.display().to_string();
+    let program = std::env::args_os().next().map_or("sandgate".to_owned(), |program| text(program.as_ref()));
+    let mut words = vec![program, "diff".to_owned()];
+    let options = [
+        ("--rtl", args.rtl.as_deref().map(text)),
+        ("--rules", args.rules.rules.as_deref().map(text)),
+        ("--board", Some(args.board.board.name.clone()).filter(|board| board != "de2")),
+        ("--from", (from > 0).then(|| from.to_string())),
+        ("--frames", Some(frame.max(from + 1).to_string())),
+        ("--seed", (args.seed > 0).then(|| args.seed.to_string())),
+        ("--out", Some(text(&args.out))),
+    ];
+    let operand = |word: String| if word.starts_with('-') { format!("./{word}") } else { word };
+    words.push(operand(text(&case.argument)));
+    words.extend(
+        options.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), operand(value?)])).flatten(),
+    );
+    // A netlist has no names worth tracing.
+    words.push(if args.netlist { "--netlist" } else { "--trace" }.to_owned());
+    quote(&words)
+}
+
+/// Writes the waveform and its signal list, and gives the command that opens them.
+pub fn write(case: &Case, result: &SceneResult) -> Result<Option<String>> {
+    let Some(mismatch) = &result.mismatch else { return Ok(None) };
+    let simulator =
+        Simulator { seed: case.simulator.seed, ..progress::build_simulator(&case.project, Build::Traced)? };
+    let scratch = tempfile::tempdir()?;
+    let recorded = std::path::absolute(scratch.path().join(WAVES))?;
+    progress::waiting("tracing", || trace(&simulator, &case.scene, result.failed_from, mismatch, &recorded))?;
+
+    let [waves, signals] = [WAVES, SIGNALS].map(|name| result.folder.join(name));
+    output::write(
+        &waves,
+        File::open(recorded).context("the simulation ended before there was anything to trace")?,
+    )?;
+    let list = include_str!("signals.gtkw")
+        .replace("CELL", &format!("[{}:0]", case.scene.rules.cell_width().bits() - 1));
+    output::write(&signals, list.replace("GAME", "TOP.bench.dut.game").as_bytes())?;
+    Ok(Some(quote(&["gtkwave".to_owned(), waves.display().to_string(), signals.display().to_string()])))
+}
+
+fn quote(words: &[String]) -> String {
+    shlex::try_join(words.iter().map(String::as_str)).expect("arguments hold no NUL")
+}

@@ -1,0 +1,113 @@
+//! `sandgate fit`.
+
+use anyhow::Result;
+use sandgate_constraints::Board;
+use sandgate_gen::Project;
+use sandgate_sim::synthesis::{self, Resources, Size, Speed};
+use serde_json::json;
+
+use crate::cli::{BoardOption, RulesOption};
+use crate::output::{note, say};
+use crate::{Outcome, progress};
+
+const CLOCK_MHZ: f64 = 50.4;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Every figure is an estimate: Quartus has not been run. The size is from Yosys, and the speed is that of the same
+Verilog on an iCE40 HX8K. Exits with 1 if the design does not fit.
+
+Examples:
+  sandgate fit
+  sandgate fit --rules mine.toml --board de2-115 --json")]
+pub struct Args {
+    #[command(flatten)]
+    rules: RulesOption,
+    #[command(flatten)]
+    board: BoardOption,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let board = &args.board.board;
+    let project = Project::generate(&args.rules.open()?.unwrap_or_default(), board)?;
+    let (size, speed) = progress::waiting("synthesizing", || {
+        std::thread::scope(|scope| {
+            let speed = scope.spawn(|| synthesis::speed(&project));
+            (synthesis::size(&project), speed.join().expect("synthesis does not panic"))
+        })
+    });
+    let (size, speed) = (size?, speed?);
+    let fits = fits(size.total, board);
+
+    if args.json {
+        let Resources { luts, registers, ram_blocks } = size.total;
+        let figures = json!({
+            "estimate": true, "board": board.name, "fits": fits,
+            "luts": luts, "registers": registers, "ram_blocks": ram_blocks, "modules": size.modules,
+            "fmax_mhz": speed.as_ref().map(|speed| speed.fmax_mhz),
+            "critical_path": speed.as_ref().map(|speed| &speed.critical_path),
+        });
+        say!("{figures:#}");
+    } else {
+        print_size(&size, board);
+        speed.iter().for_each(print_speed);
+    }
+    match speed {
+        Some(speed) if speed.fmax_mhz >= CLOCK_MHZ => {}
+        Some(_) => {
+            note!("warning: the proxy is under {CLOCK_MHZ} MHz, so check Quartus's timing report with care")
+        }
+        None => note!("warning: the design is too large for the proxy, so its speed is unknown"),
+    }
+    if !fits {
+        note!("The design does not fit the {}.", board.device);
+    }
+    Ok(Outcome::passed_if(fits))
+}
+
+/// A logic element holds one LUT and one register. This assumes the worst, that they never share one.
+fn fits(design: Resources, board: &Board) -> bool {
+    design.luts + design.registers <= board.logic_elements && design.ram_blocks <= board.ram_blocks
+}
+
+fn print_size(size: &Size, board: &Board) {
+    let row = |name: &str, used: Resources| {
+        say!("{name:26}{:>8}{:>11}{:>8}", used.luts, used.registers, used.ram_blocks)
+    };
+    say!("Estimates for the {} ({}), from Yosys and not from Quartus:\n", board.title, board.device);
+    say!("{:26}{:>8}{:>11}{:>8}", "module, all instances", "LUTs", "registers", board.ram_block);
+    size.modules.iter().for_each(|(name, used)| row(name, *used));
+    row("whole design, flattened", size.total);
+    row(
+        "device",
+        Resources {
+            luts: board.logic_elements,
+            registers: board.logic_elements,
+            ram_blocks: board.ram_blocks,
+        },
+    );
+}
+
+fn print_speed(speed: &Speed) {
+    say!(
+        "\nEstimated Fmax on an iCE40 HX8K, as a proxy: {:.1} MHz ({CLOCK_MHZ} needed). Its critical path:",
+        speed.fmax_mhz
+    );
+    speed.critical_path.iter().for_each(|(net, nanoseconds)| say!("{nanoseconds:7.1} ns  {net}"));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_design_must_fit_both_the_logic_and_the_ram() {
+        let de2 = Board::named("de2").unwrap();
+        assert!(fits(Resources { luts: 30_000, registers: 3216, ram_blocks: 105 }, &de2));
+        assert!(!fits(Resources { luts: 30_000, registers: 3217, ram_blocks: 105 }, &de2));
+        assert!(!fits(Resources { luts: 1, registers: 1, ram_blocks: 106 }, &de2));
+    }
+}

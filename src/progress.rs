@@ -1,0 +1,26 @@
+//! A progress bar. It shows only on a terminal, so logs in CI stay quiet.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sandgate_gen::Project;
+use sandgate_sim::compile::Build;
+use sandgate_sim::rtl::Simulator;
+
+pub fn frames(total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left")
+        .expect("the template is valid");
+    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+pub fn waiting<T>(activity: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(activity).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    work()
+}
+
+pub fn build_simulator(project: &Project, build: Build) -> Result<Simulator> {
+    let program = std::env::current_exe()?;
+    Ok(waiting("compiling the Verilog", || Simulator::build(&program, project, build))?)
+}

@@ -1,0 +1,153 @@
+//! `sandgate sim`.
+
+use std::fs::File;
+use std::io::Seek;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::{Delay, Frame, RgbaImage};
+use sandgate_gen::Project;
+use sandgate_model::{Picture, World};
+use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_sim::Scene;
+use sandgate_sim::bench::Violation;
+use sandgate_sim::compile::Build;
+use sandgate_sim::diff::{Playback, Span};
+
+use crate::cli::{BoardOption, Engine, RulesOption, frame_parser};
+use crate::output::{self, note, say};
+use crate::{Outcome, progress, scenes};
+
+/// Browsers slow down a GIF that asks for more than 50 pictures a second.
+const GIF_EVERY: u32 = 2;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Writes world.png, the cells in their exact colours, and screen.png, what the monitor shows.
+
+Examples:
+  sandgate sim hourglass --engine model --frames 2000
+  sandgate sim candle --every 60
+  sandgate sim oil-fire --gif fire.gif")]
+pub struct Args {
+    /// A built-in scene, a scene file or a saved world
+    scene: PathBuf,
+    /// What runs the scene
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Engine::Rtl)]
+    engine: Engine,
+    #[command(flatten)]
+    rules: RulesOption,
+    #[command(flatten)]
+    board: BoardOption,
+    /// How many updates to run [default: the scene's]
+    #[arg(long, value_name = "N", value_parser = frame_parser())]
+    frames: Option<u32>,
+    /// Also keep every Nth screen: as frame-NNNNNNN.png, or in the GIF
+    #[arg(long, value_name = "N", value_parser = frame_parser().range(1..))]
+    every: Option<u32>,
+    /// Write an animation of the screen, of every second frame unless --every says otherwise
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// The folder for the pictures
+    #[arg(long, value_name = "DIR", default_value = "out/sim")]
+    out: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let mut scene = scenes::open(&args.scene, args.rules.open()?.as_ref())?;
+    scene.frames = args.frames.unwrap_or(scene.frames);
+    let [world_path, screen_path] = ["world.png", "screen.png"].map(|name| args.out.join(name));
+    args.gif.iter().chain([&world_path]).try_for_each(|path| output::check_writable(path))?;
+
+    let gif = args.gif.as_ref().map(|_| tempfile::tempfile()).transpose()?;
+    let mut film = Film::new(args, gif.as_ref())?;
+    let ending = match args.engine {
+        Engine::Model => Ok(on_model(&scene, &mut film)?),
+        Engine::Rtl => on_rtl(args, &scene, &mut film)?,
+    };
+    drop(film);
+    let (world, screen) = match ending {
+        Ok(ending) => ending,
+        Err((frame, violation)) => {
+            note!("frame {frame}: {}", violation.cause);
+            return Ok(Outcome::Failed);
+        }
+    };
+
+    if let (Some(path), Some(mut gif)) = (&args.gif, gif) {
+        gif.rewind()?;
+        output::write(path, gif)?;
+    }
+    output::write_png(&world_path, &Picture::of_world(&world, &scene.rules))?;
+    output::write_png(&screen_path, &screen)?;
+    say!("Ran {} frames. The pictures are in {}.", scene.frames, args.out.display());
+    Ok(Outcome::Passed)
+}
+
+fn on_model(scene: &Scene, film: &mut Film) -> Result<(World, Picture)> {
+    let mut game = scene.game_at(0);
+    for frame in progress::frames(u64::from(scene.frames) + 1).wrap_iter(0..=scene.frames) {
+        if frame > 0 {
+            scene.advance(&mut game, frame);
+        }
+        if film.wants(frame) {
+            film.add(frame, &game.picture())?;
+        }
+    }
+    Ok((game.world().clone(), game.picture()))
+}
+
+fn on_rtl(args: &Args, scene: &Scene, film: &mut Film) -> Result<Result<(World, Picture), (u32, Violation)>> {
+    let simulator =
+        progress::build_simulator(&Project::generate(&scene.rules, &args.board.board)?, Build::Fast)?;
+    let start = scene.game_at(0);
+    let mut playback = Playback::start(&simulator, scene, &start, Span { from: 0, to: scene.frames })?;
+    let (mut world, mut screen) = (start.world().clone(), Picture::default());
+    // The monitor is one frame behind the SRAM.
+    for frame in progress::frames(u64::from(scene.frames) + 2).wrap_iter(0..=scene.frames + 1) {
+        let seen = match playback.observe() {
+            Ok(seen) => seen,
+            Err(violation) => return Ok(Err((frame, violation))),
+        };
+        if frame > 0 && frame == scene.frames {
+            world = seen.world(&scene.rules);
+            scene.paint_at(frame).into_iter().for_each(|(point, element)| world.set(point, element));
+        }
+        screen = seen.picture;
+        if frame > 0 && film.wants(frame - 1) {
+            film.add(frame - 1, &screen)?;
+        }
+    }
+    Ok(Ok((world, screen)))
+}
+
+/// The screens that are kept along the way.
+struct Film<'a> {
+    args: &'a Args,
+    every: Option<u32>,
+    gif: Option<GifEncoder<&'a File>>,
+}
+
+impl<'a> Film<'a> {
+    fn new(args: &'a Args, gif_file: Option<&'a File>) -> Result<Self> {
+        let mut gif = gif_file.map(GifEncoder::new);
+        gif.iter_mut().try_for_each(|gif| gif.set_repeat(Repeat::Infinite))?;
+        Ok(Self { args, every: args.every.or(gif_file.map(|_| GIF_EVERY)), gif })
+    }
+
+    fn wants(&self, frame: u32) -> bool {
+        self.every.is_some_and(|every| frame.is_multiple_of(every))
+    }
+
+    fn add(&mut self, frame: u32, screen: &Picture) -> Result<()> {
+        let (Some(gif), Some(every)) = (&mut self.gif, self.every) else {
+            return output::write_png(&self.args.out.join(format!("frame-{frame:07}.png")), screen);
+        };
+        let image = RgbaImage::from_fn(WIDTH as u32, HEIGHT as u32, |x, y| {
+            let [red, green, blue] = screen.get(Point::new(x as usize, y as usize)).0;
+            [red, green, blue, u8::MAX].into()
+        });
+        Ok(gif.encode_frame(Frame::from_parts(image, 0, 0, Delay::from_numer_denom_ms(1000 * every, 60)))?)
+    }
+}
