@@ -130,7 +130,8 @@ impl Fast {
                     let ahead = at.wrapping_add_signed(AHEAD);
                     let before = update.world.codes[ahead];
                     update.visit(Visit::new(y, number));
-                    (self.filter.is_restless(cell), update.world.codes[ahead] != before)
+                    let changed = self.filter.is_restless(cell) || update.world.codes[at] != cell;
+                    (changed, update.world.codes[ahead] != before)
                 };
             let next_two = bit << 1 | bit << 2;
             pending ^= bit;

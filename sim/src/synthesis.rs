@@ -121,7 +121,7 @@ fn run_cached(
 /// One write port and one registered read port, 1 to 32 bits wide. Parity bits are not counted.
 fn ram_library(board: &Board) -> String {
     format!(
-        "ram block RAM_BLOCK {{ abits {}; widths 1 2 4 8 16 32 global; cost 16; init any;
+        "ram block $__RAM_BLOCK {{ abits {}; widths 1 2 4 8 16 32 global; cost 16; init any;
             port sw \"W\" {{ clock posedge; }} port sr \"R\" {{ clock posedge; rden; }} }}",
         board.ram_block_bits.ilog2()
     )
@@ -132,7 +132,7 @@ fn tally(netlist: &Netlist, module: &str, totals: &mut BTreeMap<String, Resource
         let own = totals.entry(module.to_owned()).or_default();
         match cell.kind.as_str() {
             "$lut" => own.luts += 1,
-            "RAM_BLOCK" => own.ram_blocks += 1,
+            "$__RAM_BLOCK" => own.ram_blocks += 1,
             kind if kind.starts_with("$_DFF") => own.registers += 1,
             kind => tally(netlist, kind, totals),
         }

@@ -60,6 +60,10 @@ impl Lowering<'_> {
                 self.arms(&subject, &choice.cases)
             }
             VerilogStatement::Loop(range) => {
+                if self.symbols.readable.contains_key(&range.index) {
+                    self.subject.clone_from(&range.index);
+                    return Err("a loop variable has its name, and rust-hdl cannot tell them apart".into());
+                }
                 let bound = |bound| literal(bound).map(|(_, value)| value).ok_or("a loop bound is negative");
                 let mut out = Vec::new();
                 for turn in bound(&range.from)?..bound(&range.to)? {

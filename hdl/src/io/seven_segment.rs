@@ -39,9 +39,9 @@ impl Logic for SevenSegment {
         self.segments_n.next = self.pins.q.val();
         if self.refresh.val() {
             self.pins.d.next = 0x7F.into();
-            for glyph in 0..self.shapes.len() {
-                if self.glyph.val().index() == glyph {
-                    self.pins.d.next = !self.shapes[glyph].val();
+            for i in 0..self.shapes.len() {
+                if self.glyph.val().index() == i {
+                    self.pins.d.next = !self.shapes[i].val();
                 }
             }
         }

@@ -75,11 +75,10 @@ pub fn registers(controls: &Controls) -> Vec<Register> {
     rows.collect()
 }
 
-/// Exposes the registers. They are declared read-only because writable ones make Verilator evaluate their logic
-/// twice, and nothing reads them until long after they are written.
+/// Exposes the registers to the testbench.
 pub fn verilator_config(rules: &RuleSet) -> String {
     let line = |register: &Register| {
-        format!("public_flat_rd -module \"{}\" -var \"{}\"\n", register.module, register.name)
+        format!("public_flat_rw -module \"{}\" -var \"{}\"\n", register.module, register.name)
     };
     let lines: BTreeSet<String> = registers(&Controls::at_power_up(rules)).iter().map(line).collect();
     format!("`verilator_config\n{}", String::from_iter(lines))
