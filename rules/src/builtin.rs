@@ -6,8 +6,9 @@ use crate::document::{self, InputError};
 use crate::rule_set::RuleSet;
 
 /// Each built-in rule set's name and text.
-pub const BUILT_IN: [(&str, &str); 2] = [
+pub const BUILT_IN: [(&str, &str); 3] = [
     ("classic", include_str!("../builtin/classic.toml")),
+    ("pyro", include_str!("../builtin/pyro.toml")),
     ("starter", include_str!("../builtin/starter.toml")),
 ];
 
