@@ -145,6 +145,8 @@ fn prepare(args: &Args, check: impl FnOnce() -> Result<()>) -> Result<Vec<Case>>
     ensure!(!chosen.is_empty(), "this shard has zero frames, so nothing would be checked");
     check()?;
 
+    let frames = chosen.iter().map(|(_, _, span)| u64::from(span.frames())).sum();
+    let build = if saved.is_some() || args.netlist { Build::Fast } else { Build::for_frames(frames)? };
     let mut cases: Vec<Case> = Vec::new();
     for (argument, scene, span) in chosen {
         let (project, simulator) = match cases.iter().find(|case| case.scene.rules == scene.rules) {
@@ -157,7 +159,7 @@ fn prepare(args: &Args, check: impl FnOnce() -> Result<()>) -> Result<Vec<Case>>
                 } else {
                     project
                 };
-                let simulator = progress::build_simulator(&project, Build::Fast)?;
+                let simulator = progress::build_simulator(&project, build)?;
                 (project, Simulator { seed: args.seed, ..simulator })
             }
         };

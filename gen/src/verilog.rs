@@ -13,14 +13,16 @@ mod lower;
 mod module;
 mod print;
 mod print_expr;
+mod stock;
 mod symbols;
 
 use std::collections::BTreeMap;
 
+use rust_hdl::core::ast::VerilogStatement;
 use rust_hdl::prelude::{Block, Verilog};
 use sandgate_constraints::Port;
 
-use self::hierarchy::Scope;
+use self::hierarchy::{About, Scope};
 
 /// Hardware that has no faithful translation.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,14 +54,28 @@ pub struct Rtl {
     pub ports: Vec<Port>,
 }
 
+/// Prints a module that rust-hdl has logic for.
+type Style = fn(&Scope, &About, &[VerilogStatement]) -> Result<String, Fault>;
+
 pub fn translate(top: &dyn Block) -> Result<Rtl, Refusal> {
+    translate_with(top, |scope, about, block| {
+        Ok(print::module(scope, about, &module::Module::build(scope, block)?))
+    })
+}
+
+/// The same design as rust-hdl's own printer would lay it out. Only the benchmark wants this.
+pub fn translate_in_stock_shape(top: &dyn Block) -> Result<Rtl, Refusal> {
+    translate_with(top, stock::module)
+}
+
+fn translate_with(top: &dyn Block, style: Style) -> Result<Rtl, Refusal> {
     let top = Scope::of(top);
     let mut files = BTreeMap::new();
-    add_modules(&top, &mut files)?;
+    add_modules(&top, style, &mut files)?;
     Ok(Rtl { files, ports: top.ports().map(|(port, _)| port).collect() })
 }
 
-fn add_modules(scope: &Scope, files: &mut BTreeMap<String, String>) -> Result<(), Refusal> {
+fn add_modules(scope: &Scope, style: Style, files: &mut BTreeMap<String, String>) -> Result<(), Refusal> {
     let refuse = |fault: Fault| Refusal {
         module: scope.module().map_or(scope.instance.as_str(), |about| about.name).to_owned(),
         signal: fault.signal,
@@ -69,9 +85,7 @@ fn add_modules(scope: &Scope, files: &mut BTreeMap<String, String>) -> Result<()
         .module()
         .ok_or_else(|| refuse(Fault::new(&scope.instance, "it has no `About` field to name it")))?;
     let text = match &scope.logic {
-        Verilog::Combinatorial(block) => {
-            print::module(scope, &about, &module::Module::build(scope, block).map_err(refuse)?)
-        }
+        Verilog::Combinatorial(block) => style(scope, &about, block).map_err(refuse)?,
         Verilog::Custom(body) => print::hand_written(scope, &about, body, true),
         Verilog::Wrapper(wrapper) => print::hand_written(scope, &about, &wrapper.code, false),
         Verilog::Empty | Verilog::Blackbox(_) => {
@@ -86,5 +100,9 @@ fn add_modules(scope: &Scope, files: &mut BTreeMap<String, String>) -> Result<()
             )));
         }
     }
-    scope.children.iter().filter(|child| child.is_instance()).try_for_each(|child| add_modules(child, files))
+    scope
+        .children
+        .iter()
+        .filter(|child| child.is_instance())
+        .try_for_each(|child| add_modules(child, style, files))
 }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use sandgate_verilated_sys::SHIM;
 
@@ -13,8 +14,11 @@ use crate::tools::{CXX, ToolError, VERILATOR};
 /// Each file's text, by its relative path.
 pub type Files = BTreeMap<String, String>;
 
+/// From this many frames on, profiling saves more time than it takes.
+const WORTH_PROFILING: u64 = 200;
 const LIBRARY: &str = "model.so";
 const RUNTIME: &str = "runtime.o";
+const TRAINING: &str = include_str!("bench/training.cpp");
 
 /// Registers start from random values, so every run also checks that reset is enough.
 const VERILATE: [&str; 10] = [
@@ -44,6 +48,8 @@ const COMPILE: [&str; 8] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Build {
     Fast,
+    /// Faster still, and twice as long to build. It needs GCC, and Verilog that cannot hang.
+    Profiled,
     /// Can write an FST file.
     Traced,
     /// Verilator's default flags, for the benchmark's baseline.
@@ -51,9 +57,16 @@ pub enum Build {
 }
 
 impl Build {
+    /// The build that finishes a run of generated Verilog soonest.
+    pub fn for_frames(frames: u64) -> Result<Self, ToolError> {
+        let is_gcc = || Ok(CXX.run(CXX.command().arg("--version"))?.contains("Free Software Foundation"));
+        Ok(if frames >= WORTH_PROFILING && is_gcc()? { Self::Profiled } else { Self::Fast })
+    }
+
     fn verilator_flags(self) -> &'static [&'static str] {
         match self {
-            Self::Fast => &["-O3", "--x-assign", "fast"],
+            // A table is looked up in every cycle, even for a display that changes once a line.
+            Self::Fast | Self::Profiled => &["-O3", "--x-assign", "fast", "-fno-table"],
             Self::Traced => &["--trace-fst"],
             Self::Stock => &[],
         }
@@ -62,6 +75,7 @@ impl Build {
     fn compiler_flags(self) -> &'static [&'static str] {
         match self {
             Self::Fast => &["-O2", "-DVM_TRACE=0"],
+            Self::Profiled => &["-O2", "-DVM_TRACE=0", "-fprofile-use"],
             Self::Traced => &["-O1", "-DVM_TRACE=1"],
             Self::Stock => &["-Os", "-DVM_TRACE=0"],
         }
@@ -74,7 +88,7 @@ pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
     let versions = [VERILATOR.version()?, CXX.version()?];
     let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
     let contents = files.iter().flat_map(|(path, text)| [path.as_str(), text]);
-    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM]).chain(contents);
+    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM, TRAINING]).chain(contents);
     cache::get_or_build(LIBRARY, inputs, |folder| {
         write_files(folder, files)?;
         let root = VERILATOR.run(VERILATOR.command().args(["--getenv", "VERILATOR_ROOT"]))?;
@@ -84,9 +98,13 @@ pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
             let model = model(folder, files, &include, build);
             (runtime.join().expect("compiling does not panic"), model)
         });
-        model?;
+        let (source, runtime) = (model?, runtime?);
+        if build == Build::Profiled {
+            train(folder, &runtime)?;
+            compile_unit(&folder.join("obj"), "model.o", &source, &include, build.compiler_flags())?;
+        }
         let mut link = CXX.command();
-        link.current_dir(folder).args(["-shared", "-pthread", "-o", LIBRARY, "obj/model.o"]).arg(runtime?);
+        link.current_dir(folder).args(["-shared", "-pthread", "-o", LIBRARY, "obj/model.o"]).arg(runtime);
         if build == Build::Traced {
             // Verilator's older FST writer brings its own LZ4.
             link.arg("-lz").args((!include.join("gtkwave/lz4.c").exists()).then_some("-llz4"));
@@ -106,7 +124,8 @@ pub(crate) fn write_files(folder: &Path, files: &Files) -> Result<(), ToolError>
     })
 }
 
-fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<(), ToolError> {
+/// Compiles obj/model.o, instrumented if it is to be profiled, and gives its source.
+fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<String, ToolError> {
     let sources =
         [".vlt", ".v"].into_iter().flat_map(|kind| files.keys().filter(move |path| path.ends_with(kind)));
     VERILATOR.run(
@@ -119,7 +138,20 @@ fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<(
         listing.flatten().map(|entry| entry.file_name().display().to_string()).collect();
     parts.retain(|name| name.ends_with(".cpp"));
     parts.sort();
-    compile_unit(&folder.join("obj"), "model.o", &(includes(&parts) + SHIM), include, build.compiler_flags())
+    let source = includes(&parts) + SHIM;
+    let flags = build
+        .compiler_flags()
+        .iter()
+        .map(|flag| if *flag == "-fprofile-use" { "-fprofile-generate" } else { flag });
+    compile_unit(&folder.join("obj"), "model.o", &source, include, &flags.collect::<Vec<_>>())?;
+    Ok(source)
+}
+
+fn train(folder: &Path, runtime: &Path) -> Result<(), ToolError> {
+    fs::write(folder.join("obj/training.cc"), TRAINING).map_err(ToolError::during("write to the cache"))?;
+    let link = ["-pthread", "-fprofile-generate", "-o", "obj/training", "obj/training.cc", "obj/model.o"];
+    CXX.run(CXX.command().current_dir(folder).args(link).arg(runtime))?;
+    CXX.run(Command::new(folder.join("obj/training")).current_dir(folder)).map(drop)
 }
 
 fn runtime(versions: &[String; 2], include: &Path, traces: bool) -> Result<PathBuf, ToolError> {

@@ -38,7 +38,12 @@ pub fn module(scope: &Scope, about: &About, module: &Module) -> String {
 }
 
 /// The summary, the ports and the end of a module, round these sections.
-fn frame(scope: &Scope, about: &About, is_register: impl Fn(&Port) -> bool, sections: Vec<Lines>) -> String {
+pub fn frame(
+    scope: &Scope,
+    about: &About,
+    is_register: impl Fn(&Port) -> bool,
+    sections: Vec<Lines>,
+) -> String {
     let mut lines = comment(about.summary);
     lines.push(format!("module {} (", about.name));
     let ports: Vec<_> = scope.ports().collect();
@@ -258,7 +263,7 @@ fn bits_read(module: &Module) -> Vec<u128> {
     used
 }
 
-fn range(width: usize) -> String {
+pub fn range(width: usize) -> String {
     if width == 1 { String::new() } else { format!("[{}:0] ", width - 1) }
 }
 

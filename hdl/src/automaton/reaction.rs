@@ -172,15 +172,6 @@ impl<const W: usize> Logic for Reaction<W> {
             self.bank_left[b].d.next = 0.into();
         }
 
-        if self.slide.val() {
-            for s in 0..self.seen.len() {
-                self.seen[s].d.next = (self.seen[s].q.val() >> 3)
-                    .replace_bit(6, self.watched[s].val().get_bit(self.old.above.val().index()))
-                    .replace_bit(7, self.watched[s].val().get_bit(self.old.level.val().index()))
-                    .replace_bit(8, self.watched[s].val().get_bit(self.old.below.val().index()));
-            }
-        }
-
         if self.decide.val() {
             match self.side.val().index() {
                 0 => {
@@ -259,6 +250,15 @@ impl<const W: usize> Logic for Reaction<W> {
                         }
                     }
                 }
+            }
+        }
+
+        if self.slide.val() {
+            for s in 0..self.seen.len() {
+                self.seen[s].d.next = (self.seen[s].q.val() >> 3)
+                    .replace_bit(6, self.watched[s].val().get_bit(self.old.above.val().index()))
+                    .replace_bit(7, self.watched[s].val().get_bit(self.old.level.val().index()))
+                    .replace_bit(8, self.watched[s].val().get_bit(self.old.below.val().index()));
             }
         }
 

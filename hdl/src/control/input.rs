@@ -22,8 +22,9 @@ enum Mode {
     Tested,
 }
 
-/// Latches each frame's commands, so that each applies to a whole update or to none of it. It takes two cycles:
-/// `new_frame` samples the board and moves the cursor, and the next cycle copies the settings.
+/// Latches each frame's commands, so that each applies to a whole update or to none of it. It takes three
+/// cycles: `new_frame` samples the board and moves the cursor, the next may restore the default settings, and the
+/// third copies them.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct InputController<const W: usize> {
     about: About<Self>,
@@ -44,6 +45,8 @@ pub struct InputController<const W: usize> {
     switches_sync: Reg<Bits<18>>,
     buttons_raw: Reg<Bits<4>>,
     buttons: Reg<Bits<4>>,
+    sampled: Reg<Bit>,
+    restoring: Reg<Bit>,
     copying: Reg<Bit>,
     copied: Reg<Bit>,
     mode: Reg<Mode>,
@@ -62,6 +65,8 @@ pub struct InputController<const W: usize> {
     invert: Reg<Bit>,
     summon_troll: Reg<Bit>,
     board_mode: Reg<Bit>,
+    testing: Reg<Bit>,
+    tested: Reg<Bit>,
     sample: Signal<Local, Bit>,
     wants_reset: Signal<Local, Bit>,
     wants_test: Signal<Local, Bit>,
@@ -101,7 +106,7 @@ impl<const W: usize> Logic for InputController<W> {
         dff_setup!(
             self, clock, seed, cursor_x, cursor_y, radius, element, draw, paused, fill, restart, noise
         );
-        dff_setup!(self, clock, invert, summon_troll, board_mode);
+        dff_setup!(self, clock, invert, summon_troll, board_mode, testing, tested, sampled, restoring);
         self.latched.next = self.copied.q.val();
         self.commands.seed.next = self.seed.q.val();
         self.commands.cursor_x.next = self.cursor_x.q.val();
@@ -116,8 +121,8 @@ impl<const W: usize> Logic for InputController<W> {
         self.commands.invert.next = self.invert.q.val();
         self.commands.summon_troll.next = self.summon_troll.q.val();
         self.commands.board_mode.next = self.board_mode.q.val();
-        self.commands.testing.next = self.mode.q.val() == Mode::Testing;
-        self.commands.tested.next = self.mode.q.val() == Mode::Tested;
+        self.commands.testing.next = self.testing.q.val();
+        self.commands.tested.next = self.tested.q.val();
         for i in 0..4 {
             self.sizes[i].clock.next = self.clock.val();
             self.sizes[i].d.next = self.sizes[i].q.val();
@@ -125,14 +130,9 @@ impl<const W: usize> Logic for InputController<W> {
         }
 
         self.sample.next = self.new_frame.val() || self.reset.val();
-        self.wants_reset.next = self.reset.val()
-            || (self.buttons.q.val().get_bit(KEY_LEFT) && self.buttons.q.val().get_bit(KEY_RIGHT));
-        self.wants_test.next = self.buttons.q.val().get_bit(KEY_UP) && self.buttons.q.val().get_bit(KEY_DOWN);
-        self.locked_out.next =
-            self.wants_reset.val() || self.wants_test.val() || self.mode.q.val() != Mode::Playing;
         KeysIn::<W>::link(&mut self.keys, &mut self.settings.keys);
         self.settings.clock.next = self.clock.val();
-        self.settings.defaults.next = self.sample.val() && self.locked_out.val();
+        self.settings.defaults.next = self.restoring.q.val();
         self.settings.sample.next = self.sample.val();
         self.settings.switches.next = self.switches_sync.q.val();
         self.settings.taken.next = self.copying.q.val();
@@ -141,10 +141,19 @@ impl<const W: usize> Logic for InputController<W> {
         self.switches_sync.d.next = self.switches_raw.q.val();
         self.buttons_raw.d.next = self.buttons_n.val();
         self.buttons.d.next = !self.buttons_raw.q.val();
-        self.copying.d.next = self.sample.val();
+        self.sampled.d.next = self.sample.val();
+        self.restoring.d.next = false;
+        self.copying.d.next = self.sampled.q.val();
         self.copied.d.next = self.copying.q.val();
 
         if self.sample.val() {
+            self.wants_reset.next = self.reset.val()
+                || (self.buttons.q.val().get_bit(KEY_LEFT) && self.buttons.q.val().get_bit(KEY_RIGHT));
+            self.wants_test.next =
+                self.buttons.q.val().get_bit(KEY_UP) && self.buttons.q.val().get_bit(KEY_DOWN);
+            self.locked_out.next =
+                self.wants_reset.val() || self.wants_test.val() || self.mode.q.val() != Mode::Playing;
+            self.restoring.d.next = self.locked_out.val();
             self.on_board.next = self.switches_sync.q.val().get_bit(SW_BOARD);
             self.board_mode.d.next = self.on_board.val();
             self.draw.d.next = self.keys.held.val().get_bit(DRAW)
@@ -190,6 +199,8 @@ impl<const W: usize> Logic for InputController<W> {
 
         if self.copying.q.val() {
             self.writes_noise.next = self.mode.q.val() == Mode::Testing && self.frame.q.val() <= NOISE_FRAMES;
+            self.testing.d.next = self.mode.q.val() == Mode::Testing;
+            self.tested.d.next = self.mode.q.val() == Mode::Tested;
             self.noise.d.next = self.writes_noise.val();
             self.invert.d.next = self.frame.q.val().get_bit(1);
             self.seed.d.next = self.frame.q.val();

@@ -45,6 +45,10 @@ module bench (
     assign each_cycle = {35'd0, stray, vga_clk, blank, vs, hs,
                          red[`COLOR_BITS-1 -: 8], green[`COLOR_BITS-1 -: 8], blue[`COLOR_BITS-1 -: 8]};
     assign each_edge = {27'd0, oe_n, we_n, driven, driven ? dq : 16'd0, address[17:0]};
-    assign on_demand = {46'd0, leds, 8'd0, segments};
+
+    // The lights have long settled by the vertical sync, and packing them in every cycle is slow.
+    reg [127:0] lights;
+    always @(posedge clock) if (!vs) lights <= {46'd0, leds, 8'd0, segments};
+    assign on_demand = lights;
 
 endmodule

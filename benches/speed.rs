@@ -1,0 +1,192 @@
+//! `make bench`. Each pair is timed in turns within this one run, and the fastest turn of each side counts, since
+//! noise only ever slows a run down. Name sections to run only those: model, rtl, cores, waiting, memory.
+
+use std::ops::ControlFlow;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use sandgate_constraints::Board;
+use sandgate_gen::Project;
+use sandgate_gen::verilog::translate_in_stock_shape;
+use sandgate_model::{Game, Inputs, Method};
+use sandgate_rules::RuleSet;
+use sandgate_sim::Scene;
+use sandgate_sim::compile::Build;
+use sandgate_sim::diff::{Playback, Span, Verdict, diff};
+use sandgate_sim::rtl::Simulator;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
+const TURNS: usize = 3;
+const RULE_SETS: [&str; 2] = ["classic", "pyro"];
+/// 30% of the cells hold sand or water, over a floor.
+const FALLING: &str = r#"paint = [
+    { element = "sand",  rect = [0, 0, 640, 479], density = 0.1765 },
+    { element = "water", rect = [0, 0, 640, 479], density = 0.15 },
+    { element = "wall",  rect = [0, 479, 640, 1] },
+]
+"#;
+const SETTLING_FRAMES: u32 = 6000;
+/// Long enough to put the profiled build in the cache.
+const WARM_UP: &str = "diff default --frames 200 --slice";
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let sections: [(&str, fn()); 5] =
+        [("model", model), ("rtl", rtl), ("cores", cores), ("waiting", waiting), ("memory", memory)];
+    sections
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+        .for_each(|(_, run)| run());
+}
+
+/// The seconds that each of `N` contestants takes at best.
+fn race<const N: usize>(turns: usize, mut run: impl FnMut(usize) -> Duration) -> [f64; N] {
+    let mut best = [f64::MAX; N];
+    for _ in 0..turns {
+        (0..N).for_each(|contestant| best[contestant] = best[contestant].min(run(contestant).as_secs_f64()));
+    }
+    best
+}
+
+fn time(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn falling(rules: &str) -> Scene {
+    Scene::parse("falling".as_ref(), FALLING, RuleSet::built_in(rules).as_ref()).unwrap()
+}
+
+fn model() {
+    const FRAMES: u32 = 100;
+    for rules in RULE_SETS {
+        let scene = Scene { faucets: [0; 4], ..falling(rules) };
+        for (state, frame, target) in [("falling", 0, 4), ("settled", SETTLING_FRAMES, 30)] {
+            let world = scene.game_at(frame).world().clone();
+            let mut endings = Vec::new();
+            let [plain, fast, portable] = race(TURNS, |contestant| {
+                let method = [Method::Plain, Method::Fast, Method::Portable][contestant];
+                let mut game = Game::new(&scene.rules, world.clone(), [0; 4]).using(method);
+                let elapsed = time(|| (0..FRAMES).for_each(|_| game.update(&Inputs::default())));
+                endings.push(game.world().clone());
+                elapsed / FRAMES
+            });
+            assert!(endings.iter().all(|ending| *ending == endings[0]), "the methods disagree");
+            println!(
+                "model    {rules:8}{state}: {:.1}x the plain loop (target {target}x; {:.2} ms against {:.3} ms a frame); portable {:.1}x",
+                plain / fast,
+                plain * 1e3,
+                fast * 1e3,
+                plain / portable
+            );
+        }
+    }
+}
+
+fn rtl() {
+    const SPAN: Span = Span { from: 0, to: 10 };
+    let board = Board::named("de2").unwrap();
+    for rules in RULE_SETS {
+        let scene = falling(rules);
+        let project = Project::generate(&scene.rules, &board).unwrap();
+        let stock_files =
+            translate_in_stock_shape(sandgate_hdl::design(&scene.rules, &board).unwrap().top.as_ref())
+                .unwrap()
+                .files;
+        let stock = Simulator::build(
+            PROGRAM.as_ref(),
+            &Project { files: stock_files, ..project.clone() },
+            Build::Stock,
+        )
+        .unwrap();
+        let ours = Simulator::build(PROGRAM.as_ref(), &project, Build::Profiled).unwrap();
+
+        let check = |simulator: &Simulator, span| {
+            let verdict = diff(simulator, &scene, span, |_| ControlFlow::Continue(())).unwrap();
+            assert!(matches!(verdict, Verdict::Agreed(_)), "a build under test differs from the model");
+        };
+        check(&stock, Span { from: 0, to: 2 });
+        let hardware_frames = SPAN.frames() + 2;
+        let run_bare = |simulator: &Simulator| {
+            let mut playback = Playback::start(simulator, &scene, &scene.game_at(0), SPAN).unwrap();
+            (0..hardware_frames).for_each(|_| _ = playback.observe().unwrap());
+        };
+        let [stock, bare, diffed] = race(TURNS, |contestant| match contestant {
+            0 => time(|| run_bare(&stock)),
+            1 => time(|| run_bare(&ours)),
+            _ => time(|| check(&ours, SPAN)),
+        });
+        let rate = |seconds: f64| f64::from(hardware_frames) / seconds;
+        println!(
+            "rtl      {rules:8}{:.1}x the stock shape (target 4x; {:.1} against {:.1} frames a second)",
+            stock / bare,
+            rate(bare),
+            rate(stock)
+        );
+        println!(
+            "diff     {rules:8}{:+.0}% over the bare RTL (target +15% at most)",
+            (diffed / bare - 1.0) * 100.0
+        );
+    }
+}
+
+fn sandgate(arguments: &str, out: &tempfile::TempDir) -> Command {
+    let mut command = Command::new(PROGRAM);
+    command.args(arguments.split(' ')).arg("--out").arg(out.path()).stdout(Stdio::null());
+    command
+}
+
+fn time_sandgate(arguments: &str) -> Duration {
+    let out = tempfile::tempdir().unwrap();
+    time(|| assert!(sandgate(arguments, &out).status().unwrap().success(), "sandgate {arguments} failed"))
+}
+
+fn cores() {
+    time_sandgate(WARM_UP);
+    let [one, two] = race(2, |contestant| {
+        time_sandgate(&format!("diff default --frames 200 --slice --jobs {}", contestant + 1))
+    });
+    println!("cores    classic {:.2}x on two jobs (target 1.8x)", one / two);
+}
+
+fn waiting() {
+    for rules in RULE_SETS {
+        let commands = [format!("gen --rules {rules}"), format!("diff power-up --frames 1 --rules {rules}")];
+        let [generate, check] = race(TURNS, |contestant| time_sandgate(&commands[contestant]));
+        println!(
+            "waiting  {rules:8}gen {generate:.2} s; a whole one-frame diff with a warm cache {check:.2} s (targets 1 s)"
+        );
+    }
+}
+
+/// Reads the peaks from Linux's /proc.
+fn memory() {
+    let read = |path: String| std::fs::read_to_string(path).unwrap_or_default();
+    let peak_kib = |process: &str| {
+        let status = read(format!("/proc/{process}/status"));
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok())
+            .unwrap_or(0)
+    };
+    let out = tempfile::tempdir().unwrap();
+    time_sandgate(WARM_UP);
+    let mut child = sandgate("diff default --frames 3000 --jobs 1", &out).spawn().unwrap();
+    let (id, mut peaks) = (child.id().to_string(), Vec::new());
+    while child.try_wait().unwrap().is_none() {
+        let threads = std::fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();
+        let children: String =
+            threads.map(|thread| read(format!("{}/children", thread.path().display()))).collect();
+        peaks.push(children.split_whitespace().chain([id.as_str()]).map(peak_kib).sum::<u64>());
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    assert!(child.wait().unwrap().success());
+    let megabytes = |peaks: &[u64]| peaks.iter().max().unwrap_or(&0) * 1024 / 1_000_000;
+    println!(
+        "memory   classic {} MB a job in the first tenth of 3,000 frames, {} MB in all (target 200 MB, flat)",
+        megabytes(&peaks[..peaks.len() / 10]),
+        megabytes(&peaks)
+    );
+}
