@@ -14,10 +14,30 @@ macro_rules! built_in {
     ($($name:literal),+ $(,)?) => { [$(($name, include_str!(concat!("../scenes/", $name, ".toml")))),+] };
 }
 
-const GALLERY: &[(&str, &str)] =
-    &built_in!["default", "demo", "hourglass", "garden", "oil-fire", "candle", "troll"];
-const CHECKS: &[(&str, &str)] =
-    &built_in!["reactions", "random", "keyboard", "board", "power-up", "self-test"];
+const GALLERY: &[(&str, &str)] = &built_in![
+    "default",
+    "demo",
+    "hourglass",
+    "garden",
+    "oil-fire",
+    "candle",
+    "troll",
+    "demolition",
+    "volcano",
+    "fireworks",
+    "fountain"
+];
+const CHECKS: &[(&str, &str)] = &built_in![
+    "reactions",
+    "random",
+    "keyboard",
+    "board",
+    "power-up",
+    "self-test",
+    "pyro-reactions",
+    "pyro-random",
+    "pyro-keys"
+];
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  sandgate scenes garden > mine.toml")]
