@@ -21,6 +21,7 @@ impl Pll {
             "\
 wire [{top}:0] clocks;
 assign c0 = clocks[0];
+wire unused = &{{1'b0, clocks[{top}:1]}};
 
 altpll #(
     .intended_device_family(\"{family}\"),

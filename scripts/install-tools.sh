@@ -1,0 +1,45 @@
+#!/bin/sh
+# Installs the outside tools that are missing: those for simulating, or with `test` all that the tests need.
+set -eu
+
+verilator=${VERILATOR:-verilator}
+missing=""
+need() { command -v "$1" >/dev/null 2>&1 || missing="$missing $2"; }
+need_header() { echo "#include <$1>" | "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1 || missing="$missing $2"; }
+
+need "$verilator" verilator
+need "${CXX:-c++}" g++
+need_header zlib.h zlib1g-dev
+need_header lz4.h liblz4-dev
+if [ "$1" = test ]; then
+    need iverilog iverilog
+    need "${YOSYS:-yosys}" yosys
+    need "${NEXTPNR_ICE40:-nextpnr-ice40}" nextpnr-ice40
+    need tclsh tcl
+    need fst2vcd gtkwave
+    need Xvfb xvfb
+    # The window of `sandgate play` loads libXcursor.
+    need xdotool "xdotool libxcursor1"
+fi
+
+if [ -n "$missing" ]; then
+    sudo=""
+    [ "$(id -u)" = 0 ] || sudo=sudo
+    echo "Installing missing tools:$missing"
+    # shellcheck disable=SC2086 # $missing is a list.
+    if ! { $sudo apt-get update -qq &&
+        $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing; }; then
+        echo "Could not install them with apt-get. Install these with your package manager, and run make again:$missing" >&2
+        exit 3
+    fi
+fi
+
+version=$("$verilator" --version)
+case "$version" in
+"Verilator "[0-4].*)
+    echo "$version is too old: sandgate needs Verilator 5. Debian 12 and Ubuntu 24.04 have it. Elsewhere, run" >&2
+    echo "\`conda install -c conda-forge verilator\` or follow https://verilator.org/guide/latest/install.html," >&2
+    echo "and put it first on PATH or name it in VERILATOR." >&2
+    exit 3
+    ;;
+esac

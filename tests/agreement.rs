@@ -1,0 +1,149 @@
+//! The RTL agrees with the model.
+
+mod common;
+
+use common::Desk;
+use common::random::{self, Dice};
+use sandgate_model::Method;
+use sandgate_rules::{Rule, RuleSet};
+use sandgate_sim::Scene;
+
+const ALIEN: &str = include_str!("data/alien.toml");
+
+#[test]
+fn on_the_classic_scenes() {
+    let scenes = "reactions random keyboard board power-up self-test troll demo";
+    Desk::new().sandgate(&format!("diff {scenes}")).exits(0).says("keyboard: 350 frames agree");
+}
+
+#[test]
+fn on_the_pyro_scenes() {
+    let desk = Desk::new();
+    desk.sandgate("diff pyro-reactions pyro-random pyro-keys").exits(0);
+    desk.sandgate("diff demolition volcano fireworks fountain --from 250 --frames 255").exits(0);
+}
+
+/// A rule fires if the scene changes when the rule is made to give something else.
+#[test]
+fn the_reaction_scenes_fire_every_rule() {
+    for text in [include_str!("../scenes/reactions.toml"), include_str!("../scenes/pyro-reactions.toml")] {
+        let scene = Scene::parse("reactions".as_ref(), text, None).unwrap();
+        for (number, rule) in scene.rules.rules.iter().enumerate() {
+            let mut altered = scene.clone();
+            let other = scene
+                .rules
+                .iter()
+                .map(|(element, _)| element)
+                .find(|element| *element != rule.becomes)
+                .unwrap();
+            altered.rules.rules[number] = Rule { becomes: other, ..*rule };
+            let mut games = [&scene, &altered].map(|scene| scene.game_at(0).using(Method::Fast));
+            let fires = (1..=scene.frames).any(|frame| {
+                games.iter_mut().for_each(|game| scene.advance(game, frame));
+                games[0].world() != games[1].world()
+            });
+            assert!(fires, "the rule on line {} never fires in: {}", rule.line, scene.description);
+        }
+    }
+}
+
+fn diff_random_play(rules: &RuleSet, dice: &mut Dice, frames: u32) {
+    let desk = Desk::new();
+    desk.write(
+        "play.toml",
+        Scene { image: random::world(dice, rules), ..random::play(dice, rules, frames) }.to_string(),
+    );
+    desk.sandgate("diff play.toml").exits(0);
+}
+
+#[test]
+fn on_rules_that_are_nothing_like_classic() {
+    diff_random_play(&RuleSet::parse("alien", ALIEN).unwrap(), &mut Dice::new(1), 40);
+}
+
+#[test]
+fn on_random_rule_files() {
+    for (seed, count) in [(1, 3), (2, 16), (3, 17), (4, 64)] {
+        let dice = &mut Dice::new(seed);
+        diff_random_play(&random::rules(dice, count), dice, 8);
+    }
+}
+
+#[test]
+fn on_the_de2_115() {
+    let desk = Desk::new();
+    desk.sandgate("diff random power-up --frames 6 --board de2-115").exits(0);
+    desk.sandgate("diff pyro-random --frames 4 --board de2-115").exits(0);
+}
+
+#[test]
+fn whatever_the_registers_hold_at_power_up() {
+    let desk = Desk::new();
+    for seed in 1..=6 {
+        desk.sandgate(&format!("diff power-up pyro-random --frames 2 --seed {seed}")).exits(0);
+    }
+}
+
+#[test]
+fn as_a_synthesized_netlist() {
+    let desk = Desk::new();
+    desk.sandgate("diff random power-up --frames 2 --netlist").exits(0);
+    desk.sandgate("diff pyro-random --frames 2 --netlist").exits(0);
+}
+
+/// Each start is chosen so that different state registers must carry over.
+#[test]
+fn when_started_in_mid_scene() {
+    let desk = Desk::new();
+    desk.write(
+        "prefix.toml",
+        "input = [{ frame = 1, press = 'left', bytes = [0xE0, 0xF0] }, { frame = 2, bytes = [0x6B] }]",
+    );
+    for (scene, from) in
+        [("keyboard", 50), ("troll", 12), ("troll", 33), ("board", 14), ("self-test", 15), ("prefix.toml", 1)]
+    {
+        desk.sandgate(&format!("diff {scene} --from {from} --frames {}", from + 3)).exits(0);
+    }
+}
+
+#[test]
+fn far_into_a_scene_without_simulating_up_to_it() {
+    let desk = Desk::new();
+    desk.write(
+        "calm.toml",
+        "faucets = [0, 0, 0, 0]\npaint = [{ element = 'torch', rect = [9, 9, 9, 9] }]\nframes = 2",
+    );
+    desk.sandgate("diff calm.toml --from 100000").exits(0).says("(100001 to 100002)");
+}
+
+#[test]
+fn slices_and_shards_cover_every_frame_once() {
+    let desk = Desk::new();
+    desk.sandgate("diff demo --frames 7 --slice --jobs 3").exits(0).says("7 frames agree (1 to 7)");
+    desk.sandgate("diff demo --frames 5 --shard 1/2").exits(0).says("(1 to 2)");
+    desk.sandgate("diff demo --frames 5 --shard 2/2").exits(0).says("(3 to 5)");
+    let dealt = desk.sandgate("diff demo random troll --frames 1 --shard 2/2").exits(0).says("random");
+    assert!(!dealt.stdout.contains("demo") && !dealt.stdout.contains("troll"));
+    desk.sandgate("diff demo --frames 1 --shard 2/2").exits(2).says("zero frames");
+    desk.sandgate("diff demo --shard 3/2").exits(2);
+}
+
+#[test]
+fn sim_draws_the_same_pictures_on_either_engine() {
+    let desk = Desk::new();
+    for engine in ["rtl", "model"] {
+        desk.sandgate(&format!("sim troll --frames 4 --engine {engine} --out {engine}")).exits(0);
+    }
+    let read = |path: String| std::fs::read(desk.path(&path)).unwrap();
+    let [rtl, model] =
+        ["rtl", "model"].map(|engine| ["world", "screen"].map(|name| read(format!("{engine}/{name}.png"))));
+    assert!(rtl == model && rtl[0] != rtl[1]);
+}
+
+#[test]
+#[ignore = "takes many minutes: make soak"]
+fn for_ten_thousand_frames_of_random_play() {
+    let desk = Desk::new();
+    desk.write("soak.toml", random::play(&mut Dice::new(2010), &RuleSet::default(), 10_000).to_string());
+    print!("{}", desk.sandgate("diff soak.toml --slice").exits(0).says("10000 frames agree").stdout);
+}

@@ -1,0 +1,161 @@
+//! Random rule files and random play, each a function of its seed.
+
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+use sandgate_model::{Inputs, World};
+use sandgate_rules::controls::Control;
+use sandgate_rules::{Element, Key, Motion, Places, RuleSet};
+use sandgate_sim::Scene;
+use sandgate_sim::bench::MAX_BYTES_PER_FRAME;
+use sandgate_sim::scene::{Paint, Shape};
+
+pub struct Dice(TestRng);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)))
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0.next_u32() as usize % limit
+    }
+
+    pub fn one_in(&mut self, times: usize) -> bool {
+        self.below(times) == 0
+    }
+
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())].clone()
+    }
+
+    /// A list of one to four of the names e`first` up to e`count`.
+    fn names(&mut self, first: usize, count: usize) -> String {
+        format!(
+            "{:?}",
+            (0..=self.below(4))
+                .map(|_| format!("e{}", first + self.below(count - first)))
+                .collect::<Vec<_>>()
+        )
+    }
+}
+
+/// A valid rule set of `count` elements, at least 3, that draws on every field of the format. e1 is the edge.
+pub fn rules(dice: &mut Dice, count: usize) -> RuleSet {
+    let mut keys = Key::all().filter(|key| Control::of(*key).is_none());
+    let mut text = format!(
+        "edge = 'e1'\ntroll_flame = 'e{}'\nfaucets = ['e2', 'e0', 'e{}', 'e2']\n",
+        dice.below(count),
+        count - 1
+    );
+    for code in 0..count {
+        text += &format!("[[element]]\nname = 'e{code}'\ncolor = '#{:06x}'\n", code * 0x03_9d_47);
+        if let Some(key) = keys.next() {
+            text += &format!("key = {:?}\nsource = 'e{}'\n", key.name(), dice.below(count));
+        }
+        text += &format!("brush = '{}'\n", dice.pick(&["1", "5/16", "stripes"]));
+        text += &match dice.below(7) {
+            _ if code < 2 => String::new(),
+            kind @ 0..3 => {
+                format!("motion = '{}'\nsinks_in = {}\n", Motion::NAMES[kind].0, dice.names(2, count))
+            }
+            3 => "motion = 'gas'\n".to_owned(),
+            4 => format!("lifts = {}\ndrops = {}\n", dice.names(1, count), dice.names(1, count)),
+            _ => String::new(),
+        };
+    }
+    for _ in 0..dice.below(25) {
+        let cells = if dice.one_in(8) {
+            format!("'any'\nexcept = {}", dice.names(0, count))
+        } else {
+            dice.names(0, count)
+        };
+        text += &format!("[[rule]]\ncell = {cells}\nbecomes = 'e{}'\n", dice.below(count));
+        text += &match dice.below(8) {
+            0 => String::new(),
+            1..5 => format!(
+                "near = {}\nat = {:?}\n",
+                dice.names(1, count),
+                [dice.pick(&Places::NAMES).0, dice.pick(&Places::NAMES).0]
+            ),
+            _ => {
+                let at = dice.pick(&["above", "below", "beside", "sides"]);
+                format!(
+                    "touching = {}\nat = '{at}'\nleaves = 'e{}'\n",
+                    dice.names(0, count),
+                    dice.below(count)
+                )
+            }
+        };
+        if dice.one_in(6) {
+            text += &format!("packed = {}\n", 1 + dice.below(8));
+        }
+        if !dice.one_in(4) {
+            text += &format!("chance = '{}/{}'\n", 1 + dice.below(15), dice.pick(&[16, 16, 256]));
+            if dice.one_in(4) {
+                text += &format!("otherwise = 'e{}'\n", dice.below(count));
+            }
+        }
+    }
+    RuleSet::parse("random", &text).unwrap()
+}
+
+/// Every cell at random, with blank as likely as all the rest together.
+pub fn world(dice: &mut Dice, rules: &RuleSet) -> World {
+    World::from_fn(rules.edge, |_| Element((dice.below(2) * dice.below(rules.elements.len())) as u8))
+}
+
+/// A small patch of one element, often on the border of one of the model's chunks.
+pub fn patch(dice: &mut Dice, rules: &RuleSet) -> Paint {
+    let x = if dice.one_in(2) { 64 * dice.below(11) } else { dice.below(640) } as i64 - dice.below(6) as i64;
+    Paint {
+        element: Element(dice.below(rules.elements.len()) as u8),
+        shape: Shape::Rect([
+            x,
+            dice.below(490) as i64 - 10,
+            1 + dice.below(24) as i64,
+            1 + dice.below(12) as i64,
+        ]),
+        density: dice.pick(&[1.0, 1.0, 0.3]),
+        stripes: false,
+        seed: dice.below(1000) as u32,
+    }
+}
+
+/// A restless player at the keyboard, the board and the mouse. Whatever wipes the world is rare, so that it can grow.
+pub fn play(dice: &mut Dice, rules: &RuleSet, frames: u32) -> Scene {
+    let mut scene = Scene { frames, ..Scene::blank(rules.clone()) };
+    let (keys, mut now): (Vec<Key>, _) = (Key::all().collect(), Inputs::default());
+    for frame in 1..=frames {
+        now.bytes.clear();
+        while dice.one_in(2) && now.bytes.len() + 3 <= MAX_BYTES_PER_FRAME {
+            let key = dice.pick(&keys);
+            let is_drastic =
+                matches!(Control::of(key), Some(Control::Fill | Control::Troll | Control::Pause));
+            now.bytes.extend(if dice.one_in(if is_drastic { 10 } else { 2 }) {
+                key.press()
+            } else {
+                key.release()
+            });
+        }
+        if dice.one_in(50) && now.bytes.len() < MAX_BYTES_PER_FRAME {
+            now.bytes.push(dice.below(256) as u8);
+        }
+        if dice.one_in(10) {
+            now.switches ^= 1 << dice.below(18);
+        }
+        if dice.one_in(20) {
+            now.buttons = 1 << dice.below(5) & 15;
+        }
+        // A reset follows each self-test, which would otherwise hold the game still for good.
+        let buttons = match frame % 2000 {
+            1500 => 0b0110,
+            1530 => 0b1001,
+            _ => now.buttons,
+        };
+        scene.inputs.insert(frame, Inputs { buttons, ..now.clone() });
+        if dice.one_in(4) {
+            scene.paints.insert(frame, vec![patch(dice, rules)]);
+        }
+    }
+    scene
+}

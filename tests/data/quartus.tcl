@@ -1,0 +1,19 @@
+# Evaluates a project's .qsf and .sdc as Tcl, with Quartus's commands replaced by ones that list what they are given.
+proc set_global_assignment {flag name value} { puts "global $name $value" }
+proc set_location_assignment {pin flag signal} { puts "pin $signal $pin" }
+proc set_instance_assignment {flag name value to signal} { puts "setting $signal $name $value" }
+proc get_ports {patterns} {
+    foreach pattern $patterns { puts "constrained $pattern" }
+    return $patterns
+}
+proc get_clocks {pattern} { return $pattern }
+foreach command {create_clock derive_pll_clocks derive_clock_uncertainty set_input_delay set_output_delay set_false_path} {
+    proc $command {args} {}
+}
+# Quartus lets a bus index stand unquoted. Any other unknown command is an error.
+proc unknown {name args} {
+    if {![string is digit -strict $name] || [llength $args]} { error "unknown command $name" }
+    return "\[$name\]"
+}
+source sandgate.qsf
+source sandgate.sdc

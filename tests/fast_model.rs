@@ -1,0 +1,57 @@
+//! The model's fast path gives the plain loop's cells, for any rules and any world.
+
+mod common;
+
+use common::random::{self, Dice};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sandgate_model::Method;
+use sandgate_rules::RuleSet;
+use sandgate_sim::Scene;
+
+fn assert_methods_agree(scene: &Scene) {
+    let mut games =
+        [Method::Plain, Method::Fast, Method::Portable].map(|method| scene.game_at(0).using(method));
+    for frame in 1..=scene.frames {
+        games.iter_mut().for_each(|game| scene.advance(game, frame));
+        let [plain, fast, portable] = games.each_ref().map(|game| game.world());
+        assert!(plain == fast && plain == portable, "frame {frame} under\n{}", scene.rules.source);
+    }
+}
+
+fn any_rules(dice: &mut Dice) -> RuleSet {
+    match dice.below(6) {
+        0 => RuleSet::built_in(dice.pick(&["classic", "pyro"])).unwrap(),
+        _ => {
+            let count = dice.pick(&[3, 6, 16, 17, 64]);
+            random::rules(dice, count)
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn in_a_random_world(seed: u64) {
+        let dice = &mut Dice::new(seed);
+        let rules = any_rules(dice);
+        assert_methods_agree(&Scene { frames: 4, image: random::world(dice, &rules), ..Scene::blank(rules) });
+    }
+
+    /// Nothing is painted after frame 0 and the faucets are off, so a chunk wakes only when a neighbour disturbs it.
+    #[test]
+    fn while_chunks_sleep_and_wake_each_other(seed: u64) {
+        let dice = &mut Dice::new(seed);
+        let rules = any_rules(dice);
+        let patches = (0..60).map(|_| random::patch(dice, &rules)).collect();
+        assert_methods_agree(&Scene { frames: 40, faucets: [0; 4], paints: [(0, patches)].into(), ..Scene::blank(rules) });
+    }
+}
+
+#[test]
+fn under_random_play() {
+    for (seed, name) in [(1, "classic"), (2, "pyro")] {
+        assert_methods_agree(&random::play(&mut Dice::new(seed), &RuleSet::built_in(name).unwrap(), 200));
+    }
+}

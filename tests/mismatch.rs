@@ -1,0 +1,162 @@
+//! `diff` can fail, and says where.
+
+mod common;
+
+use std::fs;
+use std::process::Stdio;
+
+use common::{Desk, PROGRAM, Run};
+
+const GRAIN: &str =
+    "frames = 3\nfaucets = [0, 0, 0, 0]\npaint = [{ element = 'sand', rect = [100, 50, 1, 1], frame = 1 }]";
+
+/// A generated project with one edit, and the scene grain.toml.
+fn edited(file: &str, from: &str, to: &str) -> Desk {
+    let desk = Desk::new();
+    desk.sandgate("gen --out project").exits(0);
+    desk.edit(&format!("project/rtl/{file}.v"), from, to);
+    desk.write("grain.toml", GRAIN);
+    desk
+}
+
+fn fails_with(file: &str, from: &str, to: &str, message: &str) {
+    edited(file, from, to).sandgate("diff grain.toml --rtl project").exits(1).says(message);
+}
+
+#[test]
+fn a_wrong_cell_is_named_pictured_reported_and_traced() {
+    let desk = edited("Particle_Movement", "target <= TARGET_BELOW;", "target <= TARGET_BELOW_AHEAD;");
+    let name = "<i>&'x y.toml";
+    desk.write(name, GRAIN);
+    let run = desk.sandgate(&format!("diff \"{name}\" --rtl project --junit results.xml")).exits(1);
+    let run = run.says("frame 2: cell (101, 51) is blank in the model but sand in the RTL; 2 cells differ");
+    let run = run.says("    sand   blank  blank\n    blank  blank  blank\n    blank  blank  blank");
+
+    let folder = desk.path("out/diff/-i---x-y");
+    let pixel = |name: &str| image::open(folder.join(name)).unwrap().into_rgb8()[(101, 51)].0;
+    assert_eq!(
+        ["model.png", "rtl.png", "difference.png"].map(pixel),
+        [[0; 3], [0xee, 0xcc, 0x80], [255, 0, 0]]
+    );
+    let (page, junit) = (desk.read("out/diff/report.html"), desk.read("results.xml"));
+    assert_eq!(page.matches("data:image/png").count(), 3);
+    assert!(junit.contains("failures=\"1\"") && junit.contains("<failure message=\"frame 2: cell (101, 51)"));
+    for text in [&page, &junit] {
+        assert!(text.contains("&lt;i&gt;&amp;") && !text.contains("<i>"));
+    }
+
+    let command = run.stdout.lines().find(|line| line.ends_with("--trace")).unwrap();
+    Run::of(desk.command("sh").args(["-c", command])).exits(1).says("gtkwave ");
+    let waves = Run::of(desk.command("fst2vcd").arg(folder.join("trace.fst"))).exits(0).stdout;
+    let declared = declared_signals(&waves);
+    for signal in
+        fs::read_to_string(folder.join("trace.gtkw")).unwrap().lines().filter(|line| line.starts_with("TOP."))
+    {
+        assert!(declared.iter().any(|name| name == signal), "{signal} is not in the trace");
+    }
+    let edges = waves.lines().filter(|line| line.starts_with('#')).count();
+    assert!((10_000..30_000).contains(&edges), "{edges} edges are not just a few lines");
+    assert!(waves.contains("b0000110011 "), "row 51 is not in the trace");
+
+    let json = desk.sandgate("diff grain.toml --rtl project --json --slice --jobs 3").exits(1).stdout;
+    let mismatch = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["scenes"][0]["mismatch"];
+    assert_eq!(
+        (&mismatch["frame"], &mismatch["rtl"], &mismatch["first"]["x"]),
+        (&2.into(), &"sand".into(), &101.into())
+    );
+}
+
+/// The full names in a VCD file, as GTKWave writes them.
+fn declared_signals(vcd: &str) -> Vec<String> {
+    let (mut scopes, mut names) = (Vec::new(), Vec::new());
+    for line in vcd.lines().take_while(|line| !line.starts_with("$enddefinitions")) {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["$scope", _, name, ..] => scopes.push(name),
+            ["$upscope", ..] => _ = scopes.pop(),
+            ["$var", _, _, _, ref name @ .., "$end"] => {
+                names.push(format!("{}.{}", scopes.join("."), name.concat()))
+            }
+            _ => {}
+        }
+    }
+    names
+}
+
+#[test]
+fn a_wrong_colour_fails_though_the_cells_are_right() {
+    let message =
+        "frame 1: pixel (100, 50) is #eecc80 in the model but #eecc81 on the monitor; 1 pixel differs";
+    fails_with("ColorROM", "24'heecc80", "24'heecc81", message);
+}
+
+#[test]
+fn wrong_lights_fail() {
+    fails_with("Status_Lights", "<= DARK", "<= DASH", "the board shows \"0C-40000\"");
+}
+
+#[test]
+fn verilog_that_finishes_fails() {
+    let finish = "always @(posedge clock) if (y == 10'd100) begin $display(\"bye\"); $finish; end\nendmodule";
+    fails_with("VGA_Controller", "endmodule", finish, "called $finish");
+}
+
+#[test]
+fn verilog_that_oscillates_fails() {
+    let ring = "wire ring = y == 10'd100 && !ring;\nalways @(posedge clock) if (ring) $display(\"ring\");\nendmodule";
+    fails_with("VGA_Controller", "endmodule", ring, "oscillates");
+}
+
+#[test]
+fn verilog_that_loses_sync_fails() {
+    fails_with(
+        "VGA_Controller",
+        "H_SYNC_END = 10'd756",
+        "H_SYNC_END = 10'd757",
+        "horizontal sync is out of time",
+    );
+    fails_with("VGA_Controller", "V_SYNC_START = 10'd490", "V_SYNC_START = 10'd990", "no vertical sync");
+}
+
+#[test]
+fn bus_contention_fails() {
+    fails_with("SRAM_Controller", "drive <= 1'b0;", "drive <= drive;", "SRAM: OE_N fell with no turnaround");
+}
+
+#[test]
+fn nothing_passes_by_default() {
+    let desk = edited("Reset_Delay", "endmodule", "this is not Verilog");
+    desk.sandgate("diff grain.toml --rtl project").exits(3).says("Reset_Delay.v");
+    desk.sandgate("diff grain.toml --frames 0").exits(2).says("zero frames");
+    fs::remove_file(desk.path("project/rtl/TrollROM.mem")).unwrap();
+    desk.sandgate("diff grain.toml --rtl project").exits(2).says("TrollROM.mem");
+}
+
+#[test]
+fn an_interrupted_concurrent_or_damaged_build_does_not_poison_the_cache() {
+    let desk = Desk::new();
+    let cache = desk.path("a cache");
+    let start = |out: &str| {
+        let mut command = desk.command(PROGRAM);
+        command.env("SANDGATE_CACHE", &cache).args(["diff", "demo", "--frames", "1", "--out", out]);
+        command.stdout(Stdio::null()).spawn().unwrap()
+    };
+    let entries = || fs::read_dir(&cache).into_iter().flatten().flatten().map(|entry| entry.path());
+
+    let mut interrupted = start("first");
+    while !entries().any(|entry| entry.join("obj/unit.cc").exists()) {
+        assert!(interrupted.try_wait().unwrap().is_none(), "the build ended before it could be interrupted");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    interrupted.kill().unwrap();
+    interrupted.wait().unwrap();
+    for mut racer in [start("second"), start("third")] {
+        assert!(racer.wait().unwrap().success());
+    }
+
+    let library = entries().map(|entry| entry.join("model.so")).find(|library| library.exists()).unwrap();
+    let built = library.metadata().unwrap().modified().unwrap();
+    assert!(start("fourth").wait().unwrap().success());
+    assert_eq!(library.metadata().unwrap().modified().unwrap(), built, "a warm cache was rebuilt");
+    fs::write(library, "damaged").unwrap();
+    assert!(start("fifth").wait().unwrap().success());
+}

@@ -1,0 +1,153 @@
+//! The testbench's own strength: seeded single-point edits in every module of the classic Verilog. Each must be caught
+//! by `diff`, be proved by Yosys to change nothing, or be listed in data/harmless-mutants.txt with its reason.
+
+mod common;
+
+use std::sync::Mutex;
+
+use common::random::Dice;
+use common::{Desk, Run, project};
+use sandgate_gen::Project;
+use sandgate_sim::bench::PLL;
+use sandgate_sim::tools::YOSYS;
+
+const PER_MODULE: usize = 4;
+const SEED: u64 = 1;
+const EDITS: [(&str, &str); 14] = [
+    (" == ", " != "),
+    (" != ", " == "),
+    (" && ", " || "),
+    (" || ", " && "),
+    (" + ", " - "),
+    (" - ", " + "),
+    (" ^ ", " | "),
+    (" < ", " <= "),
+    (" >= ", " > "),
+    ("1'b0", "1'b1"),
+    ("1'b1", "1'b0"),
+    ("if (", "if (1'b0 && "),
+    (" = !", " = "),
+    ("'d1;", "'d0;"),
+];
+/// The wiring modules have no operators, so their edit inverts a connection.
+const WIRING: (&str, &str) = ("(", "(~");
+/// Quick scenes first, since most mutants fall in their first frame.
+const CHECKS: [&str; 9] = [
+    "random --frames 2",
+    "power-up --frames 12",
+    "troll --frames 26",
+    "self-test",
+    "keyboard --frames 80",
+    "board --frames 46",
+    "keyboard --from 300",
+    "board --from 270",
+    "troll --from 130 --frames 137",
+];
+
+struct Mutant {
+    file: String,
+    name: String,
+    text: String,
+}
+
+fn mutants(project: &Project) -> Vec<Mutant> {
+    let dice = &mut Dice::new(SEED);
+    let mut mutants = Vec::new();
+    for file in project.sources().filter(|file| *file != PLL) {
+        let text = &project.files[file];
+        let mut sites = Vec::new();
+        let mut start = 0;
+        for line in text.split_inclusive('\n') {
+            let code = line.split("//").next().unwrap();
+            let edits =
+                if code.trim_start().starts_with('.') && !code.contains("dq") && !code.contains("(clock)") {
+                    &[WIRING][..]
+                } else {
+                    &EDITS
+                };
+            let is_logic = !code.contains("unused");
+            sites.extend(
+                edits
+                    .iter()
+                    .filter(|_| is_logic)
+                    .filter_map(|edit| Some((start + code.find(edit.0)?, *edit, line.trim()))),
+            );
+            start += line.len();
+        }
+        for _ in 0..PER_MODULE.min(sites.len()) {
+            let (at, (from, to), line) = sites.swap_remove(dice.below(sites.len()));
+            let name = format!("{file}: `{line}`: `{}` to `{}`", from.trim(), to.trim());
+            mutants.push(Mutant {
+                file: file.to_owned(),
+                name,
+                text: [&text[..at], to, &text[at + from.len()..]].concat(),
+            });
+        }
+    }
+    mutants
+}
+
+/// Nothing, if the edit is not Verilog: an output port cannot be inverted.
+fn judge(project: &Project, mutant: &Mutant) -> Option<&'static str> {
+    let desk = Desk::new();
+    project.save(&desk.path("project"), false).unwrap();
+    desk.write(&format!("project/{}", mutant.file), &mutant.text);
+    let sources = project.sources().filter(|file| *file != PLL).map(|file| format!("project/{file}"));
+    desk.write("pll.v", "module VGA_PLL (input inclk0, output c0, output locked); endmodule");
+    if Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "pll.v"]).args(sources)).code
+        != Some(0)
+    {
+        return None;
+    }
+    if include_str!("data/harmless-mutants.txt").lines().any(|line| line == mutant.name) {
+        return Some("listed as harmless");
+    }
+    for check in CHECKS {
+        let run = desk.sandgate(&format!("diff {check} --rtl project"));
+        if run.code != Some(0) {
+            run.exits(1);
+            return Some("caught");
+        }
+        if check == CHECKS[0] && is_equivalent(project, mutant, &desk) {
+            return Some("proved equivalent");
+        }
+    }
+    Some("SURVIVED")
+}
+
+/// Whether every register and output of the module is the same function as before.
+fn is_equivalent(project: &Project, mutant: &Mutant, desk: &Desk) -> bool {
+    let module = mutant.file.trim_start_matches("rtl/").trim_end_matches(".v");
+    desk.write("gold.v", &project.files[&mutant.file]);
+    desk.write("gate.v", &mutant.text);
+    let script = format!(
+        "read_verilog gold.v; rename {module} gold; read_verilog gate.v; rename {module} gate; hierarchy -check; proc; \
+         opt_clean -purge; equiv_make gold gate both; equiv_induct -seq 2; equiv_status -assert"
+    );
+    Run::of(YOSYS.command().current_dir(desk.path("")).args(["-q", "-p", &script])).code == Some(0)
+}
+
+#[test]
+#[ignore = "compiles over a hundred designs: make mutants"]
+fn every_mutant_is_caught_or_changes_nothing() {
+    let project = project("classic", "de2");
+    let queue = Mutex::new(mutants(&project));
+    let work = || {
+        let judged = std::iter::from_fn(|| queue.lock().unwrap().pop()).filter_map(|mutant| {
+            let verdict = judge(&project, &mutant)?;
+            println!("{verdict:20}{}", mutant.name);
+            Some(verdict)
+        });
+        judged.collect::<Vec<_>>()
+    };
+    let mut verdicts: Vec<&str> = std::thread::scope(|scope| {
+        let threads: Vec<_> =
+            (0..std::thread::available_parallelism().unwrap().get()).map(|_| scope.spawn(work)).collect();
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    });
+    verdicts.sort_unstable();
+    verdicts
+        .chunk_by(|a, b| a == b)
+        .for_each(|group| println!("{} of {} {}", group.len(), verdicts.len(), group[0]));
+    assert!(verdicts.len() >= 100 && !verdicts.contains(&"SURVIVED"));
+}
