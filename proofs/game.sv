@@ -1,0 +1,52 @@
+// The game from a reset on, beside a count of its cycles. vga.sv and sram.sv measure the pins against that count.
+module running_game (
+    input  wire        clock,
+    output wire        running,
+    // Cycles since the line began, the line, and whether the frame's number is odd.
+    output reg  [10:0] tick,
+    output reg  [9:0]  line,
+    output reg         odd_frame,
+    output wire        vga_clk, hs_n, vs_n, blank_n,
+    output wire [23:0] rgb,
+    output wire [17:0] address,
+    output wire [15:0] dq,
+    output wire        oe_n, we_n
+);
+
+    reg [1:0] locked = 0;
+    always @(posedge clock) locked <= {locked[0], 1'b1};
+    assign running = locked[1];
+
+    Sand_Game game (
+        .clock(clock), .locked(running),
+        .vga_clk(vga_clk), .vga_hs_n(hs_n), .vga_vs_n(vs_n), .vga_blank_n(blank_n), .vga_rgb(rgb),
+        .sram_address(address), .sram_dq(dq), .sram_oe_n(oe_n), .sram_we_n(we_n)
+    );
+
+    // A frame ends with its last visible line, and reset starts a new one.
+    wire [9:0] next_line = line == 524 ? 0 : line + 1;
+    wire line_ends = tick == 1599;
+    wire frame_ends = line_ends && line == 479;
+    always @(posedge clock) begin
+        tick <= line_ends ? 0 : tick + 1;
+        if (line_ends) line <= next_line;
+        if (frame_ends) odd_frame <= !odd_frame;
+        if (!running) {tick, line, odd_frame} <= {11'd0, 10'd480, 1'b0};
+    end
+
+    // Lemmas: the design's counters keep step with these.
+    (* hierconn *) wire [9:0] \game.video.x , \game.video.y , \game.video.next_y ;
+    (* hierconn *) wire \game.video.pixel , \game.video.line_end , \game.video.new_frame ;
+    always @* if (running) begin
+        assert (tick < 1600 && line < 525);
+        assert ({\game.video.x , \game.video.pixel } == tick);
+        assert (\game.video.y == line && \game.video.next_y == next_line);
+        assert (\game.video.line_end == line_ends && \game.video.new_frame == frame_ends);
+    end
+
+endmodule
+
+// The real one waits for thousands of cycles, which would put every counterexample out of reach.
+module Reset_Delay (input wire clock, locked, output wire reset);
+    assign reset = !locked;
+endmodule

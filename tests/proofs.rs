@@ -1,0 +1,169 @@
+//! Proves the claims in proofs/ of the emitted Verilog, and refutes them of broken designs. docs/proofs.md says
+//! what they mean.
+
+mod common;
+
+use common::{Desk, project};
+use sandgate_sim::tools::YOSYS;
+
+const RULE_SETS: [&str; 2] = ["classic", "pyro"];
+/// Longer than the SRAM's longest phase, in half cycles.
+const MAX_STEPS: u32 = 60;
+const SOLVER_SECONDS: u32 = 120;
+
+struct Proof {
+    /// The files in proofs/. The last is named after the module that makes the claims.
+    files: &'static [&'static str],
+    /// The outputs of every other module are left free.
+    modules: &'static [&'static str],
+    /// The Yosys pass that makes a step either a cycle or half of one.
+    steps: &'static str,
+}
+
+const CYCLES: &str = "async2sync";
+const HALF_CYCLES: &str = "clk2fflogic";
+
+const VGA: Proof =
+    Proof { files: &["game", "vga"], modules: &["Sand_Game", "VGA_Controller"], steps: CYCLES };
+const SRAM: Proof = Proof {
+    files: &["game", "sram"],
+    modules: &["Sand_Game", "VGA_Controller", "SRAM_Controller"],
+    steps: HALF_CYCLES,
+};
+const SWAP: Proof = Proof {
+    files: &["swap"],
+    modules: &[
+        "CA_Controller",
+        "TempRegion_Controller",
+        "Particle_Update",
+        "Particle_Movement",
+        "Particle_Reaction",
+    ],
+    steps: CYCLES,
+};
+const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader"], steps: CYCLES };
+
+/// A module, some of its text, and what replaces that.
+type Edit<'a> = (&'a str, &'a str, &'a str);
+
+/// How to look for a run that breaks a claim. Both start at power-up, so what they find can really happen.
+enum Search {
+    Solver,
+    /// Too deep for the solver: this many cycles, with a 1 in every free bit.
+    Simulation(u32),
+}
+
+impl Proof {
+    fn holds(&self, rules: &str) {
+        let log = self.run(rules, None, &solve("-tempinduct"));
+        assert!(log.contains("Induction step proven: SUCCESS!"), "not proved for {rules}:\n{}", tail(&log));
+    }
+
+    /// Only `claim` is checked, so that a broken lemma cannot pass for a broken claim.
+    fn refutes(&self, rules: &str, claim: &str, edit: Edit, search: Search) {
+        let (commands, found) = match search {
+            Search::Solver => (solve("-tempinduct-baseonly"), "model found for base case: FAIL!"),
+            Search::Simulation(cycles) => (
+                format!("delete t:$anyseq; setundef -undriven -init -one; sim -q -clock clock -n {cycles}"),
+                ") failed.",
+            ),
+        };
+        let only_claim =
+            format!("select -assert-count 1 c:{claim}; delete t:$assert c:{claim} %d; opt_clean");
+        let log = self.run(rules, Some(edit), &format!("{only_claim}; {commands}"));
+        assert!(log.contains(found), "{claim} survives {edit:?} for {rules}:\n{}", tail(&log));
+    }
+
+    fn run(&self, rules: &str, edit: Option<Edit>, commands: &str) -> String {
+        let (desk, project) = (Desk::new(), project(rules, "de2"));
+        project.files.iter().for_each(|(path, text)| desk.write(path, text));
+        let path = |module: &str| format!("rtl/{module}.v");
+        if let Some((module, from, to)) = edit {
+            desk.edit(&path(module), from, to);
+        }
+
+        let all = project.sources().collect::<Vec<_>>().join(" ");
+        let kept = self.modules.iter().map(|module| path(module)).collect::<Vec<_>>().join(" ");
+        let folder = env!("CARGO_MANIFEST_DIR");
+        let claims: String =
+            self.files.iter().map(|name| format!(" \"{folder}/proofs/{name}.sv\"")).collect();
+        let (top, bits, steps) =
+            (self.files[self.files.len() - 1], project.rules.cell_width().bits(), self.steps);
+        // Every output of a module that was only declared, and every open input, becomes a free value.
+        let script = format!(
+            "read_verilog -lib {all}
+            read_verilog -overwrite {kept}
+            read_verilog -overwrite -formal -sv -DCELL_BITS={bits} {claims}
+            hierarchy -check -top {top}; proc -norom; flatten
+            select -assert-none a:hierconn
+            delete c:* t:$* %d; setundef -undriven -anyseq
+            opt -keepdc -noff; wreduce -keepdc; {steps}; opt_clean
+            {commands}\n"
+        );
+        desk.write("proof.ys", script);
+        let log = YOSYS.run(YOSYS.command().current_dir(desk.path("")).arg("proof.ys"));
+        log.unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+fn solve(method: &str) -> String {
+    format!("sat {method} -prove-asserts -maxsteps {MAX_STEPS} -timeout {SOLVER_SECONDS}")
+}
+
+fn tail(log: &str) -> String {
+    let lines: Vec<&str> = log.lines().collect();
+    lines[lines.len().saturating_sub(80)..].join("\n")
+}
+
+#[test]
+fn vga_timing_holds() {
+    RULE_SETS.into_iter().for_each(|rules| VGA.holds(rules));
+}
+
+#[test]
+fn a_sync_pulse_one_pixel_too_long_is_refuted() {
+    let edit = ("VGA_Controller", "H_SYNC_END = ", "H_SYNC_END = 10'd1 + ");
+    VGA.refutes("classic", "horizontal_sync", edit, Search::Simulation(1600));
+}
+
+#[test]
+fn the_sram_schedule_holds() {
+    RULE_SETS.into_iter().for_each(|rules| SRAM.holds(rules));
+}
+
+#[test]
+fn broken_sram_schedules_are_refuted() {
+    for (rules, claim, from, to) in [
+        ("classic", "no_contention", "oe_n <= 1'b1;", "oe_n <= 1'b0;"),
+        ("classic", "turnaround", "drive <= 1'b0;", "drive <= 1'b0; oe_n <= 1'b0;"),
+        ("classic", "long_reads", "request <= in_row;", "address <= ~address;"),
+        ("classic", "steady_data", "we_n <= 1'b1;", "we_n <= 1'b1; drive <= 1'b0;"),
+        ("classic", "reads_shown_bank", "{read_bank,", "{!read_bank,"),
+        ("classic", "spares_shown_bank", "{!read_bank,", "{read_bank,"),
+        ("pyro", "steady_address", "negedge", "posedge"),
+    ] {
+        SRAM.refutes(rules, claim, ("SRAM_Controller", from, to), Search::Solver);
+    }
+}
+
+#[test]
+fn a_move_is_a_swap() {
+    RULE_SETS.into_iter().for_each(|rules| SWAP.holds(rules));
+}
+
+#[test]
+fn a_move_that_copies_a_cell_is_refuted() {
+    let edit = ("TempRegion_Controller", "window_behind <= window_below_ahead;", "");
+    RULE_SETS.into_iter().for_each(|rules| SWAP.refutes(rules, "one_exchange", edit, Search::Solver));
+}
+
+#[test]
+fn the_ps2_reader_returns_to_idle() {
+    RULE_SETS.into_iter().for_each(|rules| PS2.holds(rules));
+}
+
+#[test]
+fn a_ps2_reader_that_waits_for_ever_is_refuted() {
+    let edit = ("PS2_ScanCodeReader", "silent_for >= PATIENCE", "1'b0");
+    PS2.refutes("classic", "returns_to_idle", edit, Search::Simulation(10_200));
+}
