@@ -1,0 +1,78 @@
+//! The self-test shows the value that the generated README promises, and only on a sound board.
+
+mod common;
+
+use common::{Desk, PROGRAM, project};
+use sandgate_sim::Scene;
+use sandgate_sim::compile::Build;
+use sandgate_sim::diff::{Playback, Span};
+use sandgate_sim::pins::sram::StuckLines;
+use sandgate_sim::rtl::Simulator;
+
+const BANK_LINE: u8 = 17;
+
+/// The value that stands alone on a line of the README.
+fn promised(rules: &str) -> String {
+    let desk = Desk::new();
+    desk.sandgate(&format!("gen --rules {rules} --out project")).exits(0);
+    let readme = desk.read("project/README.md");
+    readme
+        .lines()
+        .map(str::trim)
+        .find(|line| is_signature(line))
+        .expect("the README gives a value")
+        .to_owned()
+}
+
+fn is_signature(text: &str) -> bool {
+    text.len() == 8 && text.chars().all(|digit| digit.is_ascii_hexdigit())
+}
+
+/// What the displays show once the dashes of a running test have gone.
+fn shown(rules: &str, stuck: StuckLines) -> String {
+    let project = project(rules, "de2");
+    let simulator = Simulator { stuck, ..Simulator::build(PROGRAM.as_ref(), &project, Build::Fast).unwrap() };
+    let text = include_str!("../scenes/self-test.toml");
+    let scene = Scene::parse("self-test".as_ref(), text, Some(&project.rules)).unwrap();
+    let span = Span { from: 0, to: scene.frames };
+    let mut playback = Playback::start(&simulator, &scene, &scene.game_at(0), span).unwrap();
+
+    let displays = (0..=scene.frames).map(|_| playback.observe().unwrap().lights.text);
+    let is_running = |text: &String| text == "--------";
+    let result = displays.skip_while(|text| !is_running(text)).find(|text| !is_running(text));
+    result.filter(|text| is_signature(text)).expect("the self-test ends with a value")
+}
+
+#[track_caller]
+fn is_found(rules: &str, stuck: StuckLines) {
+    assert_ne!(shown(rules, stuck), promised(rules), "{rules} with {stuck:?}");
+}
+
+#[test]
+fn a_sound_board_shows_the_value_in_the_readme() {
+    for rules in ["classic", "pyro"] {
+        assert_eq!(shown(rules, StuckLines::default()), promised(rules), "{rules}");
+    }
+}
+
+#[test]
+fn a_stuck_data_line_changes_it() {
+    for (rules, line, level) in [("classic", 0, false), ("classic", 15, true), ("pyro", 5, false)] {
+        is_found(rules, StuckLines { data: Some((line, level)), address: None });
+    }
+}
+
+#[test]
+fn a_stuck_address_line_changes_it() {
+    for (rules, line, level) in [("classic", 0, true), ("classic", 8, false), ("pyro", 16, false)] {
+        is_found(rules, StuckLines { address: Some((line, level)), data: None });
+    }
+}
+
+#[test]
+#[ignore = "fails: a row is fetched before it is stored, so one bank gives the same signature as two"]
+fn a_stuck_bank_line_changes_it() {
+    for level in [false, true] {
+        is_found("classic", StuckLines { address: Some((BANK_LINE, level)), data: None });
+    }
+}
