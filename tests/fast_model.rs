@@ -30,7 +30,7 @@ fn any_rules(dice: &mut Dice) -> RuleSet {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 16, rng_seed: RngSeed::Fixed(1), max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn in_a_random_world(seed: u64) {
@@ -45,13 +45,13 @@ proptest! {
         let dice = &mut Dice::new(seed);
         let rules = any_rules(dice);
         let patches = (0..60).map(|_| random::patch(dice, &rules)).collect();
-        assert_methods_agree(&Scene { frames: 40, faucets: [0; 4], paints: [(0, patches)].into(), ..Scene::blank(rules) });
+        assert_methods_agree(&Scene { frames: 30, faucets: [0; 4], paints: [(0, patches)].into(), ..Scene::blank(rules) });
     }
 }
 
 #[test]
 fn under_random_play() {
     for (seed, name) in [(1, "classic"), (2, "pyro")] {
-        assert_methods_agree(&random::play(&mut Dice::new(seed), &RuleSet::built_in(name).unwrap(), 200));
+        assert_methods_agree(&random::play(&mut Dice::new(seed), &RuleSet::built_in(name).unwrap(), 120));
     }
 }

@@ -114,7 +114,7 @@ fn verilog_that_loses_sync_fails() {
         "H_SYNC_END = 10'd757",
         "horizontal sync is out of time",
     );
-    fails_with("VGA_Controller", "V_SYNC_START = 10'd490", "V_SYNC_START = 10'd990", "no vertical sync");
+    fails_with("VGA_Controller", "V_SYNC_START = 10'd490", "V_SYNC_START = 10'd990", "first vertical sync");
 }
 
 #[test]

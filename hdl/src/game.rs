@@ -151,10 +151,11 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
         self.vga_rgb.next = self.video.rgb.val();
 
         self.self_test.clear.next = self.controls.latched.val() && self.controls.commands.restart.val();
-        self.self_test.absorb.next = self.automaton.reading.val()
-            && self.controls.commands.testing.val()
-            && !self.controls.commands.restart.val();
-        self.self_test.element.next = self.automaton.read_element.val();
+        self.self_test.absorb.next =
+            self.controls.commands.testing.val() && !self.controls.commands.restart.val();
+        self.self_test.pixel.next = self.video.pixel.val();
+        self.self_test.visible.next = self.visible.val();
+        self.self_test.element.next = self.shown_row.element.val();
         self.lights.refresh.next = self.video.line_end.val() || self.power.reset.val();
         self.lights.signature.next = self.self_test.value.val();
         self.leds.next = self.lights.leds.val();

@@ -22,6 +22,8 @@ const CHUNKS: usize = WIDTH / CHUNK;
 const ALL: Chunks = (1 << CHUNKS) - 1;
 /// A visit changes cells one row away, and those are read by visits one row further.
 const REACH: usize = 2;
+/// A move needs only the first two draws, so the rest are made when a rule asks.
+const MOTION_DRAWS: usize = COIN_DRAW + 1;
 
 #[derive(Clone)]
 pub(crate) struct Fast {
@@ -87,7 +89,7 @@ impl Fast {
                 continue;
             }
             if active == 0 {
-                update.chances.start(update.frame, y, MOVE_DRAW.max(COIN_DRAW) + 1);
+                update.chances.start(update.frame, y, MOTION_DRAWS);
             }
             active |= 1 << chunk;
             self.run_chunk::<AHEAD>(update, y, turn * CHUNK, &scan, draws);
@@ -135,7 +137,7 @@ impl Fast {
                 };
             let next_two = bit << 1 | bit << 2;
             pending ^= bit;
-            pending |= (next_two & restless) * u64::from(changed) | (bit << 1) * u64::from(stepped_ahead);
+            pending |= ((next_two & restless) * u64::from(changed)) | ((bit << 1) * u64::from(stepped_ahead));
         }
     }
 }

@@ -130,14 +130,12 @@ impl Game {
         }
     }
 
-    /// Folds the world into the signature, bottom row first. Each row runs the way of the row below it.
+    /// Folds the world into the signature, in reading order.
     fn absorb_world(&mut self) {
-        let points = (0..HEIGHT)
-            .rev()
-            .flat_map(|y| (0..WIDTH).map(move |number| Point { y, ..Visit::new(y + 1, number).point }));
-        self.controls.signature = points.fold(self.controls.signature, |signature, point| {
-            signature << 1 ^ ((signature >> 31) * CRC_32) ^ u32::from(self.world.get(point).0)
-        });
+        self.controls.signature =
+            self.world.rows().flatten().fold(self.controls.signature, |signature, code| {
+                signature << 1 ^ ((signature >> 31) * CRC_32) ^ u32::from(*code)
+            });
     }
 }
 

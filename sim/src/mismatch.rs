@@ -22,7 +22,7 @@ pub enum Difference {
         first: Point,
         model: String,
         rtl: String,
-        before: [[String; 3]; 3],
+        before: Box<[[String; 3]; 3]>,
         count: usize,
     },
     /// On the monitor.
@@ -88,7 +88,9 @@ impl Mismatch {
             first,
             model: rules.name(model.get(first)),
             rtl: rules.name(rtl.get(first)),
-            before: [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| rules.name(before.neighbour(first, dx, dy)))),
+            before: Box::new(
+                [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| rules.name(before.neighbour(first, dx, dy)))),
+            ),
             count: wrong.len(),
         };
         Err(Self::new(frame, difference, Some([model, &rtl].map(|world| Picture::of_world(world, rules)))))

@@ -36,9 +36,6 @@ pub struct CaController<const W: usize, const B: usize> {
     pub fetch_data: Signal<In, Bits<B>>,
     pub request: Signal<In, Bit>,
     pub store_data: Signal<Out, Bits<B>>,
-    /// High once for each cell of the previous frame, as `read_element` brings it from the SRAM.
-    pub reading: Signal<Out, Bit>,
-    pub read_element: Signal<Out, Bits<W>>,
     walker: Walker,
     reader: RowReader<W, B>,
     current_rows: RowStore<W>,
@@ -110,10 +107,6 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.reader.step.next = self.walker.slide.val();
         self.reader.x.next = self.walker.x[0].val();
         self.reader.x_valid.next = self.walker.on_screen.val().get_bit(0);
-        self.read_element.next = self.reader.element.val();
-        self.reading.next = self.walker.slide.val()
-            && self.walker.on_screen.val().get_bit(2)
-            && self.walker.has_row_above.val();
 
         self.loads.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(1);
         self.saves.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(7);
