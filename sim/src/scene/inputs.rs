@@ -60,6 +60,8 @@ pub(super) fn parse(items: &[Value]) -> Result<BTreeMap<u32, Inputs>, InputError
             }
         }
     }
+    // No update can follow the last frame, and no scene could name it.
+    timeline.remove(&(MAX_FRAMES + 1));
     Ok(timeline)
 }
 
