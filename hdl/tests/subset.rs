@@ -85,7 +85,12 @@ fn the_hardware_keeps_to_the_subset() {
             let hardware = check(&source);
             assert!(hardware.faults.0.is_empty(), "{}: {:?}", path.display(), hardware.faults.0);
             let written = source.lines().filter(|line| line.trim() == "#[hdl_gen]").count();
-            assert_eq!(hardware.functions, written, "{}: a macro hides logic from this check", path.display());
+            assert_eq!(
+                hardware.functions,
+                written,
+                "{}: a macro hides logic from this check",
+                path.display()
+            );
             functions += written;
         }
     }
@@ -93,7 +98,9 @@ fn the_hardware_keeps_to_the_subset() {
 }
 
 fn faults_in(body: &str) -> Vec<&'static str> {
-    check(&format!("impl Logic for Block {{ #[hdl_gen] fn update(&mut self) {{ if c {{ {body} }} }} }}")).faults.0
+    check(&format!("impl Logic for Block {{ #[hdl_gen] fn update(&mut self) {{ if c {{ {body} }} }} }}"))
+        .faults
+        .0
 }
 
 #[test]

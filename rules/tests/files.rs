@@ -1,0 +1,265 @@
+//! Rule files as people write them, rightly and wrongly.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use sandgate_rules::chance::{MAX_DRAWS, PAINT_DRAW};
+use sandgate_rules::document::MAX_FILE_BYTES;
+use sandgate_rules::{BUILT_IN, CellWidth, InputError, Rule, RuleSet};
+
+const FILE: &str = r##"edge = "wall"
+faucets = ["sand", "water", "sand", "water"]
+troll_flame = "sand"
+element = [
+  { name = "blank", color = "#000000" },
+  { name = "wall", color = "#808080", key = "c", tags = ["solid"] },
+  { name = "sand", color = "#eecc80", key = "g", motion = "powder", sinks_in = ["water"], tags = ["solid"] },
+  { name = "water", color = "#2020ff", motion = "liquid", brush = "1/2" },
+]
+rule = [
+  { cell = "water", near = "solid", at = ["sides"], chance = "1/4", becomes = "sand" },
+]
+"##;
+const FIRST_RULE_LINE: usize = 11;
+
+fn parse(text: &str) -> Result<RuleSet, InputError> {
+    RuleSet::parse("mine.toml", text)
+}
+
+/// [`FILE`] with these rules in place of its own, one to a line.
+fn with_rules(rules: &[impl AsRef<str>]) -> Result<RuleSet, InputError> {
+    let rules: String = rules.iter().map(|rule| format!("{{ {} }},\n", rule.as_ref())).collect();
+    parse(&format!("{}rule = [\n{rules}]", FILE.split_once("rule = [").unwrap().0))
+}
+
+fn open(bytes: &[u8]) -> Result<RuleSet, InputError> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("mine.toml"), bytes).unwrap();
+    RuleSet::open(Path::new("mine.toml"), folder.path())
+}
+
+#[track_caller]
+fn fails(result: Result<RuleSet, InputError>, line: usize, cause: &str) {
+    let message = result.expect_err(cause).to_string();
+    assert!(
+        message.starts_with(&format!("mine.toml:{line}: ")) && message.contains(cause),
+        "{cause}: {message}"
+    );
+}
+
+/// Each case replaces the first of some text in [`FILE`], and gives the error's line and cause.
+#[track_caller]
+fn edits_fail(cases: &[(&str, &str, usize, &str)]) {
+    for (from, to, line, cause) in cases {
+        fails(parse(&FILE.replacen(from, to, 1)), *line, cause);
+    }
+}
+
+#[test]
+fn errors_name_file_line_and_cause() {
+    edits_fail(&[
+        ("\"sand\"\n", "sand\n", 3, "quoted"),
+        ("edge", "format = 2\nnovelty = 1\nedge", 1, "needs a newer one"),
+        ("edge", "EDGE = \"wall\"\nedge", 2, "given twice"),
+        ("\"wall\"", "\"sand\"", 1, "`edge` must be a fixed element"),
+        ("\"wall\"", "\"blank\"", 1, "other than the first"),
+        ("[\"water\"]", "[\"wall\"]", 1, "`sand` sinks in it"),
+        ("\"sand\", \"water\", ", "", 2, "`faucets` must be a list of 4"),
+        ("\"#000000\"", "\"#000000\", motion = \"gas\"", 5, "is empty space"),
+        ("#808080", "grey", 6, "six hex digits"),
+        ("#808080", "#000000", 6, "same colour as `blank`"),
+        ("#808080", "#FF00FF", 6, "the cursor's"),
+        ("key = \"c\"", "key = \"p\"", 6, "one of the game's controls"),
+        ("key = \"c\"", "source = \"sand\"", 6, "no `key`"),
+        ("key = \"c\"", "sinks_in = \"water\"", 6, "no motion that falls"),
+        ("key = \"c\"", "lifts = \"any\"", 6, "cannot lift or drop empty space"),
+        ("[\"solid\"]", "[\"sand\"]", 6, "also an element's name"),
+        ("key = \"g\"", "key = \"c\"", 7, "same key as `wall`"),
+        ("key = \"g\"", "drops = \"water\"", 7, "only a fixed element"),
+        ("name = \"water\"", "name = \"Sand\"", 8, "two elements are named `sand`"),
+        ("name = \"water\"", "name = \"any\"", 8, "already stands for every element"),
+        ("name = \"water\"", "name = \"a\\nb\"", 8, "printable"),
+        ("1/2", "1/32", 8, "steps of 1/16"),
+        ("1/4", "1/3", 11, "steps of 1/256"),
+        ("1/4", "1/0", 11, "steps of 1/256"),
+        ("1/4", "5/4", 11, "steps of 1/256"),
+        (", becomes = \"sand\"", "", 11, "`becomes` is missing"),
+        ("becomes = \"sand\"", "becomes = \"solid\"", 11, "names a group"),
+        ("near = \"solid\", ", "", 11, "`at` needs `near` or `touching`"),
+        ("near", "touching", 11, "`leaves` is missing"),
+        ("near", "leaves", 11, "`leaves` needs `touching`"),
+        ("near", "touching = \"wall\", near", 11, "not both"),
+        ("near = \"solid\", at = [\"sides\"]", "touching = \"wall\", at = \"corners\"", 11, "sides only"),
+        ("chance = \"1/4\"", "otherwise = \"wall\"", 11, "needs a `chance`"),
+        ("chance = \"1/4\"", "packed = 9", 11, "from 1 to 8"),
+    ]);
+}
+
+#[test]
+fn a_misspelling_gets_the_nearest_right_word() {
+    edits_fail(&[
+        ("faucets", "facuets", 2, "unknown field `facuets`; did you mean `faucets`?"),
+        ("color", "colour", 5, "did you mean `color`?"),
+        ("\"c\"", "\"entr\"", 6, "unknown key `entr`; did you mean `enter`?"),
+        ("powder", "power", 7, "did you mean `powder`?"),
+        ("powder", "xyz", 7, "expected one of: grain, powder, liquid, gas"),
+        ("becomes = \"sand\"", "becomes = \"snad\"", 11, "unknown element `snad`; did you mean `sand`?"),
+        ("near = \"solid\"", "near = \"solids\"", 11, "did you mean `solid`?"),
+        ("sides", "side", 11, "did you mean `sides`?"),
+    ]);
+    let error = RuleSet::open(Path::new("clasic"), Path::new("")).unwrap_err();
+    assert!(error.cause.ends_with("did you mean `classic`?"), "{error}");
+}
+
+#[test]
+fn line_endings_and_byte_order_marks_change_nothing() {
+    let windows = format!("\u{feff}{}", FILE.replace('\n', "\r\n"));
+    let utf_16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [windows.as_bytes(), &utf_16] {
+        assert_eq!(open(bytes).unwrap(), parse(FILE).unwrap());
+    }
+    assert!(open(b"# caf\xe9").unwrap_err().cause.contains("save it as UTF-8"));
+}
+
+#[test]
+fn letter_case_changes_only_how_names_are_shown() {
+    for (name, text) in BUILT_IN {
+        let (plain, mut upper) = (parse(text).unwrap(), parse(&text.to_uppercase()).unwrap());
+        for (upper, plain) in upper.elements.iter_mut().zip(&plain.elements) {
+            upper.name.clone_from(&plain.name);
+        }
+        upper.source.clone_from(&plain.source);
+        assert_eq!(upper, plain, "{name}");
+    }
+}
+
+#[test]
+fn a_file_has_a_size_limit() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    File::set_len(file.as_file(), MAX_FILE_BYTES + 1).unwrap();
+    assert!(RuleSet::open(file.path(), Path::new("")).unwrap_err().cause.contains("limit of 32 MiB"));
+}
+
+#[test]
+fn the_number_of_elements_sets_the_cell_width_and_has_a_limit() {
+    let with_elements = |count: usize| {
+        let more: String = (4..count).map(|n| format!("{{ name = 'e{n}', color = '#{n:06}' }},")).collect();
+        parse(&FILE.replace("]\nrule", &format!("{more}]\nrule")))
+    };
+    let widths = [16, 17, 64].map(|count| with_elements(count).unwrap().cell_width());
+    assert_eq!(widths, [CellWidth::Four, CellWidth::Six, CellWidth::Six]);
+    fails(with_elements(65), 4, "2 to 64 elements, not 65");
+}
+
+#[test]
+fn rules_and_draws_have_limits() {
+    let certain = "cell = 'sand', becomes = 'wall'";
+    assert_eq!(with_rules(&[certain; 512]).unwrap().rules.len(), 512);
+    fails(with_rules(&[certain; 513]), FIRST_RULE_LINE + 512, "limit of 512");
+
+    let chancy = "cell = 'sand', chance = '1/2', becomes = 'wall'";
+    assert_eq!(with_rules(&[chancy; 29]).unwrap().draws(), MAX_DRAWS);
+    fails(with_rules(&[chancy; 30]), FIRST_RULE_LINE + 29, "too many chances");
+}
+
+#[test]
+fn a_rule_is_dead_only_if_it_can_never_fire() {
+    let cases: [(&[&str], bool); 12] = [
+        (&["cell = 'sand', except = 'solid'"], true),
+        (&["cell = 'solid'", "cell = 'sand', near = 'wall'"], true),
+        (&["cell = 'sand'", "cell = 'wall'", "cell = 'solid'"], true),
+        (&["cell = 'sand'", "cell = 'solid'"], false),
+        (&["cell = 'sand', chance = '255/256'", "cell = 'sand'"], false),
+        (&["cell = 'sand', chance = '1/2', otherwise = 'wall'", "cell = 'sand'"], true),
+        (&["cell = 'sand', near = 'solid'", "cell = 'sand', near = 'wall', at = 'above'"], true),
+        (&["cell = 'sand', near = 'wall', at = 'sides'", "cell = 'sand', near = 'wall'"], false),
+        // `near` reads the previous frame, and `touching` this one.
+        (&["cell = 'sand', near = 'water'", "cell = 'sand', touching = 'water', leaves = 'blank'"], false),
+        (&["cell = 'sand', packed = 3", "cell = 'sand', packed = 4"], true),
+        (&["cell = 'sand', packed = 4", "cell = 'sand', packed = 3"], false),
+        (&["cell = 'sand', near = []"], true),
+    ];
+    for (rules, last_is_dead) in cases {
+        let whole: Vec<String> = rules.iter().map(|rule| format!("{rule}, becomes = 'blank'")).collect();
+        let dead: Vec<usize> = with_rules(&whole).unwrap().dead_rules().map(|rule| rule.line).collect();
+        assert_eq!(
+            dead,
+            Vec::from_iter(last_is_dead.then_some(FIRST_RULE_LINE + rules.len() - 1)),
+            "{rules:?}"
+        );
+    }
+    for (name, text) in BUILT_IN {
+        assert_eq!(parse(text).unwrap().dead_rules().next(), None, "{name}");
+    }
+}
+
+#[test]
+fn chances_that_cannot_meet_share_a_draw() {
+    let rules = with_rules(&[
+        "cell = 'sand', chance = '1/256', becomes = 'blank'",
+        "cell = 'wall', chance = '1/2', becomes = 'blank'",
+        "cell = 'solid', near = 'water', chance = '1/2', becomes = 'blank', otherwise = 'water'",
+        "cell = 'sand', chance = '1/2', becomes = 'blank'",
+    ]);
+    assert_eq!(rules.unwrap().rules.iter().map(|rule| rule.draw).collect::<Vec<_>>(), [3, 3, 5, 5]);
+}
+
+fn chancy_rule() -> impl Strategy<Value = String> {
+    let cells = prop::sample::subsequence(vec!["blank", "wall", "sand", "water"], 1..=3);
+    (cells, prop::sample::select(vec!["1/2", "3/16", "1/256"]), any::<bool>()).prop_map(
+        |(cells, chance, ends)| {
+            let otherwise = if ends { ", otherwise = 'wall'" } else { "" };
+            format!("cell = {cells:?}, near = 'wall', chance = '{chance}', becomes = 'sand'{otherwise}")
+        },
+    )
+}
+
+/// Pieces that are valid TOML in the wrong place, and so reach the checks behind the syntax.
+const WORDS: [&str; 12] =
+    ["", "any", "blank", "solid", "0/0", "4294967296/1", "#ééé", "İ", "stripes", "gas", "around", "space"];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(2000)
+    })]
+
+    #[test]
+    fn chances_that_can_meet_never_share_a_draw(rules in prop::collection::vec(chancy_rule(), 1..14)) {
+        let rules = with_rules(&rules).unwrap().rules;
+        let draws = |rule: &Rule| rule.draw..rule.draw + rule.chance.draws();
+        for (i, later) in rules.iter().enumerate() {
+            prop_assert!(later.draw > PAINT_DRAW);
+            let can_meet = |earlier: &&Rule| earlier.otherwise.is_none() && earlier.cells.0 & later.cells.0 != 0;
+            for earlier in rules[..i].iter().filter(can_meet) {
+                prop_assert!(draws(earlier).all(|draw| !draws(later).contains(&draw)), "{earlier:?} {later:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn arbitrary_text_is_refused(text in "(?s).{0,200}") {
+        prop_assert!(parse(&text).is_err());
+    }
+
+    #[test]
+    fn a_damaged_file_never_panics(at in 0..FILE.len(), cut in 0..12_usize, patch in "[ -~\né]{0,4}") {
+        let text = [&FILE[..at], &patch, &FILE[FILE.len().min(at + cut)..]].concat();
+        if let Err(error) = parse(&text) {
+            prop_assert!(error.line.is_some_and(|line| line <= text.lines().count() + 1), "{error}");
+        }
+    }
+
+    #[test]
+    fn a_wrong_word_never_panics(at in any::<prop::sample::Index>(), word in prop::sample::select(&WORDS[..])) {
+        let mut pieces: Vec<&str> = FILE.split('"').collect();
+        let quoted = 2 * at.index(pieces.len() / 2) + 1;
+        pieces[quoted] = word;
+        if let Ok(rules) = parse(&pieces.join("\"")) {
+            prop_assert!(rules.faucets.iter().all(|element| element.index() < rules.elements.len()));
+        }
+    }
+}
