@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use sandgate_rules::chance::Chance;
-use sandgate_rules::{BUILT_IN, Brush, ElementSet, ElementSpec, Rule, RuleSet, Trigger};
+use sandgate_rules::{BUILT_IN, Brush, ElementSet, ElementSpec, Places, Rule, RuleSet, Trigger};
 
 use crate::Outcome;
 use crate::output::{note, say};
@@ -37,10 +37,14 @@ pub fn run(args: &Args) -> Result<Outcome> {
         print_table(&rules);
     }
     for rule in rules.dead_rules() {
-        let why = if rule.cells.is_empty() {
-            "it matches no cell"
-        } else {
-            "earlier rules take every cell that it matches"
+        let why = match rule.trigger {
+            _ if rule.cells.is_empty() => "it matches no cell",
+            Trigger::Near { elements, at } | Trigger::Touching { elements, at, .. }
+                if elements.is_empty() || at == Places::default() =>
+            {
+                "its list of neighbours or places is empty"
+            }
+            _ => "earlier rules take every cell that it matches",
         };
         note!("warning: {}:{}: this rule can never fire: {why}", path.display(), rule.line);
     }
