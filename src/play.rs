@@ -66,7 +66,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let scale = if args.large { Scale::X2 } else { Scale::X1 };
     let options = WindowOptions { scale, scale_mode: ScaleMode::Stretch, ..WindowOptions::default() };
     let mut window = Window::new("sandgate", WINDOW_WIDTH, HEIGHT, options).map_err(|error| {
-        ToolError(format!("cannot open a window; is there a display? ({error:?}) Without one, `sandgate sim --gif` shows a scene"))
+        let advice = "Without a display, `sandgate sim --gif` shows a scene";
+        ToolError(format!("cannot open a window: {error:?}. {advice}"))
     })?;
     window.set_target_fps(60);
 
@@ -100,32 +101,54 @@ impl Player<'_> {
     fn play(&mut self, window: &mut Window) -> Result<Outcome> {
         let mut pixels = vec![0; WINDOW_WIDTH * HEIGHT];
         while window.is_open() && !INTERRUPTED.load(Relaxed) {
-            let mut steps = !self.status.frozen;
+            self.follow_rule_file()?;
             for (key, is_down) in self.keys.changes() {
                 match (key, is_down) {
                     (Key::F2, true) => self.save_world(),
                     (Key::F4, true) => self.session.press_reset(),
                     (Key::F5, true) => self.status.frozen = !self.status.frozen,
-                    (Key::F6, true) => (self.status.frozen, steps) = (true, true),
+                    (Key::F6, true) => {
+                        self.status.frozen = true;
+                        if !self.step() {
+                            return Ok(Outcome::Failed);
+                        }
+                    }
                     (Key::F10, true) => return Ok(Outcome::Passed),
-                    _ => self.session.type_bytes(keys::scan_codes(key, is_down)),
+                    _ => self.forward(key, is_down),
                 }
             }
             self.follow_mouse(window);
-            self.follow_rule_file()?;
-
-            let chosen = self.session.controls().element;
-            if steps && let Err(violation) = self.session.step() {
-                note!("frame {}: {}", self.session.recording().frames, violation.cause);
+            if !self.status.frozen && !self.step() {
                 return Ok(Outcome::Failed);
-            }
-            if self.session.controls().element != chosen {
-                self.status.element = self.session.controls().element;
             }
             panel::draw(&mut pixels, &self.session, &self.status);
             window.update_with_buffer(&pixels, WINDOW_WIDTH, HEIGHT)?;
         }
         Ok(Outcome::Passed)
+    }
+
+    /// Runs one update, and says whether the hardware behaved.
+    fn step(&mut self) -> bool {
+        let chosen = self.session.controls().element;
+        // Ctrl-C also ends the simulator's process, which is no fault of the hardware.
+        if let Err(violation) = self.session.step()
+            && !INTERRUPTED.load(Relaxed)
+        {
+            note!("frame {}: {}", self.session.recording().frames, violation.cause);
+            return false;
+        }
+        if self.session.controls().element != chosen {
+            self.status.element = self.session.controls().element;
+        }
+        true
+    }
+
+    fn forward(&mut self, key: Key, is_down: bool) {
+        let Some(key) = keys::on_board(key) else { return };
+        self.session.type_bytes(if is_down { key.press() } else { key.release() });
+        // The game may have this element already, or be stopped, and then no change would tell the mouse.
+        let keyed = self.session.recording().rules.select(|spec| is_down && spec.key == Some(key));
+        self.status.element = keyed.iter().next().unwrap_or(self.status.element);
     }
 
     fn follow_mouse(&mut self, window: &Window) {
@@ -172,7 +195,7 @@ impl Player<'_> {
         let path = unused_name(&self.args.out.join("world.png"));
         let saved = output::write_png(
             &path,
-            &Picture::of_world(&self.session.world(), &self.session.recording().rules),
+            &Picture::of_world(self.session.world(), &self.session.recording().rules),
         );
         self.tell(saved.map_or_else(|error| format!("{error:#}"), |()| format!("Saved {}", path.display())));
     }

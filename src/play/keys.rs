@@ -1,5 +1,6 @@
 //! The window's keyboard, as the board's PS/2 keyboard.
 
+use std::collections::HashSet;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use minifb::{InputCallback, Key as HostKey, Window};
@@ -8,20 +9,27 @@ use sandgate_rules::Key;
 /// Every change of a key, in order. Polling would miss a tap that is shorter than a frame.
 pub struct Keys(Receiver<(HostKey, bool)>);
 
-struct Listener(Sender<(HostKey, bool)>);
+struct Listener {
+    changes: Sender<(HostKey, bool)>,
+    held: HashSet<HostKey>,
+}
 
 impl InputCallback for Listener {
     fn add_char(&mut self, _: u32) {}
 
     fn set_key_state(&mut self, key: HostKey, is_down: bool) {
-        _ = self.0.send((key, is_down));
+        let is_change = if is_down { self.held.insert(key) } else { self.held.remove(&key) };
+        // Key repeat would toggle F5 and save without end. Only the single step gains from it.
+        if is_change || key == HostKey::F6 {
+            _ = self.changes.send((key, is_down));
+        }
     }
 }
 
 impl Keys {
     pub fn of(window: &mut Window) -> Self {
         let (sender, receiver) = mpsc::channel();
-        window.set_input_callback(Box::new(Listener(sender)));
+        window.set_input_callback(Box::new(Listener { changes: sender, held: HashSet::new() }));
         Self(receiver)
     }
 
@@ -30,8 +38,8 @@ impl Keys {
     }
 }
 
-/// What a PS/2 keyboard would send. Nothing, for a key that no rule file can name.
-pub fn scan_codes(key: HostKey, is_down: bool) -> Vec<u8> {
+/// The same key on the board's keyboard, if a rule file can name it.
+pub fn on_board(key: HostKey) -> Option<Key> {
     let own_name = format!("{key:?}");
     let name = match key {
         HostKey::Escape => "esc",
@@ -48,5 +56,5 @@ pub fn scan_codes(key: HostKey, is_down: bool) -> Vec<u8> {
         HostKey::Backquote => "`",
         _ => own_name.trim_start_matches("Key"),
     };
-    Key::named(name).map(if is_down { Key::press } else { Key::release }).unwrap_or_default()
+    Key::named(name)
 }

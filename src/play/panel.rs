@@ -20,7 +20,7 @@ const TEXT: u32 = 0xe8_e8e8;
 const DIM: u32 = 0xa0_a4b0;
 const MESSAGE: u32 = 0xff_d060;
 
-const HELP: [[&str; 2]; 8] = [
+const HELP: [[&str; 2]; 7] = [
     ["mouse  draw, or pick", "right  erase"],
     ["arrows move cursor", "space  draw there"],
     ["- =    brush size", "1-4    faucet size"],
@@ -28,7 +28,6 @@ const HELP: [[&str; 2]; 8] = [
     ["t      troll", "F2     save as PNG"],
     ["F4     reset", "F5     stop or run"],
     ["F6     single step", "F10    quit"],
-    ["", ""],
 ];
 
 pub struct Status {
@@ -95,15 +94,27 @@ pub fn draw(pixels: &mut [u32], session: &Session, status: &Status) {
         canvas.text(x + 12, y, &format!("{:.20}", format!("{key:2} {}", spec.name)), TEXT);
     }
 
-    let mut y = PALETTE_TOP + (palette_rows(rules) + 1) * LINE;
-    for [left, right] in HELP {
-        canvas.text(LEFT, y, &format!("{left:22}{right}"), DIM);
-        y += LINE;
+    // Under a long palette, a long message takes the place of the help.
+    let rows = (PALETTE_TOP + (palette_rows(rules) + 1) * LINE..=HEIGHT - LINE).step_by(LINE);
+    let message = wrap(&status.message, 2 * COLUMN / LETTER);
+    let help = HELP.iter().map(|[left, right]| format!("{left:22}{right}")).chain([String::new()]);
+    let help = help.take(rows.clone().count().saturating_sub(message.len())).map(|line| (line, DIM));
+    for (y, (line, color)) in rows.zip(help.chain(message.into_iter().map(|line| (line, MESSAGE)))) {
+        canvas.text(LEFT, y, &line, color);
     }
-    for line in status.message.chars().collect::<Vec<_>>().chunks(2 * COLUMN / LETTER) {
-        canvas.text(LEFT, y, &String::from_iter(line), MESSAGE);
-        y += LINE;
+}
+
+/// Breaks lines between words, and inside a word only if it is longer than a line.
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        let letters: Vec<char> = word.chars().collect();
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + letters.len() < width => *line += &format!(" {word}"),
+            _ => lines.extend(letters.chunks(width).map(String::from_iter)),
+        }
     }
+    lines
 }
 
 struct Canvas<'a>(&'a mut [u32]);

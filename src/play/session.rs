@@ -29,7 +29,7 @@ pub struct Session {
     /// Bytes that PS/2 has not had time for yet.
     typed: VecDeque<u8>,
     resets: bool,
-    /// With the RTL, the model still runs, for the panel.
+    /// With the RTL, the model still runs, for the panel and for saved worlds.
     rtl: Option<Rtl>,
     seen: Option<Observation>,
 }
@@ -69,7 +69,7 @@ impl Session {
     }
 
     pub fn is_full(&self) -> bool {
-        self.entries >= MAX_ENTRIES || self.recording.frames == MAX_FRAMES
+        self.entries >= MAX_ENTRIES || self.recording.frames >= MAX_FRAMES
     }
 
     pub fn controls(&self) -> &Controls {
@@ -80,9 +80,9 @@ impl Session {
         self.seen.as_ref().map_or_else(|| self.game.picture(), |seen| seen.picture.clone())
     }
 
-    pub fn world(&self) -> World {
-        let seen = self.seen.as_ref().filter(|_| self.recording.frames > 1);
-        seen.map_or_else(|| self.game.world().clone(), |seen| seen.world(&self.recording.rules))
+    /// The recording's last frame. The RTL is a frame behind it.
+    pub fn world(&self) -> &World {
+        self.game.world()
     }
 
     /// A scene that starts from this world under other rules. Elements keep their names, or vanish.
