@@ -83,8 +83,8 @@ fn no_output_is_unknown_after_reset() {
     let mut classic = project("classic", "de2");
     run_in_icarus(&classic).says("no unknown outputs");
 
-    let colors = classic.files.get_mut("rtl/ColorSelector.v").unwrap();
-    *colors = replace(colors, "if (reset) has_world <= 1'b0;", "");
+    let vga = classic.files.get_mut("rtl/VGA_Controller.v").unwrap();
+    *vga = replace(vga, "vs_n <= 1'b1;", "");
     run_in_icarus(&classic).says("unknown output at");
 }
 

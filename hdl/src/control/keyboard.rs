@@ -92,6 +92,8 @@ impl<const W: usize> Logic for KeyboardController<W> {
         } else if self.decoder.changed.val() {
             self.control.next = 0.into();
             self.is_element.next = false;
+            self.element.d.next = 0.into();
+            self.source.d.next = 0.into();
             for i in 0..self.control_keys.len() {
                 if self.decoder.key.val() == self.control_keys[i].code.val() {
                     self.control.next = self.control_keys[i].mask.val();

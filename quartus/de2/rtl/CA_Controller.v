@@ -31,10 +31,7 @@ module CA_Controller (
     input  wire        fetched,
     input  wire [15:0] fetch_data,
     input  wire        request,
-    output wire [15:0] store_data,
-    // High once for each cell of the previous frame, as `read_element` brings it from the SRAM.
-    output wire        reading,
-    output wire [3:0]  read_element
+    output wire [15:0] store_data
 );
 
     wire loads;
@@ -56,6 +53,7 @@ module CA_Controller (
     wire [9:0] walker_x_6;
     wire [9:0] walker_x_7;
     wire [7:0] walker_on_screen;
+    wire [3:0] reader_element;
     wire [3:0] current_rows_level;
     wire [3:0] current_rows_below;
     wire [3:0] old_rows_level;
@@ -95,7 +93,6 @@ module CA_Controller (
     wire particle_outcome_replace;
     wire [3:0] particle_outcome_replacement;
 
-    assign reading = walker_slide && walker_on_screen[2] && walker_has_row_above;
     assign loads = walker_slide && walker_on_screen[1];
     assign saves = walker_slide && walker_on_screen[7];
     assign random_byte = {chances_draws_1, chances_draws_0};
@@ -135,7 +132,7 @@ module CA_Controller (
         .step(walker_slide),
         .x(walker_x_0),
         .x_valid(walker_on_screen[0]),
-        .element(read_element)
+        .element(reader_element)
     );
 
     Row_Store current_rows (
@@ -154,7 +151,7 @@ module CA_Controller (
         .clock(clock),
         .write(walker_slide && walker_on_screen[2]),
         .write_x(walker_x_2),
-        .was_above(read_element),
+        .was_above(reader_element),
         .was_level(old_rows_level),
         .read(loads),
         .read_x(walker_x_1),
@@ -168,7 +165,7 @@ module CA_Controller (
         .top_row(!walker_has_row_above),
         .bottom_row(walker_bottom_row),
         .on_screen(walker_on_screen[2]),
-        .next_above(read_element),
+        .next_above(reader_element),
         .next_level(current_rows_level),
         .next_below(current_rows_below),
         .next_old_level(old_rows_level),

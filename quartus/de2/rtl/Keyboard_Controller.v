@@ -80,6 +80,8 @@ module Keyboard_Controller (
         end else if (decoder_changed) begin
             control = 14'd0;
             is_element = 1'b0;
+            keys_element <= 4'd0;
+            keys_source <= 4'd0;
             case (decoder_key)
                 KEY_FAUCET1: control = 14'd1024;
                 9'h01a: begin

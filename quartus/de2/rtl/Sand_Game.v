@@ -72,8 +72,6 @@ module Sand_Game (
     wire [9:0] automaton_fetch_row;
     wire [9:0] automaton_store_row;
     wire [15:0] automaton_store_data;
-    wire automaton_reading;
-    wire [3:0] automaton_read_element;
     wire [3:0] shown_row_element;
     wire troll_flames;
     wire [1:0] troll_ink;
@@ -200,9 +198,7 @@ module Sand_Game (
         .fetched(memory_fetched),
         .fetch_data(memory_read_data),
         .request(memory_request),
-        .store_data(automaton_store_data),
-        .reading(automaton_reading),
-        .read_element(automaton_read_element)
+        .store_data(automaton_store_data)
     );
 
     Row_Reader shown_row (
@@ -250,8 +246,10 @@ module Sand_Game (
     SelfTest_Signature self_test (
         .clock(clock),
         .clear(controls_latched && controls_commands_restart),
-        .absorb(automaton_reading && controls_commands_testing && !controls_commands_restart),
-        .element(automaton_read_element),
+        .absorb(controls_commands_testing && !controls_commands_restart),
+        .pixel(video_pixel),
+        .visible(visible),
+        .element(shown_row_element),
         .value(self_test_value)
     );
 
