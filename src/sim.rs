@@ -99,8 +99,10 @@ fn on_model(scene: &Scene, film: &mut Film) -> Result<(World, Picture)> {
 }
 
 fn on_rtl(args: &Args, scene: &Scene, film: &mut Film) -> Result<Result<(World, Picture), (u32, Violation)>> {
-    let simulator =
-        progress::build_simulator(&Project::generate(&scene.rules, &args.board.board)?, Build::Fast)?;
+    let simulator = progress::build_simulator(
+        &Project::generate(&scene.rules, &args.board.board)?,
+        Build::for_frames(scene.frames.into())?,
+    )?;
     let start = scene.game_at(0);
     let mut playback = Playback::start(&simulator, scene, &start, Span { from: 0, to: scene.frames })?;
     let (mut world, mut screen) = (start.world().clone(), Picture::default());

@@ -90,6 +90,13 @@ fn a_wrong_colour_fails_though_the_cells_are_right() {
 }
 
 #[test]
+fn a_module_added_to_the_project_is_compiled_too() {
+    let desk = edited("Reset_Delay", "endmodule", "Extra extra ();\nendmodule");
+    desk.write("project/rtl/Extra.v", "module Extra;\nendmodule\n");
+    desk.sandgate("diff grain.toml --rtl project").exits(0);
+}
+
+#[test]
 fn wrong_lights_fail() {
     fails_with("Status_Lights", "<= DARK", "<= DASH", "the board shows \"0C-40000\"");
 }

@@ -63,7 +63,7 @@ fn digest(bytes: &[u8]) -> String {
 }
 
 impl Project {
-    /// Reads a project that [`save`](Self::save) wrote, with any edits made since.
+    /// Reads a project that [`save`](Self::save) wrote, with any edits and modules added since.
     pub fn load(folder: &Path) -> Result<Self, InputError> {
         let path = folder.join(MANIFEST);
         if !path.exists() {
@@ -76,8 +76,12 @@ impl Project {
         let unknown = || InputError::in_file(path.display(), format!("unknown board `{}`", manifest.board));
         let board = Board::named(&manifest.board).ok_or_else(unknown)?;
         let rules = RuleSet::parse(&format!("the rules in {}", path.display()), &manifest.rules.join("\n"))?;
-        let hardware = manifest.files.keys().filter(|file| file.starts_with("rtl/"));
-        let files = hardware.map(|file| Ok((file.clone(), document::read_text(&folder.join(file))?)));
+        let present = fs::read_dir(folder.join("rtl")).into_iter().flatten().flatten();
+        let added = present
+            .map(|entry| format!("rtl/{}", entry.file_name().display()))
+            .filter(|file| file.ends_with(".v"));
+        let hardware = manifest.files.into_keys().filter(|file| file.starts_with("rtl/")).chain(added);
+        let files = hardware.map(|file| Ok((file.clone(), document::read_text(&folder.join(&file))?)));
         Ok(Self { rules, board, files: files.collect::<Result<_, InputError>>()? })
     }
 

@@ -6,10 +6,9 @@ use sandgate_rules::RuleSet;
 pub fn readme(name: &str, rules: &RuleSet, board: &Board, signature: u32) -> String {
     let Board { title, quartus, .. } = board;
     let elements = rules.iter().map(|(code, spec)| {
-        let owner =
-            rules.elements.iter().find(|other| other.source == Some(code)).and_then(|owner| owner.key);
-        let key =
-            spec.key.map(|key| key.name().to_owned()).or(owner.map(|key| format!("{} twice", key.name())));
+        let key = rules
+            .key_for(code)
+            .map(|(key, presses)| key.name().to_owned() + if presses == 2 { " twice" } else { "" });
         format!("| {} | {} | {:06b} |\n", escape(&spec.name), escape(&key.unwrap_or_default()), code.0)
     });
     let elements: String = elements.collect();

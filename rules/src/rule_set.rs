@@ -2,6 +2,7 @@
 
 use crate::chance::PAINT_DRAW;
 use crate::element::{Color, Element, ElementSet, ElementSpec};
+use crate::keys::Key;
 use crate::rule::Rule;
 
 /// How many bits a cell takes in the SRAM.
@@ -59,6 +60,12 @@ impl RuleSet {
         self.elements
             .get(element.index())
             .map_or_else(|| format!("code {}", element.0), |spec| spec.name.clone())
+    }
+
+    /// The key that selects an element, and how many presses it takes: two for a source.
+    pub fn key_for(&self, element: Element) -> Option<(Key, usize)> {
+        let own = self.elements.get(element.index())?.key.map(|key| (key, 1));
+        own.or_else(|| Some((self.elements.iter().find(|spec| spec.source == Some(element))?.key?, 2)))
     }
 
     /// Every code's colour. Unused codes are black.

@@ -78,11 +78,9 @@ pub fn netlist(project: &Project) -> Result<Project, ToolError> {
 }
 
 fn to_luts(project: &Project, flatten: &str, memories: &str) -> String {
-    let sources: Vec<&str> = project.sources().filter(|path| *path != PLL).collect();
     format!(
-        "read_verilog -lib pll.v; read_verilog {}; hierarchy -top {}; proc; tribuf; synth {flatten} -run coarse:fine; {memories}; \
+        "read_verilog rtl/*.v; hierarchy -top {}; proc; tribuf; synth {flatten} -run coarse:fine; {memories}; \
          techmap; opt -fast; dfflegalize -cell $_DFFE_?P_ 0 -cell $_DFF_?_ 0; abc -lut 4; opt_clean",
-        sources.join(" "),
         project.board.top
     )
 }
@@ -96,8 +94,8 @@ fn yosys<const N: usize>(
     let mut files: Files = project.files.clone();
     files.retain(|path, _| path.starts_with("rtl/"));
     files.insert(
-        "pll.v".to_owned(),
-        "module VGA_PLL(input inclk0, output c0, output locked); endmodule".to_owned(),
+        PLL.to_owned(),
+        "(* blackbox *) module VGA_PLL(input inclk0, output c0, output locked); endmodule".to_owned(),
     );
     files.extend(extra.map(|(path, text)| (path.to_owned(), text)));
     run_cached(&files, &YOSYS.version()?, script, |folder| {

@@ -84,13 +84,7 @@ pub fn draw(pixels: &mut [u32], session: &Session, status: &Status) {
             canvas.fill(x - 2, y - 1, COLUMN - 2, LINE, SELECTED);
         }
         canvas.fill(x, y, LETTER, LETTER, spec.color.packed());
-        let owner =
-            rules.elements.iter().find(|other| other.source == Some(element)).and_then(|owner| owner.key);
-        let key = spec
-            .key
-            .map(|key| key.name().to_owned())
-            .or(owner.map(|key| key.name().repeat(2)))
-            .unwrap_or_default();
+        let key = rules.key_for(element).map(|(key, presses)| key.name().repeat(presses)).unwrap_or_default();
         canvas.text(x + 12, y, &format!("{:.20}", format!("{key:2} {}", spec.name)), TEXT);
     }
 

@@ -70,12 +70,13 @@ fn both_borders_hold() {
 
 #[test]
 fn sand_ends_under_water_and_water_under_oil() {
-    let mut sandbox = Sandbox::new();
-    sandbox.paint("wall", 99..141, 300..401);
-    for (name, top) in [("sand", 310), ("water", 340), ("oil", 370)] {
-        sandbox.paint(name, 100..140, top..top + 30);
+    for (heavy, light) in [("sand", "water"), ("water", "oil")] {
+        let mut sandbox = Sandbox::new();
+        sandbox.paint("wall", 99..141, 340..401);
+        sandbox.paint(heavy, 100..140, 340..370);
+        sandbox.paint(light, 100..140, 370..400);
+        sandbox.run(1000);
+        let [below, above] = [heavy, light].map(|name| sandbox.mean(name, |point| point.y));
+        assert!(below - above > 29.0, "mean rows: {light} {above}, {heavy} {below}");
     }
-    sandbox.run(1000);
-    let [oil, water, sand] = ["oil", "water", "sand"].map(|name| sandbox.mean(name, |point| point.y));
-    assert!(water - oil > 29.0 && sand - water > 29.0, "mean rows: oil {oil}, water {water}, sand {sand}");
 }

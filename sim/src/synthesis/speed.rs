@@ -58,12 +58,7 @@ struct Segment {
 pub fn speed(project: &Project) -> Result<Option<Speed>, ToolError> {
     let stand_ins =
         [(PLL, include_str!("pll.v").to_owned()), (TROLL_ROM, include_str!("troll.v").to_owned())];
-    let sources: Vec<&str> = project.sources().collect();
-    let script = format!(
-        "read_verilog {}; synth_ice40 -abc9 -top {} -json product",
-        sources.join(" "),
-        project.board.top
-    );
+    let script = format!("read_verilog rtl/*.v; synth_ice40 -abc9 -top {} -json product", project.board.top);
     let design = [("design.json".to_owned(), yosys(project, stand_ins, &script)?)].into();
     let report = run_cached(&design, &NEXTPNR.version()?, &ARGUMENTS.concat(), |folder| {
         NEXTPNR.run(NEXTPNR.command().current_dir(folder).arg("-q").args(ARGUMENTS))
