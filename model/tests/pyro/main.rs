@@ -1,0 +1,7 @@
+//! What each element of `pyro` does, seen on the model.
+
+mod blasts;
+mod choosing;
+mod fire;
+mod lab;
+mod matter;
