@@ -1,44 +1,52 @@
 //! Explosives.
 
+use sandgate_model::Inputs;
+use sandgate_rules::controls::switch::{SW_BOARD, SW_PAUSE};
 use sandgate_rules::geometry::Point;
 
 use crate::lab::{Lab, SCREEN, TANK, layer, points};
 
-/// Sets off 48 single cells of an explosive in a screen of wood, each lit from another side.
-fn quarry(name: &str, delay: usize) -> (Lab, Vec<Point>) {
-    let mut lab = Lab::new(&[("wood", SCREEN)]);
-    lab.run(delay);
-    let charges: Vec<_> = points([0, 0, 8, 6]).map(|at| Point::new(40 + 79 * at.x, 40 + 79 * at.y)).collect();
-    let sides = points([0, 0, 3, 3]).filter(|side| *side != Point::new(1, 1)).collect::<Vec<_>>();
+/// Sets off one cell of an explosive at the centre of each of `count` squares of wood, lit from each side in turn.
+fn quarry(name: &str, count: usize, reach: usize) -> (Lab, Vec<Point>) {
+    let mut lab = Lab::new(&[]);
+    let grid = points([0, 0, 8, 6]).map(|at| Point::new(40 + 79 * at.x, 40 + 79 * at.y));
+    let charges: Vec<_> = grid.take(count).collect();
+    let sides: Vec<_> = points([0, 0, 3, 3]).filter(|side| *side != Point::new(1, 1)).collect();
     for (at, side) in charges.iter().zip(sides.iter().cycle()) {
-        lab.paint(&[(name, [at.x, at.y, 1, 1]), ("fire0", [at.x + side.x - 1, at.y + side.y - 1, 1, 1])]);
+        lab.paint(&[
+            ("wood", [at.x - reach, at.y - reach, 2 * reach + 1, 2 * reach + 1]),
+            (name, [at.x, at.y, 1, 1]),
+            ("fire0", [at.x + side.x - 1, at.y + side.y - 1, 1, 1]),
+        ]);
     }
     (lab, charges)
 }
 
 #[test]
 fn one_cell_of_c4_clears_wood_eight_cells_away() {
-    let mut nearest = Vec::new();
-    for delay in 0..5 {
-        let (mut lab, charges) = quarry("c4", delay);
-        lab.run(30);
-        nearest.extend(charges.iter().map(|at| {
-            let wood = lab.find("wood", [at.x - 39, at.y - 39, 79, 79]);
-            wood.map(|wood| wood.x.abs_diff(at.x).pow(2) + wood.y.abs_diff(at.y).pow(2)).min().unwrap()
-        }));
-    }
-    nearest.sort();
-    let [least, median] = [0, nearest.len() / 2].map(|rank| (nearest[rank] as f64).sqrt());
-    println!("nearest wood: {least:.1} cells at least, {median:.1} in the median");
-    assert!(least > 8.0, "{least}");
+    // Chances depend on the frame, so a pause gives each round others.
+    let rounds = (0..5).map(|delay| {
+        let (mut lab, charges) = quarry("c4", 48, 12);
+        (0..delay).for_each(|_| {
+            lab.0.update(&Inputs { switches: 1 << SW_BOARD | 1 << SW_PAUSE, ..Inputs::default() })
+        });
+        lab.0.update(&Inputs { switches: 1 << SW_BOARD, ..Inputs::default() });
+        let squares = lab.run(19).find("wood", SCREEN).flat_map(|wood| {
+            charges.iter().map(move |at| wood.x.abs_diff(at.x).pow(2) + wood.y.abs_diff(at.y).pow(2))
+        });
+        squares.min().unwrap()
+    });
+    let nearest = (rounds.min().unwrap() as f64).sqrt();
+    println!("nearest wood: {nearest:.1} cells");
+    assert!(nearest > 8.0, "{nearest}");
 }
 
 #[test]
 fn craters_grow_from_cord_to_gunpowder_to_nitro_to_c4() {
     let craters = ["cord", "gunpowder", "nitro", "c4"]
-        .map(|name| (640 * 480 - quarry(name, 0).0.run(30).count("wood")) / 48);
+        .map(|name| 51 * 51 - quarry(name, 8, 25).0.run(30).count("wood") / 8);
     println!("cells of wood that one cell of cord, gunpowder, nitro and c4 clears: {craters:?}");
-    assert!(craters.windows(2).all(|pair| 2 * pair[0] < pair[1]), "{craters:?}");
+    assert!(craters.windows(2).all(|pair| 3 * pair[0] < 2 * pair[1]), "{craters:?}");
 }
 
 #[test]

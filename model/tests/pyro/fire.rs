@@ -55,8 +55,9 @@ fn methane_flashes() {
 fn napalm_burns_longer_and_taller_than_oil() {
     let [oil, napalm] = ["oil", "napalm"].map(|name| {
         let mut lab = Lab::tank(&[(name, layer(190, 10)), ("fire0", layer(189, 1))]);
-        let flames =
-            |lab: &Lab, rect| ["fire0", "fire1", "flare"].map(|name| lab.count_in(name, rect)).iter().sum::<usize>();
+        let flames = |lab: &Lab, rect| {
+            ["fire0", "fire1", "flare"].map(|name| lab.count_in(name, rect)).iter().sum::<usize>()
+        };
         let high: usize = (0..60).map(|_| flames(lab.run(1), layer(100, 70))).sum();
         (high, 60 + lab.until(3000, |lab| flames(lab, TANK) == 0))
     });
