@@ -1,14 +1,18 @@
 //! The testbench's own strength: seeded single-point edits in every module of the classic Verilog. Each must be caught
-//! by `diff`, be proved by Yosys to change nothing, or be listed in data/harmless-mutants.txt with its reason.
+//! by `diff` or by faults at the pins, be proved by Yosys to change nothing, or be listed in data/harmless-mutants.txt with its reason.
 
 mod common;
 
 use std::sync::Mutex;
 
 use common::random::Dice;
-use common::{Desk, Run, project};
+use common::{Desk, PROGRAM, Run, project};
 use sandgate_gen::Project;
-use sandgate_sim::bench::PLL;
+use sandgate_model::Lights;
+use sandgate_sim::bench::{INPUT_START, PLL, Request, Violation};
+use sandgate_sim::compile::Build;
+use sandgate_sim::pins::{Change, Waveform, keyboard};
+use sandgate_sim::rtl::Simulator;
 use sandgate_sim::tools::YOSYS;
 
 const PER_MODULE: usize = 4;
@@ -88,7 +92,7 @@ fn mutants(project: &Project) -> Vec<Mutant> {
 }
 
 /// Nothing, if the edit is not Verilog: an output port cannot be inverted.
-fn judge(project: &Project, mutant: &Mutant) -> Option<&'static str> {
+fn judge(project: &Project, sound: &Seen, mutant: &Mutant) -> Option<&'static str> {
     let desk = Desk::new();
     project.save(&desk.path("project"), false).unwrap();
     desk.write(&format!("project/{}", mutant.file), &mutant.text);
@@ -111,8 +115,46 @@ fn judge(project: &Project, mutant: &Mutant) -> Option<&'static str> {
         if check == CHECKS[0] && is_equivalent(project, mutant, &desk) {
             return Some("proved equivalent");
         }
+        if check == CHECKS[0] && under_faults(&Project::load(&desk.path("project")).unwrap()) != *sound {
+            return Some("caught");
+        }
     }
     Some("SURVIVED")
+}
+
+type Seen = Vec<Result<Lights, Violation>>;
+
+/// The lights after faults that no scene can describe. Each frame ends with a clean key.
+fn under_faults(project: &Project) -> Seen {
+    const HZ: u32 = 12_500;
+    let (grow, step) = (0x55, 0x16);
+    let flipped = |bit: usize| std::array::from_fn::<_, 11, _>(|i| keyboard::frame(step)[i] ^ (i == bit));
+    let glitches = (0..40).flat_map(|i| {
+        [(0, false), (20, true)].map(|(at, level)| (INPUT_START + 900 * i + at, Change::Ps2Clock(level)))
+    });
+    let faults: [Waveform; 7] = [
+        keyboard::send_bits(&flipped(9), INPUT_START, HZ),
+        keyboard::send_bits(&flipped(10), INPUT_START, HZ),
+        [
+            keyboard::send(&[step], INPUT_START, HZ),
+            keyboard::send_bits(&keyboard::frame(step)[..5], 90_000, HZ),
+        ]
+        .concat(),
+        keyboard::send(&[step], INPUT_START, HZ)
+            .into_iter()
+            .chain(glitches.filter(|(at, _)| (at - INPUT_START) % 4032 < 900))
+            .collect(),
+        keyboard::send_bits(&[true], 195_000, HZ),
+        vec![(INPUT_START, Change::PllLocked(false)), (INPUT_START + 100, Change::PllLocked(true))],
+        Vec::new(),
+    ];
+    let mut rtl = Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap().start(None).unwrap();
+    let frames = faults.into_iter().map(|fault| {
+        let waveform = [fault, keyboard::send(&[grow, 0xF0, grow], 200_000, HZ)].concat();
+        rtl.request(Request { waveform, ..Request::default() });
+        rtl.observe().map(|seen| seen.lights)
+    });
+    frames.collect()
 }
 
 /// Whether every register and output of the module is the same function as before.
@@ -131,10 +173,12 @@ fn is_equivalent(project: &Project, mutant: &Mutant, desk: &Desk) -> bool {
 #[ignore = "compiles over a hundred designs: make mutants"]
 fn every_mutant_is_caught_or_changes_nothing() {
     let project = project("classic", "de2");
+    let sound = under_faults(&project);
+    assert!(sound.iter().all(Result::is_ok));
     let queue = Mutex::new(mutants(&project));
     let work = || {
         let judged = std::iter::from_fn(|| queue.lock().unwrap().pop()).filter_map(|mutant| {
-            let verdict = judge(&project, &mutant)?;
+            let verdict = judge(&project, &sound, &mutant)?;
             println!("{verdict:20}{}", mutant.name);
             Some(verdict)
         });

@@ -117,24 +117,23 @@ impl Fast {
 
             // A change wakes the next two cells if they heed their current neighbours, and a step ahead is
             // visited again whatever lay there.
-            let (changed, stepped_ahead) =
-                if is_inner_row && self.filter.only_moves(cell, scan.nearby[x % CHUNK]) {
-                    let draws = [MOVE_DRAW, COIN_DRAW].map(|draw| update.chances.draw(draw, number));
-                    let window = &mut update.world.codes[at - STRIDE - 1..];
-                    self.moves.apply::<AHEAD>(
-                        window.first_chunk_mut().expect("the world has a border"),
-                        &mut update.risen,
-                        Point::new(x, y),
-                        draws,
-                    )
-                } else {
-                    update.chances.extend_to(draws);
-                    let ahead = at.wrapping_add_signed(AHEAD);
-                    let before = update.world.codes[ahead];
-                    update.visit(Visit::new(y, number));
-                    let changed = self.filter.is_restless(cell) || update.world.codes[at] != cell;
-                    (changed, update.world.codes[ahead] != before)
-                };
+            let (changed, stepped_ahead) = if is_inner_row && self.filter.only_moves(cell, scan, x % CHUNK) {
+                let draws = [MOVE_DRAW, COIN_DRAW].map(|draw| update.chances.draw(draw, number));
+                let window = &mut update.world.codes[at - STRIDE - 1..];
+                self.moves.apply::<AHEAD>(
+                    window.first_chunk_mut().expect("the world has a border"),
+                    &mut update.risen,
+                    Point::new(x, y),
+                    draws,
+                )
+            } else {
+                update.chances.extend_to(draws);
+                let ahead = at.wrapping_add_signed(AHEAD);
+                let before = update.world.codes[ahead];
+                update.visit(Visit::new(y, number));
+                let changed = self.filter.is_restless(cell) || update.world.codes[at] != cell;
+                (changed, update.world.codes[ahead] != before)
+            };
             let next_two = bit << 1 | bit << 2;
             pending ^= bit;
             pending |= ((next_two & restless) * u64::from(changed)) | ((bit << 1) * u64::from(stepped_ahead));

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use sandgate_model::{Controls, Inputs, Lights, Picture, World};
-use sandgate_rules::geometry::Point;
+use sandgate_rules::geometry::{CELLS, Point};
 use sandgate_rules::{CellWidth, Element, RuleSet};
 use sandgate_verilated_sys::{LoadError, Model};
 use serde::{Deserialize, Serialize};
@@ -170,7 +170,7 @@ impl Bench {
             match self.run_locked(until)? {
                 Sight::Nothing => {}
                 Sight::Synced => self.write_state()?,
-                Sight::Picture => return Ok(()),
+                Sight::Picture => return self.check_writes(),
             }
         }
         Err("VGA: no vertical sync for three frames".into())
@@ -191,6 +191,16 @@ impl Bench {
             }
         }
         Ok(Sight::Nothing)
+    }
+
+    /// A stray write beside the world would never show in its cells.
+    fn check_writes(&mut self) -> Result<(), String> {
+        let (writes, words) = (self.sram.take_writes(), CELLS * self.setup.cell_width.bits() / 16);
+        if writes == words {
+            Ok(())
+        } else {
+            Err(format!("SRAM: {writes} words were written, and a world has {words}"))
+        }
     }
 
     /// Without a lock the pins mean nothing.

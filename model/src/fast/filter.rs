@@ -9,6 +9,9 @@ use super::lanes::{Lanes, Portable, Table};
 use crate::world::{STRIDE, World};
 
 pub(super) const CHUNK: usize = 64;
+/// A byte's classes, besides the one that every element gives.
+const CLASSES: usize = 7;
+const MAX_OLD_PROBES: usize = 4;
 const UP: isize = -(STRIDE as isize);
 const DOWN: isize = STRIDE as isize;
 
@@ -30,14 +33,18 @@ impl Probe {
         if cells.is_empty() || neighbours.is_empty() {
             return;
         }
-        if !self.sets.contains(&neighbours) {
+        if neighbours != EVERYTHING && !self.sets.contains(&neighbours) {
             self.sets.push(neighbours);
         }
         // Class 0 is given by every element, so no other set may share it.
         let number = self.sets.iter().take_while(|set| **set != neighbours).count();
-        let class = if neighbours == EVERYTHING { 1 } else { 2 << (number % 7) };
+        let class = if neighbours == EVERYTHING { 1 } else { 2 << (number % CLASSES) };
         cells.iter().for_each(|cell| self.wants[cell.index()] |= class);
         neighbours.iter().for_each(|neighbour| self.gives[neighbour.index()] |= class);
+    }
+
+    fn is_needed(&self) -> bool {
+        self.wants != [0; Element::LIMIT]
     }
 
     #[inline(always)]
@@ -64,13 +71,14 @@ pub(super) struct Scan {
     pub candidates: u64,
     /// Cells that heed their current neighbours, so that an earlier visit can make them candidates.
     pub restless: u64,
-    /// The classes that each cell's old neighbours give.
-    pub nearby: [u8; CHUNK],
+    /// The classes that each cell's old neighbours give to each probe.
+    nearby: [[u8; CHUNK]; MAX_OLD_PROBES],
 }
 
 #[derive(Clone)]
 pub(super) struct Filter {
-    old: Probe,
+    /// Rule sets watch many sets of elements, so these are dealt out over several probes.
+    old: Vec<Probe>,
     current: Vec<Probe>,
     restless: Table,
     /// Elements with a motion and no rule that touches.
@@ -81,15 +89,21 @@ pub(super) struct Filter {
 
 impl Filter {
     pub(super) fn new(rules: &RuleSet, use_vectors: bool) -> Self {
-        let mut old = Probe::new(&[UP - 1, UP, UP + 1, -1, 1, DOWN - 1, DOWN, DOWN + 1]);
+        let mut old =
+            vec![Probe::new(&[UP - 1, UP, UP + 1, -1, 1, DOWN - 1, DOWN, DOWN + 1]); MAX_OLD_PROBES];
         let [mut below, mut beside, mut above, mut sides] =
             [&[DOWN - 1, DOWN, DOWN + 1][..], &[-1, 1], &[UP - 1, UP, UP + 1], &[UP, -1, 1, DOWN]]
                 .map(Probe::new);
         let mut movers = rules.select(|spec| spec.motion.is_some());
         for rule in &rules.rules {
             match rule.trigger {
-                Trigger::Always => old.add(rule.cells, EVERYTHING),
-                Trigger::Near { elements, .. } => old.add(rule.cells, elements),
+                Trigger::Always => old[0].add(rule.cells, EVERYTHING),
+                Trigger::Near { elements, .. } => {
+                    let has_room =
+                        |probe: &Probe| probe.sets.contains(&elements) || probe.sets.len() < CLASSES;
+                    let probe = old.iter().position(has_room).unwrap_or(MAX_OLD_PROBES - 1);
+                    old[probe].add(rule.cells, elements);
+                }
                 Trigger::Touching { elements, .. } => {
                     sides.add(rule.cells, elements);
                     movers = movers.without(rule.cells);
@@ -108,8 +122,9 @@ impl Filter {
                 beside.add(cell, BLANK);
             }
         }
+        old.retain(Probe::is_needed);
         let current: Vec<Probe> =
-            [below, beside, above, sides].into_iter().filter(|probe| !probe.sets.is_empty()).collect();
+            [below, beside, above, sides].into_iter().filter(Probe::is_needed).collect();
         Self {
             restless: std::array::from_fn(|code| {
                 current.iter().fold(0, |wants, probe| wants | probe.wants[code])
@@ -126,10 +141,13 @@ impl Filter {
         self.restless[usize::from(cell) % Element::LIMIT] != 0
     }
 
-    /// Whether the cell has a motion, and no rule can match it among old neighbours that give `nearby`.
-    pub(super) fn only_moves(&self, cell: u8, nearby: u8) -> bool {
-        self.movers.contains(Element(cell))
-            & (self.old.wants[usize::from(cell) % Element::LIMIT] & nearby == 0)
+    /// Whether the cell has a motion, and no rule can match it in this lane of the scanned chunk.
+    #[inline(always)]
+    pub(super) fn only_moves(&self, cell: u8, scan: &Scan, lane: usize) -> bool {
+        let hits = self.old.iter().zip(&scan.nearby).fold(0, |hits, (probe, given)| {
+            hits | probe.wants[usize::from(cell) % Element::LIMIT] & given[lane]
+        });
+        self.movers.contains(Element(cell)) & (hits == 0)
     }
 
     /// Scans the chunk that starts at offset `at`.
@@ -147,8 +165,12 @@ impl Filter {
     #[inline(always)]
     fn scan_with<L: Lanes>(&self, lanes: L, old: &[u8], codes: &[u8], at: usize) -> Scan {
         let cells = chunk(codes, at);
-        let nearby = self.old.given(lanes, old, at);
-        let mut hits = lanes.and(lanes.look_up(&self.old.wants, cells), nearby);
+        let (mut nearby, mut hits) = ([[0; CHUNK]; MAX_OLD_PROBES], lanes.zero());
+        for (probe, nearby) in self.old.iter().zip(&mut nearby) {
+            let given = probe.given(lanes, old, at);
+            hits = lanes.or(hits, lanes.and(lanes.look_up(&probe.wants, cells), given));
+            *nearby = lanes.to_array(given);
+        }
         let restless = lanes.nonzero(lanes.look_up(&self.restless, cells));
         for probe in &self.current {
             let wants = lanes.look_up(&probe.wants, cells);
@@ -156,6 +178,6 @@ impl Filter {
                 hits = lanes.or(hits, lanes.and(wants, probe.given(lanes, codes, at)));
             }
         }
-        Scan { candidates: lanes.nonzero(hits), restless, nearby: lanes.to_array(nearby) }
+        Scan { candidates: lanes.nonzero(hits), restless, nearby }
     }
 }

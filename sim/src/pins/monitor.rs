@@ -85,11 +85,14 @@ impl Monitor {
 
     #[cold]
     fn search(&mut self, last: u64, pins: u64) -> Result<Sight, String> {
-        if pins & RGB != 0 {
-            return Err("VGA: colour was shown before the first vertical sync".into());
+        if pins & (RGB | BLANK) != 0 {
+            return Err("VGA: a picture was shown before the first vertical sync".into());
         }
-        if last & !pins & VS == 0 {
+        if pins & VS != 0 {
             return Ok(Sight::Nothing);
+        }
+        if last & VS == 0 {
+            return Err("VGA: vertical sync was active during reset".into());
         }
         self.beam = Some(Point::new(0, V_SYNC.start));
         Ok(Sight::Synced)

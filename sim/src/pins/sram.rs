@@ -40,6 +40,7 @@ pub struct Sram {
     fpga_may_drive: u64,
     sram_may_drive: u64,
     last_written: usize,
+    writes: usize,
 }
 
 impl Sram {
@@ -57,6 +58,7 @@ impl Sram {
             fpga_may_drive: 0,
             sram_may_drive: 0,
             last_written: 0,
+            writes: 0,
         }
     }
 
@@ -68,9 +70,14 @@ impl Sram {
         self.last_written
     }
 
-    /// Forgets the access under way.
+    /// How many words were written since this was last asked.
+    pub fn take_writes(&mut self) -> usize {
+        std::mem::take(&mut self.writes)
+    }
+
+    /// Forgets the access under way, and the count of writes.
     pub fn interrupt(&mut self) {
-        self.pins = IDLE;
+        (self.pins, self.writes) = (IDLE, 0);
     }
 
     /// The word at the present address. bench.v puts it on the bus in a read's second cycle.
@@ -131,6 +138,7 @@ impl Sram {
         } else {
             ensure(now >= self.write_done, "a write pulse lasted less than a cycle")?;
             self.last_written = self.address();
+            self.writes += 1;
             self.words[self.last_written] =
                 ((pins >> DATA_SHIFT) as usize & self.data_masks.0 | self.data_masks.1) as u16;
         }
