@@ -1,7 +1,7 @@
 # `make` builds sandgate, writes the DE2 project and checks a scene. `make test` runs the tests.
 # Both install the outside tools that they miss.
 
-SANDGATE := target/release/sandgate
+SANDGATE := $(or $(CARGO_TARGET_DIR),target)/release/sandgate
 TEST := cargo test --locked --workspace
 
 .PHONY: all build tools test-tools test lint prove fit mutants soak de2-115 bench install-check quartus animations

@@ -54,7 +54,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct RulesOption {
-    /// A built-in rule set or a rule file [default: a scene's own, or else classic]
+    /// A built-in rule set or a rule file [default: classic, unless a scene names its own]
     #[arg(long = "rules", value_name = "NAME|FILE")]
     pub rules: Option<PathBuf>,
 }

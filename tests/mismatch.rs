@@ -2,8 +2,12 @@
 
 mod common;
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use common::{Desk, PROGRAM, Run};
 
@@ -52,11 +56,13 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     for signal in
         fs::read_to_string(folder.join("trace.gtkw")).unwrap().lines().filter(|line| line.starts_with("TOP."))
     {
-        assert!(declared.iter().any(|name| name == signal), "{signal} is not in the trace");
+        assert!(declared.contains_key(signal), "{signal} is not in the trace");
     }
     let edges = waves.lines().filter(|line| line.starts_with('#')).count();
     assert!((10_000..30_000).contains(&edges), "{edges} edges are not just a few lines");
-    assert!(waves.contains("b0000110011 "), "row 51 is not in the trace");
+    let row = declared["TOP.bench.dut.game.automaton.walker.y[9:0]"];
+    let walks = |y: u32| waves.lines().any(|line| line == format!("b{y:010b} {row}"));
+    assert!(walks(51) && !walks(61), "the trace is not of the lines round row 51");
 
     let json = desk.sandgate("diff grain.toml --rtl project --json --slice --jobs 3").exits(1).stdout;
     let mismatch = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["scenes"][0]["mismatch"];
@@ -66,15 +72,15 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     );
 }
 
-/// The full names in a VCD file, as GTKWave writes them.
-fn declared_signals(vcd: &str) -> Vec<String> {
-    let (mut scopes, mut names) = (Vec::new(), Vec::new());
+/// The code of each signal in a VCD file, by its full name as GTKWave writes it.
+fn declared_signals(vcd: &str) -> BTreeMap<String, &str> {
+    let (mut scopes, mut names) = (Vec::new(), BTreeMap::new());
     for line in vcd.lines().take_while(|line| !line.starts_with("$enddefinitions")) {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["$scope", _, name, ..] => scopes.push(name),
             ["$upscope", ..] => _ = scopes.pop(),
-            ["$var", _, _, _, ref name @ .., "$end"] => {
-                names.push(format!("{}.{}", scopes.join("."), name.concat()))
+            ["$var", _, _, code, ref name @ .., "$end"] => {
+                names.insert(format!("{}.{}", scopes.join("."), name.concat()), code);
             }
             _ => {}
         }
@@ -97,6 +103,15 @@ fn a_module_added_to_the_project_is_compiled_too() {
 }
 
 #[test]
+fn a_backup_cannot_stand_in_for_an_edited_module() {
+    let desk = Desk::new();
+    desk.sandgate("gen --out project").exits(0);
+    desk.write("project/rtl/ColorROM - Copy.v", desk.read("project/rtl/ColorROM.v"));
+    desk.edit("project/rtl/ColorROM.v", "24'heecc80", "24'heecc81");
+    desk.sandgate("diff demo --rtl project").exits(3).says("ColorROM - Copy.v");
+}
+
+#[test]
 fn wrong_lights_fail() {
     fails_with("Status_Lights", "<= DARK", "<= DASH", "the board shows \"0C-40000\"");
 }
@@ -111,6 +126,24 @@ fn verilog_that_finishes_fails() {
 fn verilog_that_oscillates_fails() {
     let ring = "wire ring = y == 10'd100 && !ring;\nalways @(posedge clock) if (ring) $display(\"ring\");\nendmodule";
     fails_with("VGA_Controller", "endmodule", ring, "oscillates");
+}
+
+#[test]
+fn verilog_that_hangs_ends_with_sandgate() {
+    let spin = "always @(posedge clock) if (y == 10'd100) begin $display(\"spinning\"); while ($random | 1); end\nendmodule";
+    let desk = edited("VGA_Controller", "endmodule", spin);
+    let mut command = desk.command(PROGRAM);
+    let mut sandgate =
+        command.args(["diff", "grain.toml", "--rtl", "project"]).stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(sandgate.stderr.take().unwrap()).lines();
+    assert!(log.any(|line| line.unwrap() == "spinning"));
+    sandgate.kill().unwrap();
+    sandgate.wait().unwrap();
+
+    // The simulation shares the log, which closes once it has ended.
+    let (closed, has_closed) = mpsc::channel();
+    std::thread::spawn(move || closed.send(log.count()));
+    has_closed.recv_timeout(Duration::from_secs(120)).expect("the simulation outlived sandgate");
 }
 
 #[test]
@@ -144,7 +177,9 @@ fn an_interrupted_concurrent_or_damaged_build_does_not_poison_the_cache() {
     let cache = desk.path("a cache");
     let start = |out: &str| {
         let mut command = desk.command(PROGRAM);
-        command.env("SANDGATE_CACHE", &cache).args(["diff", "demo", "--frames", "1", "--out", out]);
+        // Verilator warns of a locale that is not installed.
+        command.env("SANDGATE_CACHE", &cache).env("LC_ALL", "xx_XX.UTF-8");
+        command.args(["diff", "demo", "--frames", "1", "--out", out]);
         command.stdout(Stdio::null()).spawn().unwrap()
     };
     let entries = || fs::read_dir(&cache).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -152,7 +187,7 @@ fn an_interrupted_concurrent_or_damaged_build_does_not_poison_the_cache() {
     let mut interrupted = start("first");
     while !entries().any(|entry| entry.join("obj/unit.cc").exists()) {
         assert!(interrupted.try_wait().unwrap().is_none(), "the build ended before it could be interrupted");
-        std::thread::sleep(std::time::Duration::from_millis(10));
+        std::thread::sleep(Duration::from_millis(10));
     }
     interrupted.kill().unwrap();
     interrupted.wait().unwrap();

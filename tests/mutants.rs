@@ -116,7 +116,7 @@ fn judge(project: &Project, sound: &Seen, mutant: &Mutant) -> Option<&'static st
             return Some("proved equivalent");
         }
         if check == CHECKS[0] && under_faults(&Project::load(&desk.path("project")).unwrap()) != *sound {
-            return Some("caught");
+            return Some("caught by a fault");
         }
     }
     Some("SURVIVED")

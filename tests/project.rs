@@ -111,6 +111,20 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
             listed("constrained ").iter().map(|words| words[0].to_owned()).collect();
         assert_eq!(constrained, ports.iter().map(pattern).collect());
         assert!(listed("global VERILOG_FILE ").concat().into_iter().eq(project.sources()));
+        let settings = listed("setting ");
+        let count = |name: &str| settings.iter().filter(|words| words[1] == name).count();
+        // Address, data and two strobes; colour, clock, two syncs and blank.
+        assert_eq!(count("FAST_OUTPUT_REGISTER"), (18 + 16 + 2) + (24 + 4));
+        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2);
+        for path in settings.iter().map(|words| words[0]).filter(|target| target.contains('|')) {
+            path.split('|').fold(project.board.top.as_str(), |parent, level| {
+                let (module, instance) = level.split_once(':').unwrap();
+                assert!(
+                    project.files[&format!("rtl/{parent}.v")].contains(&format!(" {module} {instance} ("))
+                );
+                module
+            });
+        }
         run.says("global RESERVE_ALL_UNUSED_PINS AS INPUT TRI-STATED")
             .says("setting SRAM_DQ[15] CURRENT_STRENGTH_NEW MINIMUM CURRENT")
             .says("setting SRAM_DQ[0] FAST_OUTPUT_ENABLE_REGISTER ON")

@@ -63,7 +63,7 @@ fn digest(bytes: &[u8]) -> String {
 }
 
 impl Project {
-    /// Reads a project that [`save`](Self::save) wrote, with any edits and modules added since.
+    /// Reads a project that [`save`](Self::save) wrote, with any edits, modules and ROMs added since.
     pub fn load(folder: &Path) -> Result<Self, InputError> {
         let path = folder.join(MANIFEST);
         if !path.exists() {
@@ -79,7 +79,7 @@ impl Project {
         let present = fs::read_dir(folder.join("rtl")).into_iter().flatten().flatten();
         let added = present
             .map(|entry| format!("rtl/{}", entry.file_name().display()))
-            .filter(|file| file.ends_with(".v"));
+            .filter(|file| file.ends_with(".v") || file.ends_with(".mem"));
         let hardware = manifest.files.into_keys().filter(|file| file.starts_with("rtl/")).chain(added);
         let files = hardware.map(|file| Ok((file.clone(), document::read_text(&folder.join(&file))?)));
         Ok(Self { rules, board, files: files.collect::<Result<_, InputError>>()? })

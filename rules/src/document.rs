@@ -60,8 +60,11 @@ pub fn read_text(path: &Path) -> Result<String, InputError> {
 pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     let given: String = given.to_lowercase().chars().take(64).collect();
-    let distances =
-        known.iter().map(|name| (strsim::damerau_levenshtein(&given, &name.to_lowercase()), name));
+    let distance = |name: String| {
+        let abbreviates = name.len() >= 3 && given.starts_with(&name);
+        strsim::damerau_levenshtein(&given, &name).min(if abbreviates { 2 } else { usize::MAX })
+    };
+    let distances = known.iter().map(|name| (distance(name.to_lowercase()), name));
     let length = given.chars().count();
     match distances.min_by_key(|(distance, _)| *distance) {
         Some((distance, name)) if distance <= length.div_ceil(2) && distance < length => {

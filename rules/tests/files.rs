@@ -103,6 +103,7 @@ fn a_misspelling_gets_the_nearest_right_word() {
         ("faucets", "facuets", 2, "unknown field `facuets`; did you mean `faucets`?"),
         ("color", "colour", 5, "did you mean `color`?"),
         ("\"c\"", "\"entr\"", 6, "unknown key `entr`; did you mean `enter`?"),
+        ("\"c\"", "\"escape\"", 6, "did you mean `esc`?"),
         ("powder", "power", 7, "did you mean `powder`?"),
         ("powder", "xyz", 7, "expected one of: grain, powder, liquid, gas"),
         ("becomes = \"sand\"", "becomes = \"snad\"", 11, "unknown element `snad`; did you mean `sand`?"),

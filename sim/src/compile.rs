@@ -20,8 +20,9 @@ const LIBRARY: &str = "model.so";
 const RUNTIME: &str = "runtime.o";
 const TRAINING: &str = include_str!("bench/training.cpp");
 
-/// Registers start from random values, so every run also checks that reset is enough.
-const VERILATE: [&str; 10] = [
+/// Registers start from random values, so every run also checks that reset is enough. Of two modules with one
+/// name Verilator would keep the first, which may be a backup that Quartus never sees.
+const VERILATE: [&str; 11] = [
     "--cc",
     "--top-module",
     "bench",
@@ -31,6 +32,7 @@ const VERILATE: [&str; 10] = [
     "unique",
     "-Wno-fatal",
     "-Wno-lint",
+    "-Werror-MODDUP",
     "--no-timing",
 ];
 /// The child process answers on its standard output, so the Verilog's own goes to standard error.
@@ -92,7 +94,8 @@ pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
     cache::get_or_build(LIBRARY, inputs, |folder| {
         write_files(folder, files)?;
         let root = VERILATOR.run(VERILATOR.command().args(["--getenv", "VERILATOR_ROOT"]))?;
-        let include = Path::new(root.trim()).join("include");
+        // Perl may add warnings about the locale.
+        let include = Path::new(root.lines().next().unwrap_or_default()).join("include");
         let (runtime, model) = std::thread::scope(|scope| {
             let runtime = scope.spawn(|| runtime(&versions, &include, build == Build::Traced));
             let model = model(folder, files, &include, build);
@@ -151,7 +154,9 @@ fn train(folder: &Path, runtime: &Path) -> Result<(), ToolError> {
     fs::write(folder.join("obj/training.cc"), TRAINING).map_err(ToolError::during("write to the cache"))?;
     let link = ["-pthread", "-fprofile-generate", "-o", "obj/training", "obj/training.cc", "obj/model.o"];
     CXX.run(CXX.command().current_dir(folder).args(link).arg(runtime))?;
-    CXX.run(Command::new(folder.join("obj/training")).current_dir(folder)).map(drop)
+    // A design that finishes or oscillates leaves no profile, and the run itself will report it.
+    _ = CXX.run(Command::new(folder.join("obj/training")).current_dir(folder));
+    Ok(())
 }
 
 fn runtime(versions: &[String; 2], include: &Path, traces: bool) -> Result<PathBuf, ToolError> {

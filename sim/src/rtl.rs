@@ -115,15 +115,19 @@ impl Drop for Rtl {
     }
 }
 
-/// The child's side. It returns when either pipe closes.
+/// The child's side. It ends when either pipe closes, even if the Verilog hangs.
 pub fn serve() -> io::Result<()> {
-    let (mut stdin, mut stdout) = (io::stdin().lock(), io::stdout().lock());
-    let bench = Bench::power_up(receive(&mut stdin)?);
+    let (mut stdin, mut stdout) = (io::stdin(), io::stdout().lock());
+    let setup = receive(&mut stdin)?;
+    let (requests, pending) = mpsc::channel();
+    std::thread::spawn(move || {
+        std::iter::from_fn(|| receive(&mut stdin).ok()).for_each(|request| _ = requests.send(request));
+        std::process::exit(0)
+    });
+    let bench = Bench::power_up(setup);
     send(&mut stdout, &bench.as_ref().map(drop).map_err(ToString::to_string))?;
     let Ok(mut bench) = bench else { return Ok(()) };
-    loop {
-        send(&mut stdout, &bench.run_frame(receive(&mut stdin)?))?;
-    }
+    pending.iter().try_for_each(|request| send(&mut stdout, &bench.run_frame(request)))
 }
 
 fn send(pipe: &mut impl Write, message: &impl Serialize) -> io::Result<()> {

@@ -41,9 +41,7 @@ pub const YOSYS: Tool = Tool {
     ..tool("yosys", "YOSYS", "fit, diff --netlist and the proofs")
 };
 pub const NEXTPNR: Tool = tool("nextpnr-ice40", "NEXTPNR_ICE40", "fit");
-pub const IVERILOG: Tool =
-    Tool { version_flag: "-V", ..tool("iverilog", "IVERILOG", "sandgate's own tests") };
-pub const ALL: [Tool; 5] = [VERILATOR, CXX, YOSYS, NEXTPNR, IVERILOG];
+pub const ALL: [Tool; 4] = [VERILATOR, CXX, YOSYS, NEXTPNR];
 
 /// How much of a failed tool's output is shown.
 const LOG_LINES: usize = 25;

@@ -40,7 +40,7 @@ fn section(scene: &SceneResult) -> String {
         (Some(mismatch), Some(command)) => (
             "failed",
             format!(
-                "<pre>{}</pre>\n<p>To reproduce it with a waveform:</p>\n<pre class=\"command\">{}</pre>",
+                "<pre>{}</pre>\n<p>To reproduce it:</p>\n<pre class=\"command\">{}</pre>",
                 escape(&mismatch.to_string()),
                 escape(command)
             ),

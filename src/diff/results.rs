@@ -30,7 +30,7 @@ pub struct SceneResult {
     pub frames_checked: u32,
     pub seconds: f64,
     pub mismatch: Option<Box<Mismatch>>,
-    /// The command that shows the mismatch as a waveform.
+    /// The command that meets the mismatch again and, except in a netlist, writes its waveform.
     pub reproduce: Option<String>,
     #[serde(skip)]
     pub folder: PathBuf,
@@ -121,7 +121,7 @@ impl fmt::Display for SceneResult {
         if mismatch.pictures.is_some() {
             writeln!(f, "Pictures: {}", self.folder.display())?;
         }
-        write!(f, "To reproduce it with a waveform:\n    {}", self.reproduce.as_deref().unwrap_or_default())
+        write!(f, "To reproduce it:\n    {}", self.reproduce.as_deref().unwrap_or_default())
     }
 }
 

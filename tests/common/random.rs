@@ -49,6 +49,7 @@ pub fn rules(dice: &mut Dice, count: usize) -> RuleSet {
     );
     for code in 0..count {
         text += &format!("[[element]]\nname = 'e{code}'\ncolor = '#{:06x}'\n", code * 0x03_9d_47);
+        text += ["", "tags = ['odd']\n"][code % 2];
         if let Some(key) = keys.next() {
             text += &format!("key = {:?}\nsource = 'e{}'\n", key.name(), dice.below(count));
         }
@@ -74,7 +75,7 @@ pub fn rules(dice: &mut Dice, count: usize) -> RuleSet {
             0 => String::new(),
             1..5 => format!(
                 "near = {}\nat = {:?}\n",
-                dice.names(1, count),
+                if dice.one_in(4) { "['odd']".to_owned() } else { dice.names(0, count) },
                 [dice.pick(&Places::NAMES).0, dice.pick(&Places::NAMES).0]
             ),
             _ => {
