@@ -108,7 +108,7 @@ fn a_backup_cannot_stand_in_for_an_edited_module() {
     desk.sandgate("gen --out project").exits(0);
     desk.write("project/rtl/ColorROM - Copy.v", desk.read("project/rtl/ColorROM.v"));
     desk.edit("project/rtl/ColorROM.v", "24'heecc80", "24'heecc81");
-    desk.sandgate("diff demo --rtl project").exits(3).says("ColorROM - Copy.v");
+    desk.sandgate("diff demo --rtl project").exits(3).says("Duplicate declaration of module: 'ColorROM'");
 }
 
 #[test]
