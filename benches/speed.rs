@@ -26,8 +26,8 @@ const FALLING: &str = r#"paint = [
 ]
 "#;
 const SETTLING_FRAMES: u32 = 6000;
-/// Long enough to put the profiled build in the cache.
-const WARM_UP: &str = "diff default --frames 200 --slice";
+/// A busy scene for each rule set.
+const LONG_SCENES: [(&str, &str); 2] = [("classic", "default"), ("pyro", "volcano")];
 
 fn main() {
     let wanted: Vec<String> =
@@ -143,12 +143,21 @@ fn time_sandgate(arguments: &str) -> Duration {
     time(|| assert!(sandgate(arguments, &out).status().unwrap().success(), "sandgate {arguments} failed"))
 }
 
+/// Puts the build that long runs use in the cache.
+fn warm_up(rules: &str) {
+    let project =
+        Project::generate(&RuleSet::built_in(rules).unwrap(), &Board::named("de2").unwrap()).unwrap();
+    Simulator::build(PROGRAM.as_ref(), &project, Build::for_frames(u64::MAX).unwrap()).unwrap();
+}
+
 fn cores() {
-    time_sandgate(WARM_UP);
-    let [one, two] = race(2, |contestant| {
-        time_sandgate(&format!("diff default --frames 200 --slice --jobs {}", contestant + 1))
-    });
-    println!("cores    classic {:.2}x on two jobs (target 1.8x)", one / two);
+    for (rules, scene) in LONG_SCENES {
+        warm_up(rules);
+        let [one, two] = race(2, |contestant| {
+            time_sandgate(&format!("diff {scene} --frames 200 --slice --jobs {}", contestant + 1))
+        });
+        println!("cores    {rules:8}{:.2}x on two jobs (target 1.8x)", one / two);
+    }
 }
 
 fn waiting() {
@@ -161,8 +170,17 @@ fn waiting() {
     }
 }
 
-/// Reads the peaks from Linux's /proc.
+/// Nothing is timed, so the rule sets run side by side.
 fn memory() {
+    std::thread::scope(|scope| {
+        for (rules, scene) in LONG_SCENES {
+            scope.spawn(move || memory_of(rules, scene));
+        }
+    });
+}
+
+/// Reads the peaks from Linux's /proc.
+fn memory_of(rules: &str, scene: &str) {
     let read = |path: String| std::fs::read_to_string(path).unwrap_or_default();
     let peak_kib = |process: &str| {
         let status = read(format!("/proc/{process}/status"));
@@ -172,8 +190,8 @@ fn memory() {
             .unwrap_or(0)
     };
     let out = tempfile::tempdir().unwrap();
-    time_sandgate(WARM_UP);
-    let mut child = sandgate("diff default --frames 3000 --jobs 1", &out).spawn().unwrap();
+    warm_up(rules);
+    let mut child = sandgate(&format!("diff {scene} --frames 3000 --jobs 1"), &out).spawn().unwrap();
     let (id, mut peaks) = (child.id().to_string(), Vec::new());
     while child.try_wait().unwrap().is_none() {
         let threads = std::fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();
@@ -185,7 +203,7 @@ fn memory() {
     assert!(child.wait().unwrap().success());
     let megabytes = |peaks: &[u64]| peaks.iter().max().unwrap_or(&0) * 1024 / 1_000_000;
     println!(
-        "memory   classic {} MB a job in the first tenth of 3,000 frames, {} MB in all (target 200 MB, flat)",
+        "memory   {rules:8}{} MB a job in the first tenth of 3,000 frames, {} MB in all (target 200 MB, flat)",
         megabytes(&peaks[..peaks.len() / 10]),
         megabytes(&peaks)
     );

@@ -4,7 +4,7 @@ use sandgate_rules::chance::{COIN_DRAW, MOVE_DRAW};
 use sandgate_rules::controls::SELF_TEST_FRAMES;
 use sandgate_rules::controls::button::{KEY_DOWN, KEY_UP};
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
-use sandgate_rules::{Element, RuleSet};
+use sandgate_rules::{Element, Rule, RuleSet};
 
 use crate::chances::RowChances;
 use crate::controls::{Controls, Inputs, Mode, Task};
@@ -28,6 +28,7 @@ pub enum Method {
 
 pub struct Game {
     rules: RuleSet,
+    rules_of: [Vec<Rule>; Element::LIMIT],
     controls: Controls,
     world: World,
     /// Equal to `world` between updates.
@@ -41,6 +42,9 @@ impl Game {
     pub fn new(rules: &RuleSet, world: World, faucets: [u8; 4]) -> Self {
         Self {
             rules: rules.clone(),
+            rules_of: std::array::from_fn(|code| {
+                rules.rules.iter().filter(|rule| rule.cells.contains(Element(code as u8))).copied().collect()
+            }),
             controls: Controls { faucets, ..Controls::at_power_up(rules) },
             old: world.clone(),
             world,
@@ -97,6 +101,7 @@ impl Game {
             Task::Visit { flames } => {
                 let update = Update {
                     rules: &self.rules,
+                    rules_of: &self.rules_of,
                     painter: Painter { rules: &self.rules, controls: &self.controls, flames },
                     frame: self.controls.frame,
                     paused: self.controls.stands_still(),

@@ -49,6 +49,8 @@ impl Risen {
 /// An update under way.
 pub(crate) struct Update<'a> {
     pub rules: &'a RuleSet,
+    /// Each code's own rules, in their order.
+    pub rules_of: &'a [Vec<Rule>; Element::LIMIT],
     pub painter: Painter<'a>,
     pub frame: u32,
     pub paused: bool,
@@ -103,8 +105,9 @@ impl Update<'_> {
 
     /// Fires the first rule that matches and wins its chance, and says whether there was one.
     fn react(&mut self, visit: Visit, cell: Element) -> bool {
-        for rule in &self.rules.rules {
-            if !rule.cells.contains(cell) || !self.matches(visit, rule) {
+        let nearby = NEIGHBOURS.iter().map(|&(_, dx, dy)| self.old.neighbour(visit.point, dx, dy)).collect();
+        for rule in &self.rules_of[cell.index()] {
+            if !self.matches(visit, rule, nearby) {
                 continue;
             }
             let wins = self.chances.wins(rule.chance, rule.draw, visit.number);
@@ -119,7 +122,8 @@ impl Update<'_> {
         false
     }
 
-    fn matches(&self, visit: Visit, rule: &Rule) -> bool {
+    /// `nearby` is every element that lay round the cell in the previous frame.
+    fn matches(&self, visit: Visit, rule: &Rule, nearby: ElementSet) -> bool {
         let old_neighbours = |elements: ElementSet, at: Places| {
             let is_one = move |&&(place, dx, dy): &&_| {
                 at.contains(place) && elements.contains(self.old.neighbour(visit.point, dx, dy))
@@ -128,7 +132,9 @@ impl Update<'_> {
         };
         let is_triggered = match rule.trigger {
             Trigger::Always => true,
-            Trigger::Near { elements, at } => old_neighbours(elements, at).next().is_some(),
+            Trigger::Near { elements, at } => {
+                nearby.meets(elements) && old_neighbours(elements, at).next().is_some()
+            }
             Trigger::Touching { elements, at, .. } => {
                 let (place, step) = self.touched(visit);
                 at.contains(place) && elements.contains(self.now(visit, step))

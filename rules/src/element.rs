@@ -33,6 +33,10 @@ impl ElementSet {
         self.0 == 0
     }
 
+    pub const fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

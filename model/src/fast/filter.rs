@@ -11,7 +11,7 @@ use crate::world::{STRIDE, World};
 pub(super) const CHUNK: usize = 64;
 /// A byte's classes, besides the one that every element gives.
 const CLASSES: usize = 7;
-const MAX_OLD_PROBES: usize = 4;
+const MAX_PROBES: usize = 4;
 const UP: isize = -(STRIDE as isize);
 const DOWN: isize = STRIDE as isize;
 
@@ -43,10 +43,6 @@ impl Probe {
         neighbours.iter().for_each(|neighbour| self.gives[neighbour.index()] |= class);
     }
 
-    fn is_needed(&self) -> bool {
-        self.wants != [0; Element::LIMIT]
-    }
-
     #[inline(always)]
     fn given<L: Lanes>(&self, lanes: L, codes: &[u8], at: usize) -> L::Bytes {
         let mut given = lanes.zero();
@@ -55,6 +51,26 @@ impl Probe {
                 lanes.or(given, lanes.look_up(&self.gives, chunk(codes, at.wrapping_add_signed(*offset))));
         }
         given
+    }
+}
+
+/// Probes of the same neighbours. Sets that share a class keep each other's cells awake, so they are dealt out.
+struct Probes([Probe; MAX_PROBES]);
+
+impl Probes {
+    fn new(offsets: &'static [isize]) -> Self {
+        Self(std::array::from_fn(|_| Probe::new(offsets)))
+    }
+
+    fn add(&mut self, cells: ElementSet, neighbours: ElementSet) {
+        let has_room = |probe: &Probe| {
+            neighbours == EVERYTHING || probe.sets.contains(&neighbours) || probe.sets.len() < CLASSES
+        };
+        self.0[self.0.iter().position(has_room).unwrap_or(MAX_PROBES - 1)].add(cells, neighbours);
+    }
+
+    fn needed(self) -> impl Iterator<Item = Probe> {
+        self.0.into_iter().filter(|probe| probe.wants != [0; Element::LIMIT])
     }
 }
 
@@ -72,12 +88,11 @@ pub(super) struct Scan {
     /// Cells that heed their current neighbours, so that an earlier visit can make them candidates.
     pub restless: u64,
     /// The classes that each cell's old neighbours give to each probe.
-    nearby: [[u8; CHUNK]; MAX_OLD_PROBES],
+    nearby: [[u8; CHUNK]; MAX_PROBES],
 }
 
 #[derive(Clone)]
 pub(super) struct Filter {
-    /// Rule sets watch many sets of elements, so these are dealt out over several probes.
     old: Vec<Probe>,
     current: Vec<Probe>,
     restless: Table,
@@ -89,21 +104,15 @@ pub(super) struct Filter {
 
 impl Filter {
     pub(super) fn new(rules: &RuleSet, use_vectors: bool) -> Self {
-        let mut old =
-            vec![Probe::new(&[UP - 1, UP, UP + 1, -1, 1, DOWN - 1, DOWN, DOWN + 1]); MAX_OLD_PROBES];
+        let mut old = Probes::new(&[UP - 1, UP, UP + 1, -1, 1, DOWN - 1, DOWN, DOWN + 1]);
         let [mut below, mut beside, mut above, mut sides] =
             [&[DOWN - 1, DOWN, DOWN + 1][..], &[-1, 1], &[UP - 1, UP, UP + 1], &[UP, -1, 1, DOWN]]
-                .map(Probe::new);
+                .map(Probes::new);
         let mut movers = rules.select(|spec| spec.motion.is_some());
         for rule in &rules.rules {
             match rule.trigger {
-                Trigger::Always => old[0].add(rule.cells, EVERYTHING),
-                Trigger::Near { elements, .. } => {
-                    let has_room =
-                        |probe: &Probe| probe.sets.contains(&elements) || probe.sets.len() < CLASSES;
-                    let probe = old.iter().position(has_room).unwrap_or(MAX_OLD_PROBES - 1);
-                    old[probe].add(rule.cells, elements);
-                }
+                Trigger::Always => old.add(rule.cells, EVERYTHING),
+                Trigger::Near { elements, .. } => old.add(rule.cells, elements),
                 Trigger::Touching { elements, .. } => {
                     sides.add(rule.cells, elements);
                     movers = movers.without(rule.cells);
@@ -122,14 +131,13 @@ impl Filter {
                 beside.add(cell, BLANK);
             }
         }
-        old.retain(Probe::is_needed);
         let current: Vec<Probe> =
-            [below, beside, above, sides].into_iter().filter(Probe::is_needed).collect();
+            [below, beside, above, sides].into_iter().flat_map(Probes::needed).collect();
         Self {
             restless: std::array::from_fn(|code| {
                 current.iter().fold(0, |wants, probe| wants | probe.wants[code])
             }),
-            old,
+            old: old.needed().collect(),
             current,
             movers,
             #[cfg(target_arch = "x86_64")]
@@ -165,7 +173,7 @@ impl Filter {
     #[inline(always)]
     fn scan_with<L: Lanes>(&self, lanes: L, old: &[u8], codes: &[u8], at: usize) -> Scan {
         let cells = chunk(codes, at);
-        let (mut nearby, mut hits) = ([[0; CHUNK]; MAX_OLD_PROBES], lanes.zero());
+        let (mut nearby, mut hits) = ([[0; CHUNK]; MAX_PROBES], lanes.zero());
         for (probe, nearby) in self.old.iter().zip(&mut nearby) {
             let given = probe.given(lanes, old, at);
             hits = lanes.or(hits, lanes.and(lanes.look_up(&probe.wants, cells), given));
