@@ -5,7 +5,8 @@ mod common;
 use common::Desk;
 use common::random::{self, Dice};
 use sandgate_model::Method;
-use sandgate_rules::{Rule, RuleSet};
+use sandgate_rules::controls::{Control, button, switch};
+use sandgate_rules::{ElementSet, Rule, RuleSet};
 use sandgate_sim::Scene;
 
 const ALIEN: &str = include_str!("data/alien.toml");
@@ -45,6 +46,39 @@ fn the_reaction_scenes_fire_every_rule() {
             assert!(fires, "the rule on line {} never fires in: {}", rule.line, scene.description);
         }
     }
+}
+
+#[test]
+fn the_control_scenes_use_every_key_switch_and_button() {
+    let parse = |text| Scene::parse("controls".as_ref(), text, None).unwrap();
+    let [keyboard, pyro_keys, board] = [
+        include_str!("../scenes/keyboard.toml"),
+        include_str!("../scenes/pyro-keys.toml"),
+        include_str!("../scenes/board.toml"),
+    ]
+    .map(parse);
+
+    let sent: Vec<u8> = keyboard.inputs.values().flat_map(|inputs| inputs.bytes.clone()).collect();
+    for (control, name) in Control::ALL {
+        let press = control.key().press();
+        assert!(sent.windows(press.len()).any(|bytes| bytes == press), "{name} is never pressed");
+    }
+    for scene in [keyboard, pyro_keys] {
+        let mut game = scene.game_at(0);
+        let choose = |frame| {
+            scene.advance(&mut game, frame);
+            game.controls().element
+        };
+        let chosen: ElementSet = (1..=scene.frames).map(choose).collect();
+        for (element, spec) in
+            scene.rules.iter().filter(|(element, _)| scene.rules.key_for(*element).is_some())
+        {
+            assert!(chosen.contains(element), "{} is never chosen", spec.name);
+        }
+    }
+    let in_board_mode = board.inputs.values().filter(|inputs| inputs.switches >> switch::SW_BOARD & 1 == 1);
+    let used = in_board_mode.fold((0, 0), |used, inputs| (used.0 | inputs.switches, used.1 | inputs.buttons));
+    assert_eq!(used, ((1 << switch::COUNT) - 1, (1 << button::COUNT) - 1));
 }
 
 fn diff_random_play(rules: &RuleSet, dice: &mut Dice, frames: u32) {

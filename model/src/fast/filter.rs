@@ -189,3 +189,25 @@ impl Filter {
         Scan { candidates: lanes.nonzero(hits), restless, nearby }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sandgate_rules::geometry::Point;
+
+    use super::*;
+    use crate::world::offset;
+
+    #[test]
+    fn water_at_rest_on_sand_has_no_candidates() {
+        for name in ["classic", "pyro"] {
+            let rules = RuleSet::built_in(name).unwrap();
+            let candidates = |upper: &str, lower: &str, y: usize| {
+                let layer = |point: Point| rules.element(if point.y < 100 { upper } else { lower }).unwrap();
+                let world = World::from_fn(rules.edge, layer);
+                Filter::new(&rules, true).scan(&world, &world, offset(Point::new(0, y))).candidates
+            };
+            assert_eq!([50, 99, 100, 150].map(|y| candidates("water", "sand", y)), [0; 4], "{name}");
+            assert_eq!(candidates("sand", "water", 99), u64::MAX, "{name}");
+        }
+    }
+}
