@@ -5,7 +5,8 @@ mod common;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::path::Path;
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -60,9 +61,10 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     }
     let edges = waves.lines().filter(|line| line.starts_with('#')).count();
     assert!((10_000..30_000).contains(&edges), "{edges} edges are not just a few lines");
-    let row = declared["TOP.bench.dut.game.automaton.walker.y[9:0]"];
-    let walks = |y: u32| waves.lines().any(|line| line == format!("b{y:010b} {row}"));
-    assert!(walks(51) && !walks(61), "the trace is not of the lines round row 51");
+    let walker =
+        ["y[9:0]", "x_5[9:0]", "decide"].map(|name| at_marker(&folder, &format!("automaton.walker.{name}")));
+    assert_eq!(walker, [51, 101, 1]);
+    assert!(fs::read_to_string(folder.join("elements.txt")).unwrap().starts_with("0 blank\n"));
 
     let json = desk.sandgate("diff grain.toml --rtl project --json --slice --jobs 3").exits(1).stdout;
     let mismatch = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["scenes"][0]["mismatch"];
@@ -70,6 +72,20 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
         (&mismatch["frame"], &mismatch["rtl"], &mismatch["first"]["x"]),
         (&2.into(), &"sand".into(), &101.into())
     );
+}
+
+/// The value of one of the game's signals where the signal list puts GTKWave's marker.
+fn at_marker(folder: &Path, signal: &str) -> u32 {
+    let list = fs::read_to_string(folder.join("trace.gtkw")).unwrap();
+    let marker = list.lines().find_map(|line| line.strip_prefix('*')?.split(' ').nth(1)?.parse::<u64>().ok());
+    let waves = Run::of(Command::new("fst2vcd").arg(folder.join("trace.fst"))).exits(0).stdout;
+    let code = declared_signals(&waves)[&format!("TOP.bench.dut.game.{signal}")];
+    let changes =
+        waves.lines().take_while(|line| line.strip_prefix('#').and_then(|time| time.parse().ok()) <= marker);
+    let changes = changes.filter_map(|line| {
+        line.strip_prefix('b').map_or(line.split_at_checked(1), |vector| vector.split_once(' '))
+    });
+    u32::from_str_radix(changes.filter(|(_, changed)| *changed == code).last().unwrap().0, 2).unwrap()
 }
 
 /// The code of each signal in a VCD file, by its full name as GTKWave writes it.
@@ -92,7 +108,9 @@ fn declared_signals(vcd: &str) -> BTreeMap<String, &str> {
 fn a_wrong_colour_fails_though_the_cells_are_right() {
     let message =
         "frame 1: pixel (100, 50) is #eecc80 in the model but #eecc81 on the monitor; 1 pixel differs";
-    fails_with("ColorROM", "24'heecc80", "24'heecc81", message);
+    let desk = edited("ColorROM", "24'heecc80", "24'heecc81");
+    desk.sandgate("diff grain.toml --rtl project --trace").exits(1).says(message);
+    assert_eq!(at_marker(&desk.path("out/diff/grain"), "vga_rgb[23:0]"), 0xee_cc81);
 }
 
 #[test]

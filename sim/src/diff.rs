@@ -7,6 +7,7 @@ use sandgate_model::{Controls, Game, Picture, World};
 
 use crate::bench::{Observation, Request, Violation};
 use crate::mismatch::Mismatch;
+use crate::moment::Moment;
 use crate::rtl::{Rtl, Simulator};
 use crate::scene::Scene;
 use crate::tools::ToolError;
@@ -109,20 +110,22 @@ pub fn diff(
 }
 
 /// Runs up to `mismatch` again, and writes the lines round it to an FST file. `simulator` must be a traced build.
+/// Gives the mismatch's time in that file, in picoseconds.
 pub fn trace(
     simulator: &Simulator,
     scene: &Scene,
     from: u32,
     mismatch: &Mismatch,
     path: &Path,
-) -> Result<(), ToolError> {
-    let (frame, cycles) = mismatch.cycles();
+) -> Result<u64, ToolError> {
+    let moment = Moment::of(mismatch);
+    let (frame, cycles) = (moment.frame, moment.surroundings());
     let span = Span { from, to: frame };
     let mut playback =
         Playback::start_tracing(simulator, scene, &scene.game_at(from), span, Some((frame, cycles, path)))?;
     // A violation is expected to happen again, and by then the file is written.
     _ = (from..=frame).try_for_each(|_| playback.observe().map(drop));
-    Ok(())
+    Ok(moment.picoseconds())
 }
 
 fn compare(

@@ -8,6 +8,7 @@ mod cache;
 pub mod compile;
 pub mod diff;
 pub mod mismatch;
+mod moment;
 pub mod pins;
 pub mod rtl;
 pub mod scene;

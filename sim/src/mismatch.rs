@@ -1,7 +1,6 @@
 //! The first difference between the model and the RTL, in a form that a person can act on.
 
 use std::fmt;
-use std::ops::Range;
 
 use sandgate_model::{Lights, Picture, World};
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
@@ -9,10 +8,6 @@ use sandgate_rules::{Color, RuleSet};
 use serde::Serialize;
 
 use crate::bench::{Observation, Violation};
-use crate::pins::CYCLES_PER_LINE;
-
-/// VGA lines from the last visible one to the first.
-const BLANKING_LINES: usize = 45;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -135,26 +130,6 @@ impl Mismatch {
             );
         }
         Some(picture)
-    }
-
-    /// The hardware frame in which this went wrong, and the cycles of it worth looking at.
-    pub(crate) fn cycles(&self) -> (u32, Range<u32>) {
-        let (frame, line, margin) = match &self.difference {
-            // A row is fetched two lines before its visits and stored two lines after.
-            Difference::Cells { first, .. } => (self.frame, HEIGHT + 1 - first.y, 3),
-            Difference::Pixels { first, .. } => {
-                (self.frame + u32::from(!self.while_clearing), BLANKING_LINES + first.y, 1)
-            }
-            Difference::Lights { .. } => (self.frame, 0, 2),
-            Difference::Pins(violation) => {
-                (self.frame, (violation.cycle.unwrap_or(0) / CYCLES_PER_LINE) as usize, 2)
-            }
-        };
-        (
-            frame,
-            (line as u32).saturating_sub(margin) * CYCLES_PER_LINE
-                ..(line as u32 + margin + 2) * CYCLES_PER_LINE,
-        )
     }
 }
 

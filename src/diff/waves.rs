@@ -14,6 +14,10 @@ use crate::{output, progress};
 
 pub const WAVES: &str = "trace.fst";
 pub const SIGNALS: &str = "trace.gtkw";
+/// GTKWave shows elements by these names.
+const ELEMENT_NAMES: &str = "elements.txt";
+/// Three visits.
+const PICOSECONDS_BEFORE_MARKER: u64 = 120_000;
 
 /// The command that meets the same mismatch again and traces it.
 pub fn command(args: &Args, case: &Case, from: u32, frame: u32) -> String {
@@ -46,16 +50,27 @@ pub fn write(case: &Case, result: &SceneResult) -> Result<Option<String>> {
         Simulator { seed: case.simulator.seed, ..progress::build_simulator(&case.project, Build::Traced)? };
     let scratch = tempfile::tempdir()?;
     let recorded = std::path::absolute(scratch.path().join(WAVES))?;
-    progress::waiting("tracing", || trace(&simulator, &case.scene, result.failed_from, mismatch, &recorded))?;
+    let marker = progress::waiting("tracing", || {
+        trace(&simulator, &case.scene, result.failed_from, mismatch, &recorded)
+    })?;
 
     let [waves, signals] = [WAVES, SIGNALS].map(|name| result.folder.join(name));
     output::write(
         &waves,
         File::open(recorded).context("the simulation ended before there was anything to trace")?,
     )?;
+    let rules = &case.scene.rules;
+    let names = std::path::absolute(result.folder.join(ELEMENT_NAMES))?;
+    let table: String =
+        rules.iter().map(|(element, spec)| format!("{} {}\n", element.0, spec.name)).collect();
+    output::write(&names, table.as_bytes())?;
     let list = include_str!("signals.gtkw")
-        .replace("CELL", &format!("[{}:0]", case.scene.rules.cell_width().bits() - 1));
-    output::write(&signals, list.replace("GAME", "TOP.bench.dut.game").as_bytes())?;
+        .replace("GAME", "TOP.bench.dut.game")
+        .replace("CELL", &format!("[{}:0]", rules.cell_width().bits() - 1))
+        .replace("START", &marker.saturating_sub(PICOSECONDS_BEFORE_MARKER).to_string())
+        .replace("MARKER", &marker.to_string())
+        .replace("NAMES", &names.display().to_string().replace('\n', " "));
+    output::write(&signals, list.as_bytes())?;
     Ok(Some(quote(&["gtkwave".to_owned(), waves.display().to_string(), signals.display().to_string()])))
 }
 

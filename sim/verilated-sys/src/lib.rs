@@ -18,6 +18,8 @@ pub const SHIM: &str = include_str!("shim.cpp");
 pub const FINISHED: i32 = 70;
 /// Its exit status when Verilator gives up, as it does on logic that oscillates.
 pub const FATAL: i32 = 71;
+/// The time from one clock edge to the next in a trace, as in shim.cpp.
+pub const PICOSECONDS_PER_EDGE: u64 = 9921;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot load the compiled model: {0}")]
