@@ -90,7 +90,7 @@ struct Case {
 pub fn run(args: &Args) -> Result<Outcome> {
     let report = args.out.join("report.html");
     let cases = prepare(args, || {
-        args.junit.iter().chain([&report]).try_for_each(|path| output::check_writable(path))
+        args.junit.iter().chain([&report]).try_for_each(|path| output::check_replaceable(path))
     })?;
     let workers = args
         .jobs

@@ -5,8 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use sandgate_model::Picture;
+use sandgate_rules::document::{self, Document};
 use sandgate_sim::scene::image;
 use tempfile::NamedTempFile;
 
@@ -45,6 +46,17 @@ pub fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
 /// Fails now if `path` could not be written at the end of a long run.
 pub fn check_writable(path: &Path) -> Result<()> {
     uninterrupted(|| stage(path).map(drop)).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Like [`check_writable`], for a name that the user typed. A slip must not cost them a scene or a rule file.
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    let is_toml = |text: String| !text.trim().is_empty() && Document::parse("", &text).is_ok();
+    ensure!(
+        !(path.is_file() && document::read_text(path).is_ok_and(is_toml)),
+        "{} holds a scene or rules, and would be lost. Choose another name",
+        path.display()
+    );
+    check_writable(path)
 }
 
 pub fn write(path: &Path, mut contents: impl Read) -> Result<()> {

@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         Some(scene) => scenes::open(scene, rules.as_ref())?,
         None => Scene::blank(rules.unwrap_or_default()),
     };
-    args.record.iter().try_for_each(|path| output::check_writable(path))?;
+    args.record.iter().try_for_each(|path| check_recordable(path, args.scene.as_deref()))?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
 
     let scale = if args.large { Scale::X2 } else { Scale::X1 };
@@ -85,6 +85,14 @@ pub fn run(args: &Args) -> Result<Outcome> {
         player.save_recording(path)?;
     }
     ending
+}
+
+/// An earlier recording may be replaced, unless it is the scene being played.
+fn check_recordable(path: &Path, scene: Option<&Path>) -> Result<()> {
+    let is_recording =
+        path.is_file() && scenes::open(path, None).is_ok_and(|old| old.description == session::RECORDED);
+    let is_playing = scene.is_some_and(|scene| scene.canonicalize().ok() == path.canonicalize().ok());
+    if is_recording && !is_playing { output::check_writable(path) } else { output::check_replaceable(path) }
 }
 
 struct Player<'a> {

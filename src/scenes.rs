@@ -85,5 +85,9 @@ pub fn open(argument: &Path, rules: Option<&RuleSet>) -> Result<Scene, InputErro
             ..blank
         });
     }
-    Scene::parse(argument, &document::read_text(argument)?, rules)
+    let text = document::read_text(argument)?;
+    Scene::parse(argument, &text, rules).map_err(|error| match RuleSet::parse("", &text) {
+        Ok(_) => InputError::in_file(argument.display(), "this is a rule file; give it with --rules"),
+        Err(_) => error,
+    })
 }

@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let mut scene = scenes::open(&args.scene, args.rules.open()?.as_ref())?;
     scene.frames = args.frames.unwrap_or(scene.frames);
     let [world_path, screen_path] = ["world.png", "screen.png"].map(|name| args.out.join(name));
-    args.gif.iter().chain([&world_path]).try_for_each(|path| output::check_writable(path))?;
+    args.gif.iter().chain([&world_path]).try_for_each(|path| output::check_replaceable(path))?;
 
     let gif = args.gif.as_ref().map(|_| tempfile::tempfile()).transpose()?;
     let mut film = Film::new(args, gif.as_ref())?;

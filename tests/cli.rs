@@ -62,11 +62,31 @@ fn bad_input_exits_2_with_the_cause_and_writes_nothing() {
         desk.sandgate(&format!("{command} scene.toml")).exits(2).says("scene.toml:2: unknown field `faucet`");
     }
     desk.sandgate("sim gardn").exits(2).says("did you mean `garden`?");
+    desk.sandgate("sim runn.toml").exits(2).says("expected one of");
     desk.sandgate("sim text.png").exits(2).says("text.png: not a readable PNG");
     desk.sandgate("sim demo --frames 1000001").exits(2).says("1000000");
     desk.sandgate("sim demo --every 0").exits(2).says("--every");
     desk.sandgate("sim demo --engine model --out text.png").exits(2).says("cannot write text.png");
     assert_eq!(names(&desk.path("")), ["mine.toml", "scene.toml", "text.png"]);
+}
+
+#[test]
+fn a_rule_file_given_as_a_scene_is_pointed_to_its_option() {
+    desk_with_rules().sandgate("play mine.toml").exits(2).says("give it with --rules");
+}
+
+#[test]
+fn an_output_never_replaces_a_scene_or_a_rule_file() {
+    let desk = desk_with_rules();
+    desk.write("scene.toml", "frames = 1");
+    desk.write("run.toml", "description = 'Recorded by `sandgate play`'");
+    for file in ["mine.toml", "scene.toml", "run.toml"] {
+        let before = desk.read(file);
+        for command in ["play ./run.toml --record", "sim demo --gif", "diff demo --junit"] {
+            desk.sandgate(&format!("{command} {file}")).exits(2).says("would be lost");
+        }
+        assert_eq!(desk.read(file), before);
+    }
 }
 
 #[test]

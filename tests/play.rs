@@ -220,8 +220,9 @@ fn a_recording_replays_each_single_step_on_the_model_and_the_rtl() {
 }
 
 #[test]
-fn ctrl_c_keeps_the_recording() {
+fn ctrl_c_keeps_the_recording_in_place_of_an_earlier_one() {
     let desk = Desk::new();
+    desk.write("run.toml", "description = 'Recorded by `sandgate play`'");
     let mut window = Window::open(&desk, "demo --record run.toml");
     let world = window.after("key F6");
     window.play.signal("INT");

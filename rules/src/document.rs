@@ -32,7 +32,7 @@ impl InputError {
 
 /// The error for an argument that is neither a file nor one of the `built_in` names.
 pub fn not_found<'a>(path: &Path, kind: &str, built_in: impl IntoIterator<Item = &'a str>) -> InputError {
-    let hint = suggestion(&path.file_name().unwrap_or_default().to_string_lossy(), built_in);
+    let hint = suggestion(&path.file_stem().unwrap_or_default().to_string_lossy(), built_in);
     InputError::in_file(path.display(), format!("no such file or built-in {kind}{hint}"))
 }
 

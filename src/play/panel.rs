@@ -6,12 +6,13 @@ use sandgate_rules::{Color, Element, RuleSet};
 
 use super::session::Session;
 
-const MARGIN: usize = 8;
+/// At twice the size, it still fits a screen 1,920 pixels wide.
+pub const WINDOW_WIDTH: usize = 960;
+const MARGIN: usize = 4;
 const LETTER: usize = 8;
 const LINE: usize = 10;
-const COLUMN: usize = 22 * LETTER;
 const LEFT: usize = WIDTH + MARGIN;
-pub const WINDOW_WIDTH: usize = LEFT + 2 * COLUMN + MARGIN;
+const COLUMN: usize = (WINDOW_WIDTH - LEFT - MARGIN) / 2;
 const PALETTE_TOP: usize = MARGIN + 2 * LINE + 4;
 
 const BACKGROUND: u32 = 0x20_2228;
@@ -21,7 +22,7 @@ const DIM: u32 = 0xa0_a4b0;
 const MESSAGE: u32 = 0xff_d060;
 
 const HELP: [[&str; 2]; 7] = [
-    ["mouse  draw, or pick", "right  erase"],
+    ["left click draws", "right click erases"],
     ["arrows move cursor", "space  draw there"],
     ["- =    brush size", "1-4    faucet size"],
     ["p      pause", "esc    fill screen"],
@@ -81,17 +82,17 @@ pub fn draw(pixels: &mut [u32], session: &Session, status: &Status) {
     for (element, spec) in rules.iter() {
         let (x, y) = entry_corner(element, rules);
         if element == status.element {
-            canvas.fill(x - 2, y - 1, COLUMN - 2, LINE, SELECTED);
+            canvas.fill(x - 1, y - 1, COLUMN, LINE, SELECTED);
         }
         canvas.fill(x, y, LETTER, LETTER, spec.color.packed());
         let key = rules.key_for(element).map(|(key, presses)| key.name().repeat(presses)).unwrap_or_default();
-        canvas.text(x + 12, y, &format!("{:.20}", format!("{key:2} {}", spec.name)), TEXT);
+        canvas.text(x + 10, y, &format!("{:.18}", format!("{key:2} {}", spec.name)), TEXT);
     }
 
     // Under a long palette, a long message takes the place of the help.
     let rows = (PALETTE_TOP + (palette_rows(rules) + 1) * LINE..=HEIGHT - LINE).step_by(LINE);
     let message = wrap(&status.message, 2 * COLUMN / LETTER);
-    let help = HELP.iter().map(|[left, right]| format!("{left:22}{right}")).chain([String::new()]);
+    let help = HELP.iter().map(|[left, right]| format!("{left:20}{right}")).chain([String::new()]);
     let help = help.take(rows.clone().count().saturating_sub(message.len())).map(|line| (line, DIM));
     for (y, (line, color)) in rows.zip(help.chain(message.into_iter().map(|line| (line, MESSAGE)))) {
         canvas.text(LEFT, y, &line, color);

@@ -17,6 +17,8 @@ use sandgate_sim::scene::{MAX_FRAMES, Paint, Shape};
 use crate::cli::Engine;
 use crate::progress;
 
+/// The description of every recording.
+pub const RECORDED: &str = "Recorded by `sandgate play`";
 /// Keeps a recording well inside the limits on a scene's paints and size.
 const MAX_ENTRIES: u32 = 100_000;
 
@@ -46,7 +48,7 @@ impl Session {
             }
         };
         let recording = Scene {
-            description: "Recorded by `sandgate play`".to_owned(),
+            description: RECORDED.to_owned(),
             frames: 0,
             image: game.world().clone(),
             faucets: script.faucets,
