@@ -274,6 +274,16 @@ fn losing_the_pll_lock_starts_a_new_game() {
     pair.takes_a_clean_key();
 }
 
+/// The byte's start bit falls within the wait, so the rest of it is never a key.
+#[test]
+fn reset_outlasts_the_return_of_the_pll_lock() {
+    let mut pair = Pair::power_up();
+    let locked = INPUT_START + 16;
+    let outage = vec![(INPUT_START, Change::PllLocked(false)), (locked, Change::PllLocked(true))];
+    pair.restarts([outage, send(&press("="), locked, SLOWEST_HZ)].concat());
+    pair.takes_a_clean_key();
+}
+
 const KEYBOARD_BENCH: &str = "
 module bench (input clock, input [63:0] stimulus, output [63:0] each_cycle, each_edge, output [127:0] on_demand);
     wire [13:0] held, pressed;

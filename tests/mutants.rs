@@ -61,7 +61,7 @@ fn mutants(project: &Project) -> Vec<Mutant> {
         let text = &project.files[file];
         let mut sites = Vec::new();
         let mut start = 0;
-        for line in text.split_inclusive('\n') {
+        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
             let code = line.split("//").next().unwrap();
             let edits =
                 if code.trim_start().starts_with('.') && !code.contains("dq") && !code.contains("(clock)") {
@@ -74,13 +74,13 @@ fn mutants(project: &Project) -> Vec<Mutant> {
                 edits
                     .iter()
                     .filter(|_| is_logic)
-                    .filter_map(|edit| Some((start + code.find(edit.0)?, *edit, line.trim()))),
+                    .filter_map(|edit| Some((start + code.find(edit.0)?, *edit, number, line.trim()))),
             );
             start += line.len();
         }
         for _ in 0..PER_MODULE.min(sites.len()) {
-            let (at, (from, to), line) = sites.swap_remove(dice.below(sites.len()));
-            let name = format!("{file}: `{line}`: `{}` to `{}`", from.trim(), to.trim());
+            let (at, (from, to), number, line) = sites.swap_remove(dice.below(sites.len()));
+            let name = format!("{file}:{number}: `{line}`: `{}` to `{}`", from.trim(), to.trim());
             mutants.push(Mutant {
                 file: file.to_owned(),
                 name,
@@ -103,9 +103,6 @@ fn judge(project: &Project, sound: &Seen, mutant: &Mutant) -> Option<&'static st
     {
         return None;
     }
-    if include_str!("data/harmless-mutants.txt").lines().any(|line| line == mutant.name) {
-        return Some("listed as harmless");
-    }
     for check in CHECKS {
         let run = desk.sandgate(&format!("diff {check} --rtl project"));
         if run.code != Some(0) {
@@ -119,7 +116,8 @@ fn judge(project: &Project, sound: &Seen, mutant: &Mutant) -> Option<&'static st
             return Some("caught by a fault");
         }
     }
-    Some("SURVIVED")
+    let is_listed = include_str!("data/harmless-mutants.txt").lines().any(|line| line == mutant.name);
+    Some(if is_listed { "listed as harmless" } else { "SURVIVED" })
 }
 
 type Seen = Vec<Result<Lights, Violation>>;
@@ -132,7 +130,8 @@ fn under_faults(project: &Project) -> Seen {
     let glitches = (0..40).flat_map(|i| {
         [(0, false), (20, true)].map(|(at, level)| (INPUT_START + 900 * i + at, Change::Ps2Clock(level)))
     });
-    let faults: [Waveform; 7] = [
+    let outage = |at: u32| vec![(at, Change::PllLocked(false)), (at + 100, Change::PllLocked(true))];
+    let faults: [Waveform; 9] = [
         keyboard::send_bits(&flipped(9), INPUT_START, HZ),
         keyboard::send_bits(&flipped(10), INPUT_START, HZ),
         [
@@ -145,7 +144,11 @@ fn under_faults(project: &Project) -> Seen {
             .chain(glitches.filter(|(at, _)| (at - INPUT_START) % 4032 < 900))
             .collect(),
         keyboard::send_bits(&[true], 195_000, HZ),
-        vec![(INPUT_START, Change::PllLocked(false)), (INPUT_START + 100, Change::PllLocked(true))],
+        // With a key held.
+        [keyboard::send(&[grow], INPUT_START, HZ), outage(100_000)].concat(),
+        Vec::new(),
+        // With a key that starts before the lock has settled.
+        [outage(INPUT_START), keyboard::send(&[grow, 0xF0, grow], INPUT_START + 100, HZ)].concat(),
         Vec::new(),
     ];
     let mut rtl = Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap().start(None).unwrap();
