@@ -113,11 +113,7 @@ fn rtl() {
             let mut playback = Playback::start(simulator, &scene, &scene.game_at(0), SPAN).unwrap();
             (0..hardware_frames).for_each(|_| _ = playback.observe().unwrap());
         };
-        let [stock, bare, diffed] = race(TURNS, |contestant| match contestant {
-            0 => time(|| run_bare(&stock)),
-            1 => time(|| run_bare(&ours)),
-            _ => time(|| check(&ours, SPAN)),
-        });
+        let [stock, bare] = race(TURNS, |contestant| time(|| run_bare([&stock, &ours][contestant])));
         let rate = |seconds: f64| f64::from(hardware_frames) / seconds;
         println!(
             "rtl      {rules:8}{:.1}x the stock shape (target 4x; {:.1} against {:.1} frames a second)",
@@ -125,6 +121,11 @@ fn rtl() {
             rate(bare),
             rate(stock)
         );
+        // The gap is smaller than the noise of a few turns.
+        let [bare, diffed] = race(5 * TURNS, |contestant| match contestant {
+            0 => time(|| run_bare(&ours)),
+            _ => time(|| check(&ours, SPAN)),
+        });
         println!(
             "diff     {rules:8}{:+.0}% over the bare RTL (target +15% at most)",
             (diffed / bare - 1.0) * 100.0

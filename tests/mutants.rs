@@ -145,7 +145,7 @@ fn under_faults(project: &Project) -> Seen {
             .collect(),
         keyboard::send_bits(&[true], 195_000, HZ),
         // With a key held.
-        [keyboard::send(&[grow], INPUT_START, HZ), outage(100_000)].concat(),
+        [keyboard::send(&[step], INPUT_START, HZ), outage(100_000)].concat(),
         Vec::new(),
         // With a key that starts before the lock has settled.
         [outage(INPUT_START), keyboard::send(&[grow, 0xF0, grow], INPUT_START + 100, HZ)].concat(),
