@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{PROGRAM, project};
+use common::{PROGRAM, pll_outage, project};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -268,8 +268,7 @@ fn losing_the_pll_lock_starts_a_new_game() {
     for outage in [16, CYCLES_PER_FRAME / 8] {
         pair.plays_cleanly(typed(&[tap("="), press("space")].concat()));
         pair.plays_cleanly(Inputs::default());
-        let lost = CYCLES_PER_FRAME / 2;
-        pair.restarts(vec![(lost, Change::PllLocked(false)), (lost + outage, Change::PllLocked(true))]);
+        pair.restarts(pll_outage(CYCLES_PER_FRAME / 2, outage));
     }
     pair.takes_a_clean_key();
 }
@@ -278,9 +277,7 @@ fn losing_the_pll_lock_starts_a_new_game() {
 #[test]
 fn reset_outlasts_the_return_of_the_pll_lock() {
     let mut pair = Pair::power_up();
-    let locked = INPUT_START + 16;
-    let outage = vec![(INPUT_START, Change::PllLocked(false)), (locked, Change::PllLocked(true))];
-    pair.restarts([outage, send(&press("="), locked, SLOWEST_HZ)].concat());
+    pair.restarts([pll_outage(INPUT_START, 16), send(&press("="), INPUT_START + 16, SLOWEST_HZ)].concat());
     pair.takes_a_clean_key();
 }
 

@@ -6,7 +6,7 @@ mod common;
 use std::sync::Mutex;
 
 use common::random::Dice;
-use common::{Desk, PROGRAM, Run, project};
+use common::{Desk, PROGRAM, Run, pll_outage, project};
 use sandgate_gen::Project;
 use sandgate_model::Lights;
 use sandgate_sim::bench::{INPUT_START, PLL, Request, Violation};
@@ -130,7 +130,6 @@ fn under_faults(project: &Project) -> Seen {
     let glitches = (0..40).flat_map(|i| {
         [(0, false), (20, true)].map(|(at, level)| (INPUT_START + 900 * i + at, Change::Ps2Clock(level)))
     });
-    let outage = |at: u32| vec![(at, Change::PllLocked(false)), (at + 100, Change::PllLocked(true))];
     let faults: [Waveform; 9] = [
         keyboard::send_bits(&flipped(9), INPUT_START, HZ),
         keyboard::send_bits(&flipped(10), INPUT_START, HZ),
@@ -145,10 +144,10 @@ fn under_faults(project: &Project) -> Seen {
             .collect(),
         keyboard::send_bits(&[true], 195_000, HZ),
         // With a key held.
-        [keyboard::send(&[step], INPUT_START, HZ), outage(100_000)].concat(),
+        [keyboard::send(&[step], INPUT_START, HZ), pll_outage(100_000, 100)].concat(),
         Vec::new(),
         // With a key that starts before the lock has settled.
-        [outage(INPUT_START), keyboard::send(&[grow, 0xF0, grow], INPUT_START + 100, HZ)].concat(),
+        [pll_outage(INPUT_START, 100), keyboard::send(&[grow, 0xF0, grow], INPUT_START + 100, HZ)].concat(),
         Vec::new(),
     ];
     let mut rtl = Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap().start(None).unwrap();

@@ -10,6 +10,7 @@ use std::process::Command;
 use sandgate_constraints::Board;
 use sandgate_gen::Project;
 use sandgate_rules::RuleSet;
+use sandgate_sim::pins::{Change, Waveform};
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
@@ -17,6 +18,11 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 /// The project for a built-in rule set on a board.
 pub fn project(rules: &str, board: &str) -> Project {
     Project::generate(&RuleSet::built_in(rules).unwrap(), &Board::named(board).unwrap()).unwrap()
+}
+
+/// The PLL loses its lock in cycle `at`, for this many cycles.
+pub fn pll_outage(at: u32, cycles: u32) -> Waveform {
+    vec![(at, Change::PllLocked(false)), (at + cycles, Change::PllLocked(true))]
 }
 
 /// Replaces the first `from` in `text`, which must hold one.
