@@ -52,17 +52,15 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
 
     let command = run.stdout.lines().find(|line| line.ends_with("--trace")).unwrap();
     Run::of(desk.command("sh").args(["-c", command])).exits(1).says("gtkwave ");
-    let waves = Run::of(desk.command("fst2vcd").arg(folder.join("trace.fst"))).exits(0).stdout;
-    let declared = declared_signals(&waves);
-    for signal in
-        fs::read_to_string(folder.join("trace.gtkw")).unwrap().lines().filter(|line| line.starts_with("TOP."))
-    {
+    let trace = Trace::read(&folder);
+    let declared = declared_signals(&trace.vcd);
+    for signal in trace.signal_list.lines().filter(|line| line.starts_with("TOP.")) {
         assert!(declared.contains_key(signal), "{signal} is not in the trace");
     }
-    let edges = waves.lines().filter(|line| line.starts_with('#')).count();
+    let edges = trace.vcd.lines().filter(|line| line.starts_with('#')).count();
     assert!((10_000..30_000).contains(&edges), "{edges} edges are not just a few lines");
     let walker =
-        ["y[9:0]", "x_5[9:0]", "decide"].map(|name| at_marker(&folder, &format!("automaton.walker.{name}")));
+        ["y[9:0]", "x_5[9:0]", "decide"].map(|name| trace.at_marker(&format!("automaton.walker.{name}")));
     assert_eq!(walker, [51, 101, 1]);
     assert!(fs::read_to_string(folder.join("elements.txt")).unwrap().starts_with("0 blank\n"));
 
@@ -74,18 +72,36 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     );
 }
 
-/// The value of one of the game's signals where the signal list puts GTKWave's marker.
-fn at_marker(folder: &Path, signal: &str) -> u32 {
-    let list = fs::read_to_string(folder.join("trace.gtkw")).unwrap();
-    let marker = list.lines().find_map(|line| line.strip_prefix('*')?.split(' ').nth(1)?.parse::<u64>().ok());
-    let waves = Run::of(Command::new("fst2vcd").arg(folder.join("trace.fst"))).exits(0).stdout;
-    let code = declared_signals(&waves)[&format!("TOP.bench.dut.game.{signal}")];
-    let changes =
-        waves.lines().take_while(|line| line.strip_prefix('#').and_then(|time| time.parse().ok()) <= marker);
-    let changes = changes.filter_map(|line| {
-        line.strip_prefix('b').map_or(line.split_at_checked(1), |vector| vector.split_once(' '))
-    });
-    u32::from_str_radix(changes.filter(|(_, changed)| *changed == code).last().unwrap().0, 2).unwrap()
+/// What `--trace` wrote.
+struct Trace {
+    vcd: String,
+    signal_list: String,
+}
+
+impl Trace {
+    fn read(folder: &Path) -> Self {
+        Self {
+            vcd: Run::of(Command::new("fst2vcd").arg(folder.join("trace.fst"))).exits(0).stdout,
+            signal_list: fs::read_to_string(folder.join("trace.gtkw")).unwrap(),
+        }
+    }
+
+    /// The value of one of the game's signals where the signal list puts GTKWave's marker.
+    fn at_marker(&self, signal: &str) -> u32 {
+        let marker = self
+            .signal_list
+            .lines()
+            .find_map(|line| line.strip_prefix('*')?.split(' ').nth(1)?.parse::<u64>().ok());
+        let code = declared_signals(&self.vcd)[&format!("TOP.bench.dut.game.{signal}")];
+        let changes = self
+            .vcd
+            .lines()
+            .take_while(|line| line.strip_prefix('#').and_then(|time| time.parse().ok()) <= marker);
+        let changes = changes.filter_map(|line| {
+            line.strip_prefix('b').map_or(line.split_at_checked(1), |vector| vector.split_once(' '))
+        });
+        u32::from_str_radix(changes.filter(|(_, changed)| *changed == code).last().unwrap().0, 2).unwrap()
+    }
 }
 
 /// The code of each signal in a VCD file, by its full name as GTKWave writes it.
@@ -110,7 +126,7 @@ fn a_wrong_colour_fails_though_the_cells_are_right() {
         "frame 1: pixel (100, 50) is #eecc80 in the model but #eecc81 on the monitor; 1 pixel differs";
     let desk = edited("ColorROM", "24'heecc80", "24'heecc81");
     desk.sandgate("diff grain.toml --rtl project --trace").exits(1).says(message);
-    assert_eq!(at_marker(&desk.path("out/diff/grain"), "vga_rgb[23:0]"), 0xee_cc81);
+    assert_eq!(Trace::read(&desk.path("out/diff/grain")).at_marker("vga_rgb[23:0]"), 0xee_cc81);
 }
 
 #[test]
