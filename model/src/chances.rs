@@ -8,6 +8,7 @@ use sandgate_rules::geometry::WIDTH;
 type Stream = [u32; WIDTH / 8];
 
 /// Every draw of every visit in one row.
+#[derive(Clone)]
 pub struct RowChances {
     mixer: Mixer,
     streams: Vec<Stream>,
@@ -47,6 +48,7 @@ impl RowChances {
     }
 }
 
+#[derive(Clone)]
 struct Mixer {
     high: u16,
     low: u16,

@@ -26,6 +26,7 @@ pub enum Method {
     Portable,
 }
 
+#[derive(Clone)]
 pub struct Game {
     rules: RuleSet,
     rules_of: [Vec<Rule>; Element::LIMIT],

@@ -35,8 +35,8 @@ const VERILATE: [&str; 11] = [
     "-Werror-MODDUP",
     "--no-timing",
 ];
-/// The child process answers on its standard output, so the Verilog's own goes to standard error.
-const COMPILE: [&str; 8] = [
+/// The shim has its own handlers. Without `VL_TIME_CONTEXT` the runtime needs a weak symbol, which macOS will not link.
+const COMPILE: [&str; 9] = [
     "-std=gnu++17",
     "-fPIC",
     "-w",
@@ -44,7 +44,8 @@ const COMPILE: [&str; 8] = [
     "-DVL_USER_FINISH",
     "-DVL_USER_STOP",
     "-DVL_USER_FATAL",
-    "-DVL_PRINTF(...)=fprintf(stderr,__VA_ARGS__)",
+    "-DVL_USER_WARN",
+    "-DVL_TIME_CONTEXT",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,7 +88,7 @@ impl Build {
 /// Compiles `files`, whose top module is `bench`, or finds them in the cache. The library's folder holds a copy of
 /// them, and is where `$readmemh` must run.
 pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
-    let versions = [VERILATOR.version()?, CXX.version()?];
+    let versions = [VERILATOR.identity()?, CXX.identity()?];
     let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
     let contents = files.iter().flat_map(|(path, text)| [path.as_str(), text]);
     let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM, TRAINING]).chain(contents);

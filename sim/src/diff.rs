@@ -8,7 +8,7 @@ use sandgate_model::{Controls, Game, Picture, World};
 use crate::bench::{Observation, Request, Violation};
 use crate::mismatch::Mismatch;
 use crate::moment::Moment;
-use crate::rtl::{Rtl, Simulator};
+use crate::rtl::{Rtl, Simulator, either_failure};
 use crate::scene::Scene;
 use crate::tools::ToolError;
 
@@ -70,12 +70,17 @@ impl<'a> Playback<'a> {
         Ok(playback)
     }
 
-    /// Asks a frame ahead, so that the RTL runs while the caller works.
-    pub fn observe(&mut self) -> Result<Observation, Violation> {
+    /// Asks a frame ahead, so that the RTL runs while the caller works. The errors are [`Rtl::try_observe`]'s.
+    pub fn try_observe(&mut self) -> Result<Result<Observation, Violation>, ToolError> {
         if let Some(frame) = self.unasked.next() {
             self.rtl.request(self.request(frame));
         }
-        self.rtl.observe()
+        self.rtl.try_observe()
+    }
+
+    /// For callers to whom both failures are alike.
+    pub fn observe(&mut self) -> Result<Observation, Violation> {
+        either_failure(self.try_observe())
     }
 
     fn request(&self, frame: u32) -> Request {
@@ -102,11 +107,35 @@ pub fn diff(
     simulator: &Simulator,
     scene: &Scene,
     span: Span,
+    checked: impl FnMut(u32) -> ControlFlow<()>,
+) -> Result<Verdict, ToolError> {
+    diff_from(simulator, scene, scene.game_at(span.from), span, checked)
+}
+
+/// Like [`diff`], for a caller who has `game`, the model at frame `span.from`.
+pub fn diff_from(
+    simulator: &Simulator,
+    scene: &Scene,
+    game: Game,
+    span: Span,
     mut checked: impl FnMut(u32) -> ControlFlow<()>,
 ) -> Result<Verdict, ToolError> {
-    let game = scene.game_at(span.from);
     let playback = Playback::start(simulator, scene, &game, span)?;
-    Ok(compare(playback, game, span, &mut checked).unwrap_or_else(Verdict::Differed))
+    compare(playback, game, span, &mut checked).or_else(|stop| match stop {
+        Stop::Differed(mismatch) => Ok(Verdict::Differed(mismatch)),
+        Stop::Lost(error) => Err(error),
+    })
+}
+
+enum Stop {
+    Differed(Box<Mismatch>),
+    Lost(ToolError),
+}
+
+impl From<Box<Mismatch>> for Stop {
+    fn from(mismatch: Box<Mismatch>) -> Self {
+        Self::Differed(mismatch)
+    }
 }
 
 /// Runs up to `mismatch` again, and writes the lines round it to an FST file. `simulator` must be a traced build.
@@ -118,13 +147,17 @@ pub fn trace(
     mismatch: &Mismatch,
     path: &Path,
 ) -> Result<u64, ToolError> {
-    let moment = Moment::of(mismatch);
+    let moment = Moment::of(mismatch, &scene.rules);
     let (frame, cycles) = (moment.frame, moment.surroundings());
     let span = Span { from, to: frame };
     let mut playback =
         Playback::start_tracing(simulator, scene, &scene.game_at(from), span, Some((frame, cycles, path)))?;
     // A violation is expected to happen again, and by then the file is written.
-    _ = (from..=frame).try_for_each(|_| playback.observe().map(drop));
+    for _ in from..=frame {
+        if playback.try_observe()?.is_err() {
+            break;
+        }
+    }
     Ok(moment.picoseconds())
 }
 
@@ -133,9 +166,12 @@ fn compare(
     mut game: Game,
     span: Span,
     checked: &mut impl FnMut(u32) -> ControlFlow<()>,
-) -> Result<Verdict, Box<Mismatch>> {
+) -> Result<Verdict, Stop> {
     let (scene, rules) = (playback.scene, &playback.scene.rules);
-    let mut observe = |frame| playback.observe().map_err(|violation| Mismatch::at_pins(frame, violation));
+    let mut observe = |frame| {
+        let seen = playback.try_observe().map_err(Stop::Lost)?;
+        seen.map_err(|violation| Stop::Differed(Mismatch::at_pins(frame, violation)))
+    };
 
     let (clearing, blank) = (observe(span.from)?, World::blank(rules.edge));
     Mismatch::check_cells(span.from, &blank, &blank, &clearing, rules).map_err(Mismatch::while_clearing)?;

@@ -10,10 +10,12 @@ pub mod diff;
 pub mod mismatch;
 mod moment;
 pub mod pins;
+mod process;
 pub mod rtl;
 pub mod scene;
 pub mod synthesis;
 pub mod tools;
+mod worker;
 
 pub use scene::Scene;
 pub use tools::ToolError;

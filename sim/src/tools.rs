@@ -3,7 +3,10 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::ErrorKind;
+use std::path::{self, Path};
 use std::process::{Command, Stdio};
+
+use crate::process;
 
 /// A tool is missing or failed.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -46,9 +49,43 @@ pub const ALL: [Tool; 4] = [VERILATOR, CXX, YOSYS, NEXTPNR];
 /// How much of a failed tool's output is shown.
 const LOG_LINES: usize = 25;
 
+/// An environment variable. One that is empty counts as unset.
+pub(crate) fn variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.as_encoded_bytes().trim_ascii().is_empty())
+}
+
+/// An environment variable that holds a count.
+pub(crate) fn number(name: &str) -> Result<Option<u64>, ToolError> {
+    let parse = |value: OsString| {
+        let number = value.to_str().and_then(|text| text.trim().parse().ok()).filter(|number| *number > 0);
+        number.ok_or_else(|| ToolError(format!("{name} must be a whole number above 0, not {value:?}")))
+    };
+    variable(name).map(parse).transpose()
+}
+
+/// Tools run in other folders, where a relative path would mean something else.
+fn anchored(path: OsString) -> OsString {
+    let is_path = Path::new(&path).components().count() > 1 && Path::new(&path).exists();
+    path::absolute(&path).ok().filter(|_| is_path).map_or(path, Into::into)
+}
+
 impl Tool {
+    /// Its variable may hold a path or, as for `make`, a command such as `ccache g++`.
     pub fn command(&self) -> Command {
-        Command::new(std::env::var_os(self.variable).unwrap_or_else(|| OsString::from(self.name)))
+        let value = variable(self.variable).unwrap_or_else(|| self.name.into());
+        let words = value.to_str().filter(|text| !Path::new(text).is_file()).and_then(shlex::split);
+        let mut words = words.into_iter().flatten().map(OsString::from).map(anchored);
+        let mut command = Command::new(words.next().unwrap_or_else(|| anchored(value)));
+        command.args(words);
+        command.envs(variable("VERILATOR_ROOT").map(|root| ("VERILATOR_ROOT", anchored(root))));
+        command
+    }
+
+    /// All that could make it give another result, for a cache's key.
+    pub(crate) fn identity(&self) -> Result<String, ToolError> {
+        let command = self.command();
+        let (arguments, variables) = (Vec::from_iter(command.get_args()), Vec::from_iter(command.get_envs()));
+        Ok(format!("{} {arguments:?} {variables:?}", self.version()?))
     }
 
     /// The first line of its version text, if the tool is there and new enough.
@@ -73,7 +110,7 @@ impl Tool {
     /// Runs a command made by [`command`](Self::command), and gives all that it printed.
     pub fn run(&self, command: &mut Command) -> Result<String, ToolError> {
         let program = command.get_program().display().to_string();
-        let output = command.stdin(Stdio::null()).output().map_err(|error| match error.kind() {
+        let output = process::tether(command.stdin(Stdio::null())).and_then(Command::output).map_err(|error| match error.kind() {
             ErrorKind::NotFound => ToolError(format!(
                 "{program} was not found, and is needed for {}. Install it (on Debian or Ubuntu, `sudo apt-get install {}`), \
                  or set {} to its path",

@@ -16,7 +16,7 @@ use libloading::Library;
 pub const SHIM: &str = include_str!("shim.cpp");
 /// The process's exit status when the Verilog calls `$finish` or `$stop`.
 pub const FINISHED: i32 = 70;
-/// Its exit status when Verilator gives up, as it does on logic that oscillates.
+/// Its exit status when Verilator gives up, as on logic that oscillates. The cause is the last line printed.
 pub const FATAL: i32 = 71;
 /// The time from one clock edge to the next in a trace, as in shim.cpp.
 pub const PICOSECONDS_PER_EDGE: u64 = 9921;

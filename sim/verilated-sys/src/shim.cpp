@@ -15,12 +15,18 @@
 
 // Left alone, Verilator exits with 0 on $finish and aborts on the rest. These statuses are in lib.rs too.
 [[noreturn]] static void leave(int status, const char* file, int line, const char* what) {
-    std::fprintf(stderr, "%s:%d: %s\n", file ? file : "", line, what);
+    std::fprintf(stderr, line > 0 ? "\n%s:%d: " : "\n%s: ", file ? file : "", line);
+    std::fprintf(stderr, "%s\n", what);
     std::_Exit(status);
 }
 void vl_finish(const char* file, int line, const char*) { leave(70, file, line, "$finish"); }
 void vl_stop(const char* file, int line, const char*) { leave(70, file, line, "$stop"); }
 void vl_fatal(const char* file, int line, const char*, const char* what) { leave(71, file, line, what); }
+// Verilator only warns of a memory's file that is missing or short. Quartus stops.
+void vl_warn(const char* file, int line, const char*, const char* what) {
+    if (std::strstr(what, "$readmem")) leave(71, file, line, what);
+    std::fprintf(stderr, "%s:%d: %s\n", file ? file : "", line, what);
+}
 
 namespace {
 struct Context : VerilatedContext {
@@ -52,6 +58,8 @@ struct Instance {
 }  // namespace
 
 EXPORT void* bench_new(int seed) {
+    // The process may be killed at any time, and what the Verilog has printed must not go with it.
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
     Instance* instance = new Instance{seed};
     instance->edge(0);
     return instance;

@@ -1,0 +1,167 @@
+//! A child process that answers requests. Edited Verilog can finish, oscillate, print or hang, and none of that may
+//! look like a pass: the only good news is an answer.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use sandgate_verilated_sys::{FATAL, FINISHED};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::process;
+use crate::tools::{self, ToolError};
+
+/// A netlist on a slow machine takes seconds a frame. Only a loop that never ends takes this long.
+const PATIENCE_SECONDS: u64 = 120;
+const LONGEST_LINE: u64 = 4096;
+
+/// Why no answer came.
+#[derive(Clone)]
+pub enum Silence {
+    /// The Verilog ended the simulation, or hung it.
+    Verilog(String),
+    /// Something else did, so nothing is known about the design.
+    Lost(ToolError),
+}
+
+pub struct Worker {
+    child: Child,
+    requests: Sender<Vec<u8>>,
+    answers: Receiver<Vec<u8>>,
+    /// Ends with the child, and gives the last line that it printed.
+    log: Option<JoinHandle<String>>,
+    patience: Duration,
+    silence: Option<Silence>,
+}
+
+impl Worker {
+    /// `command` must call [`serve`].
+    pub fn start(command: &mut Command) -> Result<Self, ToolError> {
+        let patience = Duration::from_secs(tools::number("SANDGATE_TIMEOUT")?.unwrap_or(PATIENCE_SECONDS));
+        let failed = ToolError::during("start the simulation");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = process::tether(command).and_then(Command::spawn).map_err(&failed)?;
+        let (Some(mut stdin), Some(mut stdout), Some(stderr)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
+            unreachable!("all three are piped")
+        };
+
+        let (requests, pending) = mpsc::channel::<Vec<u8>>();
+        let (answer, answers) = mpsc::sync_channel(1);
+        let mut worker = Self { child, requests, answers, log: None, patience, silence: None };
+        spawn(move || pending.iter().try_for_each(|request| write(&mut stdin, &request))).map_err(&failed)?;
+        spawn(move || std::iter::from_fn(|| read(&mut stdout).ok()).try_for_each(|found| answer.send(found)))
+            .map_err(&failed)?;
+        worker.log = Some(spawn(move || relay(stderr)).map_err(&failed)?);
+        Ok(worker)
+    }
+
+    /// Several requests may be outstanding. If the child has gone, [`receive`](Self::receive) says why.
+    pub fn send(&self, request: &impl Serialize) {
+        _ = self.requests.send(encode(request));
+    }
+
+    pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Silence> {
+        if let Some(silence) = &self.silence {
+            return Err(silence.clone());
+        }
+        let silence = match self.answers.recv_timeout(self.patience) {
+            Ok(answer) => {
+                let garbled = ToolError::during("understand the simulation");
+                return postcard::from_bytes(&answer).map_err(|error| Silence::Lost(garbled(error)));
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                Silence::Verilog(format!("the simulation hung for {} seconds", self.patience.as_secs()))
+            }
+            Err(RecvTimeoutError::Disconnected) => self.inquest(),
+        };
+        Err(self.silence.insert(silence).clone())
+    }
+
+    fn inquest(&mut self) -> Silence {
+        let status = self.child.wait();
+        let last_words = self.end();
+        match status.map(|status| (status.code(), status)) {
+            Ok((Some(FINISHED), _)) => Silence::Verilog("the Verilog called $finish or $stop".to_owned()),
+            Ok((Some(FATAL), _)) if last_words.contains("converge") => {
+                Silence::Verilog("Verilator gave up, as it does when logic oscillates".to_owned())
+            }
+            Ok((Some(FATAL), _)) => Silence::Verilog(last_words),
+            Ok((_, status)) => Silence::Lost(ToolError(format!(
+                "the simulator was ended ({status}), as happens when memory runs out, so the design is unchecked"
+            ))),
+            Err(error) => Silence::Lost(ToolError::during("wait for the simulator")(error)),
+        }
+    }
+
+    fn end(&mut self) -> String {
+        _ = self.child.kill();
+        _ = self.child.wait();
+        self.log.take().and_then(|log| log.join().ok()).unwrap_or_default()
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// The child's side. It answers the first request with whether `start` worked, and the rest with `answer`.
+pub fn serve<Setup: DeserializeOwned, State, Request: DeserializeOwned, Answer: Serialize>(
+    start: impl FnOnce(Setup) -> Result<State, String>,
+    mut answer: impl FnMut(&mut State, Request) -> Answer,
+) -> io::Result<()> {
+    let (mut requests, mut answers) = process::take_pipes()?;
+    let started = start(decode(&read(&mut requests)?)?);
+    write(&mut answers, &encode(&started.as_ref().map(drop)))?;
+    let Ok(mut state) = started else { return Ok(()) };
+    loop {
+        let request = decode(&read(&mut requests)?)?;
+        write(&mut answers, &encode(&answer(&mut state, request)))?;
+    }
+}
+
+/// Shows what the Verilog prints, and gives its last line.
+fn relay(stderr: ChildStderr) -> String {
+    let (mut log, mut last) = (BufReader::new(stderr), Vec::new());
+    loop {
+        let mut line = Vec::new();
+        if log.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).unwrap_or(0) == 0 {
+            return String::from_utf8_lossy(&last).trim().to_owned();
+        }
+        _ = io::stderr().write_all(&line);
+        last = line;
+    }
+}
+
+/// Unlike `thread::spawn`, it does not panic when memory is short.
+fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
+    thread::Builder::new().spawn(work)
+}
+
+fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("messages are plain data")
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    postcard::from_bytes(bytes).map_err(io::Error::other)
+}
+
+fn write(pipe: &mut impl Write, message: &[u8]) -> io::Result<()> {
+    pipe.write_all(&(message.len() as u32).to_le_bytes())?;
+    pipe.write_all(message)?;
+    pipe.flush()
+}
+
+fn read(pipe: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 4];
+    pipe.read_exact(&mut length)?;
+    let mut message = vec![0; u32::from_le_bytes(length) as usize];
+    pipe.read_exact(&mut message)?;
+    Ok(message)
+}
