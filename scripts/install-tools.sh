@@ -4,8 +4,11 @@ set -eu
 
 verilator=${VERILATOR:-verilator}
 missing=""
-need() { command -v "$1" >/dev/null 2>&1 || missing="$missing $2"; }
-need_header() { echo "#include <$1>" | "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1 || missing="$missing $2"; }
+# A variable may hold a command with arguments, such as `ccache g++`.
+need() { command -v "$1" >/dev/null 2>&1 || command -v "${1%% *}" >/dev/null 2>&1 || missing="$missing $2"; }
+# shellcheck disable=SC2086
+run() { tool=$1; shift; if [ -f "$tool" ]; then "$tool" "$@"; else $tool "$@"; fi; }
+need_header() { echo "#include <$1>" | run "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1 || missing="$missing $2"; }
 
 need "$verilator" verilator
 need "${CXX:-c++}" g++
@@ -34,7 +37,7 @@ if [ -n "$missing" ]; then
     fi
 fi
 
-version=$("$verilator" --version)
+version=$(run "$verilator" --version)
 case "$version" in
 "Verilator "[0-4].*)
     echo "$version is too old: sandgate needs Verilator 5. Debian 12 and Ubuntu 24.04 have it. Elsewhere, run" >&2

@@ -63,6 +63,11 @@ impl RulesOption {
     pub fn open(&self) -> Result<Option<RuleSet>, InputError> {
         self.rules.as_deref().map(|rules| RuleSet::open(rules, Path::new(""))).transpose()
     }
+
+    /// The rule file, unless the rules are built in.
+    pub fn file(&self) -> Option<PathBuf> {
+        self.rules.clone().filter(|rules| rules.to_str().and_then(RuleSet::built_in).is_none())
+    }
 }
 
 #[derive(Args)]

@@ -3,6 +3,7 @@
 mod html;
 mod jobs;
 mod junit;
+mod reports;
 mod results;
 mod waves;
 
@@ -14,13 +15,18 @@ use sandgate_gen::Project;
 use sandgate_sim::compile::Build;
 use sandgate_sim::diff::Span;
 use sandgate_sim::rtl::Simulator;
+use sandgate_sim::scene::MAX_FRAMES;
 use sandgate_sim::{Scene, synthesis};
 
 use self::jobs::Shard;
-use self::results::Results;
-use crate::cli::{BoardOption, RulesOption, frame_parser};
+pub use self::reports::Reports;
+use crate::cli::{BoardOption, RulesOption};
 use crate::output::{self, note, say};
 use crate::{Outcome, progress, scenes};
+
+const DEFAULT_OUT: &str = "out/diff";
+/// The longest scene may start again from its own last frame.
+const FURTHEST: u32 = 2 * MAX_FRAMES;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -44,12 +50,12 @@ pub struct Args {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["rules", "board"])]
     rtl: Option<PathBuf>,
     /// The last frame to check [default: the scene's; past its end, --from runs for the scene's length]
-    #[arg(long, value_name = "N", value_parser = frame_parser())]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(FURTHEST)))]
     frames: Option<u32>,
     /// Start the RTL from the model's state at this frame
-    #[arg(long, value_name = "FRAME", default_value_t = 0, value_parser = frame_parser())]
+    #[arg(long, value_name = "FRAME", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=i64::from(FURTHEST)))]
     from: u32,
-    /// How many simulations to run at once [default: all cores]
+    /// How many simulations to run at once [default: all cores; at most two to a core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<u16>>,
     /// Also cut each scene in time, so that one long scene uses every job
@@ -68,7 +74,7 @@ pub struct Args {
     #[arg(long)]
     trace: bool,
     /// The folder for the report, and a folder of results for each scene
-    #[arg(long, value_name = "DIR", default_value = "out/diff")]
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     out: PathBuf,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
@@ -78,82 +84,99 @@ pub struct Args {
     json: bool,
 }
 
-/// A scene, ready to run.
-struct Case {
+/// The part of a scene that this run checks.
+struct Plan {
     argument: PathBuf,
     scene: Scene,
     span: Span,
+    /// The rest is another shard's.
+    is_part: bool,
+}
+
+/// A plan, ready to run.
+struct Case {
+    plan: Plan,
     project: Project,
     simulator: Simulator,
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let report = args.out.join("report.html");
-    let cases = prepare(args, || {
-        args.junit.iter().chain([&report]).try_for_each(|path| output::check_replaceable(path))
-    })?;
-    let workers = args
-        .jobs
-        .map_or(std::thread::available_parallelism().map_or(1, NonZero::get), |jobs| jobs.get().into());
-    let findings = jobs::run(&cases, workers, args.slice)?;
-    let results = Results::gather(args, &cases, findings);
+    let mut reports = Reports::new(&args.out, args.junit.clone(), args.json);
+    check(args, &mut reports).inspect_err(|error| reports.fail(format_args!("{error:#}")))
+}
 
+fn check(args: &Args, reports: &mut Reports) -> Result<Outcome> {
+    output::protect(args.scenes.iter().flat_map(|scene| scenes::files_read(scene, &args.rules)));
+    output::protect(args.rtl.iter().flat_map(|folder| Project::files_in(folder)));
+    reports.begin()?;
+    let saved = args.rtl.as_deref().map(Project::inspect).transpose()?.map(|saved| {
+        (reports.results.faults, reports.results.warnings) = (saved.faults, saved.unchecked);
+        saved.project
+    });
+    let plans = plan(args, saved.as_ref(), &mut reports.results.warnings)?;
+    reports.accept()?;
+    reports.results.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+
+    let cases = if reports.results.faults.is_empty() { build(args, plans, saved)? } else { Vec::new() };
+    reports.results.gather(args, &cases, jobs::run(&cases, args.jobs, args.slice)?);
+    let results = &reports.results;
     results.write_pictures()?;
-    output::write(&report, html::report(&results).as_bytes())?;
-    if let Some(path) = &args.junit {
-        output::write(path, junit::report(&results).as_bytes())?;
-    }
-    if args.json {
-        say!("{}", serde_json::to_string_pretty(&results)?);
-    } else {
+    reports.save()?;
+    if !args.json {
+        results.faults.iter().for_each(|fault| say!("FAILED  {fault}"));
         results.scenes.iter().for_each(|scene| say!("{scene}"));
-        say!("Report: {}", report.display());
+        say!("Report: {}", reports.page.display());
     }
     for (case, scene) in cases.iter().zip(&results.scenes).filter(|_| args.trace) {
         if let Some(command) = waves::write(case, scene)? {
             note!("Waveform: {command}");
         }
     }
-    Ok(Outcome::passed_if(results.passed))
+    reports.print();
+    output::check_printed().map(|()| Outcome::passed_if(results.passed))
 }
 
-/// Reads every scene and calls `check` before it compiles anything, so that a mistake shows at once.
-fn prepare(args: &Args, check: impl FnOnce() -> Result<()>) -> Result<Vec<Case>> {
-    let saved = args.rtl.as_deref().map(Project::load).transpose()?;
-    let rules = saved.as_ref().map(|project| project.rules.clone()).or(args.rules.open()?);
-    let mut chosen = Vec::new();
+/// Reads every scene before anything is compiled, so that a mistake shows at once.
+fn plan(args: &Args, saved: Option<&Project>, warnings: &mut Vec<String>) -> Result<Vec<Plan>> {
+    let rules = saved.map(|project| project.rules.clone()).or(args.rules.open()?);
+    let mut plans = Vec::new();
     for (number, argument) in args.scenes.iter().enumerate() {
         let scene = scenes::open(argument, rules.as_ref())?;
-        let own_end = if args.from < scene.frames { scene.frames } else { args.from + scene.frames };
-        let span = Span { from: args.from, to: args.frames.unwrap_or(own_end) };
+        let own_end =
+            if args.from < scene.frames { scene.frames } else { FURTHEST.min(args.from + scene.frames) };
+        let whole = Span { from: args.from, to: args.frames.unwrap_or(own_end) };
         let name = argument.display();
         ensure!(
-            span.frames() > 0,
+            whole.frames() > 0,
             "{name}: there are zero frames after frame {} up to frame {}, so nothing would be checked",
-            span.from,
-            span.to
+            whole.from,
+            whole.to
         );
-        if let Some(span) = args.shard.part(span, number, args.scenes.len(), args.slice) {
+        warnings.extend(scenes::late_events(argument, &scene, whole.to));
+        if let Some(span) = args.shard.part(whole, number, args.scenes.len(), args.slice) {
             let is_from_pins = span.from == 0 && scene.faucets == Scene::blank(scene.rules.clone()).faucets;
             ensure!(
                 is_from_pins || !args.netlist,
                 "{name}: a netlist is driven by its pins alone, so it can neither take `faucets` nor start in mid-scene"
             );
-            chosen.push((argument.clone(), scene, span));
+            plans.push(Plan { argument: argument.clone(), scene, span, is_part: span != whole });
         }
     }
-    ensure!(!chosen.is_empty(), "this shard has zero frames, so nothing would be checked");
-    check()?;
+    ensure!(!plans.is_empty(), "this shard has zero frames, so nothing would be checked");
+    Ok(plans)
+}
 
-    let frames = chosen.iter().map(|(_, _, span)| u64::from(span.frames())).sum();
+fn build(args: &Args, plans: Vec<Plan>, saved: Option<Project>) -> Result<Vec<Case>> {
+    let frames = plans.iter().map(|plan| u64::from(plan.span.frames())).sum();
     let build = if saved.is_some() || args.netlist { Build::Fast } else { Build::for_frames(frames)? };
     let mut cases: Vec<Case> = Vec::new();
-    for (argument, scene, span) in chosen {
-        let (project, simulator) = match cases.iter().find(|case| case.scene.rules == scene.rules) {
+    for plan in plans {
+        let (project, simulator) = match cases.iter().find(|case| case.plan.scene.rules == plan.scene.rules) {
             Some(twin) => (twin.project.clone(), twin.simulator.clone()),
             None => {
-                let project =
-                    saved.clone().map_or_else(|| Project::generate(&scene.rules, &args.board.board), Ok)?;
+                let project = saved
+                    .clone()
+                    .map_or_else(|| Project::generate(&plan.scene.rules, &args.board.board), Ok)?;
                 let project = if args.netlist {
                     progress::waiting("synthesizing", || synthesis::netlist(&project))?
                 } else {
@@ -163,7 +186,7 @@ fn prepare(args: &Args, check: impl FnOnce() -> Result<()>) -> Result<Vec<Case>>
                 (project, Simulator { seed: args.seed, ..simulator })
             }
         };
-        cases.push(Case { argument, scene, span, project, simulator });
+        cases.push(Case { plan, project, simulator });
     }
     Ok(cases)
 }

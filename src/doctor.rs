@@ -1,22 +1,20 @@
 //! `sandgate doctor`.
 
 use anyhow::Result;
-use sandgate_sim::ToolError;
 use sandgate_sim::tools::{self, CXX, VERILATOR};
+use sandgate_sim::{ToolError, compile};
 
-use crate::Outcome;
 use crate::output::say;
+use crate::{Outcome, progress};
 
 pub fn run() -> Result<Outcome> {
     let mut can_simulate = true;
     for tool in tools::ALL {
-        match tool.version() {
-            Ok(version) => say!("ok       {:15}{version}", tool.name),
-            Err(error) => {
-                say!("problem  {:15}{error}", tool.name);
-                can_simulate &= ![VERILATOR, CXX].contains(&tool);
-            }
-        }
+        can_simulate &= report(tool.name, tool.version()) || ![VERILATOR, CXX].contains(&tool);
+    }
+    if can_simulate {
+        let built = progress::waiting("building", compile::try_tools);
+        can_simulate = report("a tiny build", built.map(|()| "compiled and linked".to_owned()));
     }
     say!("\n`gen`, `rules` and anything on the model need none of these.");
     if can_simulate {
@@ -24,4 +22,12 @@ pub fn run() -> Result<Outcome> {
     } else {
         Err(ToolError("the RTL cannot be simulated here yet".into()).into())
     }
+}
+
+fn report(name: &str, finding: Result<String, ToolError>) -> bool {
+    match &finding {
+        Ok(detail) => say!("ok       {name:15}{detail}"),
+        Err(error) => say!("problem  {name:15}{error}"),
+    }
+    finding.is_ok()
 }

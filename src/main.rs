@@ -12,6 +12,7 @@ mod rules;
 mod scenes;
 mod sim;
 
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -30,6 +31,8 @@ const TOOL_FAILED: u8 = 3;
 enum Outcome {
     Passed,
     Failed,
+    /// Its arguments made no sense, as has been said.
+    Misused,
 }
 
 impl Outcome {
@@ -44,7 +47,9 @@ fn main() -> ExitCode {
         _ = rtl::serve();
         return ExitCode::SUCCESS;
     }
-    match run(Cli::parse().command) {
+    let ending = Cli::try_parse().map_or_else(|error| explain(&error), |cli| run(cli.command));
+    match ending.and_then(|outcome| output::check_printed().map(|()| outcome)) {
+        Ok(Outcome::Misused) => BAD_INPUT.into(),
         Ok(Outcome::Passed) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => CHECK_FAILED.into(),
         Err(error) => {
@@ -52,6 +57,22 @@ fn main() -> ExitCode {
             if error.is::<ToolError>() { TOOL_FAILED } else { BAD_INPUT }.into()
         }
     }
+}
+
+/// Prints the help, the version, or what is wrong with the arguments.
+fn explain(error: &clap::Error) -> anyhow::Result<Outcome> {
+    if !error.use_stderr() {
+        return match error.print() {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(Outcome::Passed),
+        };
+    }
+    _ = error.print();
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    if arguments.first().is_some_and(|command| command == "diff") {
+        diff::Reports::named_in(&arguments).fail(error);
+    }
+    Ok(Outcome::Misused)
 }
 
 fn run(command: Command) -> anyhow::Result<Outcome> {

@@ -20,7 +20,7 @@ use self::panel::{Status, WINDOW_WIDTH};
 use self::session::Session;
 use self::watch::RuleFile;
 use crate::cli::{BoardOption, Engine, RulesOption};
-use crate::output::{self, note, say};
+use crate::output::{self, note, say, unused_name};
 use crate::{Outcome, scenes};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -60,7 +60,8 @@ pub fn run(args: &Args) -> Result<Outcome> {
         Some(scene) => scenes::open(scene, rules.as_ref())?,
         None => Scene::blank(rules.unwrap_or_default()),
     };
-    args.record.iter().try_for_each(|path| check_recordable(path, args.scene.as_deref()))?;
+    output::protect(args.scene.iter().flat_map(|scene| scenes::files_read(scene, &args.rules)));
+    args.record.iter().try_for_each(|path| check_recordable(path))?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
 
     let scale = if args.large { Scale::X2 } else { Scale::X1 };
@@ -87,12 +88,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
     ending
 }
 
-/// An earlier recording may be replaced, unless it is the scene being played.
-fn check_recordable(path: &Path, scene: Option<&Path>) -> Result<()> {
-    let is_recording =
-        path.is_file() && scenes::open(path, None).is_ok_and(|old| old.description == session::RECORDED);
-    let is_playing = scene.is_some_and(|scene| scene.canonicalize().ok() == path.canonicalize().ok());
-    if is_recording && !is_playing { output::check_writable(path) } else { output::check_replaceable(path) }
+/// An earlier recording may be replaced.
+fn check_recordable(path: &Path) -> Result<()> {
+    let is_recording = output::is_rewritable(path)
+        && scenes::open(path, None).is_ok_and(|old| old.description == session::RECORDED);
+    if is_recording { output::check_writable(path) } else { output::check_replaceable(path) }
 }
 
 struct Player<'a> {
@@ -117,7 +117,7 @@ impl Player<'_> {
                     (Key::F5, true) => self.status.frozen = !self.status.frozen,
                     (Key::F6, true) => {
                         self.status.frozen = true;
-                        if !self.step() {
+                        if !self.step()? {
                             return Ok(Outcome::Failed);
                         }
                     }
@@ -126,7 +126,7 @@ impl Player<'_> {
                 }
             }
             self.follow_mouse(window);
-            if !self.status.frozen && !self.step() {
+            if !self.status.frozen && !self.step()? {
                 return Ok(Outcome::Failed);
             }
             panel::draw(&mut pixels, &self.session, &self.status);
@@ -136,19 +136,16 @@ impl Player<'_> {
     }
 
     /// Runs one update, and says whether the hardware behaved.
-    fn step(&mut self) -> bool {
+    fn step(&mut self) -> Result<bool> {
         let chosen = self.session.controls().element;
-        // Ctrl-C also ends the simulator's process, which is no fault of the hardware.
-        if let Err(violation) = self.session.step()
-            && !INTERRUPTED.load(Relaxed)
-        {
+        if let Err(violation) = self.session.step()? {
             note!("frame {}: {}", self.session.recording().frames, violation.cause);
-            return false;
+            return Ok(false);
         }
         if self.session.controls().element != chosen {
             self.status.element = self.session.controls().element;
         }
-        true
+        Ok(true)
     }
 
     fn forward(&mut self, key: Key, is_down: bool) {
@@ -218,12 +215,4 @@ impl Player<'_> {
         say!("{message}");
         self.status.message = message;
     }
-}
-
-/// `run.toml` gives the first free name of `run-1.toml`, `run-2.toml` and so on.
-fn unused_name(path: &Path) -> PathBuf {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let extension = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
-    let mut names = (1..).map(|number| path.with_file_name(format!("{stem}-{number}{extension}")));
-    names.find(|name| !name.exists()).expect("the numbers do not end")
 }

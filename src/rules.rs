@@ -92,7 +92,6 @@ fn behaviour(rules: &RuleSet, spec: &ElementSpec) -> String {
 
 fn sentence(rules: &RuleSet, rule: &Rule) -> String {
     let mut words = vec![list(rules, rule.cells)];
-    words.extend((rule.packed > 0).then(|| format!("among {} or more", rule.packed)));
     let mut effect = format!("-> {}", rules.name(rule.becomes));
     match rule.trigger {
         Trigger::Always => {}
@@ -104,6 +103,8 @@ fn sentence(rules: &RuleSet, rule: &Rule) -> String {
             effect += &format!(", leaving {}", rules.name(leaves));
         }
     }
+    let crowd = format!("with at least {} of its 8 neighbours {}", rule.packed, list(rules, rule.cells));
+    words.extend((rule.packed > 0).then_some(crowd));
     words.push(effect);
     words.extend((rule.chance != Chance::ALWAYS).then(|| format!("with chance {}", rule.chance)));
     words.extend(rule.otherwise.map(|otherwise| format!("or else {}", rules.name(otherwise))));

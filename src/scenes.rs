@@ -1,13 +1,14 @@
 //! The built-in scenes, how an argument finds a scene, and `sandgate scenes`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use sandgate_rules::{InputError, RuleSet, document};
+use sandgate_rules::{InputError, Key, RuleSet, document};
 use sandgate_sim::Scene;
 use sandgate_sim::scene::image;
 
 use crate::Outcome;
+use crate::cli::RulesOption;
 use crate::output::say;
 
 macro_rules! built_in {
@@ -90,4 +91,33 @@ pub fn open(argument: &Path, rules: Option<&RuleSet>) -> Result<Scene, InputErro
         Ok(_) => InputError::in_file(argument.display(), "this is a rule file; give it with --rules"),
         Err(_) => error,
     })
+}
+
+/// The files that [`open`] reads.
+pub fn files_read(argument: &Path, rules: &RulesOption) -> Vec<PathBuf> {
+    let mut files = Vec::from_iter(rules.file());
+    if argument.to_str().and_then(find).is_none() && argument.is_file() {
+        files.push(argument.to_owned());
+        files.extend(document::read_text(argument).ok().and_then(|text| Scene::rules_path(argument, &text)));
+    }
+    files
+}
+
+/// A warning if a run up to frame `last` leaves out part of the scene, though it was not cut short on purpose.
+pub fn late_events(argument: &Path, scene: &Scene, last: u32) -> Option<String> {
+    let paint = scene.paints.range(last + 1..).next().map(|(frame, _)| (*frame, "a paint"));
+    // A tap in the last frame is whole without its release.
+    let is_news = |frame: u32| {
+        let (before, now) = (scene.inputs_at(frame - 1), scene.inputs_at(frame));
+        let releases = frame == last + 1 && Key::all().any(|key| now.bytes.ends_with(&key.release()));
+        (before.switches, before.buttons) != (now.switches, now.buttons)
+            || !(now.bytes.is_empty() || releases)
+    };
+    let input =
+        scene.inputs.range(last + 1..).map(|(frame, _)| (*frame, "an input")).find(|(at, _)| is_news(*at));
+    let (frame, event) = paint.into_iter().chain(input).min().filter(|_| last >= scene.frames)?;
+    Some(format!(
+        "{}: {event} in frame {frame} is never reached, as the last frame is {last}",
+        argument.display()
+    ))
 }

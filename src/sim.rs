@@ -1,26 +1,21 @@
 //! `sandgate sim`.
 
-use std::fs::File;
-use std::io::Seek;
+mod film;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
-use image::codecs::gif::{GifEncoder, Repeat};
-use image::{Delay, Frame, RgbaImage};
 use sandgate_gen::Project;
 use sandgate_model::{Picture, World};
-use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
 use sandgate_sim::Scene;
 use sandgate_sim::bench::Violation;
 use sandgate_sim::compile::Build;
 use sandgate_sim::diff::{Playback, Span};
 
+use self::film::Film;
 use crate::cli::{BoardOption, Engine, RulesOption, frame_parser};
-use crate::output::{self, note, say};
+use crate::output::{note, say};
 use crate::{Outcome, progress, scenes};
-
-/// Browsers slow down a GIF that asks for more than 50 pictures a second.
-const GIF_EVERY: u32 = 2;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -56,31 +51,22 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let mut scene = scenes::open(&args.scene, args.rules.open()?.as_ref())?;
-    scene.frames = args.frames.unwrap_or(scene.frames);
-    let [world_path, screen_path] = ["world.png", "screen.png"].map(|name| args.out.join(name));
-    args.gif.iter().chain([&world_path]).try_for_each(|path| output::check_replaceable(path))?;
-
-    let gif = args.gif.as_ref().map(|_| tempfile::tempfile()).transpose()?;
-    let mut film = Film::new(args, gif.as_ref())?;
+    let last = args.frames.unwrap_or(scene.frames);
+    scenes::late_events(&args.scene, &scene, last).iter().for_each(|warning| note!("warning: {warning}"));
+    scene.frames = last;
+    let mut film = Film::new(args, scenes::files_read(&args.scene, &args.rules))?;
     let ending = match args.engine {
         Engine::Model => Ok(on_model(&scene, &mut film)?),
         Engine::Rtl => on_rtl(args, &scene, &mut film)?,
     };
-    drop(film);
     let (world, screen) = match ending {
         Ok(ending) => ending,
         Err((frame, violation)) => {
             note!("frame {frame}: {}", violation.cause);
-            return Ok(Outcome::Failed);
+            return film.clear().map(|()| Outcome::Failed);
         }
     };
-
-    if let (Some(path), Some(mut gif)) = (&args.gif, gif) {
-        gif.rewind()?;
-        output::write(path, gif)?;
-    }
-    output::write_png(&world_path, &Picture::of_world(&world, &scene.rules))?;
-    output::write_png(&screen_path, &screen)?;
+    film.finish(&Picture::of_world(&world, &scene.rules), &screen)?;
     say!("Ran {} frames. The pictures are in {}.", scene.frames, args.out.display());
     Ok(Outcome::Passed)
 }
@@ -108,7 +94,7 @@ fn on_rtl(args: &Args, scene: &Scene, film: &mut Film) -> Result<Result<(World, 
     let (mut world, mut screen) = (start.world().clone(), Picture::default());
     // The monitor is one frame behind the SRAM.
     for frame in progress::frames(u64::from(scene.frames) + 2).wrap_iter(0..=scene.frames + 1) {
-        let seen = match playback.observe() {
+        let seen = match playback.try_observe()? {
             Ok(seen) => seen,
             Err(violation) => return Ok(Err((frame, violation))),
         };
@@ -122,34 +108,4 @@ fn on_rtl(args: &Args, scene: &Scene, film: &mut Film) -> Result<Result<(World, 
         }
     }
     Ok(Ok((world, screen)))
-}
-
-/// The screens that are kept along the way.
-struct Film<'a> {
-    args: &'a Args,
-    every: Option<u32>,
-    gif: Option<GifEncoder<&'a File>>,
-}
-
-impl<'a> Film<'a> {
-    fn new(args: &'a Args, gif_file: Option<&'a File>) -> Result<Self> {
-        let mut gif = gif_file.map(GifEncoder::new);
-        gif.iter_mut().try_for_each(|gif| gif.set_repeat(Repeat::Infinite))?;
-        Ok(Self { args, every: args.every.or(gif_file.map(|_| GIF_EVERY)), gif })
-    }
-
-    fn wants(&self, frame: u32) -> bool {
-        self.every.is_some_and(|every| frame.is_multiple_of(every))
-    }
-
-    fn add(&mut self, frame: u32, screen: &Picture) -> Result<()> {
-        let (Some(gif), Some(every)) = (&mut self.gif, self.every) else {
-            return output::write_png(&self.args.out.join(format!("frame-{frame:07}.png")), screen);
-        };
-        let image = RgbaImage::from_fn(WIDTH as u32, HEIGHT as u32, |x, y| {
-            let [red, green, blue] = screen.get(Point::new(x as usize, y as usize)).0;
-            [red, green, blue, u8::MAX].into()
-        });
-        Ok(gif.encode_frame(Frame::from_parts(image, 0, 0, Delay::from_numer_denom_ms(1000 * every, 60)))?)
-    }
 }

@@ -2,50 +2,20 @@
 
 mod common;
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::BufReader;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::thread::sleep;
-use std::time::Duration;
 
-use common::{Desk, PROGRAM, Run};
+use common::{Desk, PROGRAM, Run, names, signal, snapshot, wait_until};
 use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
 
 const EDITED: &str = "project/rtl/DE2_TOP.v";
-
-/// Every file under `folder`, hidden ones included.
-fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let name = PathBuf::from(entry.file_name());
-        if entry.path().is_dir() {
-            files.extend(snapshot(&entry.path()).into_iter().map(|(path, bytes)| (name.join(path), bytes)));
-        } else {
-            files.insert(name, fs::read(entry.path()).unwrap());
-        }
-    }
-    files
-}
-
-fn names(folder: &Path) -> Vec<String> {
-    snapshot(folder).into_keys().map(|path| path.display().to_string()).collect()
-}
 
 /// A desk with the starter rules in `mine.toml`.
 fn desk_with_rules() -> Desk {
     let desk = Desk::new();
     desk.write("mine.toml", desk.sandgate("rules starter --source").exits(0).stdout);
     desk
-}
-
-/// Runs `sandgate` with another program in place of a tool.
-fn with_tool(desk: &Desk, variable: &str, program: &str, arguments: &str) -> Run {
-    let mut command = desk.command(PROGRAM);
-    command.env(variable, desk.path(program)).env("SANDGATE_CACHE", desk.path("cache"));
-    Run::of(command.args(arguments.split(' ')))
 }
 
 #[test]
@@ -87,34 +57,6 @@ fn an_output_never_replaces_a_scene_or_a_rule_file() {
         }
         assert_eq!(desk.read(file), before);
     }
-}
-
-#[test]
-fn a_missing_tool_exits_3_and_the_model_needs_none() {
-    let desk = Desk::new();
-    for variable in ["VERILATOR", "CXX"] {
-        for command in ["sim demo", "diff demo", "doctor"] {
-            let run = with_tool(&desk, variable, "absent", command);
-            run.exits(3).says("absent was not found").says("apt-get install").says(variable);
-        }
-        with_tool(&desk, variable, "absent", "sim demo --engine model --frames 1").exits(0);
-    }
-}
-
-#[test]
-fn an_old_verilator_exits_3() {
-    let desk = Desk::new();
-    desk.write("old", "#!/bin/sh\necho Verilator 4.038 2020-07-11\n");
-    fs::set_permissions(desk.path("old"), PermissionsExt::from_mode(0o755)).unwrap();
-    for command in ["sim demo", "doctor"] {
-        with_tool(&desk, "VERILATOR", "old", command).exits(3).says("4.038 2020-07-11 is too old");
-    }
-}
-
-#[test]
-fn doctor_passes_without_the_optional_tools() {
-    let run = with_tool(&Desk::new(), "YOSYS", "absent", "doctor");
-    run.exits(0).says("ok       verilator").says("problem  yosys");
 }
 
 #[test]
@@ -212,11 +154,8 @@ fn ctrl_c_leaves_nothing_half_written() {
     let arguments = "sim demo --engine model --frames 1000000 --gif film.gif --out pictures";
     let mut sim = desk.command(PROGRAM).args(arguments.split(' ')).spawn().unwrap();
     // The folder appears as the run begins.
-    while !desk.path("pictures").exists() {
-        assert_eq!(sim.try_wait().unwrap(), None);
-        sleep(Duration::from_millis(10));
-    }
-    Run::of(desk.command("sh").args(["-c", &format!("kill -INT {}", sim.id())])).exits(0);
+    wait_until("the run begins", || desk.path("pictures").exists());
+    signal("INT", sim.id());
     assert_eq!(sim.wait().unwrap().code(), Some(130));
     assert_eq!(names(&desk.path("")), ["film.gif"]);
     assert_eq!(desk.read("film.gif"), "an earlier film");
@@ -228,6 +167,10 @@ fn rules_prints_a_table_and_warns_of_dead_rules() {
     desk.sandgate("rules").exits(0).says("classic   16 elements, 18 rules, 4-bit cells");
     let run = desk.sandgate("rules mine.toml").exits(0).says("powder; sinks in water");
     assert_eq!(run.says("19  water near plant (sides) -> plant with chance 1/4").stderr, "");
+
+    desk.edit("mine.toml", "{ cell = \"water\",", "{ cell = ['water', 'sand'], packed = 3,");
+    let packed = "near plant (sides) with at least 3 of its 8 neighbours sand/water -> plant";
+    desk.sandgate("rules mine.toml").exits(0).says(packed);
 
     let first =
         "rule = [\n{ cell = 'fire', becomes = 'wall' },\n{ cell = 'sand', near = [], becomes = 'wall' },";

@@ -51,7 +51,9 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     }
 
     let command = run.stdout.lines().find(|line| line.ends_with("--trace")).unwrap();
-    Run::of(desk.command("sh").args(["-c", command])).exits(1).says("gtkwave ");
+    desk.shell(command).exits(1).says("gtkwave ");
+    assert_eq!(desk.read("out/diff/report.html"), page);
+    let folder = folder.join("again/-i---x-y");
     let trace = Trace::read(&folder);
     let declared = declared_signals(&trace.vcd);
     for signal in trace.signal_list.lines().filter(|line| line.starts_with("TOP.")) {
@@ -59,9 +61,7 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     }
     let edges = trace.vcd.lines().filter(|line| line.starts_with('#')).count();
     assert!((10_000..30_000).contains(&edges), "{edges} edges are not just a few lines");
-    let walker =
-        ["y[9:0]", "x_5[9:0]", "decide"].map(|name| trace.at_marker(&format!("automaton.walker.{name}")));
-    assert_eq!(walker, [51, 101, 1]);
+    assert_eq!(trace.visit_at_marker(), [51, 101, 1]);
     assert!(fs::read_to_string(folder.join("elements.txt")).unwrap().starts_with("0 blank\n"));
 
     let json = desk.sandgate("diff grain.toml --rtl project --json --slice --jobs 3").exits(1).stdout;
@@ -84,6 +84,11 @@ impl Trace {
             vcd: Run::of(Command::new("fst2vcd").arg(folder.join("trace.fst"))).exits(0).stdout,
             signal_list: fs::read_to_string(folder.join("trace.gtkw")).unwrap(),
         }
+    }
+
+    /// The row, the column, and whether a visit begins.
+    fn visit_at_marker(&self) -> [u32; 3] {
+        ["y[9:0]", "x_5[9:0]", "decide"].map(|name| self.at_marker(&format!("automaton.walker.{name}")))
     }
 
     /// The value of one of the game's signals where the signal list puts GTKWave's marker.
@@ -130,19 +135,22 @@ fn a_wrong_colour_fails_though_the_cells_are_right() {
 }
 
 #[test]
-fn a_module_added_to_the_project_is_compiled_too() {
-    let desk = edited("Reset_Delay", "endmodule", "Extra extra ();\nendmodule");
-    desk.write("project/rtl/Extra.v", "module Extra;\nendmodule\n");
-    desk.sandgate("diff grain.toml --rtl project").exits(0);
+fn the_marker_is_on_the_visit_however_many_draws_the_rules_take() {
+    let desk = Desk::new();
+    desk.sandgate("gen --rules starter --out project").exits(0);
+    desk.edit("project/rtl/Particle_Movement.v", "target <= TARGET_BELOW;", "target <= TARGET_BELOW_AHEAD;");
+    desk.write("grain.toml", GRAIN);
+    desk.sandgate("diff grain.toml --rtl project --trace").exits(1).says("cell (101, 51)");
+    assert_eq!(Trace::read(&desk.path("out/diff/grain")).visit_at_marker(), [51, 101, 1]);
 }
 
 #[test]
-fn a_backup_cannot_stand_in_for_an_edited_module() {
-    let desk = Desk::new();
-    desk.sandgate("gen --out project").exits(0);
-    desk.write("project/rtl/ColorROM - Copy.v", desk.read("project/rtl/ColorROM.v"));
-    desk.edit("project/rtl/ColorROM.v", "24'heecc80", "24'heecc81");
-    desk.sandgate("diff demo --rtl project").exits(3).says("Duplicate declaration of module: 'ColorROM'");
+fn the_command_to_reproduce_runs_from_the_furthest_start() {
+    let desk = edited("Status_Lights", "<= DARK", "<= DASH");
+    desk.write("still.toml", "frames = 2\nfaucets = [0, 0, 0, 0]");
+    let run = desk.sandgate("diff still.toml --rtl project --from 1000000").exits(1);
+    let command = run.stdout.lines().find_map(|line| line.strip_suffix("--trace")).unwrap();
+    desk.shell(command).exits(1).says("frame 1000001: the board shows");
 }
 
 #[test]
@@ -201,38 +209,4 @@ fn nothing_passes_by_default() {
     let desk = edited("Reset_Delay", "endmodule", "this is not Verilog");
     desk.sandgate("diff grain.toml --rtl project").exits(3).says("Reset_Delay.v");
     desk.sandgate("diff grain.toml --frames 0").exits(2).says("zero frames");
-    fs::remove_file(desk.path("project/rtl/TrollROM.mem")).unwrap();
-    desk.sandgate("diff grain.toml --rtl project").exits(2).says("TrollROM.mem");
-}
-
-#[test]
-fn an_interrupted_concurrent_or_damaged_build_does_not_poison_the_cache() {
-    let desk = Desk::new();
-    let cache = desk.path("a cache");
-    let start = |out: &str| {
-        let mut command = desk.command(PROGRAM);
-        // Verilator warns of a locale that is not installed.
-        command.env("SANDGATE_CACHE", &cache).env("LC_ALL", "xx_XX.UTF-8");
-        command.args(["diff", "demo", "--frames", "1", "--out", out]);
-        command.stdout(Stdio::null()).spawn().unwrap()
-    };
-    let entries = || fs::read_dir(&cache).into_iter().flatten().flatten().map(|entry| entry.path());
-
-    let mut interrupted = start("first");
-    while !entries().any(|entry| entry.join("obj/unit.cc").exists()) {
-        assert!(interrupted.try_wait().unwrap().is_none(), "the build ended before it could be interrupted");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    interrupted.kill().unwrap();
-    interrupted.wait().unwrap();
-    for mut racer in [start("second"), start("third")] {
-        assert!(racer.wait().unwrap().success());
-    }
-
-    let library = entries().map(|entry| entry.join("model.so")).find(|library| library.exists()).unwrap();
-    let built = library.metadata().unwrap().modified().unwrap();
-    assert!(start("fourth").wait().unwrap().success());
-    assert_eq!(library.metadata().unwrap().modified().unwrap(), built, "a warm cache was rebuilt");
-    fs::write(library, "damaged").unwrap();
-    assert!(start("fifth").wait().unwrap().success());
 }

@@ -1,18 +1,18 @@
 //! A project on disk. Its manifest says which files are sandgate's, so that Quartus's and the user's are left alone.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
-use sandgate_constraints::Board;
-use sandgate_rules::{InputError, RuleSet, document};
+use sandgate_rules::{InputError, document};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::folder;
 use crate::project::Project;
 
-const MANIFEST: &str = "sandgate-manifest.json";
+pub(crate) const MANIFEST: &str = "sandgate-manifest.json";
 const FORMAT: u32 = 1;
 
 #[derive(Debug, thiserror::Error)]
@@ -25,22 +25,22 @@ pub enum ProjectError {
     Edited { folder: PathBuf, files: Vec<String> },
 }
 
-fn at(path: &Path) -> impl Fn(io::Error) -> ProjectError {
+pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> ProjectError {
     |cause| ProjectError::Io { path: path.to_owned(), cause }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+pub(crate) struct Manifest {
     format: u32,
-    board: String,
+    pub board: String,
     /// The SHA-256 of each file.
-    files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, String>,
     /// The rule file, line by line.
-    rules: Vec<String>,
+    pub rules: Vec<String>,
 }
 
 impl Manifest {
-    fn read(folder: &Path) -> Result<Self, InputError> {
+    pub fn read(folder: &Path) -> Result<Self, InputError> {
         let path = folder.join(MANIFEST);
         let damaged = |cause: String| InputError::in_file(path.display(), cause);
         let manifest: Self =
@@ -58,53 +58,39 @@ impl Manifest {
 }
 
 /// Ignores line endings, which checkouts on Windows change.
-fn digest(bytes: &[u8]) -> String {
+pub(crate) fn digest(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes.iter().copied().filter(|byte| *byte != b'\r').collect::<Vec<_>>()))
 }
 
 impl Project {
-    /// Reads a project that [`save`](Self::save) wrote, with any edits, modules and ROMs added since.
-    pub fn load(folder: &Path) -> Result<Self, InputError> {
-        let path = folder.join(MANIFEST);
-        if !path.exists() {
-            return Err(InputError::in_file(
-                folder.display(),
-                format!("no {MANIFEST} here; `sandgate gen` writes one"),
-            ));
-        }
-        let manifest = Manifest::read(folder)?;
-        let unknown = || InputError::in_file(path.display(), format!("unknown board `{}`", manifest.board));
-        let board = Board::named(&manifest.board).ok_or_else(unknown)?;
-        let rules = RuleSet::parse(&format!("the rules in {}", path.display()), &manifest.rules.join("\n"))?;
-        let present = fs::read_dir(folder.join("rtl")).into_iter().flatten().flatten();
-        let added = present
-            .map(|entry| format!("rtl/{}", entry.file_name().display()))
-            .filter(|file| file.ends_with(".v") || file.ends_with(".mem"));
-        let hardware = manifest.files.into_keys().filter(|file| file.starts_with("rtl/")).chain(added);
-        let files = hardware.map(|file| Ok((file.clone(), document::read_text(&folder.join(&file))?)));
-        Ok(Self { rules, board, files: files.collect::<Result<_, InputError>>()? })
-    }
-
     /// Writes the project into `folder`, replacing only what an earlier save wrote and nobody has edited, unless
-    /// `force` is set. Every file is complete on disk before the first one is replaced.
+    /// `force` is set. It also mends what a killed save left.
     pub fn save(&self, folder: &Path, force: bool) -> Result<(), ProjectError> {
-        let earlier = match Manifest::read(folder) {
-            Ok(manifest) => manifest.files,
-            Err(_) if force || !folder.join(MANIFEST).exists() => BTreeMap::new(),
+        fs::create_dir_all(folder).map_err(at(folder))?;
+        let _saving = folder::lock(folder, File::lock);
+        let mut earlier: Vec<Manifest> =
+            folder::leftovers(folder).iter().flat_map(|staging| Manifest::read(staging)).collect();
+        match Manifest::read(folder) {
+            Ok(manifest) => earlier.push(manifest),
+            Err(_) if force || !folder.join(MANIFEST).exists() => {}
             Err(error) => return Err(error.into()),
-        };
+        }
         let manifest = Manifest {
             format: FORMAT,
             board: self.board.name.clone(),
             files: self.files.iter().map(|(path, text)| (path.clone(), digest(text.as_bytes()))).collect(),
             rules: self.rules.source.split('\n').map(String::from).collect(),
         };
-        let stale: Vec<&String> = earlier.keys().filter(|file| !self.files.contains_key(*file)).collect();
+        let written = earlier.iter().flat_map(|manifest| manifest.files.keys());
+        let stale: BTreeSet<&String> = written.filter(|file| !self.files.contains_key(*file)).collect();
 
+        let is_ours = |file: &String, found: String| {
+            earlier.iter().chain([&manifest]).any(|known| known.files.get(file) == Some(&found))
+        };
         let mut edited = Vec::new();
         for file in self.files.keys().chain(stale.iter().copied()) {
-            match fs::read(folder.join(file)).map(|bytes| digest(&bytes)) {
-                Ok(found) if [earlier.get(file), manifest.files.get(file)].contains(&Some(&found)) => {}
+            match fs::read(folder.join(file)) {
+                Ok(bytes) if is_ours(file, digest(&bytes)) => {}
                 Ok(_) => edited.push(file.clone()),
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => return Err(at(&folder.join(file))(error)),
@@ -113,20 +99,7 @@ impl Project {
         if !edited.is_empty() && !force {
             return Err(ProjectError::Edited { folder: folder.to_owned(), files: edited });
         }
-
-        fs::create_dir_all(folder.join("rtl")).map_err(at(folder))?;
-        let staging = tempfile::Builder::new().prefix(".sandgate-").tempdir_in(folder).map_err(at(folder))?;
         let json = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data") + "\n";
-        let files: Vec<(&str, &String)> =
-            self.files.iter().map(|(path, text)| (path.as_str(), text)).chain([(MANIFEST, &json)]).collect();
-        let staged = |number: usize| staging.path().join(number.to_string());
-        for (number, (file, text)) in files.iter().enumerate() {
-            fs::write(staged(number), text).map_err(at(&folder.join(file)))?;
-        }
-        for (number, (file, _)) in files.iter().enumerate() {
-            fs::rename(staged(number), folder.join(file)).map_err(at(&folder.join(file)))?;
-        }
-        let mut leftovers = stale.into_iter().map(|file| folder.join(file)).filter(|path| path.exists());
-        leftovers.try_for_each(|path| fs::remove_file(&path).map_err(at(&path)))
+        folder::replace(folder, &self.files, &stale, &json)
     }
 }

@@ -9,6 +9,10 @@ use crate::readme::readme;
 use crate::verilog::{Refusal, translate};
 
 const NAME: &str = "sandgate";
+pub(crate) const QSF: &str = "sandgate.qsf";
+pub(crate) const SDC: &str = "sandgate.sdc";
+pub(crate) const PLL: &str = "rtl/VGA_PLL.v";
+const LISTED: &str = "set_global_assignment -name VERILOG_FILE \"";
 
 /// A fault in the hardware description itself.
 #[derive(Debug, thiserror::Error)]
@@ -38,8 +42,8 @@ impl Project {
         let settings = qsf(NAME, board, &rtl.ports, &project.sources().collect::<Vec<_>>())?;
         project.files.extend([
             (format!("{NAME}.qpf"), qpf(NAME)),
-            (format!("{NAME}.qsf"), settings),
-            (format!("{NAME}.sdc"), sdc(board, &rtl.ports, design.write_strobe)),
+            (QSF.to_owned(), settings),
+            (SDC.to_owned(), sdc(board, &rtl.ports, design.write_strobe)),
         ]);
         Ok(project)
     }
@@ -50,8 +54,17 @@ impl Project {
         self
     }
 
-    /// The paths of the Verilog files.
+    /// The paths of the Verilog files, as the .qsf lists them. Without one, they are all the `.v` files.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str).filter(|path| path.ends_with(".v"))
+        let qsf = self.files.get(QSF);
+        let listed = qsf.into_iter().flat_map(|qsf| qsf.lines());
+        let all =
+            self.files.keys().map(String::as_str).filter(move |path| qsf.is_none() && path.ends_with(".v"));
+        listed.filter_map(|line| line.strip_prefix(LISTED)?.strip_suffix('"')).chain(all)
+    }
+
+    /// A .qsf that lists `sources`, and says nothing else.
+    pub(crate) fn listing(sources: &[String]) -> String {
+        sources.iter().map(|source| format!("{LISTED}{source}\"\n")).collect()
     }
 }

@@ -14,10 +14,17 @@ use crate::tools::{CXX, ToolError, VERILATOR};
 /// Each file's text, by its relative path.
 pub type Files = BTreeMap<String, String>;
 
+/// Lists the files to compile, one to a line. The rest are only included or read.
+pub(crate) const ORDER: &str = "order.txt";
 /// From this many frames on, profiling saves more time than it takes.
 const WORTH_PROFILING: u64 = 200;
 const LIBRARY: &str = "model.so";
 const RUNTIME: &str = "runtime.o";
+const TINY: &str = "
+module bench (input clock, input [63:0] stimulus, output reg [63:0] each_cycle, each_edge, output [127:0] on_demand);
+    always @(posedge clock) each_cycle <= stimulus;
+endmodule
+";
 const TRAINING: &str = include_str!("bench/training.cpp");
 
 /// Registers start from random values, so every run also checks that reset is enough. Of two modules with one
@@ -92,30 +99,57 @@ pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
     let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
     let contents = files.iter().flat_map(|(path, text)| [path.as_str(), text]);
     let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM, TRAINING]).chain(contents);
-    cache::get_or_build(LIBRARY, inputs, |folder| {
-        write_files(folder, files)?;
-        let root = VERILATOR.run(VERILATOR.command().args(["--getenv", "VERILATOR_ROOT"]))?;
-        // Perl may add warnings about the locale.
-        let include = Path::new(root.lines().next().unwrap_or_default()).join("include");
-        let (runtime, model) = std::thread::scope(|scope| {
-            let runtime = scope.spawn(|| runtime(&versions, &include, build == Build::Traced));
-            let model = model(folder, files, &include, build);
-            (runtime.join().expect("compiling does not panic"), model)
-        });
-        let (source, runtime) = (model?, runtime?);
-        if build == Build::Profiled {
-            train(folder, &runtime)?;
-            compile_unit(&folder.join("obj"), "model.o", &source, &include, build.compiler_flags())?;
-        }
-        let mut link = CXX.command();
-        link.current_dir(folder).args(["-shared", "-pthread", "-o", LIBRARY, "obj/model.o"]).arg(runtime);
-        if build == Build::Traced {
-            // Verilator's older FST writer brings its own LZ4.
-            link.arg("-lz").args((!include.join("gtkwave/lz4.c").exists()).then_some("-llz4"));
-        }
-        CXX.run(&mut link)?;
-        fs::remove_dir_all(folder.join("obj")).map_err(ToolError::during("tidy the cache"))
-    })
+    cache::get_or_build(LIBRARY, inputs, |folder| build_library(folder, files, build, &versions))
+}
+
+/// Builds a tiny design from nothing, which no version number can vouch for.
+pub fn try_tools() -> Result<(), ToolError> {
+    let folder = tempfile::tempdir().map_err(ToolError::during("make a temporary folder"))?;
+    let files = [("bench.v".to_owned(), TINY.to_owned())].into();
+    build_library(folder.path(), &files, Build::Fast, &[VERILATOR.identity()?, CXX.identity()?])
+}
+
+fn build_library(
+    folder: &Path,
+    files: &Files,
+    build: Build,
+    versions: &[String; 2],
+) -> Result<(), ToolError> {
+    write_files(folder, files)?;
+    let include = headers()?;
+    let (runtime, model) = std::thread::scope(|scope| {
+        let runtime = std::thread::Builder::new()
+            .spawn_scoped(scope, || runtime(versions, &include, build == Build::Traced));
+        let model = model(folder, files, &include, build);
+        (runtime.map(|thread| thread.join().expect("compiling does not panic")), model)
+    });
+    let (source, runtime) = (model?, runtime.map_err(ToolError::during("start the compiler"))??);
+    if build == Build::Profiled {
+        train(folder, &runtime)?;
+        compile_unit(&folder.join("obj"), "model.o", &source, &include, build.compiler_flags())?;
+    }
+    let mut link = CXX.command();
+    link.current_dir(folder).args(["-shared", "-pthread", "-o", LIBRARY, "obj/model.o"]).arg(runtime);
+    if build == Build::Traced {
+        // Verilator's older FST writer brings its own LZ4.
+        link.arg("-lz").args((!include.join("gtkwave/lz4.c").exists()).then_some("-llz4"));
+    }
+    CXX.run(&mut link)?;
+    fs::remove_dir_all(folder.join("obj")).map_err(ToolError::during("tidy the cache"))
+}
+
+/// The folder of Verilator's runtime.
+fn headers() -> Result<PathBuf, ToolError> {
+    let root = VERILATOR.run(VERILATOR.command().args(["--getenv", "VERILATOR_ROOT"]))?;
+    // Perl may add warnings about the locale.
+    let root = Path::new(root.lines().next().unwrap_or_default());
+    if root.join("include/verilated.h").exists() {
+        return Ok(root.join("include"));
+    }
+    Err(ToolError(format!(
+        "VERILATOR_ROOT is {}, which has no include/verilated.h. Unset it, or set it to the folder that has",
+        root.display()
+    )))
 }
 
 pub(crate) fn write_files(folder: &Path, files: &Files) -> Result<(), ToolError> {
@@ -130,8 +164,15 @@ pub(crate) fn write_files(folder: &Path, files: &Files) -> Result<(), ToolError>
 
 /// Compiles obj/model.o, instrumented if it is to be profiled, and gives its source.
 fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<String, ToolError> {
-    let sources =
-        [".vlt", ".v"].into_iter().flat_map(|kind| files.keys().filter(move |path| path.ends_with(kind)));
+    let of_kind = |kind| files.keys().map(String::as_str).filter(move |path| path.ends_with(kind));
+    let sources: Vec<&str> = match files.get(ORDER) {
+        Some(order) => order.lines().collect(),
+        None => of_kind(".vlt").chain(of_kind(".v")).collect(),
+    };
+    // A user's file name must not be read as an option.
+    let sources = sources
+        .into_iter()
+        .map(|file| if file.starts_with(['-', '+']) { format!("./{file}") } else { file.to_owned() });
     VERILATOR.run(
         VERILATOR.command().current_dir(folder).args(VERILATE).args(build.verilator_flags()).args(sources),
     )?;

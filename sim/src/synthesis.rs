@@ -79,10 +79,17 @@ pub fn netlist(project: &Project) -> Result<Project, ToolError> {
 
 fn to_luts(project: &Project, flatten: &str, memories: &str) -> String {
     format!(
-        "read_verilog rtl/*.v; hierarchy -top {}; proc; tribuf; synth {flatten} -run coarse:fine; {memories}; \
+        "{}; hierarchy -top {}; proc; tribuf; synth {flatten} -run coarse:fine; {memories}; \
          techmap; opt -fast; dfflegalize -cell $_DFFE_?P_ 0 -cell $_DFF_?_ 0; abc -lut 4; opt_clean",
+        read_sources(project),
         project.board.top
     )
+}
+
+fn read_sources(project: &Project) -> String {
+    let read =
+        |file: &str| format!("read_verilog {}\"./{file}\"", if file.ends_with(".sv") { "-sv " } else { "" });
+    project.sources().map(read).collect::<Vec<_>>().join("; ")
 }
 
 /// Runs `script` among the project's files, and gives the text of the file `product` that it writes.
@@ -92,13 +99,12 @@ fn yosys<const N: usize>(
     script: &str,
 ) -> Result<String, ToolError> {
     let mut files: Files = project.files.clone();
-    files.retain(|path, _| path.starts_with("rtl/"));
     files.insert(
         PLL.to_owned(),
         "(* blackbox *) module VGA_PLL(input inclk0, output c0, output locked); endmodule".to_owned(),
     );
     files.extend(extra.map(|(path, text)| (path.to_owned(), text)));
-    run_cached(&files, &YOSYS.version()?, script, |folder| {
+    run_cached(&files, &YOSYS.identity()?, script, |folder| {
         YOSYS.run(YOSYS.command().current_dir(folder).args(["-q", "-p", script]))
     })
 }

@@ -61,8 +61,13 @@ impl Worker {
     }
 
     /// Several requests may be outstanding. If the child has gone, [`receive`](Self::receive) says why.
-    pub fn send(&self, request: &impl Serialize) {
-        _ = self.requests.send(encode(request));
+    pub fn send(&mut self, request: &impl Serialize) {
+        match encode(request) {
+            Ok(request) => _ = self.requests.send(request),
+            Err(_) => {
+                self.silence = Some(Silence::Lost(ToolError("the simulator needs paths in UTF-8".into())))
+            }
+        }
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T, Silence> {
@@ -118,11 +123,11 @@ pub fn serve<Setup: DeserializeOwned, State, Request: DeserializeOwned, Answer: 
 ) -> io::Result<()> {
     let (mut requests, mut answers) = process::take_pipes()?;
     let started = start(decode(&read(&mut requests)?)?);
-    write(&mut answers, &encode(&started.as_ref().map(drop)))?;
+    write(&mut answers, &encode(&started.as_ref().map(drop))?)?;
     let Ok(mut state) = started else { return Ok(()) };
     loop {
         let request = decode(&read(&mut requests)?)?;
-        write(&mut answers, &encode(&answer(&mut state, request)))?;
+        write(&mut answers, &encode(&answer(&mut state, request))?)?;
     }
 }
 
@@ -144,8 +149,8 @@ fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Re
     thread::Builder::new().spawn(work)
 }
 
-fn encode(message: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(message).expect("messages are plain data")
+fn encode(message: &impl Serialize) -> io::Result<Vec<u8>> {
+    postcard::to_stdvec(message).map_err(io::Error::other)
 }
 
 fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {

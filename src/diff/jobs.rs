@@ -1,17 +1,22 @@
 //! Spreads scenes, and slices of scenes, over cores and machines.
 
-use std::cmp::Reverse;
+use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::str::FromStr;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::thread;
 use std::time::{Duration, Instant};
 
+use sandgate_model::Game;
 use sandgate_sim::ToolError;
-use sandgate_sim::diff::{Span, Verdict, diff};
+use sandgate_sim::diff::{Span, Verdict, diff_from};
 
 use super::Case;
+use crate::output::note;
 use crate::progress;
+
+const MOST_JOBS_A_CORE: usize = 2;
 
 /// One machine's part of a run.
 #[derive(Clone, Copy)]
@@ -57,44 +62,94 @@ pub struct Finding {
 }
 
 /// Gives the findings in order of case and then of time.
-pub fn run(cases: &[Case], workers: usize, slice: bool) -> Result<Vec<Finding>, ToolError> {
-    let slices = if slice { workers as u32 } else { 1 };
-    let mut jobs: Vec<(usize, Span)> = cases
-        .iter()
-        .enumerate()
-        .flat_map(|(number, case)| case.span.cut(slices).map(move |span| (number, span)))
+pub fn run(cases: &[Case], jobs: Option<NonZero<u16>>, slice: bool) -> Result<Vec<Finding>, ToolError> {
+    let workers = workers(jobs);
+    let spans = |case: &Case| case.plan.span.cut(if slice { workers as u32 } else { 1 });
+    let mut queue: Vec<(usize, u32)> = (0..cases.len())
+        .flat_map(|number| spans(&cases[number]).map(move |span| (number, span.frames())))
         .collect();
-    jobs.sort_by_key(|(_, span)| Reverse(span.frames()));
-    let workers = workers.min(jobs.len());
-    let queue = Mutex::new(jobs.into_iter());
-    let bar = progress::frames(cases.iter().map(|case| u64::from(case.span.frames())).sum());
-    // Once a slice has failed, later ones can add nothing.
+    queue.sort_by_key(|(_, frames)| *frames);
+    let workers = workers.min(queue.len());
+    let queue = Mutex::new(queue);
+    let slices = cases.iter().map(|case| {
+        let scene = &case.plan.scene;
+        Mutex::new(starts(spans(case), || scene.game_at(0), |game, frame| scene.advance(game, frame)))
+    });
+    let slices: Vec<_> = slices.collect();
+    let bar = progress::frames(cases.iter().map(|case| u64::from(case.plan.span.frames())).sum());
+    // Once a slice has failed, later ones can add nothing. Once a tool has, none can.
     let first_failure: Vec<AtomicU32> = cases.iter().map(|_| AtomicU32::new(u32::MAX)).collect();
+    let is_lost = AtomicBool::new(false);
 
-    let run_job = |(case, span): (usize, Span)| {
+    let next_job = || {
+        let (case, _) = queue.lock().ok()?.pop().filter(|_| !is_lost.load(Relaxed))?;
+        Some((case, slices[case].lock().ok()?.next()?))
+    };
+    let run_job = |(case, (span, game)): (usize, (Span, Game))| {
         let (started, mut frames_checked) = (Instant::now(), 0);
-        let verdict = diff(&cases[case].simulator, &cases[case].scene, span, |_| {
+        let verdict = diff_from(&cases[case].simulator, &cases[case].plan.scene, game, span, |_| {
             bar.inc(1);
             frames_checked += 1;
-            if first_failure[case].load(Relaxed) < span.from {
+            if first_failure[case].load(Relaxed) < span.from || is_lost.load(Relaxed) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
-        })?;
+        });
+        let verdict = verdict.inspect_err(|_| is_lost.store(true, Relaxed))?;
         if let Verdict::Differed(_) = verdict {
             first_failure[case].fetch_min(span.from, Relaxed);
         }
         Ok(Finding { case, span, verdict, frames_checked, time: started.elapsed() })
     };
-    let work = || std::iter::from_fn(|| queue.lock().ok()?.next()).map(run_job).collect::<Vec<_>>();
-    let mut findings = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-        threads
-            .into_iter()
-            .flat_map(|thread| thread.join().expect("a job does not panic"))
-            .collect::<Result<Vec<_>, ToolError>>()
+    let work = || std::iter::from_fn(next_job).map(run_job).collect::<Vec<_>>();
+    let mut findings = thread::scope(|scope| {
+        // If memory runs short, those that did start share the work.
+        let others: Vec<_> =
+            (1..workers).flat_map(|_| thread::Builder::new().spawn_scoped(scope, work)).collect();
+        let own = work();
+        let others = others.into_iter().flat_map(|thread| thread.join().expect("a job does not panic"));
+        others.chain(own).collect::<Result<Vec<_>, ToolError>>()
     })?;
     findings.sort_by_key(|finding| (finding.case, finding.span.from));
     Ok(findings)
+}
+
+fn workers(jobs: Option<NonZero<u16>>) -> usize {
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let (asked, most) = (jobs.map_or(cores, |jobs| jobs.get().into()), MOST_JOBS_A_CORE * cores);
+    if asked > most {
+        note!("warning: running {most} jobs at once, not {asked}, as more would only take memory");
+    }
+    asked.min(most)
+}
+
+/// Each span with the model at its start. One model passes through them all, and only as they are asked for.
+fn starts<Model: Clone>(
+    spans: impl Iterator<Item = Span>,
+    first: impl Fn() -> Model,
+    mut advance: impl FnMut(&mut Model, u32),
+) -> impl Iterator<Item = (Span, Model)> {
+    spans.scan(None, move |latest, span| {
+        let (frame, model) = latest.get_or_insert_with(|| (0, first()));
+        (std::mem::replace(frame, span.from) + 1..=span.from).for_each(|frame| advance(model, frame));
+        Some((span, model.clone()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_model_runs_once_for_all_slices() {
+        let mut updates = Vec::new();
+        let advance = |model: &mut u32, frame| {
+            *model += 1;
+            updates.push(frame);
+        };
+        let slices: Vec<_> = starts(Span { from: 100, to: 180 }.cut(8), || 0, advance).collect();
+        assert!(slices.len() == 8 && slices.iter().all(|(span, model)| span.from == *model));
+        assert_eq!(updates, Vec::from_iter(1..=170));
+    }
 }

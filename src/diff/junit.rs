@@ -4,23 +4,42 @@ use super::html::escape;
 use super::results::{Results, SceneResult};
 
 pub fn report(results: &Results) -> String {
-    let (tests, failures) =
-        (results.scenes.len(), results.scenes.iter().filter(|scene| !scene.passed).count());
-    let cases: String = results.scenes.iter().map(case).collect();
+    let faults = results.faults.join("\n");
+    let mut cases: Vec<String> = results.scenes.iter().map(scene).collect();
+    cases.extend(
+        (!faults.is_empty()).then(|| case("project settings", 0.0, &problem("failure", &faults, &faults))),
+    );
+    cases.extend(results.error.iter().map(|error| case("run", 0.0, &problem("error", error, error))));
+    let failures =
+        results.scenes.iter().filter(|scene| !scene.passed).count() + usize::from(!faults.is_empty());
+    let (tests, errors, cases) = (cases.len(), results.error.iter().len(), cases.concat());
+    let warnings = match &results.warnings[..] {
+        [] => String::new(),
+        warnings => format!("    <system-err>{}</system-err>\n", escape(&warnings.join("\n"))),
+    };
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  \
-         <testsuite name=\"sandgate diff\" tests=\"{tests}\" failures=\"{failures}\" errors=\"0\">\n{cases}  </testsuite>\n</testsuites>\n"
+         <testsuite name=\"sandgate diff\" tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\">\n\
+         {cases}{warnings}  </testsuite>\n</testsuites>\n"
     )
 }
 
-fn case(scene: &SceneResult) -> String {
-    let failure = scene.mismatch.as_ref().map(|mismatch| {
-        let summary = escape(mismatch.to_string().lines().next().unwrap_or_default());
-        format!("<failure message=\"{summary}\">{}</failure>", escape(&scene.to_string()))
-    });
-    let (name, seconds) = (escape(&scene.scene), scene.seconds);
+fn scene(scene: &SceneResult) -> String {
+    let part =
+        if scene.is_part { format!(" (frames {} to {})", scene.from + 1, scene.to) } else { String::new() };
+    let failure =
+        scene.mismatch.as_ref().map(|mismatch| problem("failure", &mismatch.to_string(), &scene.to_string()));
+    case(&format!("{}{part}", scene.scene), scene.seconds, &failure.unwrap_or_default())
+}
+
+fn case(name: &str, seconds: f64, contents: &str) -> String {
+    let name = escape(name);
     format!(
-        "    <testcase classname=\"sandgate.diff\" name=\"{name}\" time=\"{seconds:.3}\">{}</testcase>\n",
-        failure.unwrap_or_default()
+        "    <testcase classname=\"sandgate.diff\" name=\"{name}\" time=\"{seconds:.3}\">{contents}</testcase>\n"
     )
+}
+
+fn problem(kind: &str, cause: &str, detail: &str) -> String {
+    let summary = escape(cause.lines().next().unwrap_or_default());
+    format!("<{kind} message=\"{summary}\">{}</{kind}>", escape(detail))
 }

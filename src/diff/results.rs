@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use sandgate_model::Picture;
-use sandgate_sim::diff::Verdict;
+use sandgate_sim::diff::{Span, Verdict};
 use sandgate_sim::mismatch::Mismatch;
 use serde::Serialize;
 
@@ -14,9 +14,14 @@ use super::jobs::Finding;
 use super::{Args, Case, waves};
 use crate::output;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Results {
     pub passed: bool,
+    /// Why the run came to no verdict.
+    pub error: Option<String>,
+    /// What is wrong with the project's settings. With any, no scene is run.
+    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
     pub scenes: Vec<SceneResult>,
 }
 
@@ -32,6 +37,9 @@ pub struct SceneResult {
     pub mismatch: Option<Box<Mismatch>>,
     /// The command that meets the mismatch again and, except in a netlist, writes its waveform.
     pub reproduce: Option<String>,
+    /// The rest of the scene is another shard's.
+    #[serde(skip)]
+    pub is_part: bool,
     #[serde(skip)]
     pub folder: PathBuf,
     /// Where the slice with the mismatch began.
@@ -42,18 +50,19 @@ pub struct SceneResult {
 }
 
 impl Results {
-    pub(super) fn gather(args: &Args, cases: &[Case], findings: Vec<Finding>) -> Self {
+    pub(super) fn gather(&mut self, args: &Args, cases: &[Case], findings: Vec<Finding>) {
         let mut taken = HashSet::new();
-        let start = |case: &Case| SceneResult {
-            scene: case.argument.display().to_string(),
+        let start = |Case { plan, .. }: &Case| SceneResult {
+            scene: plan.argument.display().to_string(),
             passed: false,
-            from: case.span.from,
-            to: case.span.to,
+            from: plan.span.from,
+            to: plan.span.to,
             frames_checked: 0,
             seconds: 0.0,
             mismatch: None,
             reproduce: None,
-            folder: args.out.join(folder_name(&case.argument, &mut taken)),
+            is_part: plan.is_part,
+            folder: args.out.join(folder_name(&plan.argument, &mut taken)),
             failed_from: 0,
             last_screen: None,
         };
@@ -70,25 +79,30 @@ impl Results {
             match finding.verdict {
                 Verdict::Agreed(screen) => result.last_screen = Some(screen),
                 Verdict::Differed(mismatch) => {
+                    let span = Span {
+                        to: mismatch.frame.clamp(finding.span.from + 1, finding.span.to),
+                        ..finding.span
+                    };
                     result.reproduce =
-                        Some(waves::command(args, &cases[finding.case], finding.span.from, mismatch.frame));
+                        Some(waves::command(args, &cases[finding.case].plan, span, &result.folder));
                     (result.passed, result.mismatch, result.failed_from) =
                         (false, Some(mismatch), finding.span.from);
                 }
                 Verdict::Stopped => {}
             }
         }
-        Self { passed: scenes.iter().all(|scene| scene.passed), scenes }
+        self.passed = self.faults.is_empty() && scenes.iter().all(|scene| scene.passed);
+        self.scenes = scenes;
     }
 
     /// Also removes what an earlier run left, so that a folder never mixes two.
     pub fn write_pictures(&self) -> Result<()> {
         for scene in &self.scenes {
-            let names =
-                ["model.png", "rtl.png", "difference.png", "screen.png", waves::WAVES, waves::SIGNALS];
-            for path in names.map(|name| scene.folder.join(name)).iter().filter(|path| path.exists()) {
-                std::fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;
-            }
+            let pictures = ["model.png", "rtl.png", "difference.png", "screen.png"];
+            pictures
+                .into_iter()
+                .chain(waves::FILES)
+                .try_for_each(|name| output::remove(&scene.folder.join(name)))?;
             for (name, picture) in scene.pictures() {
                 output::write_png(&scene.folder.join(format!("{name}.png")), &picture)?;
             }

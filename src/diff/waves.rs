@@ -5,22 +5,24 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use sandgate_sim::compile::Build;
-use sandgate_sim::diff::trace;
+use sandgate_sim::diff::{Span, trace};
 use sandgate_sim::rtl::Simulator;
 
 use super::results::SceneResult;
-use super::{Args, Case};
+use super::{Args, Case, Plan};
 use crate::{output, progress};
 
-pub const WAVES: &str = "trace.fst";
-pub const SIGNALS: &str = "trace.gtkw";
+const WAVES: &str = "trace.fst";
+const SIGNALS: &str = "trace.gtkw";
 /// GTKWave shows elements by these names.
 const ELEMENT_NAMES: &str = "elements.txt";
+pub const FILES: [&str; 3] = [WAVES, SIGNALS, ELEMENT_NAMES];
 /// Three visits.
 const PICOSECONDS_BEFORE_MARKER: u64 = 120_000;
 
-/// The command that meets the same mismatch again and traces it.
-pub fn command(args: &Args, case: &Case, from: u32, frame: u32) -> String {
+/// The command that meets the same mismatch again and traces it. It writes inside the scene's `folder`, to leave
+/// this run's report alone.
+pub fn command(args: &Args, plan: &Plan, Span { from, to }: Span, folder: &Path) -> String {
     let text = |path: &Path| path.display().to_string();
     let program = std::env::args_os().next().map_or("sandgate".to_owned(), |program| text(program.as_ref()));
     let mut words = vec![program, "diff".to_owned()];
@@ -29,12 +31,12 @@ pub fn command(args: &Args, case: &Case, from: u32, frame: u32) -> String {
         ("--rules", args.rules.rules.as_deref().map(text)),
         ("--board", Some(args.board.board.name.clone()).filter(|board| board != "de2")),
         ("--from", (from > 0).then(|| from.to_string())),
-        ("--frames", Some(frame.max(from + 1).to_string())),
+        ("--frames", Some(to.to_string())),
         ("--seed", (args.seed > 0).then(|| args.seed.to_string())),
-        ("--out", Some(text(&args.out))),
+        ("--out", Some(text(&folder.join("again")))),
     ];
     let operand = |word: String| if word.starts_with('-') { format!("./{word}") } else { word };
-    words.push(operand(text(&case.argument)));
+    words.push(operand(text(&plan.argument)));
     words.extend(
         options.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), operand(value?)])).flatten(),
     );
@@ -51,7 +53,7 @@ pub fn write(case: &Case, result: &SceneResult) -> Result<Option<String>> {
     let scratch = tempfile::tempdir()?;
     let recorded = std::path::absolute(scratch.path().join(WAVES))?;
     let marker = progress::waiting("tracing", || {
-        trace(&simulator, &case.scene, result.failed_from, mismatch, &recorded)
+        trace(&simulator, &case.plan.scene, result.failed_from, mismatch, &recorded)
     })?;
 
     let [waves, signals] = [WAVES, SIGNALS].map(|name| result.folder.join(name));
@@ -59,7 +61,7 @@ pub fn write(case: &Case, result: &SceneResult) -> Result<Option<String>> {
         &waves,
         File::open(recorded).context("the simulation ended before there was anything to trace")?,
     )?;
-    let rules = &case.scene.rules;
+    let rules = &case.plan.scene.rules;
     let names = std::path::absolute(result.folder.join(ELEMENT_NAMES))?;
     let table: String =
         rules.iter().map(|(element, spec)| format!("{} {}\n", element.0, spec.name)).collect();

@@ -116,7 +116,7 @@ impl Session {
         });
     }
 
-    pub fn step(&mut self) -> Result<(), Violation> {
+    pub fn step(&mut self) -> Result<Result<(), Violation>> {
         let (last, frame) = (self.recording.frames, self.recording.frames + 1);
         let scripted = self.script.inputs_at(frame);
         self.typed.extend(scripted.bytes);
@@ -133,11 +133,14 @@ impl Session {
             let paint =
                 if last == 0 { self.game.world().filled_cells() } else { self.recording.paint_at(last) };
             rtl.request(Request { paint, ..Request::delivering(&inputs, last) });
-            self.seen = Some(rtl.observe()?);
+            match rtl.try_observe()? {
+                Ok(seen) => self.seen = Some(seen),
+                Err(violation) => return Ok(Err(violation)),
+            }
         }
         self.game.update(&inputs);
         self.script.paints.remove(&frame).into_iter().flatten().for_each(|paint| self.paint(paint));
-        Ok(())
+        Ok(Ok(()))
     }
 
     fn paint(&mut self, paint: Paint) {

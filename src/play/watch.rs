@@ -22,7 +22,7 @@ impl RuleFile {
     pub fn of(args: &Args) -> Option<Self> {
         let of_scene = |scene: &Path| Scene::rules_path(scene, &document::read_text(scene).ok()?);
         let path = match &args.rules.rules {
-            Some(rules) => rules.to_str().and_then(RuleSet::built_in).is_none().then(|| rules.clone())?,
+            Some(_) => args.rules.file()?,
             None => of_scene(args.scene.as_deref()?)?,
         };
         Some(Self { text: document::read_text(&path), path, looked: Instant::now() })

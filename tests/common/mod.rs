@@ -3,9 +3,11 @@
 
 pub mod random;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use sandgate_constraints::Board;
 use sandgate_gen::Project;
@@ -32,6 +34,48 @@ pub fn replace(text: &str, from: &str, to: &str) -> String {
     text.replacen(from, to, 1)
 }
 
+/// Every file under `folder`, hidden ones included.
+pub fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = PathBuf::from(entry.file_name());
+        if entry.path().is_dir() {
+            files.extend(snapshot(&entry.path()).into_iter().map(|(path, bytes)| (name.join(path), bytes)));
+        } else {
+            files.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
+    files
+}
+
+pub fn names(folder: &Path) -> Vec<String> {
+    snapshot(folder).into_keys().map(|path| path.display().to_string()).collect()
+}
+
+/// Only a hang fails this.
+#[track_caller]
+pub fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed() < Duration::from_secs(300), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub fn signal(name: &str, process: u32) {
+    Run::of(Command::new("sh").args(["-c", &format!("kill -{name} {process}")])).exits(0);
+}
+
+/// Each with its command line, from Linux's /proc.
+pub fn children_of(parent: u32) -> Vec<(u32, String)> {
+    let processes = fs::read_dir("/proc").unwrap().flatten().filter_map(|item| {
+        let read = |file: &str| fs::read_to_string(item.path().join(file)).ok();
+        read("status").filter(|status| status.contains(&format!("\nPPid:\t{parent}\n")))?;
+        Some((item.file_name().to_str()?.parse().ok()?, read("cmdline")?))
+    });
+    processes.collect()
+}
+
 /// An empty folder to work in.
 pub struct Desk(TempDir);
 
@@ -53,6 +97,10 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
     #[track_caller]
     pub fn edit(&self, name: &str, from: &str, to: &str) {
         self.write(name, replace(&self.read(name), from, to));
@@ -69,6 +117,20 @@ impl Desk {
     pub fn sandgate(&self, arguments: &str) -> Run {
         Run::of(self.command(PROGRAM).args(shlex::split(arguments).unwrap()))
     }
+
+    /// Runs a script in which `sandgate` is the program under test.
+    pub fn shell(&self, script: &str) -> Run {
+        Run::of(self.command("sh").args([
+            "-c",
+            &format!("sandgate() {{ \"$0\" \"$@\"; }}; {script}"),
+            PROGRAM,
+        ]))
+    }
+}
+
+/// Leaves a command running, for [`Run::ending`].
+pub fn start(command: &mut Command) -> Child {
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 pub struct Run {
@@ -80,7 +142,14 @@ pub struct Run {
 impl Run {
     /// A missing tool fails the test.
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        Self::from(command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}")))
+    }
+
+    pub fn ending(child: Child) -> Self {
+        Self::from(child.wait_with_output().unwrap())
+    }
+
+    fn from(output: Output) -> Self {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Self { code: output.status.code(), stdout, stderr }

@@ -4,13 +4,17 @@ use sandgate_constraints::Board;
 use sandgate_gen::Project;
 
 use super::state;
-use crate::compile::Files;
+use crate::compile::{Files, ORDER};
 
 pub const PLL: &str = "rtl/VGA_PLL.v";
 
 pub fn sources(project: &Project) -> Files {
     let mut files = project.files.clone();
-    files.retain(|path, _| path.starts_with("rtl/"));
+    let order = ["state.vlt"]
+        .into_iter()
+        .chain(project.sources().filter(|file| *file != PLL))
+        .chain([PLL, "bench.v"]);
+    files.insert(ORDER.to_owned(), order.map(|file| format!("{file}\n")).collect());
     files.insert(PLL.to_owned(), include_str!("VGA_PLL.v").to_owned());
     files.insert("bench.v".to_owned(), defines(&project.board) + include_str!("bench.v"));
     files.insert("state.vlt".to_owned(), state::verilator_config(&project.rules));

@@ -3,7 +3,7 @@
 use sandgate_gen::Project;
 use serde::{Deserialize, Serialize};
 
-use super::{run_cached, yosys};
+use super::{read_sources, run_cached, yosys};
 use crate::bench::PLL;
 use crate::tools::{NEXTPNR, ToolError};
 
@@ -58,9 +58,10 @@ struct Segment {
 pub fn speed(project: &Project) -> Result<Option<Speed>, ToolError> {
     let stand_ins =
         [(PLL, include_str!("pll.v").to_owned()), (TROLL_ROM, include_str!("troll.v").to_owned())];
-    let script = format!("read_verilog rtl/*.v; synth_ice40 -abc9 -top {} -json product", project.board.top);
+    let script =
+        format!("{}; synth_ice40 -abc9 -top {} -json product", read_sources(project), project.board.top);
     let design = [("design.json".to_owned(), yosys(project, stand_ins, &script)?)].into();
-    let report = run_cached(&design, &NEXTPNR.version()?, &ARGUMENTS.concat(), |folder| {
+    let report = run_cached(&design, &NEXTPNR.identity()?, &ARGUMENTS.concat(), |folder| {
         NEXTPNR.run(NEXTPNR.command().current_dir(folder).arg("-q").args(ARGUMENTS))
     });
     let report = match report {

@@ -1,0 +1,57 @@
+//! Replaces a set of files in a folder as one step, as far as two processes or a killed one can tell.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::manifest::{MANIFEST, ProjectError, at};
+
+const STAGING_PREFIX: &str = ".sandgate-";
+
+/// Makes other saves and loads wait until it is dropped. Some file systems cannot lock a folder, and go without.
+pub fn lock(folder: &Path, how: fn(&File) -> io::Result<()>) -> Option<File> {
+    File::open(folder).ok().filter(|folder| how(folder).is_ok())
+}
+
+/// What killed saves left. One that holds a manifest had begun to replace files.
+pub fn leftovers(folder: &Path) -> Vec<PathBuf> {
+    let items = fs::read_dir(folder).into_iter().flatten().flatten();
+    let staged =
+        items.filter(|item| item.file_name().as_encoded_bytes().starts_with(STAGING_PREFIX.as_bytes()));
+    staged.map(|item| item.path()).filter(|path| path.is_dir()).collect()
+}
+
+/// Every file is complete on disk before the first is replaced, and the manifest moves last.
+pub fn replace(
+    folder: &Path,
+    files: &BTreeMap<String, String>,
+    stale: &BTreeSet<&String>,
+    manifest: &str,
+) -> Result<(), ProjectError> {
+    let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(folder).map_err(at(folder))?;
+    let mut moves = Vec::new();
+    for (number, (file, text)) in files.iter().enumerate() {
+        let (staged, target) = (staging.path().join(number.to_string()), folder.join(file));
+        fs::create_dir_all(target.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&staged, text))
+            .map_err(at(&target))?;
+        moves.push((staged, target));
+    }
+    let (staged_manifest, own_manifest) = (staging.path().join(MANIFEST), folder.join(MANIFEST));
+    fs::write(&staged_manifest, manifest).map_err(at(&own_manifest))?;
+
+    // From here on, a failure must leave its mark.
+    _ = staging.keep();
+    moves.iter().try_for_each(|(staged, target)| install(staged, target))?;
+    for path in stale.iter().map(|file| folder.join(file)).filter(|path| path.exists()) {
+        fs::remove_file(&path).map_err(at(&path))?;
+    }
+    install(&staged_manifest, &own_manifest)?;
+    leftovers(folder).iter().try_for_each(|path| fs::remove_dir_all(path).map_err(at(path)))
+}
+
+fn install(staged: &Path, target: &Path) -> Result<(), ProjectError> {
+    if target.is_symlink() { fs::copy(staged, target).map(drop) } else { fs::rename(staged, target) }
+        .map_err(at(target))
+}

@@ -1,0 +1,112 @@
+//! Where a verdict goes. However a run ends, each of these places must speak of that run and no earlier one.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::results::Results;
+use super::{DEFAULT_OUT, html, junit};
+use crate::output;
+
+const UNFINISHED: &str = "the run has not finished: it is still going, or was interrupted or killed";
+
+type Format = fn(&Results) -> String;
+
+pub struct Reports {
+    pub page: PathBuf,
+    junit: Option<PathBuf>,
+    json: bool,
+    /// Until it is set, a mistyped command makes no folder that nobody asked for.
+    wants_page: bool,
+    /// What is known so far.
+    pub results: Results,
+}
+
+impl Reports {
+    pub fn new(out: &Path, junit: Option<PathBuf>, json: bool) -> Self {
+        let page = out.join("report.html");
+        Self {
+            wants_page: out != Path::new(DEFAULT_OUT) || junit.is_some() || page.exists(),
+            page,
+            junit,
+            json,
+            results: Results::default(),
+        }
+    }
+
+    /// From arguments that could not be parsed as a whole.
+    pub fn named_in(arguments: &[OsString]) -> Self {
+        let words = || arguments.iter().take_while(|word| *word != "--");
+        let value = |flag: &str| {
+            let apart = words().skip_while(|word| *word != flag).nth(1).map(PathBuf::from);
+            let apart = apart.filter(|value| !value.as_os_str().as_encoded_bytes().starts_with(b"-"));
+            apart.or_else(|| {
+                words().find_map(|word| Some(word.to_str()?.strip_prefix(flag)?.strip_prefix('=')?.into()))
+            })
+        };
+        Self::new(
+            &value("--out").unwrap_or(DEFAULT_OUT.into()),
+            value("--junit"),
+            words().any(|word| word == "--json"),
+        )
+    }
+
+    /// Replaces any earlier verdict now, since a killed process can write nothing.
+    pub fn begin(&self) -> Result<()> {
+        let unfinished = Results { error: Some(UNFINISHED.to_owned()), ..Results::default() };
+        output::set_last_words(self.json.then(|| json(&unfinished)));
+        self.write(&unfinished, output::is_rewritable)?;
+        let clash = self.junit.as_ref().is_some_and(|junit| output::is_same_file(junit, &self.page));
+        ensure!(!clash, "--junit names {}, which is the HTML report", self.page.display());
+        Ok(())
+    }
+
+    /// Call once the input is known to be good.
+    pub fn accept(&mut self) -> Result<()> {
+        self.wants_page = true;
+        self.begin()?;
+        self.files().try_for_each(|(path, _)| output::check_writable(path))
+    }
+
+    pub fn save(&self) -> Result<()> {
+        self.write(&self.results, |_| true)
+    }
+
+    /// The error that ended the run matters more than any met in recording it.
+    pub fn fail(&mut self, error: impl std::fmt::Display) {
+        (self.results.passed, self.results.error) = (false, Some(error.to_string()));
+        self.results.scenes.retain(|scene| !scene.passed);
+        _ = self.save();
+        self.print();
+    }
+
+    pub fn print(&self) {
+        output::set_last_words(None);
+        if self.json {
+            output::print(json(&self.results));
+        }
+    }
+
+    fn files(&self) -> impl Iterator<Item = (&Path, Format)> {
+        let page = self.wants_page.then_some((self.page.as_path(), html::report as Format));
+        page.into_iter().chain(self.junit.as_deref().map(|path| (path, junit::report as Format)))
+    }
+
+    /// Tries every file, whatever becomes of the others.
+    fn write(&self, results: &Results, is_wanted: fn(&Path) -> bool) -> Result<()> {
+        let written = self.files().filter(|(path, _)| is_wanted(path)).map(|(path, format)| {
+            output::check_expendable(path)?;
+            // On a full disk, emptying a file is all that can be done for it.
+            let empty =
+                || output::is_rewritable(path).then(|| File::options().write(true).truncate(true).open(path));
+            output::write(path, format(results).as_bytes()).inspect_err(|_| _ = empty())
+        });
+        written.collect::<Vec<_>>().into_iter().collect()
+    }
+}
+
+fn json(results: &Results) -> String {
+    serde_json::to_string_pretty(results).expect("results are plain data")
+}

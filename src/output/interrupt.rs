@@ -1,0 +1,32 @@
+//! Ctrl-C, and the signals like it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+const INTERRUPTED: i32 = 130;
+
+/// What to print if the program is interrupted. Holding it makes an interrupt wait.
+static LAST_WORDS: Mutex<Option<String>> = Mutex::new(None);
+
+fn last_words() -> MutexGuard<'static, Option<String>> {
+    LAST_WORDS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn exit_cleanly_on_interrupt() -> Result<()> {
+    Ok(ctrlc::set_handler(|| {
+        let words = last_words();
+        words.iter().for_each(super::print);
+        std::process::exit(INTERRUPTED)
+    })?)
+}
+
+pub fn set_last_words(words: Option<String>) {
+    *last_words() = words;
+}
+
+/// Makes Ctrl-C wait until `write` is over.
+pub fn uninterrupted<T>(write: impl FnOnce() -> T) -> T {
+    let _waiting = last_words();
+    write()
+}

@@ -1,0 +1,134 @@
+//! However `diff` ends, what it leaves on disk speaks of that run.
+
+mod common;
+
+use common::{Desk, PROGRAM, Run, children_of, signal, wait_until};
+
+const REPORTS: &str = "--junit r.xml --json";
+
+/// A project, and the reports of a run that passed.
+fn green() -> Desk {
+    let desk = Desk::new();
+    desk.sandgate("gen --out project").exits(0);
+    desk.sandgate(&format!("diff demo --frames 1 {REPORTS}")).exits(0).says("\"passed\": true");
+    assert!(says_passed(&desk) == [true; 2]);
+    desk
+}
+
+fn says_passed(desk: &Desk) -> [bool; 2] {
+    [
+        desk.read("r.xml").contains("failures=\"0\" errors=\"0\""),
+        desk.read("out/diff/report.html").contains("agree"),
+    ]
+}
+
+#[track_caller]
+fn all_say(desk: &Desk, json: &str, cause: &str) {
+    assert_eq!(says_passed(desk), [false; 2]);
+    let json: serde_json::Value = serde_json::from_str(json).unwrap();
+    assert_eq!(json["passed"], false);
+    for text in [json.to_string(), desk.read("r.xml"), desk.read("out/diff/report.html")] {
+        assert!(text.contains(cause), "no `{cause}` in {text}");
+    }
+}
+
+#[test]
+fn an_error_replaces_a_pass() {
+    let desk = green();
+    let passes = ["r.xml", "out/diff/report.html"].map(|file| (file, desk.read(file)));
+    desk.edit("project/rtl/Reset_Delay.v", "endmodule", "this is not Verilog");
+    for (arguments, code, cause) in [
+        ("demo --rtl project", 3, "Reset_Delay.v"),
+        ("dmeo", 2, "no such file"),
+        ("demo --frames 0", 2, "zero frames"),
+        ("demo --frames many", 2, "invalid value"),
+        ("--no-such-flag", 2, "unexpected argument"),
+    ] {
+        passes.iter().for_each(|(file, text)| desk.write(file, text));
+        all_say(&desk, &desk.sandgate(&format!("diff {arguments} {REPORTS}")).exits(code).stdout, cause);
+    }
+}
+
+#[test]
+fn a_report_that_cannot_be_written_does_not_leave_the_other_green() {
+    let desk = green();
+    desk.sandgate("diff demo --frames 1 --junit project").exits(2).says("cannot write project");
+    assert_eq!(says_passed(&desk), [true, false]);
+    desk.sandgate("diff demo --frames 1 --junit /dev/full").exits(2).says("cannot write /dev/full");
+    assert_eq!(says_passed(&desk), [true, false]);
+    desk.shell(&format!("sandgate diff demo --frames 1 {REPORTS} >/dev/full")).exits(2);
+    assert_eq!(says_passed(&desk), [false; 2]);
+}
+
+/// Starts a long run, and gives it to `stop` with its simulator's process.
+fn stopped(desk: &Desk, stop: impl FnOnce(u32, u32)) -> Run {
+    let run =
+        common::start(desk.command(PROGRAM).args(format!("diff demo --frames 199 {REPORTS}").split(' ')));
+    let simulator =
+        || children_of(run.id()).into_iter().find(|(_, line)| line.contains("internal-rtl-worker"));
+    wait_until("the simulator starts", || simulator().is_some());
+    stop(run.id(), simulator().unwrap().0);
+    Run::ending(run)
+}
+
+#[test]
+fn an_interrupt_replaces_a_pass() {
+    for name in ["INT", "TERM"] {
+        let desk = green();
+        all_say(
+            &desk,
+            &stopped(&desk, |sandgate, _| signal(name, sandgate)).exits(130).stdout,
+            "interrupted",
+        );
+    }
+}
+
+#[test]
+fn so_does_a_kill() {
+    let desk = green();
+    assert_eq!(stopped(&desk, |sandgate, _| signal("KILL", sandgate)).code, None);
+    assert_eq!(says_passed(&desk), [false; 2]);
+}
+
+#[test]
+fn a_killed_simulator_is_no_mismatch() {
+    let desk = green();
+    let run = stopped(&desk, |_, simulator| signal("KILL", simulator)).exits(3);
+    all_say(&desk, &run.stdout, "memory runs out");
+}
+
+#[test]
+fn shards_of_one_scene_name_their_tests_apart() {
+    let desk = Desk::new();
+    for (shard, name) in [("1/2", "demo (frames 1 to 1)"), ("2/2", "demo (frames 2 to 3)"), ("1/1", "demo")] {
+        desk.sandgate(&format!("diff demo --frames 3 --shard {shard} --junit r.xml")).exits(0);
+        assert!(desk.read("r.xml").contains(&format!(" name=\"{name}\" ")));
+    }
+}
+
+#[test]
+fn jobs_are_capped() {
+    let most = 2 * std::thread::available_parallelism().unwrap().get();
+    let run = Desk::new().sandgate("diff demo --frames 9 --slice --jobs 65535").exits(0);
+    run.says(&format!("running {most} jobs at once")).says("9 frames agree");
+}
+
+#[test]
+fn what_a_run_never_reaches_draws_a_warning() {
+    let desk = Desk::new();
+    for (event, warning) in [
+        (
+            "paint = { frame = 2, element = 'sand', rect = [0, 0, 1, 1] }",
+            "a paint in frame 2 is never reached",
+        ),
+        ("input = { frame = 2, tap = 'p' }", "an input in frame 2 is never reached"),
+        ("input = { frame = 9, switch_up = 3 }", "an input in frame 9 is never reached"),
+    ] {
+        desk.write("late.toml", format!("frames = 1\n{event}"));
+        desk.sandgate("sim late.toml --engine model").exits(0).says(warning);
+        assert_eq!(desk.sandgate("sim late.toml --engine model --frames 9").exits(0).stderr, "");
+    }
+    desk.sandgate("diff late.toml --json").exits(0).says("\"late.toml: an input in frame 9");
+    desk.write("tap.toml", "frames = 1\ninput = { frame = 1, tap = ['p', 'up'] }");
+    assert_eq!(desk.sandgate("sim tap.toml --engine model").exits(0).stderr, "");
+}

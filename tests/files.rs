@@ -1,0 +1,168 @@
+//! No output costs a user a file, and none is lost in silence.
+
+mod common;
+
+use std::fs;
+use std::os::unix::fs::{FileTypeExt, symlink};
+
+use common::{Desk, PROGRAM, Run, names, snapshot};
+
+const SIM: &str = "sim demo --engine model --frames 4";
+
+#[test]
+fn a_world_that_is_continued_is_kept() {
+    let desk = Desk::new();
+    desk.sandgate(SIM).exits(0);
+    desk.write("next.toml", "image = 'out/sim/world.png'");
+    for (scene, kept) in
+        [("./out/sim/world.png", "out/sim/world-1.png"), ("next.toml", "out/sim/world-2.png")]
+    {
+        let before = desk.bytes("out/sim/world.png");
+        desk.sandgate(&format!("sim {scene} --engine model --frames 4")).exits(0).says(kept);
+        assert!(desk.bytes(kept) == before && desk.bytes("out/sim/world.png") != before);
+    }
+}
+
+#[test]
+fn no_other_input_is_replaced() {
+    let desk = Desk::new();
+    desk.sandgate(SIM).exits(0);
+    desk.sandgate("gen --out project").exits(0);
+    for copy in ["start.png", "a/screen.png", "b/frame-0000002.png", "screen/screen.png"] {
+        desk.write(copy, desk.bytes("out/sim/world.png"));
+    }
+    desk.write("scene.toml", "image = 'a/screen.png'");
+    symlink("start.png", desk.path("link.gif")).unwrap();
+    desk.write("report.html", "");
+    let before = snapshot(&desk.path(""));
+    for arguments in [
+        "sim start.png --engine model --gif start.png",
+        "sim start.png --engine model --gif link.gif",
+        "sim scene.toml --engine model --gif a/screen.png",
+        "sim scene.toml --engine model --out a",
+        "sim b/frame-0000002.png --engine model --out b",
+        "play start.png --record start.png",
+        "diff start.png --out . --junit start.png",
+        "diff demo --out . --rtl project --junit project/rtl/DE2_TOP.v",
+        "diff screen/screen.png --frames 1 --out .",
+    ] {
+        desk.sandgate(arguments).exits(2).says("would be lost");
+    }
+    desk.write("report.html", "");
+    assert!(snapshot(&desk.path("")) == before);
+}
+
+#[test]
+fn two_outputs_cannot_share_a_name() {
+    let desk = Desk::new();
+    desk.sandgate(&format!("{SIM} --gif out/sim/world.png")).exits(2).says("one of the run's pictures");
+    desk.sandgate("diff demo --junit out/diff/report.html").exits(2).says("the HTML report");
+}
+
+#[test]
+fn a_folder_holds_the_frames_of_one_run() {
+    let desk = Desk::new();
+    desk.sandgate("sim demo --engine model --frames 10 --every 5 --out run").exits(0);
+    desk.write("run/frame-mine.png", "");
+    desk.sandgate("sim demo --engine model --frames 3 --every 3 --out run").exits(0);
+    let kept = ["frame-0000000.png", "frame-0000003.png", "frame-mine.png", "screen.png", "world.png"];
+    assert_eq!(names(&desk.path("run")), kept);
+}
+
+#[test]
+fn links_pipes_and_standard_output_are_written_through() {
+    let desk = Desk::new();
+    desk.sandgate(&format!("{SIM} --gif plain.gif")).exits(0);
+    desk.write("films/old.gif", "an earlier film");
+    for (link, target) in [("old.gif", "films/old.gif"), ("new.gif", "films/new.gif")] {
+        symlink(target, desk.path(link)).unwrap();
+        desk.sandgate(&format!("{SIM} --gif {link}")).exits(0);
+        assert!(desk.path(link).is_symlink() && desk.bytes(target) == desk.bytes("plain.gif"));
+    }
+    // Through a link of our own, so that a fault cannot replace the machine's.
+    symlink("/dev/stdout", desk.path("stdout")).unwrap();
+    for script in [
+        "mkfifo pipe; cat pipe >got & sandgate SIM --gif pipe; wait",
+        "sandgate SIM --gif stdout | cat >got",
+        "sandgate SIM --gif stdout >got",
+    ] {
+        desk.shell(&script.replace("SIM", SIM)).exits(0);
+        assert!(desk.bytes("got") == desk.bytes("plain.gif"), "{script}");
+    }
+    assert!(desk.path("pipe").metadata().unwrap().file_type().is_fifo());
+    let junit = desk.sandgate("diff demo --frames 1 --junit stdout").exits(0).stdout;
+    assert!(
+        junit.starts_with("<?xml")
+            && junit.ends_with("</testsuites>\n")
+            && junit.matches("<?xml").count() == 1
+    );
+}
+
+#[test]
+fn a_gif_that_cannot_be_finished_is_an_error_that_names_it() {
+    let desk = Desk::new();
+    desk.sandgate(&format!("{SIM} --gif whole.gif")).exits(0);
+    for missing in [1, 2000] {
+        let room = desk.bytes("whole.gif").len() - missing;
+        let run =
+            desk.shell(&format!("trap '' XFSZ; prlimit --fsize={room} '{PROGRAM}' {SIM} --gif short.gif"));
+        run.exits(2).says("cannot write short.gif");
+        assert!(!desk.path("short.gif").exists());
+    }
+}
+
+#[test]
+fn printing_into_a_full_disk_is_an_error_but_a_reader_may_leave() {
+    let desk = Desk::new();
+    for arguments in ["rules pyro --source", "scenes demo", "rules", "completions bash", "--help"] {
+        desk.shell(&format!("sandgate {arguments} >/dev/full")).exits(2).says("No space left");
+    }
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    Run::of(desk.command(PROGRAM).args(["rules", "pyro"]).stdout(writer)).exits(0);
+}
+
+#[test]
+fn gens_at_once_leave_one_whole_project() {
+    let desk = Desk::new();
+    let options = ["--rules starter", "--rules starter --board de2-115"];
+    let whole = options.map(|options| {
+        desk.sandgate(&format!("gen {options} --out alone")).exits(0);
+        snapshot(&desk.path("alone"))
+    });
+    fs::create_dir(desk.path("project")).unwrap();
+    for _ in 0..3 {
+        // Both wait here, so that they set off together.
+        let gate = fs::File::open(desk.path("project")).unwrap();
+        gate.lock().unwrap();
+        let before = snapshot(&desk.path("project"));
+        let runs = options.map(|options| {
+            common::start(desk.command(PROGRAM).args(format!("gen {options} --out project").split(' ')))
+        });
+        common::wait_until("both wait for the folder", || {
+            assert!(snapshot(&desk.path("project")) == before, "gen did not wait");
+            let locks = fs::read_to_string("/proc/locks").unwrap();
+            runs.iter().all(|run| locks.contains(&format!(" {} ", run.id())))
+        });
+        drop(gate);
+        runs.into_iter().for_each(|run| _ = Run::ending(run).exits(0));
+        assert!(whole.contains(&snapshot(&desk.path("project"))));
+    }
+}
+
+#[test]
+fn the_next_gen_mends_what_a_killed_one_left() {
+    let desk = Desk::new();
+    for (rules, out) in [("classic", "project"), ("pyro", "killed"), ("starter", "fresh")] {
+        desk.sandgate(&format!("gen --rules {rules} --out {out}")).exits(0);
+    }
+    // One was killed as it staged its files, and one once it had moved two.
+    desk.write("project/.sandgate-early/0", "half a fi");
+    desk.write("project/.sandgate-late/sandgate-manifest.json", desk.read("killed/sandgate-manifest.json"));
+    for file in ["rtl/ColorROM.v", "rtl/Risen_RAM.v"] {
+        desk.write(&format!("project/{file}"), desk.read(&format!("killed/{file}")));
+    }
+    desk.sandgate("diff demo --rtl project").exits(2).says("`sandgate gen` was stopped");
+    desk.sandgate("gen --rules starter --out project").exits(0);
+    assert!(snapshot(&desk.path("project")) == snapshot(&desk.path("fresh")));
+}
