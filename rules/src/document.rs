@@ -1,14 +1,18 @@
 //! Reads the TOML that people write. Names may be in any letter case, and every error gives the file,
 //! the line and the cause. Rule files and scenes share this.
 
+mod scalar;
+mod suggestion;
+
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+
+pub use self::suggestion::suggestion;
 
 /// The newest version of the rule-file and scene formats. A file without `format` is version 1.
 pub const FORMAT: i64 = 1;
@@ -53,24 +57,6 @@ pub fn read_text(path: &Path) -> Result<String, InputError> {
     match encoding_rs::UTF_8.decode(&read_bytes(path)?) {
         (text, _, false) => Ok(text.into_owned()),
         _ => Err(InputError::in_file(path.display(), "this is not UTF-8 text; save it as UTF-8")),
-    }
-}
-
-/// The end of an "unknown name" message: the nearest of `known`, or all of them if none is near.
-pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    let given: String = given.to_lowercase().chars().take(64).collect();
-    let distance = |name: String| {
-        let abbreviates = name.len() >= 3 && given.starts_with(&name);
-        strsim::damerau_levenshtein(&given, &name).min(if abbreviates { 2 } else { usize::MAX })
-    };
-    let distances = known.iter().map(|name| (distance(name.to_lowercase()), name));
-    let length = given.chars().count();
-    match distances.min_by_key(|(distance, _)| *distance) {
-        Some((distance, name)) if distance <= length.div_ceil(2) && distance < length => {
-            format!("; did you mean `{name}`?")
-        }
-        _ => format!("; expected one of: {}", known.join(", ")),
     }
 }
 
@@ -136,51 +122,8 @@ impl<'a> Value<'a> {
 
     /// The error for a name that is not among `known`.
     pub fn unknown<'k>(self, kind: &str, known: impl IntoIterator<Item = &'k str>) -> InputError {
-        let given = self.value.get_ref().as_str().unwrap_or_default();
+        let given = self.spelling().unwrap_or_default();
         self.error(format!("unknown {kind} `{}`{}", given.escape_debug(), suggestion(given, known)))
-    }
-
-    pub fn text(self) -> Result<&'a str, InputError> {
-        self.value.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
-    }
-
-    pub fn flag(self) -> Result<bool, InputError> {
-        self.value.get_ref().as_bool().ok_or_else(|| self.must_be("true or false"))
-    }
-
-    pub fn integer<T: TryFrom<i64> + PartialOrd + Display>(
-        self,
-        range: RangeInclusive<T>,
-    ) -> Result<T, InputError> {
-        let number =
-            self.value.get_ref().as_integer().and_then(|n| i64::from_str_radix(n.as_str(), n.radix()).ok());
-        let number =
-            number.and_then(|number| T::try_from(number).ok()).filter(|number| range.contains(number));
-        number
-            .ok_or_else(|| self.must_be(format!("a whole number from {} to {}", range.start(), range.end())))
-    }
-
-    /// A number from 0 to 1.
-    pub fn share(self) -> Result<f64, InputError> {
-        let digits = match self.value.get_ref() {
-            DeValue::Float(number) => number.as_str(),
-            DeValue::Integer(number) => number.as_str(),
-            _ => "",
-        };
-        digits
-            .parse()
-            .ok()
-            .filter(|share| (0.0..=1.0).contains(share))
-            .ok_or_else(|| self.must_be("from 0 to 1"))
-    }
-
-    /// The meaning of one of these words.
-    pub fn word<T: Copy>(self, kind: &str, words: &[(&str, T)]) -> Result<T, InputError> {
-        let text = self.text()?;
-        let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
-        found
-            .map(|(_, meaning)| *meaning)
-            .ok_or_else(|| self.unknown(kind, words.iter().map(|(word, _)| *word)))
     }
 
     /// A list's items. A lone value counts as a list of one.

@@ -1,10 +1,10 @@
 //! From a rule file's text to a [`RuleSet`].
 
 mod elements;
+mod fraction;
 mod names;
 mod rules;
 
-use crate::chance::Chance;
 use crate::document::{Document, InputError, Value};
 use crate::element::Element;
 use crate::rule_set::RuleSet;
@@ -39,11 +39,4 @@ impl RuleSet {
             None => Ok(()),
         }
     }
-}
-
-/// A fraction such as "3/4".
-fn fraction(value: Value) -> Option<Chance> {
-    let text = value.text().ok()?;
-    let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
-    Chance::new(numerator.trim().parse().ok()?, denominator.trim().parse().ok()?)
 }

@@ -81,10 +81,13 @@ fn errors_name_file_line_and_cause() {
         ("name = \"water\"", "name = \"Sand\"", 8, "two elements are named `sand`"),
         ("name = \"water\"", "name = \"any\"", 8, "already stands for every element"),
         ("name = \"water\"", "name = \"a\\nb\"", 8, "printable"),
-        ("1/2", "1/32", 8, "steps of 1/16"),
-        ("1/4", "1/3", 11, "steps of 1/256"),
-        ("1/4", "1/0", 11, "steps of 1/256"),
-        ("1/4", "5/4", 11, "steps of 1/256"),
+        ("1/2", "stripe", 8, "or \"stripes\""),
+        ("1/4", "1/0", 11, "from 0 to 1"),
+        ("1/4", "5/4", 11, "from 0 to 1"),
+        ("\"1/4\"", "50", 11, "from 0 to 1"),
+        ("\"c\"", "55", 6, "unknown key `55`"),
+        ("\"c\"", "0x5", 6, "the name of a key"),
+        ("\"#808080\"", "808080", 6, "six hex digits in quotes"),
         (", becomes = \"sand\"", "", 11, "`becomes` is missing"),
         ("becomes = \"sand\"", "becomes = \"solid\"", 11, "names a group"),
         ("near = \"solid\", ", "", 11, "`at` needs `near` or `touching`"),
@@ -95,6 +98,56 @@ fn errors_name_file_line_and_cause() {
         ("chance = \"1/4\"", "otherwise = \"wall\"", 11, "needs a `chance`"),
         ("chance = \"1/4\"", "packed = 9", 11, "from 1 to 8"),
     ]);
+}
+
+#[test]
+fn a_share_between_two_steps_gets_the_nearest_fractions() {
+    edits_fail(&[
+        ("1/4", "1/3", 11, r#"`chance` must be in steps of 1/256; the nearest are "85/256" and "86/256""#),
+        ("\"1/4\"", "0.3", 11, r#"the nearest are "76/256" and "77/256""#),
+        ("1/4", "99.9%", 11, r#"the nearest are "255/256" and "256/256""#),
+        ("1/4", "1/1000", 11, r#"the least is "1/256""#),
+        ("\"1/4\"", "0", 11, r#"the least is "1/256""#),
+        ("1/2", "1/3", 8, r#"`brush` must be in steps of 1/16; the nearest are "5/16" and "6/16""#),
+        ("1/2", "1/32", 8, r#"the least is "1/16""#),
+    ]);
+}
+
+#[test]
+fn spellings_that_mean_one_thing_give_the_same_rules() {
+    let (chance, brush, key) = ("chance = \"1/4\"", "brush = \"1/2\"", "key = \"c\"");
+    for (field, plain, others) in [
+        (
+            chance,
+            "chance = '1/2'",
+            &["chance = 0.5", "chance = '0.5'", "chance = '50%'", "chance = ' 50 % '"][..],
+        ),
+        (chance, "chance = '1/256'", &["chance = 0.00390625", "chance = '0.390625%'"]),
+        (chance, "chance = '1'", &["chance = 1", "chance = 1.0", "chance = '100%'"]),
+        (chance, "packed = 3", &["packed = 3.0", "packed = '3'"]),
+        (brush, "brush = '3/4'", &["brush = 0.75", "brush = '75%'"]),
+        (brush, "tags = []", &["brush = 1"]),
+        (key, "key = '5'", &["key = 5"]),
+        (key, "lifts = 'water'", &["lifts = 'water', motion = 'fixed'"]),
+        ("#808080", "#808080", &["808080"]),
+    ] {
+        let meaning = |spelling| {
+            let rules = parse(&FILE.replacen(field, spelling, 1)).unwrap();
+            (rules.elements, rules.rules)
+        };
+        others.iter().for_each(|other| assert_eq!(meaning(other), meaning(plain), "{other}"));
+    }
+}
+
+/// A search of every tag for every tag would take most of an hour.
+#[test]
+fn a_million_tags_are_read_and_an_error_lists_few_of_them() {
+    let tags: String = (0..1_000_000).map(|n| format!("'t{n}',")).collect();
+    let text = FILE.replacen("tags = [", &format!("tags = [{tags}"), 1);
+    let text = text.replace("cell = \"water\"", &format!("cell = [{tags} 'qqq']"));
+    let cause = parse(&text).unwrap_err().cause;
+    assert!(cause.starts_with("unknown element or tag `qqq`; expected one of: blank, wall"), "{cause:.200}");
+    assert!(cause.ends_with(" and 999926 more"), "{cause:.2000}");
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 pub mod image;
 mod inputs;
+mod overlay;
 mod paint;
 mod parse;
 mod record;
+mod shape;
 
 use std::collections::BTreeMap;
 
@@ -12,7 +14,8 @@ use sandgate_model::{Game, Inputs, World};
 use sandgate_rules::geometry::Point;
 use sandgate_rules::{Element, RuleSet};
 
-pub use self::paint::{Paint, Shape};
+pub use self::paint::Paint;
+pub use self::shape::Shape;
 
 /// Four and a half hours of play.
 pub const MAX_FRAMES: u32 = 1_000_000;
@@ -42,12 +45,7 @@ impl Scene {
 
     /// The cells painted in this frame, each once.
     pub fn paint_at(&self, frame: u32) -> Vec<(Point, Element)> {
-        let Some(paints) = self.paints.get(&frame) else { return Vec::new() };
-        let mut painted = vec![None; sandgate_rules::geometry::CELLS];
-        for paint in paints {
-            paint.cells().for_each(|point| painted[point.index()] = Some(paint.element));
-        }
-        World::points().zip(painted).filter_map(|(point, element)| Some((point, element?))).collect()
+        self.paints.get(&frame).map_or_else(Vec::new, |paints| overlay::visible_cells(paints))
     }
 
     /// Takes the model from the frame before `frame` to it.

@@ -45,7 +45,9 @@ fn errors_name_file_line_and_cause() {
         ("frames", "rules_text = ''\nframes", 3, "not both"),
         ("frames", "farmes", 3, "did you mean `frames`?"),
         ("frames = 6", "frames = 1_000_001", 3, "from 0 to 1000000"),
-        ("frames = 6", "frames = '6'", 3, "a whole number"),
+        ("frames = 6", "frames = 6.5", 3, "a whole number"),
+        ("frames = 6", "frames = 6.000", 3, "a whole number"),
+        ("frames = 6", "frames = '6,000'", 3, "a whole number"),
         ("frames = 6", "image = 'absent.png'", 3, "absent.png"),
         ("7, 2", "8, 2", 4, "from 0 to 7"),
         ("\"sand\"", "\"snad\"", 6, "did you mean `sand`?"),
@@ -64,6 +66,22 @@ fn errors_name_file_line_and_cause() {
     ] {
         let message = parse(&FILE.replacen(from, to, 1)).expect_err(cause).to_string();
         assert!(message.starts_with(&format!("mine.toml:{line}: ")) && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn spellings_that_mean_one_thing_give_the_same_scene() {
+    for (field, plain, others) in [
+        ("\"g\"", "'1'", &["1"][..]),
+        ("[\"space\", \"up\"]", "['1', '2']", &["[1, 2]"]),
+        ("100,", "100,", &["100.0,", "1e2,", "'100',"]),
+        ("-5", "-5", &["-5.0", "'-5'"]),
+        ("0.3", "0.3", &["'0.3'", "'3/10'", "'30%'"]),
+        ("true", "true", &["'true'", "'TRUE'"]),
+        ("true", "false", &["'false'"]),
+    ] {
+        let meaning = |spelling| parse(&FILE.replacen(field, spelling, 1)).unwrap();
+        others.iter().for_each(|other| assert_eq!(meaning(other), meaning(plain), "{other}"));
     }
 }
 

@@ -1,7 +1,8 @@
 //! A rule file's `element` list.
 
-use super::fraction;
+use super::fraction::fraction;
 use super::names::Names;
+use crate::chance::Chance;
 use crate::controls::Control;
 use crate::document::{InputError, Table, Value};
 use crate::element::{Brush, Color, Element, ElementSet, ElementSpec, Motion};
@@ -52,7 +53,7 @@ fn element(table: &Table, names: &Names) -> Result<ElementSpec, InputError> {
         key: table.read("key", Value::key)?,
         source: table.read("source", |value| names.element(value))?,
         brush: table.read("brush", brush)?.unwrap_or_default(),
-        motion: table.read("motion", |value| value.word("motion", &Motion::NAMES))?,
+        motion: table.read("motion", motion)?.flatten(),
         sinks_in: set("sinks_in")?,
         lifts: set("lifts")?,
         drops: set("drops")?,
@@ -87,25 +88,33 @@ fn check(spec: &ElementSpec, earlier: &[ElementSpec]) -> Result<(), String> {
 }
 
 fn color(value: Value) -> Result<Color, InputError> {
-    let digits = value.text()?.strip_prefix('#');
+    let digits = value.text().ok().map(|text| text.strip_prefix('#').unwrap_or(text));
     let digits =
         digits.filter(|digits| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
     let packed = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-    packed.map(Color::unpack).ok_or_else(|| value.must_be("six hex digits after a #, such as \"#eecc80\""))
+    packed.map(Color::unpack).ok_or_else(|| value.must_be("six hex digits in quotes, such as \"#eecc80\""))
+}
+
+fn motion(value: Value) -> Result<Option<Motion>, InputError> {
+    let moving = Motion::NAMES.map(|(name, motion)| (name, Some(motion)));
+    value.word("motion", &[&moving[..], &[("fixed", None)]].concat())
 }
 
 fn brush(value: Value) -> Result<Brush, InputError> {
-    match fraction(value) {
-        Some(share) if share.draws() == 0 => Ok(Brush::Solid),
-        Some(share) if share.draws() == 1 => Ok(Brush::Share(share)),
-        _ if value.text().is_ok_and(|text| text.eq_ignore_ascii_case("stripes")) => Ok(Brush::Stripes),
-        _ => Err(value.must_be("a fraction in steps of 1/16, such as \"3/4\", or \"stripes\"")),
+    if value.text().is_ok_and(|text| text.eq_ignore_ascii_case("stripes")) {
+        return Ok(Brush::Stripes);
     }
+    value
+        .share()
+        .map_err(|_| value.must_be("from 0 to 1 in steps of 1/16, such as \"3/4\", or \"stripes\""))?;
+    let share = fraction(value, 16)?;
+    Ok(if share == Chance::ALWAYS { Brush::Solid } else { Brush::Share(share) })
 }
 
 impl Value<'_> {
-    /// The name of a key.
+    /// The name of a key. A digit needs no quotes.
     pub fn key(self) -> Result<Key, InputError> {
-        Key::named(self.text()?).ok_or_else(|| self.unknown("key", Key::all().map(Key::name)))
+        let name = self.spelling().ok_or_else(|| self.must_be("the name of a key, such as \"a\""))?;
+        Key::named(name).ok_or_else(|| self.unknown("key", Key::all().map(Key::name)))
     }
 }

@@ -1,5 +1,7 @@
 //! The names of elements and tags, which share one space.
 
+use std::collections::BTreeMap;
+
 use crate::document::{InputError, Value};
 use crate::element::{Element, ElementSet};
 
@@ -9,7 +11,7 @@ const ANY: &str = "any";
 #[derive(Default)]
 pub(super) struct Names {
     elements: Vec<String>,
-    tags: Vec<(String, ElementSet)>,
+    tags: BTreeMap<String, ElementSet>,
 }
 
 impl Names {
@@ -28,10 +30,8 @@ impl Names {
         if self.elements.contains(&name) {
             return Err(value.error(format!("the tag `{name}` is also an element's name")));
         }
-        match self.tags.iter_mut().find(|(tag, _)| *tag == name) {
-            Some((_, members)) => *members = members.with(member),
-            None => self.tags.push((name, member)),
-        }
+        let members = self.tags.entry(name).or_default();
+        *members = members.with(member);
         Ok(())
     }
 
@@ -48,9 +48,11 @@ impl Names {
     pub(super) fn set(&self, value: Value) -> Result<ElementSet, InputError> {
         value.items().into_iter().try_fold(ElementSet::default(), |set, item| {
             let name = item.text()?.to_lowercase();
-            let members =
-                self.find(&name).map(|element| ElementSet::from_iter([element])).or(self.group(&name));
-            let known = self.elements.iter().chain(self.tags.iter().map(|(tag, _)| tag)).map(String::as_str);
+            let members = self
+                .find(&name)
+                .map(|element| ElementSet::from_iter([element]))
+                .or_else(|| self.group(&name));
+            let known = self.elements.iter().chain(self.tags.keys()).map(String::as_str);
             Ok(set.with(members.ok_or_else(|| item.unknown("element or tag", known.chain([ANY])))?))
         })
     }
@@ -63,7 +65,7 @@ impl Names {
         if name == ANY {
             return Some((0..self.elements.len() as u8).map(Element).collect());
         }
-        self.tags.iter().find(|(tag, _)| tag == name).map(|(_, members)| *members)
+        self.tags.get(name).copied()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A rule file's `rule` list.
 
-use super::fraction;
+use super::fraction::fraction;
 use super::names::Names;
 use crate::chance::{Allocator, Chance, MAX_DRAWS};
 use crate::document::{InputError, Table, Value};
@@ -24,7 +24,7 @@ fn rule(table: &Table, names: &Names, draws: &mut Allocator) -> Result<Rule, Inp
         cells: names.set(table.require("cell")?)?.without(except),
         trigger: trigger(table, names)?,
         packed: table.read("packed", |value| value.integer(1..=8))?.unwrap_or(0),
-        chance: table.read("chance", chance)?.unwrap_or(Chance::ALWAYS),
+        chance: table.read("chance", |value| fraction(value, 256))?.unwrap_or(Chance::ALWAYS),
         draw: 0,
         becomes: names.element(table.require("becomes")?)?,
         otherwise: table.read("otherwise", |value| names.element(value))?,
@@ -43,12 +43,6 @@ fn rule(table: &Table, names: &Names, draws: &mut Allocator) -> Result<Rule, Inp
         )));
     }
     Ok(rule)
-}
-
-fn chance(value: Value) -> Result<Chance, InputError> {
-    fraction(value).ok_or_else(|| {
-        value.must_be("a fraction from \"1/256\" to \"1\" in steps of 1/256, such as \"3/16\"")
-    })
 }
 
 fn trigger(table: &Table, names: &Names) -> Result<Trigger, InputError> {

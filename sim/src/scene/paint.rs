@@ -1,24 +1,14 @@
-//! Shapes that a scene paints.
+//! One entry of a scene's `paint` list.
 
 use sandgate_rules::document::Value;
-use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_rules::geometry::Point;
 use sandgate_rules::{Element, InputError, RuleSet};
 
-use super::MAX_FRAMES;
+use super::{MAX_FRAMES, Shape};
 
 const FIELDS: [&str; 9] =
     ["frame", "element", "rect", "circle", "line", "radius", "density", "stripes", "seed"];
 const FAR: i64 = 100_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    /// x, y, width, height.
-    Rect([i64; 4]),
-    /// x, y, radius.
-    Circle([i64; 3]),
-    /// x0, y0, x1, y1, and how far the line spreads to each side.
-    Line([i64; 4], i64),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Paint {
@@ -32,57 +22,29 @@ pub struct Paint {
     pub seed: u32,
 }
 
-impl Shape {
-    /// Left, top, right and bottom, all inclusive.
-    fn bounds(self) -> [i64; 4] {
-        match self {
-            Self::Rect([x, y, width, height]) => [x, y, x + width - 1, y + height - 1],
-            Self::Circle([x, y, radius]) => [x - radius, y - radius, x + radius, y + radius],
-            Self::Line([x0, y0, x1, y1], radius) => {
-                [x0.min(x1) - radius, y0.min(y1) - radius, x0.max(x1) + radius, y0.max(y1) + radius]
-            }
-        }
-    }
-
-    /// For a point within the bounds.
-    fn covers(self, x: i64, y: i64) -> bool {
-        match self {
-            Self::Rect(_) => true,
-            Self::Circle([centre_x, centre_y, radius]) => {
-                (x - centre_x).pow(2) + (y - centre_y).pow(2) <= radius.pow(2)
-            }
-            Self::Line([x0, y0, x1, y1], radius) => {
-                let (dx, dy) = (x1 - x0, y1 - y0);
-                let (along, length_squared) = ((x - x0) * dx + (y - y0) * dy, dx * dx + dy * dy);
-                if along <= 0 || along >= length_squared {
-                    return Self::Circle(if along <= 0 { [x0, y0, radius] } else { [x1, y1, radius] })
-                        .covers(x, y);
-                }
-                // Within radius + 1/2 of the line, in whole numbers.
-                let across = i128::from((x - x0) * dy - (y - y0) * dx);
-                4 * across.pow(2) <= i128::from(2 * radius + 1).pow(2) * i128::from(length_squared)
-            }
-        }
-    }
-}
-
 impl Paint {
     /// The cells that this paints, clipped at the borders.
     pub fn cells(&self) -> impl Iterator<Item = Point> {
-        let [left, top, right, bottom] = self.shape.bounds();
-        let rows = (top.max(0)..=bottom.min(HEIGHT as i64 - 1)).filter(|y| !self.stripes || y % 2 == 0);
-        let cells = rows.flat_map(move |y| (left.max(0)..=right.min(WIDTH as i64 - 1)).map(move |x| (x, y)));
-        let picked = cells.filter(|&(x, y)| self.shape.covers(x, y) && self.chance(x, y) < self.density);
-        picked.map(|(x, y)| Point::new(x as usize, y as usize))
+        let picks = self.picker();
+        let row = |y| self.shape.spans(y).flatten().map(move |x| Point::new(x, y));
+        self.rows().flat_map(row).filter(move |point| picks(*point))
     }
 
-    /// From 0 up to 1, by SplitMix64's finaliser. It is part of the scene format.
-    fn chance(&self, x: i64, y: i64) -> f64 {
-        let key =
-            (u64::from(self.seed) << 32 | (y as u64) << 16 | x as u64).wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (key ^ key >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        (mixed >> 32) as f64 / (1_u64 << 32) as f64
+    /// The rows in which it may paint.
+    pub(super) fn rows(&self) -> impl Iterator<Item = usize> {
+        let rows = if self.density > 0.0 { self.shape.rows() } else { 0..0 };
+        rows.filter(|y| !self.stripes || y % 2 == 0)
+    }
+
+    /// Says whether `density` picks a cell, by SplitMix64's finaliser. It is part of the scene format.
+    pub(super) fn picker(&self) -> impl Fn(Point) -> bool {
+        let (seed, threshold) = (u64::from(self.seed), (self.density * (1_u64 << 32) as f64).ceil() as u64);
+        move |Point { x, y }| {
+            let key = (seed << 32 | (y as u64) << 16 | x as u64).wrapping_add(0x9E37_79B9_7F4A_7C15);
+            let mixed = (key ^ key >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+            let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+            mixed >> 32 < threshold
+        }
     }
 
     /// The paint at `position` in a scene's list, and its frame.

@@ -1,0 +1,29 @@
+//! What to offer for a name that is not known.
+
+/// Room for every element or every key. Only tags can be more.
+const MAX_LISTED: usize = 80;
+
+/// The end of an "unknown name" message: the nearest of `known`, or a list of them if none is near.
+pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let given: String = given.to_lowercase().chars().take(64).collect();
+    let distance = |name: String| {
+        let abbreviates = name.len() >= 3 && given.starts_with(&name);
+        strsim::damerau_levenshtein(&given, &name).min(if abbreviates { 2 } else { usize::MAX })
+    };
+    let distances = known.iter().map(|name| (distance(name.to_lowercase()), name));
+    let length = given.chars().count();
+    match distances.min_by_key(|(distance, _)| *distance) {
+        Some((distance, name)) if distance <= length.div_ceil(2) && distance < length => {
+            format!("; did you mean `{name}`?")
+        }
+        _ if known.len() > MAX_LISTED => {
+            format!(
+                "; expected one of: {} and {} more",
+                known[..MAX_LISTED].join(", "),
+                known.len() - MAX_LISTED
+            )
+        }
+        _ => format!("; expected one of: {}", known.join(", ")),
+    }
+}
