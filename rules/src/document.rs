@@ -71,9 +71,13 @@ impl<'a> Document<'a> {
     pub fn parse(file: &'a str, text: &'a str) -> Result<Self, InputError> {
         let line_starts = text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
         let mut document = Self { file, line_starts, root: Spanned::new(0..0, DeValue::Boolean(false)) };
-        let table = DeTable::parse(text).map_err(|error| InputError {
-            line: error.span().map(|span| document.line(span.start)),
-            ..InputError::in_file(file, error.message())
+        let table = DeTable::parse(text).map_err(|error| {
+            let line = error.span().map(|span| document.line(span.start));
+            let hint = line.and_then(|line| suggestion::look_alike(text.lines().nth(line - 1)?));
+            InputError {
+                line,
+                ..InputError::in_file(file, error.message().to_owned() + &hint.unwrap_or_default())
+            }
         })?;
         *document.root.get_mut() = DeValue::Table(table.into_inner());
         Ok(document)

@@ -61,6 +61,8 @@ fn edits_fail(cases: &[(&str, &str, usize, &str)]) {
 fn errors_name_file_line_and_cause() {
     edits_fail(&[
         ("\"sand\"\n", "sand\n", 3, "quoted"),
+        ("edge ", "edge\u{a0}", 1, "U+00A0, which is not a plain space"),
+        ("\"sand\"\n", "“sand”\n", 3, "U+201C, which is not a plain quote"),
         ("edge", "format = 2\nnovelty = 1\nedge", 1, "needs a newer one"),
         ("edge", "EDGE = \"wall\"\nedge", 2, "given twice"),
         ("\"wall\"", "\"sand\"", 1, "`edge` must be a fixed element"),

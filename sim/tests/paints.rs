@@ -51,7 +51,7 @@ fn most(paint: Paint) -> Vec<Paint> {
     (0..200_000).map(|seed| Paint { seed, ..paint }).collect()
 }
 
-/// Looking at the whole screen for each of these paints would take over half an hour.
+/// Looking at the whole screen for each of these paints would take minutes for each case.
 #[test]
 fn the_most_paints_cost_only_what_shows() {
     let screen = solid(Shape::Rect([0, 0, 640, 480]));

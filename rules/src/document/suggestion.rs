@@ -1,4 +1,4 @@
-//! What to offer for a name that is not known.
+//! The ends of error messages, which say what the writer may have meant.
 
 /// Room for every element or every key. Only tags can be more.
 const MAX_LISTED: usize = 80;
@@ -26,4 +26,16 @@ pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> 
         }
         _ => format!("; expected one of: {}", known.join(", ")),
     }
+}
+
+/// Text pasted from a page or a word processor brings characters that look right and are not TOML.
+pub(super) fn look_alike(line: &str) -> Option<String> {
+    line.chars().find_map(|found| {
+        let plain = match found {
+            '“' | '”' | '‘' | '’' => "quote",
+            _ if found.is_whitespace() && !found.is_ascii() => "space",
+            _ => return None,
+        };
+        Some(format!("; this line holds U+{:04X}, which is not a plain {plain}", u32::from(found)))
+    })
 }
