@@ -3,8 +3,11 @@
 
 SANDGATE := $(or $(CARGO_TARGET_DIR),target)/release/sandgate
 TEST := cargo test --locked --workspace
+# The latest release, and its libraries. Naming them makes a library that has since gone a failure too.
+RELEASE := eb65845
+RELEASED_LIBRARIES := constraints gen hdl model rules sim verilated-sys
 
-.PHONY: all build tools test-tools test lint prove fit mutants soak de2-115 bench install-check quartus animations
+.PHONY: all build tools test-tools test lint compat prove fit mutants soak de2-115 bench install-check quartus animations
 
 all: tools build
 	$(SANDGATE) gen --out out/quartus
@@ -25,6 +28,13 @@ test: test-tools
 lint:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+
+# Fails if a public Rust item of the release has gone or changed. Without `--release-type`, a new 0.x version
+# would excuse every break. One build folder serves every library, so that dependencies compile once.
+compat: export CARGO_BUILD_BUILD_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))/compat
+compat:
+	@cargo semver-checks --version >/dev/null 2>&1 || cargo install --locked cargo-semver-checks@0.51.0
+	cargo semver-checks --baseline-rev $(RELEASE) --release-type minor $(RELEASED_LIBRARIES:%=--package sandgate-%)
 
 # The formal proofs alone. `make test` includes them.
 prove: test-tools
