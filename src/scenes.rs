@@ -98,7 +98,10 @@ pub fn files_read(argument: &Path, rules: &RulesOption) -> Vec<PathBuf> {
     let mut files = Vec::from_iter(rules.file());
     if argument.to_str().and_then(find).is_none() && argument.is_file() {
         files.push(argument.to_owned());
-        files.extend(document::read_text(argument).ok().and_then(|text| Scene::rules_path(argument, &text)));
+        let text = document::read_text(argument).unwrap_or_default();
+        files.extend(
+            [Scene::rules_path, Scene::image_path].into_iter().flat_map(|path| path(argument, &text)),
+        );
     }
     files
 }

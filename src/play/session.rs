@@ -139,7 +139,11 @@ impl Session {
             }
         }
         self.game.update(&inputs);
-        self.script.paints.remove(&frame).into_iter().flatten().for_each(|paint| self.paint(paint));
+        self.game.paint(&self.script.paint_at(frame));
+        if let Some(paints) = self.script.paints.remove(&frame) {
+            self.entries += paints.len() as u32;
+            self.recording.paints.insert(frame, paints);
+        }
         Ok(Ok(()))
     }
 

@@ -68,6 +68,12 @@ impl Scene {
         let name = document.root(&FIELDS).ok()?.get("rules")?.text().ok()?;
         RuleSet::built_in(name).is_none().then(|| file.with_file_name("").join(name))
     }
+
+    /// Where a scene's `image` would be, if it is a file.
+    pub fn image_path(file: &Path, text: &str) -> Option<std::path::PathBuf> {
+        let document = Document::parse("", text).ok()?;
+        Some(file.with_file_name("").join(document.root(&FIELDS).ok()?.get("image")?.text().ok()?))
+    }
 }
 
 fn own_rules(root: &Table, folder: &Path) -> Result<RuleSet, InputError> {
