@@ -133,7 +133,7 @@ fn a_backup_cannot_stand_in_for_an_edited_module() {
 fn a_memory_without_its_contents_fails_with_the_cause() {
     let desk = generated();
     desk.write("project/rtl/CircleROM.mem", "junk!\n");
-    check(&desk).exits(1).says("FAILED  demo: the clearing frame before frame 0: rtl/CircleROM.mem");
+    check(&desk).exits(1).says("FAILED  demo: frame 0: rtl/CircleROM.mem");
     assert!(desk.read("r.xml").contains("$readmem file syntax error"));
     fs::remove_file(desk.path("project/rtl/CircleROM.mem")).unwrap();
     check(&desk).exits(2).says("CircleROM.mem");
