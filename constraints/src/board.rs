@@ -28,6 +28,7 @@ pub struct Board {
     pub tied_high: Vec<String>,
     pub tied_low: Vec<String>,
     pub vga_blank: String,
+    pub(crate) timing: Timing,
     #[serde(skip)]
     pins: Vec<Pin>,
 }
@@ -43,6 +44,18 @@ pub struct Clock {
     /// The widths of `altpll`'s `inclk` and `clk` ports in this family.
     pub pll_inputs: u32,
     pub pll_outputs: u32,
+}
+
+/// What the timing at the SRAM's and the DAC's pins rests on.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Timing {
+    /// The earliest and the latest that a pin may follow its clock edge. They are under half a cycle apart, so
+    /// pins switched by different edges, rising or falling, cannot overtake each other.
+    pub clock_to_pin_ns: [f64; 2],
+    pub sram_needs_minimum_current: bool,
+    /// Whether Quartus has a model of this family's jitter.
+    pub has_clock_uncertainty: bool,
 }
 
 impl Clock {

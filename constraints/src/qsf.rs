@@ -42,14 +42,14 @@ pub fn qsf(project: &str, board: &Board, ports: &[Port], sources: &[&str]) -> Re
                 .map(|name| format!("set_instance_assignment -name {name} OFF -to \"{instance}\"")),
         );
     }
-    lines.extend(
-        [
-            "",
-            "# SRAM and VGA pins take their registers in the I/O cells, so their timing is the same in every",
-            "# compile. The SRAM on later boards corrupts data at the default drive strength.",
-        ]
-        .map(String::from),
+    lines.push(String::new());
+    lines.push(
+        "# SRAM and VGA pins take their registers in the I/O cells, so every compile times them alike."
+            .to_owned(),
     );
+    if board.timing.sram_needs_minimum_current {
+        lines.push("# The SRAM on later boards corrupts data at the default drive strength.".to_owned());
+    }
     for pin in board.pins_of(ports)? {
         lines.push(format!("set_location_assignment {} -to {}", pin.pin, pin.signal));
         let assignment =
@@ -63,7 +63,7 @@ fn settings(board: &Board, pin: &Pin) -> Vec<(&'static str, String)> {
     let on = |name| (name, "ON".to_owned());
     let is_sram = pin.signal.starts_with("SRAM_");
     let mut settings = vec![("IO_STANDARD", format!("\"{}\"", pin.io_standard))];
-    if is_sram {
+    if is_sram && board.timing.sram_needs_minimum_current {
         settings.push(("CURRENT_STRENGTH_NEW", "\"MINIMUM CURRENT\"".to_owned()));
     }
     if (is_sram || pin.signal.starts_with("VGA_")) && !is_constant(board, pin) {

@@ -21,7 +21,7 @@ to change it, change the rule file and run `sandgate gen` again. sandgate's auth
 simulation only, never in Quartus or on a board. Run the self-test below first.
 
 You need {quartus}, a VGA monitor and a USB cable in the Blaster port.
-A PS/2 keyboard is optional.
+A PS/2 keyboard is optional. Plug it in before you program the board.
 
 ## Compile and program
 
@@ -37,6 +37,21 @@ By command, in this folder:
 quartus_sh --flow compile {name}
 quartus_pgm -c USB-Blaster -m JTAG -o \"p;{name}.sof\"
 ```
+
+## Warnings
+
+Public reports of other designs suggest that Quartus will give some of these. They are harmless.
+
+| Warning | About | Why it does not matter |
+|---|---|---|
+| 10030 | `data_a`, `waddr_a` or `we_a` of a ROM has no driver | A ROM has no write port. On any other net, this is a fault. |
+| 10036 | `unused` or `unused_bits` is never read | These gather the bits that a module has no use for. |
+| 13024, 13410 | Output pins are stuck at VCC or GND | Chip enables, and spare bits of colours, addresses and lights, are constant. |
+| 15714, 306006 | Pins have no drive strength or load assigned | The defaults are meant. |
+| 169177 | Pins must meet the requirements for 3.3 V | It is advice to the board's designer. |
+| 20028, 292013 | Parallel compilation or LogicLock is not licensed | The design needs neither. |
+
+Do not pass over unmet timing, a constraint that was ignored, or a register that could not be packed into its I/O cell.
 
 ## Self-test
 
