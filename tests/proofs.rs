@@ -41,7 +41,7 @@ const SWAP: Proof = Proof {
     ],
     steps: CYCLES,
 };
-const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader"], steps: CYCLES };
+const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader", "PS2_Port"], steps: CYCLES };
 
 /// A module, some of its text, and what replaces that.
 type Edit<'a> = (&'a str, &'a str, &'a str);
@@ -158,12 +158,18 @@ fn a_move_that_copies_a_cell_is_refuted() {
 }
 
 #[test]
-fn the_ps2_reader_returns_to_idle() {
+fn the_ps2_host_lets_go_and_returns_to_idle() {
     RULE_SETS.into_iter().for_each(|rules| PS2.holds(rules));
 }
 
 #[test]
-fn a_ps2_reader_that_waits_for_ever_is_refuted() {
-    let edit = ("PS2_ScanCodeReader", "silent_for >= PATIENCE", "1'b0");
-    PS2.refutes("classic", "returns_to_idle", edit, Search::Simulation(10_200));
+fn a_ps2_host_that_waits_for_ever_for_a_bit_is_refuted() {
+    let edit = ("PS2_Port", "waited >= PATIENCE", "1'b0");
+    PS2.refutes("classic", "drops_part_frame", edit, Search::Simulation(10_200));
+}
+
+#[test]
+fn a_ps2_host_that_waits_for_ever_for_a_device_is_refuted() {
+    let edit = ("PS2_Port", "waited >= DEADLINE", "1'b0");
+    PS2.refutes("classic", "lets_go", edit, Search::Simulation(1_020_000));
 }

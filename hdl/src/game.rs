@@ -24,8 +24,9 @@ pub struct Game<const W: usize, const B: usize> {
     pub locked: Signal<In, Bit>,
     pub switches: Signal<In, Bits<18>>,
     pub buttons_n: Signal<In, Bits<4>>,
-    pub ps2_clk: Signal<In, Bit>,
-    pub ps2_dat: Signal<In, Bit>,
+    /// Open drain: these two are only ever pulled low.
+    pub ps2_clk: Signal<InOut, Bit>,
+    pub ps2_dat: Signal<InOut, Bit>,
     pub leds: Signal<Out, Bits<18>>,
     pub displays: [Signal<Out, Bits<7>>; 8],
     pub vga_clk: Signal<Out, Bit>,
@@ -41,6 +42,8 @@ pub struct Game<const W: usize, const B: usize> {
     power: ResetDelay,
     video: VgaController,
     memory: SramController<B>,
+    clk_line: TristateBuffer<Bit>,
+    dat_line: TristateBuffer<Bit>,
     keyboard: KeyboardController<W>,
     controls: InputController<W>,
     automaton: CaController<W, B>,
@@ -77,9 +80,15 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
         clock!(self, clock, self_test, lights);
         self.power.locked.next = self.locked.val();
 
+        Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.clk_line.bus);
+        Signal::<InOut, Bit>::link(&mut self.ps2_dat, &mut self.dat_line.bus);
+        self.clk_line.write_enable.next = self.keyboard.pull_clk.val();
+        self.dat_line.write_enable.next = self.keyboard.pull_dat.val();
+        self.clk_line.write_data.next = false;
+        self.dat_line.write_data.next = false;
         self.keyboard.reset.next = self.power.reset.val();
-        self.keyboard.ps2_clk.next = self.ps2_clk.val();
-        self.keyboard.ps2_dat.next = self.ps2_dat.val();
+        self.keyboard.ps2_clk.next = self.clk_line.read_data.val();
+        self.keyboard.ps2_dat.next = self.dat_line.read_data.val();
         KeysOut::<W>::join(&mut self.keyboard.keys, &mut self.controls.keys);
         self.controls.reset.next = self.power.reset.val();
         self.controls.new_frame.next = self.video.new_frame.val();

@@ -17,6 +17,7 @@ use sandgate_verilated_sys::{LoadError, Model};
 use serde::{Deserialize, Serialize};
 
 pub use self::sources::{PLL, sources};
+use crate::pins::keyboard::{Device, Keyboard};
 use crate::pins::monitor::{Monitor, Sight};
 use crate::pins::sram::{Sram, StuckLines};
 use crate::pins::{CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Waveform, keyboard};
@@ -33,9 +34,10 @@ const GAME_SCOPE: &str = "TOP.bench.dut.game";
 /// The fields of bench.v's `stimulus`, by their lowest bit.
 const SWITCHES: u32 = 16;
 const BUTTONS: u32 = 34;
-const PS2_CLOCK: u32 = 38;
-const PS2_DATA: u32 = 39;
+const PS2_LINES: u32 = 38;
 const PLL_LOCKED: u32 = 40;
+/// `each_cycle` has the VGA pins below this bit, and the PS/2 pins from it on.
+const PS2_PINS: u32 = 32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
@@ -100,11 +102,14 @@ pub struct Bench {
     setup: Setup,
     sram: Sram,
     monitor: Monitor,
-    /// The stimulus, without the SRAM's word.
+    keyboard: Device,
+    /// The stimulus, without the SRAM's word and the keyboard's lines.
     inputs: u64,
     half_cycles: u64,
     /// Cycles since this hardware frame began.
     cycle: u32,
+    /// Cycles from power-up to the start of this hardware frame.
+    frame_start: u64,
 }
 
 impl Bench {
@@ -114,9 +119,11 @@ impl Bench {
             model: Model::open(&setup.library, setup.seed)?,
             sram: Sram::new(setup.stuck),
             monitor: Monitor::default(),
-            inputs: 1 << PS2_CLOCK | 1 << PS2_DATA,
+            keyboard: Device::new(Keyboard::default()),
+            inputs: 0,
             half_cycles: 0,
             cycle: 0,
+            frame_start: 0,
             setup,
         };
         bench.run_unlocked(PLL_LOCK_CYCLES);
@@ -124,8 +131,13 @@ impl Bench {
         Ok(bench)
     }
 
+    /// Puts another keyboard in the socket, before the first frame.
+    pub(crate) fn plug_in(&mut self, keyboard: Keyboard) {
+        self.keyboard = Device::new(keyboard);
+    }
+
     pub fn run_frame(&mut self, request: Request) -> Result<Observation, Violation> {
-        self.cycle = 0;
+        (self.frame_start, self.cycle) = (self.now(), 0);
         let result = self.play(request.waveform, request.trace);
         self.model.stop_trace();
         result.map_err(|cause| Violation { cause, cycle: Some(self.cycle) })?;
@@ -147,6 +159,7 @@ impl Bench {
 
     fn play(&mut self, mut waveform: Waveform, trace: Option<(Range<u32>, PathBuf)>) -> Result<(), String> {
         waveform.sort_by_key(|(cycle, _)| *cycle);
+        self.keyboard.type_in(self.frame_start, &waveform);
         let mut changes = waveform.into_iter().peekable();
         let trace_edges = trace.as_ref().map_or([CYCLE_LIMIT; 2], |(cycles, _)| [cycles.start, cycles.end]);
         while self.cycle < CYCLE_LIMIT {
@@ -161,7 +174,13 @@ impl Bench {
                 _ => {}
             }
 
-            let events = changes.peek().map(|(cycle, _)| *cycle).into_iter().chain(trace_edges);
+            let rest = self.keyboard.act(self.now()).min(CYCLE_LIMIT.into()) as u32;
+            let events = changes
+                .peek()
+                .map(|(cycle, _)| *cycle)
+                .into_iter()
+                .chain(trace_edges)
+                .chain([self.cycle + rest]);
             let until = events.filter(|cycle| *cycle > self.cycle).fold(CYCLE_LIMIT, u32::min);
             if self.inputs >> PLL_LOCKED & 1 == 0 {
                 self.run_unlocked(until);
@@ -176,18 +195,21 @@ impl Bench {
         Err("VGA: no vertical sync for three frames".into())
     }
 
-    /// Runs to cycle `until`, or to the first thing that the monitor sees.
+    /// Runs to cycle `until`, or to the first thing that the monitor or the keyboard sees.
     fn run_locked(&mut self, until: u32) -> Result<Sight, String> {
+        let (stimulus, ps2_pins) = (self.stimulus(), self.keyboard.last_seen());
         while self.cycle < until {
-            let outputs = self.model.cycle(self.inputs | u64::from(self.sram.output()));
+            let outputs = self.model.cycle(stimulus | u64::from(self.sram.output()));
             self.cycle += 1;
             for pins in outputs.edges {
                 self.half_cycles += 1;
                 self.sram.watch(self.half_cycles, pins).map_err(|cause| format!("SRAM: {cause}"))?;
             }
-            match self.monitor.watch(outputs.cycle)? {
-                Sight::Nothing => {}
-                sight => return Ok(sight),
+            let sight = self.monitor.watch(outputs.cycle & ((1 << PS2_PINS) - 1))?;
+            let pins = (outputs.cycle >> PS2_PINS) as u8;
+            if sight != Sight::Nothing || pins != ps2_pins {
+                self.keyboard.watch(self.now(), pins).map_err(|cause| format!("PS/2: {cause}"))?;
+                return Ok(sight);
             }
         }
         Ok(Sight::Nothing)
@@ -205,18 +227,28 @@ impl Bench {
 
     /// Without a lock the pins mean nothing.
     fn run_unlocked(&mut self, until: u32) {
-        (self.cycle..until).for_each(|_| _ = self.model.cycle(self.inputs));
+        let stimulus = self.stimulus();
+        (self.cycle..until).for_each(|_| _ = self.model.cycle(stimulus));
         self.cycle = until;
         self.sram.interrupt();
         self.monitor.lose_sync();
+        self.keyboard.lose_host(self.now());
+    }
+
+    fn now(&self) -> u64 {
+        self.frame_start + u64::from(self.cycle)
+    }
+
+    fn stimulus(&self) -> u64 {
+        self.inputs | u64::from(self.keyboard.lines()) << PS2_LINES
     }
 
     fn apply(&mut self, change: Change) {
         let (low, bits, value) = match change {
             Change::Switches(up) => (SWITCHES, BUTTONS - SWITCHES, up.into()),
-            Change::Buttons(pressed) => (BUTTONS, PS2_CLOCK - BUTTONS, pressed.into()),
-            Change::Ps2Clock(level) => (PS2_CLOCK, 1, level.into()),
-            Change::Ps2Data(level) => (PS2_DATA, 1, level.into()),
+            Change::Buttons(pressed) => (BUTTONS, PS2_LINES - BUTTONS, pressed.into()),
+            // The keyboard has these, and chooses their moment.
+            Change::Ps2Clock(_) | Change::Ps2Data(_) => return,
             Change::PllLocked(locked) => (PLL_LOCKED, 1, u64::from(locked)),
         };
         let mask = ((1 << bits) - 1) << low;

@@ -13,6 +13,7 @@ pub const CYCLES_PER_FRAME: u32 = 525 * CYCLES_PER_LINE;
 /// A change at the board's inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
+    /// What the keyboard does with its lines: `false` pulls one low. It waits while the host has the bus.
     Ps2Clock(bool),
     Ps2Data(bool),
     /// Bit n is set while SWn is up.

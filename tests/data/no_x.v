@@ -11,8 +11,10 @@ module bench;
     wire oe_n = rest[0], we_n = rest[1];
     assign dq = oe_n === 1'b0 ? 16'd0 : 16'bz;
 
+    tri1 ps2_clk, ps2_dat;
+
     DE2_TOP dut (
-        .CLOCK_27(clock), .KEY(4'hf), .SW(18'd0), .PS2_CLK(1'b1), .PS2_DAT(1'b1), .LEDR(leds),
+        .CLOCK_27(clock), .KEY(4'hf), .SW(18'd0), .PS2_CLK(ps2_clk), .PS2_DAT(ps2_dat), .LEDR(leds),
         .HEX0(hex[6:0]), .HEX1(hex[13:7]), .HEX2(hex[20:14]), .HEX3(hex[27:21]),
         .HEX4(hex[34:28]), .HEX5(hex[41:35]), .HEX6(hex[48:42]), .HEX7(hex[55:49]),
         .VGA_R(rgb[9:0]), .VGA_G(rgb[19:10]), .VGA_B(rgb[29:20]), .SRAM_ADDR(address), .SRAM_DQ(dq),
@@ -24,7 +26,7 @@ module bench;
     integer writes = 0, visible = 0;
     task watch(input integer cycles);
         repeat (cycles) @(negedge clock) begin
-            if (^{rgb, hex, leds, address, rest} === 1'bx || (!we_n && ^dq === 1'bx)) begin
+            if (^{rgb, hex, leds, address, rest, ps2_clk, ps2_dat} === 1'bx || (!we_n && ^dq === 1'bx)) begin
                 $display("unknown output at time %0d", $time);
                 $finish;
             end

@@ -2,6 +2,8 @@
 //! this design, because it slices expressions, so this one imitates it. Every register is an instance of its own, and
 //! all logic and clocks pass through one `always @(*)`. Rule constants are still folded, which favours the baseline.
 
+use std::collections::BTreeMap;
+
 use rust_hdl::core::ast::VerilogStatement;
 
 use super::Fault;
@@ -25,10 +27,10 @@ pub fn module(scope: &Scope, about: &About, block: &[VerilogStatement]) -> Resul
 
     // A bidirectional port cannot pass through a block, so it is wired straight to the port that it links to.
     let is_bus = |id: usize| nets[id].role == Role::InOut;
-    let mut bus = String::new();
+    let mut buses = BTreeMap::new();
     statements.retain(|statement| match statement {
-        Statement::Assign(_, value) if value.nets().into_iter().any(is_bus) => {
-            bus = exprs.print(value);
+        Statement::Assign(port, value) if value.nets().into_iter().any(is_bus) => {
+            buses.insert(nets[*port].name.clone(), exprs.print(value));
             false
         }
         _ => true,
@@ -57,7 +59,7 @@ pub fn module(scope: &Scope, about: &About, block: &[VerilogStatement]) -> Resul
         }
     }
     let children =
-        scope.children.iter().filter(|child| child.register().is_none()).map(|child| instance(child, &bus));
+        scope.children.iter().filter(|child| child.register().is_none()).map(|child| instance(child, &buses));
     let logic = format!("always @(*) {}", print(&statements, nets, &mut exprs));
     let sections = vec![
         exprs.declarations(),
@@ -68,15 +70,18 @@ pub fn module(scope: &Scope, about: &About, block: &[VerilogStatement]) -> Resul
     Ok(frame(scope, about, |_| true, sections) + &registers)
 }
 
-fn instance(child: &Scope, bus: &str) -> String {
+/// `buses` gives what each bidirectional port of a child links to.
+fn instance(child: &Scope, buses: &BTreeMap<String, String>) -> String {
     let name = verilog_name(&child.instance);
+    let link = |port: &str| &buses[&format!("{name}_{port}")];
     let Some(about) = child.module() else {
+        let bus = link("bus");
         return format!(
             "assign {bus} = {name}_write_enable ? {name}_write_data : 'bz; assign {name}_read_data = {bus};"
         );
     };
     let ports = child.ports().map(|(port, _)| match port.direction {
-        sandgate_constraints::Direction::InOut => format!(".{}({bus})", port.name),
+        sandgate_constraints::Direction::InOut => format!(".{}({})", port.name, link(&port.name)),
         _ => format!(".{0}({name}_{0})", port.name),
     });
     format!("{} {name} ({});", about.name, ports.collect::<Vec<_>>().join(", "))

@@ -3,8 +3,8 @@ use sandgate_rules::controls::Control;
 
 use super::commands::{CONTROLS, KeysOut};
 use crate::elements::element;
-use crate::io::ps2::Ps2Reader;
 use crate::io::scan_code::ScanCodeToEvent;
+use crate::io::scan_code_reader::ScanCodeReader;
 use crate::kit::*;
 
 const NO_KEY: u64 = 0;
@@ -30,10 +30,12 @@ pub struct KeyboardController<const W: usize> {
     pub reset: Signal<In, Bit>,
     pub ps2_clk: Signal<In, Bit>,
     pub ps2_dat: Signal<In, Bit>,
+    pub pull_clk: Signal<Out, Bit>,
+    pub pull_dat: Signal<Out, Bit>,
     pub keys: KeysOut<W>,
     control_keys: Vec<ControlKey>,
     element_keys: Vec<ElementKey<W>>,
-    reader: Ps2Reader,
+    reader: ScanCodeReader,
     decoder: ScanCodeToEvent,
     held: Reg<Bits<CONTROLS>>,
     pressed: Reg<Bits<CONTROLS>>,
@@ -80,6 +82,8 @@ impl<const W: usize> Logic for KeyboardController<W> {
         self.reader.reset.next = self.reset.val();
         self.reader.ps2_clk.next = self.ps2_clk.val();
         self.reader.ps2_dat.next = self.ps2_dat.val();
+        self.pull_clk.next = self.reader.pull_clk.val();
+        self.pull_dat.next = self.reader.pull_dat.val();
         self.decoder.reset.next = self.reset.val();
         self.decoder.valid.next = self.reader.valid.val();
         self.decoder.code.next = self.reader.code.val();

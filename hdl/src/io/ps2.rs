@@ -4,38 +4,67 @@ use crate::kit::*;
 const STEADY: u64 = 50;
 /// A frame is given up after 200 us without a falling edge, twice the slowest bit.
 const PATIENCE: u64 = 10_080;
-const STOP_BIT: u64 = 10;
-/// What a keyboard itself sends when it has lost a key.
-const OVERRUN: u64 = 0;
+/// A device must see the clock held for 100 us, and its own last pulse can hide 50 more.
+const START_BIT_AT: u64 = 7_560;
+const RELEASE_CLOCK_AT: u64 = START_BIT_AT + 504;
+/// A device has 20 ms to take a command, and as long again to begin its answer.
+const DEADLINE: u64 = 1_008_000;
+/// The stop bit of a device's frame, and the acknowledge bit of a command.
+const LAST_BIT: u64 = 10;
 
-/// Turns PS/2 bits into bytes. The PS/2 clock is slow and noisy, so it is filtered and never clocks logic.
-/// A damaged or unfinished frame comes out as the overrun code, because it may have been a key's release.
+#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+enum Bus {
+    Idle,
+    Receiving,
+    Inhibiting,
+    Sending,
+    Awaiting,
+}
+
+/// The host's end of a PS/2 cable, a byte at a time, for any kind of device. The device's clock is slow and
+/// noisy, so it is filtered and never clocks logic. Every wait has a limit, because the socket may be empty.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
-pub struct Ps2Reader {
+pub struct Ps2Port {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     pub ps2_clk: Signal<In, Bit>,
     pub ps2_dat: Signal<In, Bit>,
-    /// `code` is new in this cycle.
-    pub valid: Signal<Out, Bit>,
-    pub code: Signal<Out, Bits<8>>,
+    /// The lines are open drain: each is pulled low or left alone.
+    pub pull_clk: Signal<Out, Bit>,
+    pub pull_dat: Signal<Out, Bit>,
+    /// Drops whatever is under way, and sends `command`.
+    pub send: Signal<In, Bit>,
+    pub command: Signal<In, Bits<8>>,
+    /// `data` is a sound byte, in this cycle only.
+    pub received: Signal<Out, Bit>,
+    pub data: Signal<Out, Bits<8>>,
+    /// A whole frame came, with the wrong parity.
+    pub damaged: Signal<Out, Bit>,
+    /// A frame broke off, or had no stop bit.
+    pub broken: Signal<Out, Bit>,
+    /// The device did not take the command, or said nothing after it.
+    pub unanswered: Signal<Out, Bit>,
     clk_sync: Reg<Bits<2>>,
     dat_sync: Reg<Bits<2>>,
     filtered_clk: Reg<Bit>,
     differs_for: Reg<Bits<6>>,
-    /// 0 when idle.
+    state: Reg<Bus>,
     bits_seen: Reg<Bits<4>>,
-    /// Data and parity, lowest bit first.
-    received: Reg<Bits<9>>,
-    silent_for: Reg<Bits<14>>,
-    done: Reg<Bit>,
-    result: Reg<Bits<8>>,
+    /// Data and parity on their way in or out, lowest bit first.
+    shifter: Reg<Bits<9>>,
+    waited: Reg<Bits<20>>,
+    pulls_clk: Reg<Bit>,
+    pulls_dat: Reg<Bit>,
+    was_received: Reg<Bit>,
+    was_damaged: Reg<Bit>,
+    was_broken: Reg<Bit>,
+    was_unanswered: Reg<Bit>,
     falls: Signal<Local, Bit>,
 }
-module!(Ps2Reader as "PS2_ScanCodeReader", STEADY, PATIENCE, STOP_BIT, OVERRUN);
+module!(Ps2Port as "PS2_Port", STEADY, PATIENCE, START_BIT_AT, RELEASE_CLOCK_AT, DEADLINE, LAST_BIT);
 
-impl Logic for Ps2Reader {
+impl Logic for Ps2Port {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(
@@ -45,13 +74,19 @@ impl Logic for Ps2Reader {
             dat_sync,
             filtered_clk,
             differs_for,
+            state,
             bits_seen,
-            received,
-            silent_for
+            shifter,
+            waited
         );
-        dff_setup!(self, clock, done, result);
-        self.valid.next = self.done.q.val();
-        self.code.next = self.result.q.val();
+        dff_setup!(self, clock, pulls_clk, pulls_dat, was_received, was_damaged, was_broken, was_unanswered);
+        self.pull_clk.next = self.pulls_clk.q.val();
+        self.pull_dat.next = self.pulls_dat.q.val();
+        self.received.next = self.was_received.q.val();
+        self.data.next = self.shifter.q.val().get_bits::<8>(0);
+        self.damaged.next = self.was_damaged.q.val();
+        self.broken.next = self.was_broken.q.val();
+        self.unanswered.next = self.was_unanswered.q.val();
 
         self.clk_sync.d.next = (self.clk_sync.q.val() << 1).replace_bit(0, self.ps2_clk.val());
         self.dat_sync.d.next = (self.dat_sync.q.val() << 1).replace_bit(0, self.ps2_dat.val());
@@ -66,35 +101,75 @@ impl Logic for Ps2Reader {
             }
         }
 
-        self.done.d.next = false;
-        if self.falls.val() {
-            self.silent_for.d.next = 0.into();
-            self.received.d.next =
-                (self.received.q.val() >> 1).replace_bit(8, self.dat_sync.q.val().get_bit(1));
-            if self.bits_seen.q.val() >= STOP_BIT {
-                self.bits_seen.d.next = 0.into();
-                self.done.d.next = true;
-                self.result.d.next = OVERRUN.into();
-                if self.received.q.val().xor() && self.dat_sync.q.val().get_bit(1) {
-                    self.result.d.next = self.received.q.val().get_bits::<8>(0);
+        self.pulls_clk.d.next = false;
+        self.pulls_dat.d.next = false;
+        self.was_received.d.next = false;
+        self.was_damaged.d.next = false;
+        self.was_broken.d.next = false;
+        self.was_unanswered.d.next = false;
+        if self.state.q.val() != Bus::Idle {
+            self.waited.d.next = self.waited.q.val() + 1;
+            if self.state.q.val() == Bus::Receiving {
+                if self.falls.val() && self.bits_seen.q.val() >= LAST_BIT {
+                    self.state.d.next = Bus::Idle;
+                    self.was_received.d.next = self.dat_sync.q.val().get_bit(1) && self.shifter.q.val().xor();
+                    self.was_damaged.d.next = self.dat_sync.q.val().get_bit(1) && !self.shifter.q.val().xor();
+                    self.was_broken.d.next = !self.dat_sync.q.val().get_bit(1);
+                } else if self.falls.val() {
+                    self.shifter.d.next =
+                        (self.shifter.q.val() >> 1).replace_bit(8, self.dat_sync.q.val().get_bit(1));
+                    self.bits_seen.d.next = self.bits_seen.q.val() + 1;
+                    self.waited.d.next = 0.into();
+                } else if self.waited.q.val() >= PATIENCE {
+                    self.state.d.next = Bus::Idle;
+                    self.was_broken.d.next = true;
                 }
-            } else if self.bits_seen.q.val() != 0 || !self.dat_sync.q.val().get_bit(1) {
-                self.bits_seen.d.next = self.bits_seen.q.val() + 1;
-            }
-        } else if self.bits_seen.q.val() != 0 {
-            self.silent_for.d.next = self.silent_for.q.val() + 1;
-            if self.silent_for.q.val() >= PATIENCE {
+            } else if self.waited.q.val() >= DEADLINE {
+                self.state.d.next = Bus::Idle;
+                self.was_unanswered.d.next = true;
+            } else if self.state.q.val() == Bus::Inhibiting {
+                self.pulls_clk.d.next = true;
+                self.pulls_dat.d.next = self.waited.q.val() >= START_BIT_AT;
                 self.bits_seen.d.next = 0.into();
-                self.done.d.next = true;
-                self.result.d.next = OVERRUN.into();
+                if self.waited.q.val() >= RELEASE_CLOCK_AT {
+                    self.state.d.next = Bus::Sending;
+                }
+            } else if self.state.q.val() == Bus::Sending {
+                if !self.falls.val() {
+                    self.pulls_dat.d.next = self.pull_dat.val();
+                } else if self.bits_seen.q.val() < LAST_BIT {
+                    comment!("The ones that are shifted in make the stop bit.");
+                    self.pulls_dat.d.next = !self.shifter.q.val().get_bit(0);
+                    self.shifter.d.next = (self.shifter.q.val() >> 1).replace_bit(8, true);
+                    self.bits_seen.d.next = self.bits_seen.q.val() + 1;
+                } else if self.dat_sync.q.val().get_bit(1) {
+                    self.state.d.next = Bus::Idle;
+                    self.was_unanswered.d.next = true;
+                } else {
+                    self.state.d.next = Bus::Awaiting;
+                    self.waited.d.next = 0.into();
+                }
             }
+        }
+        if self.falls.val()
+            && !self.dat_sync.q.val().get_bit(1)
+            && (self.state.q.val() == Bus::Idle || self.state.q.val() == Bus::Awaiting)
+        {
+            self.state.d.next = Bus::Receiving;
+            self.bits_seen.d.next = 1.into();
+            self.waited.d.next = 0.into();
+        }
+        if self.send.val() {
+            self.state.d.next = Bus::Inhibiting;
+            self.shifter.d.next =
+                bit_cast::<9, 8>(self.command.val()).replace_bit(8, !self.command.val().xor());
+            self.waited.d.next = 0.into();
         }
 
         if self.reset.val() {
             self.filtered_clk.d.next = true;
             self.differs_for.d.next = 0.into();
-            self.bits_seen.d.next = 0.into();
-            self.done.d.next = false;
+            self.state.d.next = Bus::Idle;
         }
     }
 }

@@ -14,8 +14,8 @@ pub struct Top<const W: usize, const B: usize> {
     pub TD_RESET: Signal<Out, Bit>,
     pub KEY: Signal<In, Bits<4>>,
     pub SW: Signal<In, Bits<18>>,
-    pub PS2_CLK: Signal<In, Bit>,
-    pub PS2_DAT: Signal<In, Bit>,
+    pub PS2_CLK: Signal<InOut, Bit>,
+    pub PS2_DAT: Signal<InOut, Bit>,
     pub LEDR: Signal<Out, Bits<18>>,
     pub HEX0: Signal<Out, Bits<7>>,
     pub HEX1: Signal<Out, Bits<7>>,
@@ -61,8 +61,8 @@ impl<const W: usize, const B: usize> Logic for Top<W, B> {
 
         self.game.buttons_n.next = self.KEY.val();
         self.game.switches.next = self.SW.val();
-        self.game.ps2_clk.next = self.PS2_CLK.val();
-        self.game.ps2_dat.next = self.PS2_DAT.val();
+        Signal::<InOut, Bit>::link(&mut self.PS2_CLK, &mut self.game.ps2_clk);
+        Signal::<InOut, Bit>::link(&mut self.PS2_DAT, &mut self.game.ps2_dat);
         self.LEDR.next = self.game.leds.val();
         self.HEX0.next = self.game.displays[0].val();
         self.HEX1.next = self.game.displays[1].val();

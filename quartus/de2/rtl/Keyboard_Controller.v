@@ -4,6 +4,8 @@ module Keyboard_Controller (
     input  wire        reset,
     input  wire        ps2_clk,
     input  wire        ps2_dat,
+    output wire        pull_clk,
+    output wire        pull_dat,
     output reg  [13:0] keys_held,
     output reg  [13:0] keys_pressed,
     output reg         keys_chose,
@@ -53,6 +55,8 @@ module Keyboard_Controller (
         .reset(reset),
         .ps2_clk(ps2_clk),
         .ps2_dat(ps2_dat),
+        .pull_clk(pull_clk),
+        .pull_dat(pull_dat),
         .valid(reader_valid),
         .code(reader_code)
     );

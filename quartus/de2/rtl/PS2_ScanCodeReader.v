@@ -1,69 +1,92 @@
-// Turns PS/2 bits into bytes. The PS/2 clock is slow and noisy, so it is filtered and never clocks logic.
-// A damaged or unfinished frame comes out as the overrun code, because it may have been a key's release.
+// Gets scan codes from a keyboard. Many send no key until they have had a command, so it resets the keyboard
+// once. One that was absent or still starting gets a second chance when it announces itself, and no third:
+// a reset ends in the same announcement, so answering every one would loop.
+//
+// A byte with the wrong parity is asked for once more. A byte that is lost comes out as the overrun code,
+// because it may have been a key's release.
 module PS2_ScanCodeReader (
     input  wire       clock,
     input  wire       reset,
     input  wire       ps2_clk,
     input  wire       ps2_dat,
+    output wire       pull_clk,
+    output wire       pull_dat,
     // `code` is new in this cycle.
     output reg        valid,
     output reg  [7:0] code
 );
 
+    localparam [7:0] ACKNOWLEDGED = 8'hfa;
+    localparam [1:0] GREETING_PENDING = 2'd0;
+    localparam [1:0] GREETING_MISSED = 2'd1;
+    localparam [1:0] GREETING_OVER = 2'd2;
     localparam [7:0] OVERRUN = 8'd0;
-    localparam [13:0] PATIENCE = 14'd10080;
-    localparam [5:0] STEADY = 6'd50;
-    localparam [3:0] STOP_BIT = 4'd10;
+    localparam [7:0] RESEND = 8'hfe;
+    localparam [7:0] RESET = 8'hff;
+    localparam [7:0] SELF_TEST_PASSED = 8'haa;
 
-    reg  [1:0] clk_sync;
-    reg  [1:0] dat_sync;
-    reg  filtered_clk;
-    reg  [5:0] differs_for;
-    // 0 when idle.
-    reg  [3:0] bits_seen;
-    // Data and parity, lowest bit first.
-    reg  [8:0] received;
-    reg  [13:0] silent_for;
+    wire port_received;
+    wire [7:0] port_data;
+    wire port_damaged;
+    wire port_broken;
+    wire port_unanswered;
+    reg  [1:0] greeting;
+    // The last command asked for a byte again, and that byte is still due.
+    reg  asked_again;
+    reg  send;
+    reg  [7:0] command;
 
-    always @(posedge clock) begin : update
-        reg falls;
+    PS2_Port port (
+        .clock(clock),
+        .reset(reset),
+        .ps2_clk(ps2_clk),
+        .ps2_dat(ps2_dat),
+        .pull_clk(pull_clk),
+        .pull_dat(pull_dat),
+        .send(send),
+        .command(command),
+        .received(port_received),
+        .data(port_data),
+        .damaged(port_damaged),
+        .broken(port_broken),
+        .unanswered(port_unanswered)
+    );
 
-        clk_sync <= {clk_sync[0], ps2_clk};
-        dat_sync <= {dat_sync[0], ps2_dat};
-        falls = 1'b0;
-        differs_for <= 6'd0;
-        if (clk_sync[1] != filtered_clk) begin
-            if (differs_for < STEADY) begin
-                differs_for <= differs_for + 6'd1;
-            end else begin
-                filtered_clk <= !filtered_clk;
-                falls = filtered_clk;
-            end
-        end
+    always @(posedge clock) begin
+        send <= 1'b0;
         valid <= 1'b0;
-        if (falls) begin
-            silent_for <= 14'd0;
-            received <= {dat_sync[1], received[8:1]};
-            if (bits_seen >= STOP_BIT) begin
-                bits_seen <= 4'd0;
-                valid <= 1'b1;
+        if (port_received) begin
+            asked_again <= 1'b0;
+            valid <= 1'b1;
+            code <= port_data;
+            if (asked_again && port_data == RESEND) begin
+                // The request was damaged too.
                 code <= OVERRUN;
-                if ((^received) && dat_sync[1]) code <= received[7:0];
-            end else if (bits_seen != 4'd0 || !dat_sync[1]) begin
-                bits_seen <= bits_seen + 4'd1;
+            end else if (greeting == GREETING_PENDING) begin
+                // The answers to the reset say nothing about keys.
+                valid <= port_data != ACKNOWLEDGED && port_data != SELF_TEST_PASSED;
+                if (port_data != ACKNOWLEDGED) greeting <= GREETING_OVER;
+            end else if (greeting == GREETING_MISSED && port_data == SELF_TEST_PASSED) begin
+                greeting <= GREETING_OVER;
+                send <= 1'b1;
+                command <= RESET;
             end
-        end else if (bits_seen != 4'd0) begin
-            silent_for <= silent_for + 14'd1;
-            if (silent_for >= PATIENCE) begin
-                bits_seen <= 4'd0;
-                valid <= 1'b1;
-                code <= OVERRUN;
-            end
+        end else if (port_damaged && !asked_again) begin
+            asked_again <= 1'b1;
+            send <= 1'b1;
+            command <= RESEND;
+        end else if (port_unanswered && !asked_again) begin
+            if (greeting == GREETING_PENDING) greeting <= GREETING_MISSED;
+        end else if (port_damaged || port_broken || port_unanswered) begin
+            asked_again <= 1'b0;
+            valid <= 1'b1;
+            code <= OVERRUN;
         end
         if (reset) begin
-            filtered_clk <= 1'b1;
-            differs_for <= 6'd0;
-            bits_seen <= 4'd0;
+            greeting <= GREETING_PENDING;
+            asked_again <= 1'b0;
+            send <= 1'b1;
+            command <= RESET;
             valid <= 1'b0;
         end
     end

@@ -5,8 +5,9 @@ module Sand_Game (
     input  wire        locked,
     input  wire [17:0] switches,
     input  wire [3:0]  buttons_n,
-    input  wire        ps2_clk,
-    input  wire        ps2_dat,
+    // Open drain: these two are only ever pulled low.
+    inout  wire        ps2_clk,
+    inout  wire        ps2_dat,
     output wire [17:0] leds,
     output wire [6:0]  displays_0,
     output wire [6:0]  displays_1,
@@ -44,6 +45,10 @@ module Sand_Game (
     wire memory_fetched;
     wire memory_shown;
     wire memory_request;
+    wire clk_line_read_data;
+    wire dat_line_read_data;
+    wire keyboard_pull_clk;
+    wire keyboard_pull_dat;
     wire [13:0] keyboard_keys_held;
     wire [13:0] keyboard_keys_pressed;
     wire keyboard_keys_chose;
@@ -122,11 +127,19 @@ module Sand_Game (
         .dq(sram_dq)
     );
 
+    assign ps2_clk = (keyboard_pull_clk) ? (1'b0) : 1'bz;
+    assign clk_line_read_data = ps2_clk;
+
+    assign ps2_dat = (keyboard_pull_dat) ? (1'b0) : 1'bz;
+    assign dat_line_read_data = ps2_dat;
+
     Keyboard_Controller keyboard (
         .clock(clock),
         .reset(power_reset),
-        .ps2_clk(ps2_clk),
-        .ps2_dat(ps2_dat),
+        .ps2_clk(clk_line_read_data),
+        .ps2_dat(dat_line_read_data),
+        .pull_clk(keyboard_pull_clk),
+        .pull_dat(keyboard_pull_dat),
         .keys_held(keyboard_keys_held),
         .keys_pressed(keyboard_keys_pressed),
         .keys_chose(keyboard_keys_chose),

@@ -11,8 +11,8 @@ module bench (
     reg [15:0] sram_word;
     reg [17:0] switches;
     reg [3:0]  buttons;
-    reg        ps2_clk, ps2_dat, pll_locked;
-    always @(posedge clock) {pll_locked, ps2_dat, ps2_clk, buttons, switches, sram_word} <= stimulus[40:0];
+    reg        device_clk, device_dat, pll_locked;
+    always @(posedge clock) {pll_locked, device_dat, device_clk, buttons, switches, sram_word} <= stimulus[40:0];
 
     wire [`COLOR_BITS-1:0]   red, green, blue;
     wire [`ADDRESS_BITS-1:0] address;
@@ -21,6 +21,12 @@ module bench (
     wire [17:0] leds;
     wire [55:0] segments;
     wire vga_clk, hs, vs, blank, oe_n, we_n;
+
+    // Either end may pull a PS/2 line low. In Verilator a host that drives it high wins, and so shows.
+    wire ps2_clk = device_clk ? 1'bz : 1'b0;
+    wire ps2_dat = device_dat ? 1'bz : 1'b0;
+    pullup (ps2_clk);
+    pullup (ps2_dat);
 
     `TOP dut (
         `BOARD_PORTS,
@@ -42,7 +48,7 @@ module bench (
     wire [`COLOR_BITS-1:0] low_color_bits = (red | green | blue) << 8;
     wire stray = tied != `TIED_LEVELS || low_color_bits != 0 || (address >> 18) != 0;
 
-    assign each_cycle = {35'd0, stray, vga_clk, blank, vs, hs,
+    assign each_cycle = {28'd0, device_dat, device_clk, ps2_dat, ps2_clk, 3'd0, stray, vga_clk, blank, vs, hs,
                          red[`COLOR_BITS-1 -: 8], green[`COLOR_BITS-1 -: 8], blue[`COLOR_BITS-1 -: 8]};
     assign each_edge = {27'd0, oe_n, we_n, driven, driven ? dq : 16'd0, address[17:0]};
 

@@ -1,11 +1,37 @@
-//! A PS/2 keyboard.
+//! A PS/2 keyboard. These functions make the waveforms of keys, and `device` plays them as the host allows.
 
+mod burst;
+mod device;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::device::Device;
 use super::{CYCLES_PER_SECOND, Change, Waveform};
 
 /// The slowest and fastest clocks that PS/2 allows, and a usual one.
 pub const RATES_HZ: [u32; 3] = [10_000, 16_700, 12_500];
 /// Eleven bits, and a pause of two.
 const BITS_PER_BYTE: u32 = 13;
+
+/// What is in the PS/2 socket.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Keyboard {
+    /// Answers at once, even a reset, so that a scene can type in its first frame.
+    #[default]
+    Ordinary,
+    /// Gets a bit of every byte wrong, until it is asked for that byte again.
+    Noisy,
+    /// Repeats AA, and sends no key until it has had a command.
+    Shy,
+    /// A shy one that is plugged in 40 ms after power-up.
+    Late,
+    /// Sends keys and takes commands, but never answers.
+    Mute,
+    /// Sends keys while the lines are free, and never takes a command.
+    Deaf,
+    Absent,
+}
 
 /// Start bit, eight data bits from the lowest, odd parity, stop bit.
 pub fn frame(byte: u8) -> [bool; 11] {

@@ -1,0 +1,106 @@
+use super::ps2::Ps2Port;
+use crate::kit::*;
+
+const RESET: u64 = 0xFF;
+const RESEND: u64 = 0xFE;
+const ACKNOWLEDGED: u64 = 0xFA;
+const SELF_TEST_PASSED: u64 = 0xAA;
+/// What a keyboard itself sends when it has lost a key.
+const OVERRUN: u64 = 0;
+
+/// What has become of the reset command.
+#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+enum Greeting {
+    Pending,
+    Missed,
+    Over,
+}
+
+/// Gets scan codes from a keyboard. Many send no key until they have had a command, so it resets the keyboard
+/// once. One that was absent or still starting gets a second chance when it announces itself, and no third:
+/// a reset ends in the same announcement, so answering every one would loop.
+///
+/// A byte with the wrong parity is asked for once more. A byte that is lost comes out as the overrun code,
+/// because it may have been a key's release.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct ScanCodeReader {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub ps2_clk: Signal<In, Bit>,
+    pub ps2_dat: Signal<In, Bit>,
+    pub pull_clk: Signal<Out, Bit>,
+    pub pull_dat: Signal<Out, Bit>,
+    /// `code` is new in this cycle.
+    pub valid: Signal<Out, Bit>,
+    pub code: Signal<Out, Bits<8>>,
+    port: Ps2Port,
+    greeting: Reg<Greeting>,
+    /// The last command asked for a byte again, and that byte is still due.
+    asked_again: Reg<Bit>,
+    send: Reg<Bit>,
+    command: Reg<Bits<8>>,
+    done: Reg<Bit>,
+    result: Reg<Bits<8>>,
+}
+module!(ScanCodeReader as "PS2_ScanCodeReader", RESET, RESEND, ACKNOWLEDGED, SELF_TEST_PASSED, OVERRUN);
+
+impl Logic for ScanCodeReader {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, greeting, asked_again, send, command, done, result);
+        clock!(self, clock, port);
+        self.valid.next = self.done.q.val();
+        self.code.next = self.result.q.val();
+        self.pull_clk.next = self.port.pull_clk.val();
+        self.pull_dat.next = self.port.pull_dat.val();
+        self.port.reset.next = self.reset.val();
+        self.port.ps2_clk.next = self.ps2_clk.val();
+        self.port.ps2_dat.next = self.ps2_dat.val();
+        self.port.send.next = self.send.q.val();
+        self.port.command.next = self.command.q.val();
+
+        self.send.d.next = false;
+        self.done.d.next = false;
+        if self.port.received.val() {
+            self.asked_again.d.next = false;
+            self.done.d.next = true;
+            self.result.d.next = self.port.data.val();
+            if self.asked_again.q.val() && self.port.data.val() == RESEND {
+                comment!("The request was damaged too.");
+                self.result.d.next = OVERRUN.into();
+            } else if self.greeting.q.val() == Greeting::Pending {
+                comment!("The answers to the reset say nothing about keys.");
+                self.done.d.next =
+                    self.port.data.val() != ACKNOWLEDGED && self.port.data.val() != SELF_TEST_PASSED;
+                if self.port.data.val() != ACKNOWLEDGED {
+                    self.greeting.d.next = Greeting::Over;
+                }
+            } else if self.greeting.q.val() == Greeting::Missed && self.port.data.val() == SELF_TEST_PASSED {
+                self.greeting.d.next = Greeting::Over;
+                self.send.d.next = true;
+                self.command.d.next = RESET.into();
+            }
+        } else if self.port.damaged.val() && !self.asked_again.q.val() {
+            self.asked_again.d.next = true;
+            self.send.d.next = true;
+            self.command.d.next = RESEND.into();
+        } else if self.port.unanswered.val() && !self.asked_again.q.val() {
+            if self.greeting.q.val() == Greeting::Pending {
+                self.greeting.d.next = Greeting::Missed;
+            }
+        } else if self.port.damaged.val() || self.port.broken.val() || self.port.unanswered.val() {
+            self.asked_again.d.next = false;
+            self.done.d.next = true;
+            self.result.d.next = OVERRUN.into();
+        }
+
+        if self.reset.val() {
+            self.greeting.d.next = Greeting::Pending;
+            self.asked_again.d.next = false;
+            self.send.d.next = true;
+            self.command.d.next = RESET.into();
+            self.done.d.next = false;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! A waveform, cut into the pieces that a keyboard can put off or send again.
+
+use super::{frame, send_bits};
+use crate::pins::{CYCLES_PER_SECOND, Change, Waveform};
+
+/// The lines rest for longer than this between bytes, and never within one.
+const PAUSE: u32 = CYCLES_PER_SECOND / 10_000;
+
+/// Changes of the PS/2 lines that follow each other with no pause.
+#[derive(Clone)]
+pub struct Burst {
+    /// It starts no sooner than this cycle.
+    pub due: u64,
+    /// Timed from its start.
+    pub changes: Waveform,
+    /// Nothing, unless it is exactly one sound frame.
+    pub byte: Option<u8>,
+}
+
+impl Burst {
+    pub fn of(byte: u8, due: u64, hz: u32) -> Self {
+        Self { due, changes: send_bits(&frame(byte), 0, hz), byte: Some(byte) }
+    }
+
+    /// `waveform` is in order, and timed from cycle `start`.
+    pub fn cut(waveform: &Waveform, start: u64) -> Vec<Self> {
+        let mut changes = waveform.clone();
+        changes.retain(|(_, change)| matches!(change, Change::Ps2Clock(_) | Change::Ps2Data(_)));
+        let bursts = changes.chunk_by(|(a, _), (b, _)| b - a <= PAUSE).map(|burst| {
+            let first = burst[0].0;
+            let changes = burst.iter().map(|(cycle, change)| (cycle - first, *change)).collect();
+            Self { due: start + u64::from(first), byte: decode(&changes), changes }
+        });
+        bursts.collect()
+    }
+}
+
+fn decode(changes: &Waveform) -> Option<u8> {
+    let (mut data, mut bits) = (true, Vec::new());
+    for (_, change) in changes {
+        match change {
+            Change::Ps2Data(level) => data = *level,
+            Change::Ps2Clock(false) => bits.push(data),
+            _ => {}
+        }
+    }
+    byte_in(&bits)
+}
+
+/// The byte whose frame these bits are.
+pub fn byte_in(bits: &[bool]) -> Option<u8> {
+    let byte = bits.get(1..9)?.iter().rfold(0, |byte, bit| byte << 1 | u8::from(*bit));
+    (bits == frame(byte)).then_some(byte)
+}

@@ -1,0 +1,269 @@
+//! The keyboard's side of the protocol. It runs only when a pin changes or its own next change is due, and counts
+//! cycles from power-up.
+
+use std::collections::VecDeque;
+
+use super::burst::{Burst, byte_in};
+use super::{Keyboard, frame, send_bits};
+use crate::pins::{CYCLES_PER_SECOND, Change, Waveform};
+
+/// The pins, as bench.v packs them: the two lines, and above them the same two as the keyboard alone would leave them.
+const CLOCK: u8 = 1;
+const DATA: u8 = 2;
+const BOTH: u8 = CLOCK | DATA;
+const OWN_LINES: u32 = 2;
+
+const RESET: u8 = 0xFF;
+const RESEND: u8 = 0xFE;
+const ACKNOWLEDGED: u8 = 0xFA;
+const SELF_TEST_PASSED: u8 = 0xAA;
+const OVERRUN: u8 = 0x00;
+
+/// The fastest clock, so that a reset and twelve of the slowest bytes fit the first frame.
+const HZ: u32 = 16_700;
+const PERIOD: u32 = CYCLES_PER_SECOND / HZ;
+const FRAME_BITS: usize = 11;
+const SHORTEST_INHIBIT: u64 = microseconds(100);
+/// The lines must have been free for this long before the keyboard uses them.
+const REST: u64 = microseconds(50);
+const ANNOUNCES_EVERY: u64 = microseconds(10_000);
+const LATE_BY: u64 = microseconds(40_000);
+
+const fn microseconds(count: u64) -> u64 {
+    count * CYCLES_PER_SECOND as u64 / 1_000_000
+}
+
+enum State {
+    Idle,
+    Sending(Burst),
+    /// The host holds the clock.
+    Inhibited,
+    /// The host's bits so far.
+    Receiving(Vec<bool>),
+    /// The host asks to send, and waits in vain.
+    Ignoring,
+}
+
+pub struct Device {
+    kind: Keyboard,
+    state: State,
+    /// A set bit is a line that the keyboard leaves alone.
+    lines: u8,
+    /// The changes that are left of the frame under way, in either direction.
+    script: VecDeque<(u64, Change)>,
+    /// Answers and a byte that was cut short. They go before keys, and a reset drops them.
+    urgent: VecDeque<Burst>,
+    keys: VecDeque<Burst>,
+    /// When a keyboard that waits to be spoken to next says so.
+    announces_at: Option<u64>,
+    last_sent: Option<u8>,
+    repeats: bool,
+    seen: u8,
+    clock_fell_at: u64,
+    free_at: u64,
+}
+
+impl Device {
+    pub fn new(kind: Keyboard) -> Self {
+        Self {
+            kind,
+            state: State::Idle,
+            lines: BOTH,
+            script: VecDeque::new(),
+            urgent: VecDeque::new(),
+            keys: VecDeque::new(),
+            announces_at: match kind {
+                Keyboard::Shy => Some(ANNOUNCES_EVERY),
+                Keyboard::Late => Some(LATE_BY),
+                _ => None,
+            },
+            last_sent: None,
+            repeats: false,
+            seen: BOTH << OWN_LINES | BOTH,
+            clock_fell_at: 0,
+            free_at: 0,
+        }
+    }
+
+    /// Data above clock, each 0 while the keyboard pulls it low.
+    pub fn lines(&self) -> u8 {
+        self.lines
+    }
+
+    /// `watch` needs to hear only of pins that differ from these.
+    pub fn last_seen(&self) -> u8 {
+        self.seen
+    }
+
+    /// Queues the PS/2 changes of `waveform`, which is in order and timed from cycle `start`.
+    pub fn type_in(&mut self, start: u64, waveform: &Waveform) {
+        if self.kind != Keyboard::Absent {
+            self.keys.extend(Burst::cut(waveform, start));
+        }
+    }
+
+    /// Does all that is due, and gives the cycles until more is.
+    pub fn act(&mut self, now: u64) -> u64 {
+        loop {
+            let due = match self.state {
+                State::Idle => self.next_due().map(|due| due.max(self.free_at)),
+                _ => self.script.front().map(|(due, _)| *due),
+            };
+            match due {
+                None => return u64::MAX,
+                Some(due) if due > now => return due - now,
+                Some(_) if self.script.is_empty() => self.send_next(now),
+                Some(_) => self.follow_script(now),
+            }
+        }
+    }
+
+    /// Takes the pins, and says how the host has broken the protocol, if it has.
+    pub fn watch(&mut self, now: u64, pins: u8) -> Result<(), &'static str> {
+        let last = std::mem::replace(&mut self.seen, pins);
+        let (changed, own) = (last ^ pins, pins >> OWN_LINES);
+        let held_by_host = own & !pins & BOTH;
+        if pins & !own & BOTH != 0 {
+            return Err("the host drives a line high, and may only pull it low");
+        }
+        if changed & last & CLOCK != 0 {
+            self.clock_fell_at = now;
+        }
+        let ignores_commands = self.ignores_commands(now);
+        match &mut self.state {
+            _ if held_by_host & CLOCK != 0 => self.hold_off(),
+            State::Inhibited if now - self.clock_fell_at < SHORTEST_INHIBIT => {
+                return Err("the host held the clock low for less than 100 us");
+            }
+            State::Inhibited | State::Ignoring if held_by_host == 0 => self.rest(now),
+            State::Inhibited if ignores_commands => self.state = State::Ignoring,
+            State::Inhibited => self.clock_in(now),
+            State::Idle | State::Sending(_) if held_by_host != 0 => {
+                return Err("the host pulls data low without first holding the clock");
+            }
+            State::Receiving(bits) if bits.len() < FRAME_BITS && pins & CLOCK != 0 => {
+                if changed & DATA != 0 {
+                    return Err("the host moved data while the clock was high");
+                }
+                bits.extend((changed & CLOCK != 0).then_some(pins & DATA != 0));
+                if bits.len() == FRAME_BITS && byte_in(bits).is_none() {
+                    let has_stop_bit = pins & DATA != 0;
+                    return Err(if has_stop_bit {
+                        "a command has bad parity"
+                    } else {
+                        "a command has no stop bit"
+                    });
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The host is in reset, so what it had begun is forgotten and is no fault.
+    pub fn lose_host(&mut self, now: u64) {
+        if !matches!(self.state, State::Idle | State::Sending(_)) {
+            self.hold_off();
+            self.rest(now);
+        }
+    }
+
+    fn ignores_commands(&self, now: u64) -> bool {
+        matches!(self.kind, Keyboard::Deaf | Keyboard::Absent) || self.kind == Keyboard::Late && now < LATE_BY
+    }
+
+    fn next_due(&self) -> Option<u64> {
+        let bursts = self.urgent.front().into_iter().chain(self.keys.front());
+        bursts.map(|burst| burst.due).chain(self.announces_at).min()
+    }
+
+    fn send_next(&mut self, now: u64) {
+        if let Some(due) = self.announces_at {
+            self.keys.retain(|burst| burst.due > now);
+            if due <= now {
+                self.announces_at = Some(now + ANNOUNCES_EVERY);
+                self.urgent.push_back(Burst::of(SELF_TEST_PASSED, now, HZ));
+            }
+        }
+        let Some(burst) =
+            self.urgent.pop_front().or_else(|| self.keys.pop_front_if(|burst| burst.due <= now))
+        else {
+            return;
+        };
+        match burst.byte {
+            Some(byte) if self.kind == Keyboard::Noisy && !self.repeats => {
+                let mut bits = frame(byte);
+                bits[1] ^= true;
+                self.play(now, &send_bits(&bits, 0, HZ));
+            }
+            _ => self.play(now, &burst.changes),
+        }
+        self.state = State::Sending(burst);
+    }
+
+    /// Ten pulses for the host's bits after its start bit, and one for the acknowledge bit.
+    fn clock_in(&mut self, now: u64) {
+        let levels: [bool; FRAME_BITS] = std::array::from_fn(|pulse| pulse + 1 < FRAME_BITS);
+        let mut changes = send_bits(&levels, 0, HZ);
+        // Only a pull tells a released line from one that is driven high. This one lasts a cycle, in mid-pulse.
+        for middle in (0..FRAME_BITS as u32 - 1).map(|pulse| pulse * PERIOD + PERIOD / 2) {
+            changes.extend([(middle, Change::Ps2Data(false)), (middle + 1, Change::Ps2Data(true))]);
+        }
+        changes.sort_by_key(|(cycle, _)| *cycle);
+        self.play(now + REST, &changes);
+        self.state = State::Receiving(vec![false]);
+    }
+
+    fn play(&mut self, start: u64, changes: &Waveform) {
+        self.script = changes.iter().map(|(cycle, change)| (start + u64::from(*cycle), *change)).collect();
+    }
+
+    fn follow_script(&mut self, now: u64) {
+        let (line, level) = match self.script.pop_front() {
+            Some((_, Change::Ps2Clock(level))) => (CLOCK, level),
+            Some((_, Change::Ps2Data(level))) => (DATA, level),
+            _ => unreachable!("a script has a next change, and a keyboard has two lines"),
+        };
+        self.lines = if level { self.lines | line } else { self.lines & !line };
+        if self.script.is_empty() {
+            match &self.state {
+                State::Sending(burst) => (self.last_sent, self.repeats) = (burst.byte, false),
+                State::Receiving(bits) => {
+                    byte_in(bits).into_iter().for_each(|command| self.obey(command, now))
+                }
+                _ => {}
+            }
+            self.rest(now);
+        }
+    }
+
+    /// Lets go of the lines. A byte whose last pulse had not begun will be sent again.
+    fn hold_off(&mut self) {
+        if let State::Sending(burst) = std::mem::replace(&mut self.state, State::Inhibited) {
+            let is_unfinished = self.script.iter().any(|(_, change)| *change == Change::Ps2Clock(false));
+            if is_unfinished && burst.byte.is_some() {
+                self.urgent.push_front(burst);
+            } else {
+                (self.last_sent, self.repeats) = (burst.byte, false);
+            }
+        }
+        self.script.clear();
+        self.lines = BOTH;
+    }
+
+    fn rest(&mut self, now: u64) {
+        (self.state, self.free_at) = (State::Idle, now + REST);
+    }
+
+    fn obey(&mut self, command: u8, now: u64) {
+        let answer = |byte| Burst::of(byte, now, HZ);
+        (self.announces_at, self.repeats) = (None, command == RESEND);
+        match command {
+            _ if self.kind == Keyboard::Mute => {}
+            RESET => self.urgent = [ACKNOWLEDGED, SELF_TEST_PASSED].map(answer).into(),
+            // A waveform that was no sound frame does not tell which byte it stood for.
+            RESEND => self.urgent.push_front(answer(self.last_sent.unwrap_or(OVERRUN))),
+            _ => self.urgent.push_front(answer(ACKNOWLEDGED)),
+        }
+    }
+}
