@@ -11,12 +11,15 @@ use sandgate_gen::Project;
 use sandgate_model::Lights;
 use sandgate_sim::bench::{INPUT_START, PLL, Request, Violation};
 use sandgate_sim::compile::Build;
+use sandgate_sim::pins::keyboard::Keyboard;
 use sandgate_sim::pins::{Change, Waveform, keyboard};
 use sandgate_sim::rtl::Simulator;
 use sandgate_sim::tools::YOSYS;
 
 const PER_MODULE: usize = 4;
 const SEED: u64 = 1;
+/// A new module goes here, so that the others keep their mutants and the list of harmless ones holds.
+const DRAWN_LAST: [&str; 1] = ["rtl/PS2_Port.v"];
 const EDITS: [(&str, &str); 14] = [
     (" == ", " != "),
     (" != ", " == "),
@@ -57,18 +60,21 @@ struct Mutant {
 fn mutants(project: &Project) -> Vec<Mutant> {
     let dice = &mut Dice::new(SEED);
     let mut mutants = Vec::new();
-    for file in project.sources().filter(|file| *file != PLL) {
+    let mut files: Vec<&str> = project.sources().filter(|file| *file != PLL).collect();
+    files.sort_by_key(|file| DRAWN_LAST.iter().position(|last| last == file));
+    for file in files {
         let text = &project.files[file];
         let mut sites = Vec::new();
         let mut start = 0;
         for (number, line) in (1..).zip(text.split_inclusive('\n')) {
             let code = line.split("//").next().unwrap();
-            let edits =
-                if code.trim_start().starts_with('.') && !code.contains("dq") && !code.contains("(clock)") {
-                    &[WIRING][..]
-                } else {
-                    &EDITS
-                };
+            let edits = if code.trim_start().starts_with('.')
+                && !["dq", "(PS2_", "(clock)"].iter().any(|net| code.contains(net))
+            {
+                &[WIRING][..]
+            } else {
+                &EDITS
+            };
             let is_logic = !code.contains("unused");
             sites.extend(
                 edits
@@ -122,7 +128,7 @@ fn judge(project: &Project, sound: &Seen, mutant: &Mutant) -> Option<&'static st
 
 type Seen = Vec<Result<Lights, Violation>>;
 
-/// The lights after faults that no scene can describe. Each frame ends with a clean key.
+/// The lights after faults that no scene can describe, with several keyboards. Each frame ends with a clean key.
 fn under_faults(project: &Project) -> Seen {
     const HZ: u32 = 12_500;
     let (grow, step) = (0x55, 0x16);
@@ -150,13 +156,17 @@ fn under_faults(project: &Project) -> Seen {
         [pll_outage(INPUT_START, 100), keyboard::send(&[grow, 0xF0, grow], INPUT_START + 100, HZ)].concat(),
         Vec::new(),
     ];
-    let mut rtl = Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap().start(None).unwrap();
-    let frames = faults.into_iter().map(|fault| {
-        let waveform = [fault, keyboard::send(&[grow, 0xF0, grow], 200_000, HZ)].concat();
-        rtl.request(Request { waveform, ..Request::default() });
-        rtl.observe().map(|seen| seen.lights)
-    });
-    frames.collect()
+    let simulator = Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap();
+    let mut seen = Seen::new();
+    for kind in [Keyboard::Ordinary, Keyboard::Noisy, Keyboard::Late, Keyboard::Mute, Keyboard::Deaf] {
+        let mut rtl = simulator.start_with(kind, None).unwrap();
+        for fault in faults.clone() {
+            let waveform = [fault, keyboard::send(&[grow, 0xF0, grow], 200_000, HZ)].concat();
+            rtl.request(Request { waveform, ..Request::default() });
+            seen.push(rtl.observe().map(|seen| seen.lights));
+        }
+    }
+    seen
 }
 
 /// Whether every register and output of the module is the same function as before.

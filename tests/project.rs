@@ -60,7 +60,7 @@ fn each_module_has_a_file_that_says_what_it_does() {
     let project = project("classic", "de2");
     let modules = "DE2_TOP VGA_PLL Reset_Delay VGA_Controller SRAM_Controller CA_Controller TempRegion_Controller \
         Particle_Update RNG_4b ColorSelector ColorROM Troll_Controller TrollROM Input_Controller CircleROM \
-        Keyboard_Controller PS2_ScanCodeReader ScanCodeToEvent";
+        Keyboard_Controller PS2_Port PS2_ScanCodeReader ScanCodeToEvent";
     for module in modules.split_whitespace() {
         let text = &project.files[&format!("rtl/{module}.v")];
         assert!(text.starts_with("// ") && text.contains(&format!("\nmodule {module} (")), "{module}");
@@ -88,13 +88,17 @@ fn no_output_is_unknown_after_reset() {
     run_in_icarus(&classic).says("unknown output at");
 }
 
+fn run_constraints(project: &Project) -> Run {
+    let desk = saved(project);
+    desk.write("check.tcl", include_str!("data/quartus.tcl"));
+    Run::of(desk.command("tclsh").arg("check.tcl")).exits(0)
+}
+
 #[test]
 fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
     for (rules, board) in BUILDS {
         let project = project(rules, board);
-        let desk = saved(&project);
-        desk.write("check.tcl", include_str!("data/quartus.tcl"));
-        let run = Run::of(desk.command("tclsh").arg("check.tcl")).exits(0);
+        let run = run_constraints(&project);
         let listed = |kind: &str| -> Vec<Vec<&str>> {
             run.stdout
                 .lines()
@@ -126,10 +130,63 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
             });
         }
         run.says("global RESERVE_ALL_UNUSED_PINS AS INPUT TRI-STATED")
-            .says("setting SRAM_DQ[15] CURRENT_STRENGTH_NEW MINIMUM CURRENT")
             .says("setting SRAM_DQ[0] FAST_OUTPUT_ENABLE_REGISTER ON")
             .says("setting SRAM_WE_N FAST_OUTPUT_REGISTER ON");
     }
+}
+
+#[test]
+fn each_board_holds_its_pins_to_its_own_window() {
+    const CYCLE_NS: f64 = 1000.0 / 50.4;
+    for (rules, board) in BUILDS {
+        let (earliest, latest) = if board == "de2" { (0.0, 9.0) } else { (3.5, 12.5) };
+        let listing = run_constraints(&project(rules, board)).stdout;
+        let assert_delay = |name: &str, expected: f64| {
+            let ns: f64 =
+                listing.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim().parse().unwrap();
+            assert!((ns - expected).abs() < 0.001, "{rules} on the {board}: {name} is {ns}, not {expected}");
+        };
+        let strobe_edge = if rules == "pyro" { CYCLE_NS / 2.0 } else { 0.0 };
+        for (port, edge) in
+            [("SRAM_ADDR[*]", 0.0), ("SRAM_DQ[*]", 0.0), ("VGA_CLK", 0.0), ("SRAM_WE_N", strobe_edge)]
+        {
+            assert_delay(&format!("{port} output -max"), CYCLE_NS - (edge + latest));
+            assert_delay(&format!("{port} output -min"), -(edge + earliest));
+        }
+        assert_delay("SRAM_DQ[*] input -max", latest + 10.0 + 3.0 - CYCLE_NS);
+        assert_delay("SRAM_DQ[*] input -min", earliest + 2.0);
+    }
+}
+
+#[test]
+fn only_the_de2_has_minimum_current_and_only_the_de2_115_clock_uncertainty() {
+    for (board, weak_pins, has_uncertainty) in [("de2", 18 + 16 + 5, false), ("de2-115", 0, true)] {
+        let listing = run_constraints(&project("classic", board)).stdout;
+        assert_eq!(listing.matches("CURRENT_STRENGTH_NEW MINIMUM CURRENT").count(), weak_pins, "{board}");
+        assert_eq!(listing.contains("derives uncertainty"), has_uncertainty, "{board}");
+    }
+}
+
+#[test]
+fn the_ps2_lines_are_untimed_both_ways_and_the_sram_bus_in_neither() {
+    for board in ["de2", "de2-115"] {
+        let listing = run_constraints(&project("classic", board)).stdout;
+        for (port, false_paths) in [("PS2_CLK", 1), ("PS2_DAT", 1), ("SRAM_DQ[*]", 0)] {
+            for way in ["-from", "-to"] {
+                assert_eq!(
+                    listing.matches(&format!("{port} false {way}")).count(),
+                    false_paths,
+                    "{port} {way}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_readme_says_that_a_roms_warning_is_harmless() {
+    let readme = &project("classic", "de2").with_readme(0).files["README.md"];
+    assert!(readme.contains("harmless") && readme.contains("| 10030 |"));
 }
 
 /// Each bit of each port, read from the module's text.

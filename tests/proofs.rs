@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{Desk, project};
+use common::{Desk, Run, project};
 use sandgate_sim::tools::YOSYS;
 
 const RULE_SETS: [&str; 2] = ["classic", "pyro"];
@@ -49,33 +49,62 @@ type Edit<'a> = (&'a str, &'a str, &'a str);
 /// How to look for a run that breaks a claim. Both start at power-up, so what they find can really happen.
 enum Search {
     Solver,
-    /// Too deep for the solver: this many cycles, with a 1 in every free bit.
-    Simulation(u32),
+    /// Too deep for the solver: this many cycles, with these registers' values and a 1 in every other free bit.
+    Simulation(u32, &'static [(&'static str, &'static str)]),
 }
+
+/// Clocks a proof in Icarus, which is far faster than Yosys's own simulator.
+const CLOCK: &str = "module bench;
+    reg clock = 0;
+    `TOP proof (.clock(clock));
+    initial repeat (2 * `CYCLES) #1 clock = !clock;
+endmodule";
 
 impl Proof {
     fn holds(&self, rules: &str) {
-        let log = self.run(rules, None, &solve("-tempinduct"));
+        let log = self.run(&Desk::new(), rules, None, &solve("-tempinduct"));
         assert!(log.contains("Induction step proven: SUCCESS!"), "not proved for {rules}:\n{}", tail(&log));
     }
 
     /// Only `claim` is checked, so that a broken lemma cannot pass for a broken claim.
     fn refutes(&self, rules: &str, claim: &str, edit: Edit, search: Search) {
-        let (commands, found) = match search {
-            Search::Solver => (solve("-tempinduct-baseonly"), "model found for base case: FAIL!"),
-            Search::Simulation(cycles) => (
-                format!("delete t:$anyseq; setundef -undriven -init -one; sim -q -clock clock -n {cycles}"),
-                ") failed.",
-            ),
-        };
         let only_claim =
             format!("select -assert-count 1 c:{claim}; delete t:$assert c:{claim} %d; opt_clean");
-        let log = self.run(rules, Some(edit), &format!("{only_claim}; {commands}"));
+        let (log, found) = match search {
+            Search::Solver => {
+                let commands = format!("{only_claim}; {}", solve("-tempinduct-baseonly"));
+                (self.run(&Desk::new(), rules, Some(edit), &commands), "model found for base case: FAIL!")
+            }
+            Search::Simulation(cycles, start) => {
+                let start = start.iter().map(|(name, value)| format!("; setattr -set init {value} w:{name}"));
+                let commands = only_claim + &start.collect::<String>();
+                assert_eq!(self.simulate(rules, None, &commands, cycles), "", "the sound design fails too");
+                (self.simulate(rules, Some(edit), &commands, cycles), "ERROR")
+            }
+        };
         assert!(log.contains(found), "{claim} survives {edit:?} for {rules}:\n{}", tail(&log));
     }
 
-    fn run(&self, rules: &str, edit: Option<Edit>, commands: &str) -> String {
-        let (desk, project) = (Desk::new(), project(rules, "de2"));
+    /// Gives the errors of the one assertion that `commands` leave.
+    fn simulate(&self, rules: &str, edit: Option<Edit>, commands: &str, cycles: u32) -> String {
+        let desk = Desk::new();
+        let write = "delete t:$anyseq; setundef -undriven -init -one; write_verilog -noattr proof.v";
+        self.run(&desk, rules, edit, &format!("{commands}; {write}"));
+        // A claim may be false for an instant, while its wires settle.
+        desk.edit("proof.v", "always @* if (", "always @(negedge clock) if ($time > 0 && ");
+        desk.write("bench.v", CLOCK);
+        let defines = [format!("-DTOP={}", self.top()), format!("-DCYCLES={cycles}")];
+        Run::of(desk.command("iverilog").args(defines).args(["-g2012", "-o", "proof", "bench.v", "proof.v"]))
+            .exits(0);
+        Run::of(desk.command("vvp").arg("proof")).exits(0).stdout
+    }
+
+    fn top(&self) -> &str {
+        self.files[self.files.len() - 1]
+    }
+
+    fn run(&self, desk: &Desk, rules: &str, edit: Option<Edit>, commands: &str) -> String {
+        let project = project(rules, "de2");
         project.files.iter().for_each(|(path, text)| desk.write(path, text));
         let path = |module: &str| format!("rtl/{module}.v");
         if let Some((module, from, to)) = edit {
@@ -87,8 +116,7 @@ impl Proof {
         let folder = env!("CARGO_MANIFEST_DIR");
         let claims: String =
             self.files.iter().map(|name| format!(" \"{folder}/proofs/{name}.sv\"")).collect();
-        let (top, bits, steps) =
-            (self.files[self.files.len() - 1], project.rules.cell_width().bits(), self.steps);
+        let (top, bits, steps) = (self.top(), project.rules.cell_width().bits(), self.steps);
         // Every output of a module that was only declared, and every open input, becomes a free value.
         let script = format!(
             "read_verilog -lib {all}
@@ -123,7 +151,7 @@ fn vga_timing_holds() {
 #[test]
 fn a_sync_pulse_one_pixel_too_long_is_refuted() {
     let edit = ("VGA_Controller", "H_SYNC_END = ", "H_SYNC_END = 10'd1 + ");
-    VGA.refutes("classic", "horizontal_sync", edit, Search::Simulation(1600));
+    VGA.refutes("classic", "horizontal_sync", edit, Search::Simulation(1600, &[]));
 }
 
 #[test]
@@ -165,11 +193,13 @@ fn the_ps2_host_lets_go_and_returns_to_idle() {
 #[test]
 fn a_ps2_host_that_waits_for_ever_for_a_bit_is_refuted() {
     let edit = ("PS2_Port", "waited >= PATIENCE", "1'b0");
-    PS2.refutes("classic", "drops_part_frame", edit, Search::Simulation(10_200));
+    let receiving =
+        &[("reader.port.state", "3'd1"), ("reader.port.waited", "20'd0"), ("reader.send", "1'd0")];
+    PS2.refutes("classic", "drops_part_frame", edit, Search::Simulation(10_200, receiving));
 }
 
 #[test]
 fn a_ps2_host_that_waits_for_ever_for_a_device_is_refuted() {
     let edit = ("PS2_Port", "waited >= DEADLINE", "1'b0");
-    PS2.refutes("classic", "lets_go", edit, Search::Simulation(1_020_000));
+    PS2.refutes("classic", "lets_go", edit, Search::Simulation(1_013_100, &[]));
 }

@@ -24,7 +24,7 @@ use crate::pins::{CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Waveform, keyboard}
 
 /// Inputs start here: after the latch, and in the first frame also after the reset and the first vertical sync.
 pub const INPUT_START: u32 = 15 * CYCLES_PER_LINE;
-/// As many as fit the rest of a frame at the slowest PS/2 clock.
+/// As many as fit the rest of a frame at the slowest PS/2 clock, even after the keyboard's reset.
 pub const MAX_BYTES_PER_FRAME: usize = 12;
 /// A frame in which the PLL loses lock can take two.
 const CYCLE_LIMIT: u32 = 3 * CYCLES_PER_FRAME;
@@ -115,11 +115,15 @@ pub struct Bench {
 impl Bench {
     /// The process's current folder must be the library's, for `$readmemh`.
     pub fn power_up(setup: Setup) -> Result<Self, LoadError> {
+        Self::power_up_with(Keyboard::default(), setup)
+    }
+
+    pub(crate) fn power_up_with(keyboard: Keyboard, setup: Setup) -> Result<Self, LoadError> {
         let mut bench = Self {
             model: Model::open(&setup.library, setup.seed)?,
             sram: Sram::new(setup.stuck),
             monitor: Monitor::default(),
-            keyboard: Device::new(Keyboard::default()),
+            keyboard: Device::new(keyboard),
             inputs: 0,
             half_cycles: 0,
             cycle: 0,
@@ -129,11 +133,6 @@ impl Bench {
         bench.run_unlocked(PLL_LOCK_CYCLES);
         bench.apply(Change::PllLocked(true));
         Ok(bench)
-    }
-
-    /// Puts another keyboard in the socket, before the first frame.
-    pub(crate) fn plug_in(&mut self, keyboard: Keyboard) {
-        self.keyboard = Device::new(keyboard);
     }
 
     pub fn run_frame(&mut self, request: Request) -> Result<Observation, Violation> {

@@ -10,6 +10,7 @@ use sandgate_rules::CellWidth;
 
 use crate::bench::{Bench, Observation, Request, Setup, Violation, sources};
 use crate::compile::{Build, compile};
+use crate::pins::keyboard::Keyboard;
 use crate::pins::sram::StuckLines;
 use crate::tools::ToolError;
 use crate::worker::{self, Silence, Worker};
@@ -41,11 +42,16 @@ impl Simulator {
 
     /// Powers the design up. With `controls`, it takes those in place of its own.
     pub fn start(&self, controls: Option<Controls>) -> Result<Rtl, ToolError> {
+        self.start_with(Keyboard::default(), controls)
+    }
+
+    /// The same, with this in the PS/2 socket.
+    pub fn start_with(&self, keyboard: Keyboard, controls: Option<Controls>) -> Result<Rtl, ToolError> {
         let mut command = Command::new(&self.program);
         command.arg(WORKER_ARGUMENT).current_dir(self.library.parent().unwrap_or(Path::new(".")));
         let mut worker = Worker::start(&mut command)?;
         let Self { cell_width, seed, stuck, .. } = *self;
-        worker.send(&Setup { library: self.library.clone(), cell_width, seed, controls, stuck });
+        worker.send(&(Setup { library: self.library.clone(), cell_width, seed, controls, stuck }, keyboard));
         match worker.receive::<Result<(), String>>() {
             Ok(Err(cause)) => Err(ToolError(cause)),
             Err(Silence::Lost(error)) => Err(error),
@@ -85,5 +91,7 @@ pub(crate) fn either_failure<T>(seen: Result<Result<T, Violation>, ToolError>) -
 
 /// The child's side. It ends when either pipe closes.
 pub fn serve() -> io::Result<()> {
-    worker::serve(|setup| Bench::power_up(setup).map_err(|error| error.to_string()), Bench::run_frame)
+    let power_up =
+        |(setup, keyboard)| Bench::power_up_with(keyboard, setup).map_err(|error| error.to_string());
+    worker::serve(power_up, Bench::run_frame)
 }

@@ -7,9 +7,12 @@ proc get_ports {patterns} {
     return $patterns
 }
 proc get_clocks {pattern} { return $pattern }
-foreach command {create_clock derive_pll_clocks derive_clock_uncertainty set_input_delay set_output_delay set_false_path} {
-    proc $command {args} {}
-}
+foreach command {create_clock derive_pll_clocks} { proc $command {args} {} }
+proc derive_clock_uncertainty {} { puts "derives uncertainty" }
+proc each_port {ports text} { foreach port $ports { puts "$port $text" } }
+proc set_input_delay {flag clock bound ns ports} { each_port $ports "input $bound $ns" }
+proc set_output_delay {flag clock bound ns ports} { each_port $ports "output $bound $ns" }
+proc set_false_path {way ports} { each_port $ports "false $way" }
 # Quartus lets a bus index stand unquoted. Any other unknown command is an error.
 proc unknown {name args} {
     if {![string is digit -strict $name] || [llength $args]} { error "unknown command $name" }
