@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use sandgate_constraints::Board;
-use sandgate_rules::{InputError, RuleSet};
+use sandgate_rules::InputError;
+use sandgate_rules::sand::RuleSet;
 use sandgate_sim::scene::MAX_FRAMES;
 
 use crate::{diff, fit, generate, play, rules, scenes, sim};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sandgate_gen::Project;
-use sandgate_model::self_test_signature;
+use sandgate_model::sand::self_test_signature;
 
 use crate::Outcome;
 use crate::cli::{BoardOption, RulesOption};

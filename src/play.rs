@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::Result;
 use minifb::{Key, MouseButton, MouseMode, Scale, ScaleMode, Window, WindowOptions};
 use sandgate_model::Picture;
-use sandgate_rules::Element;
 use sandgate_rules::geometry::{HEIGHT, Point};
+use sandgate_rules::sand::Element;
 use sandgate_sim::{Scene, ToolError};
 
 use self::keys::Keys;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use sandgate_rules::chance::Chance;
-use sandgate_rules::{BUILT_IN, Brush, ElementSet, ElementSpec, Places, Rule, RuleSet, Trigger};
+use sandgate_rules::sand::chance::Chance;
+use sandgate_rules::sand::{BUILT_IN, Brush, ElementSet, ElementSpec, Places, Rule, RuleSet, Trigger};
 
 use crate::Outcome;
 use crate::output::{note, say};

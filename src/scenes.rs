@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use sandgate_rules::{InputError, Key, RuleSet, document};
+use sandgate_rules::sand::RuleSet;
+use sandgate_rules::{InputError, Key, document};
 use sandgate_sim::Scene;
 use sandgate_sim::scene::image;
 

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use sandgate_gen::Project;
-use sandgate_model::{Picture, World};
+use sandgate_model::Picture;
+use sandgate_model::sand::World;
 use sandgate_sim::Scene;
 use sandgate_sim::bench::Violation;
 use sandgate_sim::compile::Build;

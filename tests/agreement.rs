@@ -4,9 +4,9 @@ mod common;
 
 use common::Desk;
 use common::random::{self, Dice};
-use sandgate_model::Method;
-use sandgate_rules::controls::{Control, button, switch};
-use sandgate_rules::{ElementSet, Rule, RuleSet};
+use sandgate_model::sand::Method;
+use sandgate_rules::sand::controls::{Control, button, switch};
+use sandgate_rules::sand::{ElementSet, Rule, RuleSet};
 use sandgate_sim::Scene;
 
 const ALIEN: &str = include_str!("data/alien.toml");

@@ -5,8 +5,8 @@ mod common;
 use common::random::{self, Dice};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sandgate_model::Method;
-use sandgate_rules::RuleSet;
+use sandgate_model::sand::Method;
+use sandgate_rules::sand::RuleSet;
 use sandgate_sim::Scene;
 
 fn assert_methods_agree(scene: &Scene) {

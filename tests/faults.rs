@@ -6,7 +6,7 @@ mod pair;
 use common::pll_outage;
 use pair::*;
 use sandgate_model::Inputs;
-use sandgate_rules::controls::switch::{SW_BOARD, SW_STEP};
+use sandgate_rules::sand::controls::switch::{SW_BOARD, SW_STEP};
 use sandgate_sim::bench::INPUT_START;
 use sandgate_sim::pins::keyboard::{frame, send, send_bits};
 use sandgate_sim::pins::{CYCLES_PER_FRAME, CYCLES_PER_SECOND, Change, Waveform};

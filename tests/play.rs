@@ -9,9 +9,10 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use common::{Desk, PROGRAM, Run};
-use sandgate_model::World;
-use sandgate_rules::geometry::{CELLS, HEIGHT, Point, WIDTH};
-use sandgate_rules::{Color, Element, RuleSet};
+use sandgate_model::sand::World;
+use sandgate_rules::Color;
+use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_rules::sand::{CELLS, Element, RuleSet};
 use sandgate_sim::scene::image;
 
 /// Only a hang takes this long. The first RTL run has to compile its simulator.

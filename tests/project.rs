@@ -9,7 +9,7 @@ use common::random::{self, Dice};
 use common::{Desk, Run, project, replace};
 use sandgate_constraints::Board;
 use sandgate_gen::Project;
-use sandgate_rules::RuleSet;
+use sandgate_rules::sand::RuleSet;
 use sandgate_sim::tools::VERILATOR;
 
 const BUILDS: [(&str, &str); 4] =

@@ -89,6 +89,20 @@ pub struct Port {
     pub direction: Direction,
 }
 
+/// The register that drives an output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PinRegister {
+    /// The module and the instance of each level below the top.
+    pub(crate) path: Vec<(String, String)>,
+    pub(crate) falling_edge: bool,
+}
+
+impl PinRegister {
+    pub fn new(path: Vec<(String, String)>, falling_edge: bool) -> Self {
+        Self { path, falling_edge }
+    }
+}
+
 /// Quartus only warns of these, and then picks a pin itself.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PinError {

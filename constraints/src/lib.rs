@@ -4,6 +4,6 @@ mod board;
 mod qsf;
 mod sdc;
 
-pub use board::{Board, Clock, Direction, Pin, PinError, Port};
+pub use board::{Board, Clock, Direction, Pin, PinError, PinRegister, Port};
 pub use qsf::{qpf, qsf};
 pub use sdc::{WriteStrobe, sdc};

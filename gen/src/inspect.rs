@@ -10,7 +10,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use sandgate_constraints::Board;
-use sandgate_rules::{InputError, RuleSet, document};
+use sandgate_rules::sand::RuleSet;
+use sandgate_rules::{InputError, document};
 
 use self::settings::Settings;
 use crate::folder;

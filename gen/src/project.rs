@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sandgate_constraints::{Board, PinError, qpf, qsf, sdc};
-use sandgate_rules::RuleSet;
+use sandgate_rules::sand::RuleSet;
 
 use crate::readme::readme;
 use crate::verilog::{Refusal, translate};

@@ -1,7 +1,7 @@
 //! The README that lets a generated project stand alone.
 
 use sandgate_constraints::Board;
-use sandgate_rules::RuleSet;
+use sandgate_rules::sand::RuleSet;
 
 pub fn readme(name: &str, rules: &RuleSet, board: &Board, signature: u32) -> String {
     let Board { title, quartus, .. } = board;

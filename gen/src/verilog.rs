@@ -14,15 +14,17 @@ mod module;
 mod print;
 mod print_expr;
 mod stock;
+mod survey;
 mod symbols;
 
 use std::collections::BTreeMap;
 
 use rust_hdl::core::ast::VerilogStatement;
 use rust_hdl::prelude::{Block, Verilog};
-use sandgate_constraints::Port;
+use sandgate_constraints::{PinRegister, Port};
 
 use self::hierarchy::{About, Scope};
+pub use self::survey::StateRegister;
 
 /// Hardware that has no faithful translation.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,6 +54,27 @@ pub struct Rtl {
     pub files: BTreeMap<String, String>,
     /// The top module's.
     pub ports: Vec<Port>,
+}
+
+/// A design as Verilog, and what its constraints and its testbench need to know of it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Translation {
+    /// `rtl/<module>.v` for each module, and the data files that they read.
+    pub files: BTreeMap<String, String>,
+    /// The top module's.
+    pub ports: Vec<Port>,
+    /// The register that drives each of those outputs, if one does.
+    pub registers: BTreeMap<String, PinRegister>,
+    pub state: Vec<StateRegister>,
+}
+
+impl Translation {
+    pub fn of(top: &dyn Block) -> Result<Self, Refusal> {
+        let Rtl { files, ports } = translate(top)?;
+        let survey::Survey { state, registers } = survey::survey(&Scope::of(top), &[]);
+        Ok(Self { files, ports, registers, state })
+    }
 }
 
 /// Prints a module that rust-hdl has logic for.

@@ -17,7 +17,8 @@ pub use rust_hdl::prelude::*;
 
 pub use crate::module;
 
-/// Puts a comment in the Verilog. rust-hdl translates this macro but does not define it.
+/// Puts a comment in the Verilog. rust-hdl translates this macro but does not define it. `"{notes[i]}"` stands for
+/// the label of that constant.
 macro_rules! comment {
     ($text:literal) => {};
 }

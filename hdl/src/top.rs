@@ -5,10 +5,10 @@ mod de2;
 mod de2_115;
 
 use sandgate_constraints::{Board, WriteStrobe};
-use sandgate_rules::{CellWidth, RuleSet};
+use sandgate_rules::sand::{CellWidth, RuleSet};
 
-use crate::io::sram::SramController;
 use crate::kit::*;
+use crate::sand::sram::SramController;
 
 /// The game, wired to a board.
 pub struct Design {

@@ -1,21 +1,15 @@
-//! The golden model: the game in plain Rust, a frame at a time, with no clocks.
-//!
-//! It shares the rule file with the hardware and no logic. `plain` is the definition of an update, and `fast`
-//! gives the same cells sooner.
+//! The golden models: each design in plain Rust, a frame at a time, with no clocks. This crate cannot see the
+//! hardware's, so the two share no logic.
 
-pub mod chances;
-mod controls;
-mod fast;
-mod game;
-mod keyboard;
+mod inputs;
 mod lights;
 mod picture;
-mod plain;
-mod world;
+mod released;
+pub mod sand;
+mod scan_codes;
 
-pub use controls::{Controls, Inputs, Mode};
-pub use game::{Game, Method, self_test_signature};
-pub use keyboard::Keyboard;
+pub use inputs::Inputs;
 pub use lights::Lights;
 pub use picture::Picture;
-pub use world::World;
+pub use released::*;
+pub use scan_codes::{KeyEvent, ScanCodes};

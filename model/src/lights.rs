@@ -1,9 +1,6 @@
 //! The board's LEDs and 7-segment displays.
 
-use sandgate_rules::controls::switch::{SW_BOARD, SW_DRAW, SW_PAUSE, SW_RADIUS};
 use serde::{Deserialize, Serialize};
-
-use crate::controls::{Controls, Mode};
 
 /// Each character's segments, by their usual letters: a is the top, b to f run clockwise, g is the middle.
 #[rustfmt::skip]
@@ -21,21 +18,14 @@ pub struct Lights {
     pub text: String,
 }
 
-impl Lights {
-    pub(crate) fn of(controls: &Controls) -> Self {
-        let (element, radius, paused) = (controls.element.0, controls.radius, controls.stands_still());
-        let [a, b, c, d] = controls.faucets;
-        let text = match controls.mode {
-            Mode::Playing => format!("{element:02X}{}{radius:X}{a}{b}{c}{d}", if paused { 'P' } else { ' ' }),
-            Mode::Testing => "-".repeat(8),
-            Mode::Tested => format!("{:08X}", controls.signature),
-        };
-        let flags =
-            [(SW_PAUSE, paused), (SW_BOARD, controls.switch_is_up(SW_BOARD)), (SW_DRAW, controls.drawing)];
-        let flags: u32 = flags.into_iter().map(|(led, lit)| u32::from(lit) << led).sum();
-        Self { leds: flags | u32::from(radius) << SW_RADIUS | u32::from(element), text }
+impl Default for Lights {
+    /// All dark.
+    fn default() -> Self {
+        Self::from_pins(0, u64::MAX)
     }
+}
 
+impl Lights {
     /// Reads the pins: seven to a display with HEX0 lowest, each lighting its segment on 0.
     pub fn from_pins(leds: u32, segments_n: u64) -> Self {
         let read = |display: u64| {

@@ -1,15 +1,14 @@
-//! The shape of the world. x grows to the right and y downward.
+//! The shape of the screen. x grows to the right and y downward.
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::released::geometry::*;
+
 pub const WIDTH: usize = 640;
 pub const HEIGHT: usize = 480;
-pub const CELLS: usize = WIDTH * HEIGHT;
+pub const PIXELS: usize = WIDTH * HEIGHT;
 
-/// The leftmost column of each faucet.
-pub const FAUCET_X: [usize; 4] = [120, 248, 376, 504];
-
-/// A cell of the world, and so a pixel of the screen.
+/// A pixel of the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Point {
     pub x: usize,
@@ -25,6 +24,11 @@ impl Point {
     pub fn checked(x: i64, y: i64) -> Option<Self> {
         let point = Self::new(x.try_into().ok()?, y.try_into().ok()?);
         (point.x < WIDTH && point.y < HEIGHT).then_some(point)
+    }
+
+    /// Every point, in reading order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..HEIGHT).flat_map(|y| (0..WIDTH).map(move |x| Self::new(x, y)))
     }
 
     /// The point at this position in reading order.

@@ -1,5 +1,7 @@
 //! Keys of a PS/2 keyboard, by name and by their code in scan code set 2.
 
+use crate::document::{InputError, Value};
+
 const EXTENDED_PREFIX: u8 = 0xE0;
 const RELEASE_PREFIX: u8 = 0xF0;
 
@@ -53,5 +55,13 @@ impl Key {
         let mut bytes = self.press();
         bytes.insert(bytes.len() - 1, RELEASE_PREFIX);
         bytes
+    }
+}
+
+impl Value<'_> {
+    /// The name of a key. A digit needs no quotes.
+    pub fn key(self) -> Result<Key, InputError> {
+        let name = self.spelling().ok_or_else(|| self.must_be("the name of a key, such as \"a\""))?;
+        Key::named(name).ok_or_else(|| self.unknown("key", Key::all().map(Key::name)))
     }
 }

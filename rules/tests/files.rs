@@ -5,9 +5,10 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sandgate_rules::chance::{MAX_DRAWS, PAINT_DRAW};
+use sandgate_rules::InputError;
 use sandgate_rules::document::MAX_FILE_BYTES;
-use sandgate_rules::{BUILT_IN, CellWidth, InputError, Rule, RuleSet};
+use sandgate_rules::sand::chance::{MAX_DRAWS, PAINT_DRAW};
+use sandgate_rules::sand::{BUILT_IN, CellWidth, Rule, RuleSet};
 
 const FILE: &str = r##"edge = "wall"
 faucets = ["sand", "water", "sand", "water"]

@@ -10,9 +10,10 @@ mod state;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use sandgate_model::{Controls, Inputs, Lights, Picture, World};
-use sandgate_rules::geometry::{CELLS, Point};
-use sandgate_rules::{CellWidth, Element, RuleSet};
+use sandgate_model::sand::{Controls, World};
+use sandgate_model::{Inputs, Lights, Picture};
+use sandgate_rules::geometry::Point;
+use sandgate_rules::sand::{CELLS, CellWidth, Element, RuleSet};
 use sandgate_verilated_sys::{LoadError, Model};
 use serde::{Deserialize, Serialize};
 

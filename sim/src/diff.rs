@@ -3,7 +3,8 @@
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
-use sandgate_model::{Controls, Game, Picture, World};
+use sandgate_model::Picture;
+use sandgate_model::sand::{Controls, Game, World};
 
 use crate::bench::{Observation, Request, Violation};
 use crate::mismatch::Mismatch;

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use sandgate_model::{Lights, Picture, World};
+use sandgate_model::sand::World;
+use sandgate_model::{Lights, Picture};
+use sandgate_rules::Color;
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
-use sandgate_rules::{Color, RuleSet};
+use sandgate_rules::sand::RuleSet;
 use serde::Serialize;
 
 use crate::bench::{Observation, Violation};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use sandgate_rules::RuleSet;
 use sandgate_rules::geometry::{HEIGHT, WIDTH};
+use sandgate_rules::sand::RuleSet;
 use sandgate_verilated_sys::PICOSECONDS_PER_EDGE;
 
 use crate::mismatch::{Difference, Mismatch};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use sandgate_gen::Project;
-use sandgate_model::Controls;
-use sandgate_rules::CellWidth;
+use sandgate_model::sand::Controls;
+use sandgate_rules::sand::CellWidth;
 
 use crate::bench::{Bench, Observation, Request, Setup, Violation, sources};
 use crate::compile::{Build, compile};

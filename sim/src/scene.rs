@@ -10,9 +10,10 @@ mod shape;
 
 use std::collections::BTreeMap;
 
-use sandgate_model::{Game, Inputs, World};
+use sandgate_model::Inputs;
+use sandgate_model::sand::{Game, World};
 use sandgate_rules::geometry::Point;
-use sandgate_rules::{Element, RuleSet};
+use sandgate_rules::sand::{Element, RuleSet};
 
 pub use self::paint::Paint;
 pub use self::shape::Shape;

@@ -2,12 +2,13 @@
 
 use std::fs;
 
-use png::BitDepth::{Eight, Sixteen};
-use png::ColorType::{Grayscale, Indexed, Rgb, Rgba};
-use png::{BitDepth, ColorType, Encoder, Info};
-use sandgate_model::{Picture, World};
+use png::BitDepth::{self, Eight, Sixteen};
+use png::ColorType::{self, Grayscale, Indexed, Rgb, Rgba};
+use png::{Encoder, Info};
+use sandgate_model::Picture;
+use sandgate_model::sand::World;
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
-use sandgate_rules::{Element, RuleSet};
+use sandgate_rules::sand::{Element, RuleSet};
 use sandgate_sim::Scene;
 use sandgate_sim::scene::image;
 

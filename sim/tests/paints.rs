@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sandgate_model::World;
-use sandgate_rules::geometry::{CELLS, Point};
-use sandgate_rules::{Element, RuleSet};
+use sandgate_model::sand::World;
+use sandgate_rules::geometry::Point;
+use sandgate_rules::sand::{CELLS, Element, RuleSet};
 use sandgate_sim::Scene;
 use sandgate_sim::scene::{Paint, Shape};
 

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sandgate_model::World;
-use sandgate_rules::geometry::{CELLS, Point};
-use sandgate_rules::{InputError, RuleSet, document};
+use sandgate_model::sand::World;
+use sandgate_rules::geometry::Point;
+use sandgate_rules::sand::{CELLS, RuleSet};
+use sandgate_rules::{InputError, document};
 use sandgate_sim::Scene;
 
 /// Uses every field that needs no other file.

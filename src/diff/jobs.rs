@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use sandgate_model::Game;
+use sandgate_model::sand::Game;
 use sandgate_sim::ToolError;
 use sandgate_sim::diff::{Span, Verdict, diff_from};
 

@@ -1,8 +1,9 @@
 //! The window's pixels: the game, and beside it the palette, the keys and the last message.
 
 use font8x8::{BASIC_FONTS, LATIN_FONTS, UnicodeFonts};
+use sandgate_rules::Color;
 use sandgate_rules::geometry::{HEIGHT, WIDTH};
-use sandgate_rules::{Color, Element, RuleSet};
+use sandgate_rules::sand::{Element, RuleSet};
 
 use super::session::Session;
 

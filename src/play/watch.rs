@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sandgate_rules::{InputError, RuleSet, document};
+use sandgate_rules::sand::RuleSet;
+use sandgate_rules::{InputError, document};
 use sandgate_sim::Scene;
 
 use super::Args;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use sandgate_constraints::Board;
 use sandgate_gen::Project;
-use sandgate_rules::RuleSet;
+use sandgate_rules::sand::RuleSet;
 use sandgate_sim::pins::{Change, Waveform};
 use tempfile::TempDir;
 

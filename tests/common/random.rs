@@ -2,9 +2,11 @@
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use sandgate_model::{Inputs, World};
-use sandgate_rules::controls::Control;
-use sandgate_rules::{Element, Key, Motion, Places, RuleSet};
+use sandgate_model::Inputs;
+use sandgate_model::sand::World;
+use sandgate_rules::Key;
+use sandgate_rules::sand::controls::Control;
+use sandgate_rules::sand::{Element, Motion, Places, RuleSet};
 use sandgate_sim::Scene;
 use sandgate_sim::bench::MAX_BYTES_PER_FRAME;
 use sandgate_sim::scene::{Paint, Shape};

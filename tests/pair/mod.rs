@@ -3,8 +3,10 @@
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
 use sandgate_gen::Project;
-use sandgate_model::{Game, Inputs, Picture};
-use sandgate_rules::{Key, RuleSet};
+use sandgate_model::sand::Game;
+use sandgate_model::{Inputs, Picture};
+use sandgate_rules::Key;
+use sandgate_rules::sand::RuleSet;
 use sandgate_sim::Scene;
 use sandgate_sim::bench::{INPUT_START, Observation, Request};
 use sandgate_sim::compile::Build;

@@ -50,6 +50,14 @@ impl Scope {
         })
     }
 
+    /// If this is a register that holds part of the design's state: the name of that part.
+    pub fn state(&self) -> Option<&str> {
+        self.register().and(self.notes().find_map(|note| match note {
+            Note::Label(name) => Some(name.as_str()),
+            _ => None,
+        }))
+    }
+
     /// Whether this is rust-hdl's `TristateBuffer`.
     pub fn is_tristate(&self) -> bool {
         self.atoms.iter().map(|atom| atom.path.as_str()).eq([

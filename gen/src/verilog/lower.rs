@@ -76,7 +76,15 @@ impl Lowering<'_> {
             VerilogStatement::Comment(call) => {
                 let text =
                     call.split_once('"').map_or(call.as_str(), |(_, text)| text).trim_end_matches("\")");
-                Ok(vec![Statement::Comment(text.to_owned())])
+                let Some(path) = text.strip_prefix('{').and_then(|text| text.strip_suffix('}')) else {
+                    return Ok(vec![Statement::Comment(text.to_owned())]);
+                };
+                match self.read(&path.replace('.', "$"))? {
+                    Value::Bits(Expr { kind: Kind::Const(_, Some(label)), .. }) => {
+                        Ok(vec![Statement::Comment(label.name.clone())])
+                    }
+                    _ => Err("a comment can quote only a labelled constant".into()),
+                }
             }
             VerilogStatement::Link(links) => links.iter().map(|link| self.link(link)).collect(),
             VerilogStatement::Macro(block) => self.block(block),

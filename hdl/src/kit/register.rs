@@ -13,6 +13,7 @@ pub struct Reg<T: Synth> {
     pub q: Signal<Out, T>,
     pub clock: Signal<In, Clock>,
     about: Const<Bit>,
+    holds: Const<Bit>,
     _falling_edge: bool,
     _powers_up_zero: bool,
 }
@@ -27,12 +28,19 @@ impl<T: Synth> Reg<T> {
         Self::new(false, true)
     }
 
+    /// A register that lasts from frame to frame. A run that starts in mid-scene sets it to the value that the
+    /// model gives under this name.
+    pub fn holding(state: &str) -> Self {
+        Self { holds: Const::noted(false, Note::Label(state.to_owned())), ..Self::default() }
+    }
+
     fn new(falling_edge: bool, powers_up_zero: bool) -> Self {
         Self {
             d: Signal::default(),
             q: Signal::default(),
             clock: Signal::default(),
             about: Const::noted(false, Note::Register { falling_edge, powers_up_zero }),
+            holds: Const::default(),
             _falling_edge: falling_edge,
             _powers_up_zero: powers_up_zero,
         }

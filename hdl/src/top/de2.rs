@@ -1,9 +1,9 @@
 use sandgate_constraints::Board;
-use sandgate_rules::RuleSet;
+use sandgate_rules::sand::RuleSet;
 
-use crate::game::Game;
-use crate::io::pll::Pll;
+use crate::cores::pll::Pll;
 use crate::kit::*;
+use crate::sand::game::Game;
 
 /// Wires the game to the pins of the DE2.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]

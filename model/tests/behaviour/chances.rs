@@ -1,4 +1,4 @@
-use sandgate_model::chances::RowChances;
+use sandgate_model::sand::chances::RowChances;
 
 use super::assert_chance;
 

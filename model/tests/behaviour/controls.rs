@@ -1,6 +1,8 @@
-use sandgate_model::{Game, Inputs, World};
+use sandgate_model::Inputs;
+use sandgate_model::sand::{Game, World};
 use sandgate_rules::Color;
-use sandgate_rules::geometry::{CELLS, Point};
+use sandgate_rules::geometry::Point;
+use sandgate_rules::sand::CELLS;
 
 use super::{Sandbox, assert_chance};
 

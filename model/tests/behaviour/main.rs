@@ -7,9 +7,11 @@ mod reactions;
 
 use std::ops::Range;
 
-use sandgate_model::{Game, Inputs, World};
+use sandgate_model::Inputs;
+use sandgate_model::sand::{Game, World};
+use sandgate_rules::Key;
 use sandgate_rules::geometry::Point;
-use sandgate_rules::{Element, Key, RuleSet};
+use sandgate_rules::sand::{Element, RuleSet};
 
 /// A classic game with its faucets off.
 struct Sandbox {

@@ -1,4 +1,4 @@
-use sandgate_rules::RuleSet;
+use sandgate_rules::sand::RuleSet;
 
 use super::{Sandbox, assert_chance};
 

@@ -1,4 +1,4 @@
-use sandgate_model::World;
+use sandgate_model::sand::World;
 use sandgate_rules::geometry::Point;
 
 use super::{Sandbox, assert_chance};

@@ -1,8 +1,8 @@
 //! Explosives.
 
 use sandgate_model::Inputs;
-use sandgate_rules::controls::switch::{SW_BOARD, SW_PAUSE};
 use sandgate_rules::geometry::Point;
+use sandgate_rules::sand::controls::switch::{SW_BOARD, SW_PAUSE};
 
 use crate::lab::{Lab, SCREEN, TANK, layer, points};
 

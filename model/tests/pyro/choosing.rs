@@ -1,8 +1,8 @@
 //! The rule set as a whole, and how a player reaches its elements.
 
 use sandgate_model::Inputs;
-use sandgate_rules::controls::switch::SW_BOARD;
-use sandgate_rules::{Element, RuleSet};
+use sandgate_rules::sand::controls::switch::SW_BOARD;
+use sandgate_rules::sand::{Element, RuleSet};
 
 use crate::lab::{Lab, PYRO, element};
 

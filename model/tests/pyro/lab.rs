@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use sandgate_model::{Game, Inputs, World};
+use sandgate_model::Inputs;
+use sandgate_model::sand::{Game, World};
 use sandgate_rules::geometry::Point;
-use sandgate_rules::{Element, RuleSet};
+use sandgate_rules::sand::{Element, RuleSet};
 
 pub static PYRO: LazyLock<RuleSet> = LazyLock::new(|| RuleSet::built_in("pyro").unwrap());
 

@@ -1,8 +1,8 @@
 //! Where a world lies in the SRAM. An address is {bank, row, word}, and a row is one long string of bits with its
 //! leftmost cell lowest.
 
-use sandgate_rules::geometry::{CELLS, HEIGHT, Point, WIDTH};
-use sandgate_rules::{CellWidth, Element};
+use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_rules::sand::{CELLS, CellWidth, Element};
 
 use crate::pins::sram::WORDS;
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use sandgate_model::Controls;
-use sandgate_rules::RuleSet;
-use sandgate_rules::troll::FRAMES_PER_PICTURE;
+use sandgate_model::sand::Controls;
+use sandgate_rules::sand::RuleSet;
+use sandgate_rules::sand::troll::FRAMES_PER_PICTURE;
 
 pub struct Register {
     module: &'static str,

@@ -6,9 +6,11 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::png::{PngDecoder, PngEncoder};
 use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, Limits, Rgba};
-use sandgate_model::{Picture, World};
+use sandgate_model::Picture;
+use sandgate_model::sand::World;
 use sandgate_rules::geometry::{HEIGHT, WIDTH};
-use sandgate_rules::{Color, Element, RuleSet, document};
+use sandgate_rules::sand::{Element, RuleSet};
+use sandgate_rules::{Color, document};
 
 const DATA_URL: &str = "data:image/png;base64,";
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use sandgate_model::Inputs;
 use sandgate_rules::InputError;
-use sandgate_rules::controls::{button, switch};
 use sandgate_rules::document::{Table, Value};
+use sandgate_rules::sand::controls::{button, switch};
 
 use super::MAX_FRAMES;
 use crate::bench::MAX_BYTES_PER_FRAME;

@@ -1,7 +1,7 @@
 //! What shows of a stack of paints. Working from the top down, a covered cell is never looked at again.
 
-use sandgate_rules::Element;
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_rules::sand::Element;
 
 use super::Paint;
 

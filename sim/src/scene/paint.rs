@@ -1,8 +1,9 @@
 //! One entry of a scene's `paint` list.
 
+use sandgate_rules::InputError;
 use sandgate_rules::document::Value;
 use sandgate_rules::geometry::Point;
-use sandgate_rules::{Element, InputError, RuleSet};
+use sandgate_rules::sand::{Element, RuleSet};
 
 use super::{MAX_FRAMES, Shape};
 

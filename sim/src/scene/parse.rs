@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use sandgate_model::World;
-use sandgate_rules::controls::{MAX_FAUCET_SIZE, START_FAUCET_SIZE};
+use sandgate_model::sand::World;
+use sandgate_rules::InputError;
 use sandgate_rules::document::{Document, Table, Value};
-use sandgate_rules::{InputError, RuleSet};
+use sandgate_rules::sand::RuleSet;
+use sandgate_rules::sand::controls::{MAX_FAUCET_SIZE, START_FAUCET_SIZE};
 
 use super::{MAX_FRAMES, Paint, Scene, image, inputs};
 

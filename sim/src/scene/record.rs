@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use sandgate_model::{Inputs, Picture, World};
+use sandgate_model::sand::World;
+use sandgate_model::{Inputs, Picture};
 use sandgate_rules::document::FORMAT;
 use toml::Value;
 

@@ -1,0 +1,14 @@
+//! Hardware that any design can use: the board's clock, monitor, keyboard and displays.
+
+pub(crate) mod pll;
+mod ps2;
+mod reset;
+mod scan_code;
+mod scan_code_reader;
+pub(crate) mod seven_segment;
+pub(crate) mod vga;
+
+pub use self::reset::ResetDelay;
+pub use self::scan_code::ScanCodeToEvent;
+pub use self::scan_code_reader::ScanCodeReader;
+pub use self::vga::VgaController;

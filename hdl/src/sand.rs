@@ -1,0 +1,29 @@
+//! The sand game, one module to a file. docs/sand.md has the block diagram.
+//!
+//! `W` is always the width of a cell and `B` that of a block, the fewest SRAM words that hold a whole
+//! number of cells.
+
+mod automaton;
+mod control;
+mod display;
+mod elements;
+pub(crate) mod game;
+pub(crate) mod sram;
+
+use sandgate_rules::sand::{CellWidth, RuleSet};
+
+use self::game::Game;
+use crate::kit::Block;
+
+/// The game for these rules.
+pub fn core(rules: &RuleSet) -> Box<dyn Block> {
+    match rules.cell_width() {
+        CellWidth::Four => Box::new(Game::<4, 16>::new(rules)),
+        CellWidth::Six => Box::new(Game::<6, 48>::new(rules)),
+    }
+}
+
+/// The cycle of its VGA line in which a row's first cell is visited.
+pub fn first_visit(rules: &RuleSet) -> u32 {
+    29 + 16 * rules.draws().div_ceil(2) as u32
+}

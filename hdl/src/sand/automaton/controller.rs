@@ -1,0 +1,188 @@
+use sandgate_rules::geometry::WIDTH;
+use sandgate_rules::sand::chance::{COIN_DRAW, MOVE_DRAW, PAINT_DRAW};
+use sandgate_rules::sand::{Motion, RuleSet, Trigger};
+
+use super::chances::Chances;
+use super::painter::Painter;
+use super::particle_update::ParticleUpdate;
+use super::row_reader::RowReader;
+use super::row_store::RowStore;
+use super::row_writer::RowWriter;
+use super::temp_region::TempRegion;
+use super::visit::{OldColumnOut, OutcomeOut, WindowOut};
+use super::walker::Walker;
+use crate::kit::*;
+use crate::sand::control::commands::CommandsIn;
+
+// The logic below indexes `draws` with literals, which is all that rust-hdl's own printer can follow.
+const _: () = assert!(MOVE_DRAW == 0 && COIN_DRAW == 1 && PAINT_DRAW == 2);
+
+/// Updates the world, bottom row first. While row y is visited, the SRAM fetches row y - 2 and stores row y + 2.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct CaController<const W: usize, const B: usize> {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub line_end: Signal<In, Bit>,
+    pub new_frame: Signal<In, Bit>,
+    pub commands: CommandsIn<W>,
+    pub faucet_sizes: [Signal<In, Bits<3>>; 4],
+    /// The troll sets cells alight in this update.
+    pub flames: Signal<In, Bit>,
+    pub fetch_row: Signal<Out, Bits<10>>,
+    pub store_row: Signal<Out, Bits<10>>,
+    pub block: Signal<In, Bits<8>>,
+    pub fetched: Signal<In, Bit>,
+    pub fetch_data: Signal<In, Bits<B>>,
+    pub request: Signal<In, Bit>,
+    pub store_data: Signal<Out, Bits<B>>,
+    walker: Walker,
+    reader: RowReader<W, B>,
+    current_rows: RowStore<W>,
+    old_rows: RowStore<W>,
+    /// Absent if nothing in the rules can rise.
+    risen_rows: Vec<Ram<2, 10>>,
+    region: TempRegion<W>,
+    chances: Chances,
+    painter: Painter<W>,
+    particle: ParticleUpdate<W>,
+    writer: RowWriter<W, B>,
+    loads: Signal<Local, Bit>,
+    saves: Signal<Local, Bit>,
+    random_byte: Signal<Local, Bits<8>>,
+}
+module!(CaController<W, B> as "CA_Controller");
+
+impl<const W: usize, const B: usize> CaController<W, B> {
+    pub fn new(rules: &RuleSet) -> Self {
+        let can_rise = rules.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Touching { .. }))
+            || rules.elements.iter().any(|spec| {
+                spec.motion.is_some_and(|motion| motion != Motion::Grain)
+                    || !spec.lifts.with(spec.drops).is_empty()
+            });
+        let risen_rows =
+            can_rise.then(|| Ram::new("Risen_RAM", "Where something has risen, in two rows.", WIDTH));
+        Self {
+            reader: RowReader::new(),
+            current_rows: RowStore::new(),
+            old_rows: RowStore::new(),
+            risen_rows: risen_rows.into_iter().collect(),
+            region: TempRegion::new(rules),
+            chances: Chances::new(rules.draws()),
+            painter: Painter::new(rules),
+            particle: ParticleUpdate::new(rules),
+            writer: RowWriter::new(),
+            ..Self::default()
+        }
+    }
+}
+
+impl<const W: usize, const B: usize> Logic for CaController<W, B> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(
+            self,
+            clock,
+            walker,
+            reader,
+            current_rows,
+            old_rows,
+            region,
+            chances,
+            painter,
+            particle,
+            writer
+        );
+        self.walker.reset.next = self.reset.val();
+        self.walker.line_end.next = self.line_end.val();
+        self.walker.new_frame.next = self.new_frame.val();
+        self.walker.seeded.next = self.chances.seeded.val();
+        self.fetch_row.next = self.walker.two_above.val();
+        self.store_row.next = self.walker.two_below.val();
+
+        self.reader.half.next = self.walker.y.val().get_bit(0);
+        self.reader.write.next = self.fetched.val();
+        self.reader.block.next = self.block.val();
+        self.reader.block_data.next = self.fetch_data.val();
+        self.reader.step.next = self.walker.slide.val();
+        self.reader.x.next = self.walker.x[0].val();
+        self.reader.x_valid.next = self.walker.on_screen.val().get_bit(0);
+
+        self.loads.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(1);
+        self.saves.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(7);
+        self.old_rows.read.next = self.loads.val();
+        self.old_rows.read_x.next = self.walker.x[1].val();
+        self.old_rows.write.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(2);
+        self.old_rows.write_x.next = self.walker.x[2].val();
+        self.old_rows.was_above.next = self.reader.element.val();
+        self.old_rows.was_level.next = self.old_rows.level.val();
+        self.current_rows.read.next = self.loads.val();
+        self.current_rows.read_x.next = self.walker.x[1].val();
+        self.current_rows.write.next = self.saves.val();
+        self.current_rows.write_x.next = self.walker.x[7].val();
+        self.current_rows.was_above.next = self.region.left_above.val();
+        self.current_rows.was_level.next = self.region.left_level.val();
+        self.region.next_risen.next = 0.into();
+        for i in 0..self.risen_rows.len() {
+            self.risen_rows[i].clock.next = self.clock.val();
+            self.risen_rows[i].read.next = self.loads.val();
+            self.risen_rows[i].read_address.next = self.walker.x[1].val();
+            self.risen_rows[i].write.next = self.saves.val();
+            self.risen_rows[i].write_address.next = self.walker.x[7].val();
+            self.risen_rows[i].write_data.next = self.region.left_risen.val();
+            self.region.next_risen.next = self.risen_rows[i].data.val();
+        }
+
+        self.region.slide.next = self.walker.slide.val();
+        self.region.top_row.next = !self.walker.has_row_above.val();
+        self.region.bottom_row.next = self.walker.bottom_row.val();
+        self.region.on_screen.next = self.walker.on_screen.val().get_bit(2);
+        self.region.next_above.next = self.reader.element.val();
+        self.region.next_level.next = self.current_rows.level.val();
+        self.region.next_below.next = self.current_rows.below.val();
+        self.region.next_old_level.next = self.old_rows.level.val();
+        self.region.next_old_below.next = self.old_rows.below.val();
+
+        self.chances.reset.next = self.reset.val();
+        self.chances.start.next = self.walker.starting.val();
+        self.chances.row.next = self.walker.y.val().get_bits::<9>(0);
+        self.chances.frame.next = self.commands.seed.val();
+        self.chances.step.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(4);
+
+        CommandsIn::<W>::link(&mut self.commands, &mut self.painter.commands);
+        for i in 0..4 {
+            self.painter.faucet_sizes[i].next = self.faucet_sizes[i].val();
+        }
+        self.painter.flames.next = self.flames.val();
+        self.painter.prepare.next = self.walker.preparing.val();
+        self.painter.y.next = self.walker.y.val();
+        self.painter.decide.next = self.walker.decide.val();
+        self.painter.x.next = self.walker.x[5].val();
+        self.painter.centre.next = self.region.window.centre.val();
+        self.painter.paint_draw.next = self.chances.draws[2].val();
+        self.random_byte.next = bit_cast::<8, 4>(self.chances.draws[1].val()) << 4
+            | bit_cast::<8, 4>(self.chances.draws[0].val());
+        self.painter.noise.next = self.random_byte.val().get_bits::<W>(0);
+
+        WindowOut::<W>::join(&mut self.region.window, &mut self.particle.window);
+        OldColumnOut::<W>::join(&mut self.region.old, &mut self.particle.old);
+        OutcomeOut::<W>::join(&mut self.particle.outcome, &mut self.region.outcome);
+        self.particle.decide.next =
+            self.walker.decide.val() && !self.commands.paused.val() && !self.commands.fill.val();
+        self.particle.slide.next = self.walker.slide.val();
+        self.particle.painted.next = self.painter.painted.val();
+        self.particle.paint.next = self.painter.paint.val();
+        self.particle.frozen.next = self.painter.frozen.val();
+        for d in 0..self.particle.draws.len() {
+            self.particle.draws[d].next = self.chances.draws[d].val();
+        }
+
+        self.writer.reverse.next = self.walker.y.val().get_bit(0);
+        self.writer.write.next = self.saves.val();
+        self.writer.x.next = self.walker.x[7].val();
+        self.writer.element.next = self.region.left_below.val();
+        self.writer.read.next = self.request.val();
+        self.writer.block.next = self.block.val();
+        self.store_data.next = self.writer.block_data.val();
+    }
+}

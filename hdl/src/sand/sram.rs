@@ -1,0 +1,201 @@
+use crate::cores::vga::{H_TOTAL, V_VISIBLE};
+use crate::kit::*;
+
+const ROWS: u64 = V_VISIBLE;
+
+/// Shares one asynchronous SRAM among three rows. In each VGA line it fetches one row, reads another to
+/// show, and stores a third, a block of each per phase. Reads use one bank and writes the other.
+///
+/// Every access lasts at least two cycles, the bus rests for a cycle whenever it turns round, and every pin
+/// is a register. An address is {bank, row, word}. The pins follow `cycle` by one cycle.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SramController<const B: usize> {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    /// Must end together with the VGA controller's, which keeps phases in step with lines.
+    pub reset: Signal<In, Bit>,
+    /// Swaps the banks.
+    pub new_frame: Signal<In, Bit>,
+    /// The rows for this line. One past the bottom of the screen is skipped.
+    pub fetch_row: Signal<In, Bits<10>>,
+    pub show_row: Signal<In, Bits<10>>,
+    pub store_row: Signal<In, Bits<10>>,
+    /// This phase's block, from the left.
+    pub block: Signal<Out, Bits<8>>,
+    pub read_data: Signal<Out, Bits<B>>,
+    /// `read_data` is the fetched row's block.
+    pub fetched: Signal<Out, Bit>,
+    /// `read_data` is the shown row's block.
+    pub shown: Signal<Out, Bit>,
+    /// Asks for `store_data`, from the next cycle to the end of the phase.
+    pub request: Signal<Out, Bit>,
+    pub store_data: Signal<In, Bits<B>>,
+    pub address: Signal<Out, Bits<18>>,
+    pub oe_n: Signal<Out, Bit>,
+    pub we_n: Signal<Out, Bit>,
+    pub dq: Signal<InOut, Bits<16>>,
+    blocks_in_row: Const<Bits<8>>,
+    cycle: Reg<Bits<5>>,
+    phase: Reg<Bits<8>>,
+    first_word: Reg<Bits<8>>,
+    in_row: Reg<Bit>,
+    read_bank: Reg<Bit>,
+    incoming: Reg<Bits<B>>,
+    has_fetched: Reg<Bit>,
+    has_shown: Reg<Bit>,
+    requests: Reg<Bit>,
+    address_pins: Reg<Bits<18>>,
+    oe_pin: Reg<Bit>,
+    strobe_n: Reg<Bit>,
+    /// Writes of two cycles each have no rising edge on which the address stands still.
+    late_strobe_n: Vec<Reg<Bit>>,
+    drive: Reg<Bit>,
+    dq_out: Reg<Bits<16>>,
+    dq_in: Reg<Bits<16>>,
+    buffer: TristateBuffer<Bits<16>>,
+    word_offsets: Vec<Const<Bits<8>>>,
+}
+module!(SramController<B> as "SRAM_Controller", B, ROWS, Self::WORDS, Self::WORD_STEP, Self::LAST_PHASE,
+    Self::TOP_WORD);
+
+impl<const B: usize> SramController<B> {
+    const WORDS: usize = B / 16;
+    const WORD_STEP: u64 = Self::WORDS as u64;
+    const TOP_WORD: u64 = B as u64 - 16;
+    const LAST_PHASE: u64 = 2 * H_TOTAL / (6 * Self::WORD_STEP + 2) - 1;
+    pub const HAS_LATE_STROBE: bool = Self::WORDS > 1;
+
+    pub fn new(blocks_in_row: usize) -> Self {
+        Self {
+            blocks_in_row: Const::number(blocks_in_row),
+            late_strobe_n: Self::HAS_LATE_STROBE.then(Reg::falling_edge).into_iter().collect(),
+            word_offsets: (0..Self::WORDS).map(Const::number).collect(),
+            ..Self::default()
+        }
+    }
+}
+
+impl<const B: usize> Logic for SramController<B> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(
+            self,
+            clock,
+            cycle,
+            phase,
+            first_word,
+            in_row,
+            read_bank,
+            incoming,
+            has_fetched,
+            has_shown
+        );
+        dff_setup!(self, clock, requests, address_pins, oe_pin, strobe_n, drive, dq_out, dq_in);
+        self.block.next = self.phase.q.val();
+        self.read_data.next = self.incoming.q.val();
+        self.fetched.next = self.has_fetched.q.val();
+        self.shown.next = self.has_shown.q.val();
+        self.request.next = self.requests.q.val();
+        self.address.next = self.address_pins.q.val();
+        self.oe_n.next = self.oe_pin.q.val();
+        self.we_n.next = self.strobe_n.q.val();
+        for i in 0..self.late_strobe_n.len() {
+            self.late_strobe_n[i].clock.next = self.clock.val();
+            self.late_strobe_n[i].d.next = self.strobe_n.q.val();
+            self.we_n.next = self.late_strobe_n[i].q.val();
+        }
+        Signal::<InOut, Bits<16>>::link(&mut self.dq, &mut self.buffer.bus);
+        self.buffer.write_enable.next = self.drive.q.val();
+        self.buffer.write_data.next = self.dq_out.q.val();
+
+        self.dq_in.d.next = self.buffer.read_data.val();
+        self.cycle.d.next = self.cycle.q.val() + 1;
+        self.has_fetched.d.next = false;
+        self.has_shown.d.next = false;
+        self.requests.d.next = false;
+
+        for word in 0..Self::WORDS {
+            if self.cycle.q.val().index() == 2 * word {
+                comment!("Read a word of the fetched row.");
+                self.oe_pin.d.next = !(self.in_row.q.val() && self.fetch_row.val() < ROWS);
+                self.address_pins.d.next = (self.fetch_row.val().get_bits::<18>(0) << 8
+                    | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0))
+                .replace_bit(17, self.read_bank.q.val());
+            }
+            if self.cycle.q.val().index() == 2 * (Self::WORDS + word) {
+                comment!("Read a word of the shown row.");
+                self.oe_pin.d.next = !(self.in_row.q.val() && self.show_row.val() < ROWS);
+                self.address_pins.d.next = (self.show_row.val().get_bits::<18>(0) << 8
+                    | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0))
+                .replace_bit(17, self.read_bank.q.val());
+            }
+        }
+        for word in 0..(2 * Self::WORDS) {
+            if self.cycle.q.val().index() == 2 * word + 3 {
+                comment!("Take in the word that was addressed three cycles ago.");
+                self.incoming.d.next = self.incoming.q.val().get_bits::<B>(16)
+                    | self.dq_in.q.val().get_bits::<B>(0) << Self::TOP_WORD;
+            }
+        }
+        if self.cycle.q.val() == 1 {
+            self.requests.d.next = self.in_row.q.val();
+        }
+        if self.cycle.q.val().index() == 2 * Self::WORDS + 1 {
+            self.has_fetched.d.next = self.in_row.q.val();
+        }
+        if self.cycle.q.val().index() == 4 * Self::WORDS + 1 {
+            self.has_shown.d.next = self.in_row.q.val();
+        }
+        if self.cycle.q.val().index() == 4 * Self::WORDS {
+            comment!("Let the SRAM release the bus.");
+            self.oe_pin.d.next = true;
+            self.address_pins.d.next = (bit_cast::<18, 10>(self.store_row.val()) << 8
+                | bit_cast::<18, 8>(self.first_word.q.val()))
+            .replace_bit(17, !self.read_bank.q.val());
+        }
+        for word in 0..Self::WORDS {
+            if self.cycle.q.val().index() == 4 * Self::WORDS + 2 * word + 1 {
+                comment!("Write a word of the stored row.");
+                self.dq_out.d.next = self.store_data.val().get_bits::<16>(16 * word);
+                self.drive.d.next = self.in_row.q.val() && self.store_row.val() < ROWS;
+                self.strobe_n.d.next = !(self.in_row.q.val() && self.store_row.val() < ROWS);
+                if word > 0 {
+                    self.address_pins.d.next = self.address.val().get_bits::<18>(8) << 8
+                        | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0);
+                }
+            }
+            if self.cycle.q.val().index() == 4 * Self::WORDS + 2 * word + 2 {
+                comment!("End the write while its address and data stand still.");
+                self.strobe_n.d.next = true;
+            }
+        }
+        if self.cycle.q.val().index() == 6 * Self::WORDS + 1 {
+            comment!("Release the bus and move on to the next block.");
+            self.drive.d.next = false;
+            self.cycle.d.next = 0.into();
+            self.phase.d.next = self.block.val() + 1;
+            self.first_word.d.next = self.first_word.q.val() + Self::WORD_STEP;
+            self.in_row.d.next = self.block.val() < self.blocks_in_row.val() - 1;
+            if self.block.val() == Self::LAST_PHASE {
+                self.phase.d.next = 0.into();
+                self.first_word.d.next = 0.into();
+                self.in_row.d.next = true;
+            }
+        }
+
+        if self.new_frame.val() {
+            self.read_bank.d.next = !self.read_bank.q.val();
+        }
+        if self.reset.val() {
+            self.cycle.d.next = 0.into();
+            self.phase.d.next = 0.into();
+            self.first_word.d.next = 0.into();
+            self.in_row.d.next = true;
+            self.read_bank.d.next = false;
+            self.address_pins.d.next = 0.into();
+            self.oe_pin.d.next = true;
+            self.strobe_n.d.next = true;
+            self.drive.d.next = false;
+        }
+    }
+}

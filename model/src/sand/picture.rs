@@ -1,0 +1,42 @@
+//! The game on the monitor.
+
+use sandgate_rules::Color;
+use sandgate_rules::geometry::Point;
+use sandgate_rules::sand::troll::{self, Ink};
+use sandgate_rules::sand::{CELLS, RuleSet};
+
+use crate::Picture;
+use crate::sand::controls::Controls;
+use crate::sand::world::World;
+
+impl Picture {
+    /// The cells in their exact colours.
+    pub fn of_world(world: &World, rules: &RuleSet) -> Self {
+        let palette = rules.palette();
+        let mut pixels: Vec<[u8; 3]> = Vec::with_capacity(CELLS);
+        world.rows().for_each(|row| {
+            pixels.extend(row.iter().map(|code| palette[usize::from(*code) % palette.len()].0))
+        });
+        Self { rgb: pixels.into_flattened() }
+    }
+
+    /// Draws the cursor, and the troll over it.
+    pub(crate) fn with_overlays(mut self, controls: &Controls) -> Self {
+        let (x, y, radius) = (controls.cursor.x as i64, controls.cursor.y as i64, i64::from(controls.radius));
+        let cross =
+            (-radius..=radius).flat_map(|arm| [Point::checked(x + arm, y), Point::checked(x, y + arm)]);
+        cross.flatten().for_each(|point| self.set(point, Color::CURSOR));
+
+        let Some(age) = controls.troll_age else { return self };
+        let picture = usize::from(age / troll::FRAMES_PER_PICTURE) % troll::PICTURES;
+        let inks: Vec<Vec<Ink>> = (0..troll::PICTURE_HEIGHT)
+            .map(|y| (0..troll::PICTURE_WIDTH).map(|x| troll::ink(picture, x, y)).collect())
+            .collect();
+        World::points().for_each(|point| match inks[point.y / troll::SCALE][point.x / troll::SCALE] {
+            Ink::Clear => {}
+            Ink::Black => self.set(point, Color::BLACK),
+            Ink::White => self.set(point, Color::WHITE),
+        });
+        self
+    }
+}

@@ -1,0 +1,23 @@
+//! The sand game's rule files, and the facts that its model and its hardware share.
+//!
+//! Nothing here updates a cell. The two sides each do that in their own way, which is what makes
+//! comparing them worthwhile.
+
+mod builtin;
+pub mod chance;
+pub mod controls;
+mod element;
+mod parse;
+mod rule;
+mod rule_set;
+pub mod troll;
+
+pub use self::builtin::BUILT_IN;
+pub use self::element::{Brush, Element, ElementSet, ElementSpec, Motion};
+pub use self::rule::{Place, Places, Rule, Trigger};
+pub use self::rule_set::{CellWidth, RuleSet};
+
+/// Every pixel is a cell.
+pub const CELLS: usize = crate::geometry::PIXELS;
+/// The leftmost column of each faucet.
+pub const FAUCET_X: [usize; 4] = [120, 248, 376, 504];

@@ -1,0 +1,39 @@
+//! The rule sets that ship with sandgate, and how a name on a command line finds one.
+
+use std::path::Path;
+
+use crate::document::{self, InputError};
+use crate::sand::rule_set::RuleSet;
+
+/// Each built-in rule set's name and text.
+pub const BUILT_IN: [(&str, &str); 3] = [
+    ("classic", include_str!("../../builtin/classic.toml")),
+    ("pyro", include_str!("../../builtin/pyro.toml")),
+    ("starter", include_str!("../../builtin/starter.toml")),
+];
+
+impl RuleSet {
+    /// The built-in rule set of this name, in any letter case.
+    pub fn built_in(name: &str) -> Option<Self> {
+        let (name, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+        Some(Self::parse(name, text).expect("tests parse every built-in rule set"))
+    }
+
+    /// The built-in rule set of this name, or else the file at this path from `folder`.
+    pub fn open(name_or_path: &Path, folder: &Path) -> Result<Self, InputError> {
+        if let Some(rules) = name_or_path.to_str().and_then(Self::built_in) {
+            return Ok(rules);
+        }
+        let path = folder.join(name_or_path);
+        if !path.exists() {
+            return Err(document::not_found(&path, "rule set", BUILT_IN.map(|(name, _)| name)));
+        }
+        Self::parse(&path.display().to_string(), &document::read_text(&path)?)
+    }
+}
+
+impl Default for RuleSet {
+    fn default() -> Self {
+        Self::built_in("classic").expect("classic is built in")
+    }
+}

@@ -1,0 +1,112 @@
+//! A rule file's `element` list.
+
+use super::fraction::fraction;
+use super::names::Names;
+use crate::color::Color;
+use crate::document::{InputError, Table, Value};
+use crate::sand::chance::Chance;
+use crate::sand::controls::Control;
+use crate::sand::element::{Brush, Element, ElementSet, ElementSpec, Motion};
+
+const FIELDS: [&str; 10] =
+    ["name", "color", "key", "source", "brush", "motion", "sinks_in", "lifts", "drops", "tags"];
+
+pub(super) fn parse(list: Value) -> Result<(Vec<ElementSpec>, Names), InputError> {
+    let items = list.items();
+    if !(2..=Element::LIMIT).contains(&items.len()) {
+        return Err(list.error(format!(
+            "a rule set has 2 to {} elements, not {}",
+            Element::LIMIT,
+            items.len()
+        )));
+    }
+    let tables = items.into_iter().map(|item| item.table(&FIELDS)).collect::<Result<Vec<_>, _>>()?;
+
+    let mut names = Names::default();
+    for table in &tables {
+        names.add_element(table.require("name")?)?;
+    }
+    for (code, table) in (0..).zip(&tables) {
+        table.items("tags").into_iter().try_for_each(|tag| names.add_tag(tag, Element(code)))?;
+    }
+
+    let mut specs: Vec<ElementSpec> = Vec::new();
+    for table in &tables {
+        let spec = element(table, &names)?;
+        check(&spec, &specs).map_err(|cause| table.whole.error(format!("`{}` {cause}", spec.name)))?;
+        specs.push(spec);
+    }
+    let gases =
+        (0..).zip(&specs).filter(|(_, spec)| spec.motion == Some(Motion::Gas)).map(|(code, _)| Element(code));
+    let gases: ElementSet = gases.collect();
+    for spec in specs.iter_mut().filter(|spec| matches!(spec.motion, Some(Motion::Powder | Motion::Liquid))) {
+        spec.sinks_in = spec.sinks_in.with(gases);
+    }
+    Ok((specs, names))
+}
+
+fn element(table: &Table, names: &Names) -> Result<ElementSpec, InputError> {
+    let set = |field| Ok(table.read(field, |value| names.set(value))?.unwrap_or_default());
+    Ok(ElementSpec {
+        name: table.require("name")?.text()?.to_owned(),
+        color: color(table.require("color")?)?,
+        key: table.read("key", Value::key)?,
+        source: table.read("source", |value| names.element(value))?,
+        brush: table.read("brush", brush)?.unwrap_or_default(),
+        motion: table.read("motion", motion)?.flatten(),
+        sinks_in: set("sinks_in")?,
+        lifts: set("lifts")?,
+        drops: set("drops")?,
+    })
+}
+
+fn check(spec: &ElementSpec, earlier: &[ElementSpec]) -> Result<(), String> {
+    let carries = !spec.lifts.with(spec.drops).is_empty();
+    let falls = spec.motion.is_some_and(|motion| motion != Motion::Gas);
+    let cause = if let Some(twin) = earlier.iter().find(|other| other.color == spec.color) {
+        &format!("has the same colour as `{}`, so a saved world could not tell them apart", twin.name)
+    } else if let Some(twin) = earlier.iter().find(|other| other.key.is_some() && other.key == spec.key) {
+        &format!("has the same key as `{}`", twin.name)
+    } else if let Some(key) = spec.key.filter(|key| Control::of(*key).is_some()) {
+        &format!("has the key `{}`, which is one of the game's controls", key.name())
+    } else if spec.color == Color::CURSOR {
+        "has the colour #ff00ff, which is the cursor's"
+    } else if earlier.is_empty() && (spec.motion.is_some() || carries) {
+        "is the first element, which is empty space and moves nothing"
+    } else if !spec.sinks_in.is_empty() && !falls {
+        "has `sinks_in` but no motion that falls"
+    } else if carries && spec.motion.is_some() {
+        "has a motion, but only a fixed element can have `lifts` or `drops`"
+    } else if spec.lifts.with(spec.drops).contains(Element::BLANK) {
+        "cannot lift or drop empty space"
+    } else if spec.source.is_some() && spec.key.is_none() {
+        "has a `source` but no `key` to select it with"
+    } else {
+        return Ok(());
+    };
+    Err(cause.to_owned())
+}
+
+fn color(value: Value) -> Result<Color, InputError> {
+    let digits = value.text().ok().map(|text| text.strip_prefix('#').unwrap_or(text));
+    let digits =
+        digits.filter(|digits| digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let packed = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+    packed.map(Color::unpack).ok_or_else(|| value.must_be("six hex digits in quotes, such as \"#eecc80\""))
+}
+
+fn motion(value: Value) -> Result<Option<Motion>, InputError> {
+    let moving = Motion::NAMES.map(|(name, motion)| (name, Some(motion)));
+    value.word("motion", &[&moving[..], &[("fixed", None)]].concat())
+}
+
+fn brush(value: Value) -> Result<Brush, InputError> {
+    if value.text().is_ok_and(|text| text.eq_ignore_ascii_case("stripes")) {
+        return Ok(Brush::Stripes);
+    }
+    value
+        .share()
+        .map_err(|_| value.must_be("from 0 to 1 in steps of 1/16, such as \"3/4\", or \"stripes\""))?;
+    let share = fraction(value, 16)?;
+    Ok(if share == Chance::ALWAYS { Brush::Solid } else { Brush::Share(share) })
+}
