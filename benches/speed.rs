@@ -1,20 +1,25 @@
 //! `make bench`. Each pair is timed in turns within this one run, and the fastest turn of each side counts, since
 //! noise only ever slows a run down. Name sections to run only those: model, rtl, cores, waiting, memory.
 
+#[path = "../sim/tests/draft/mod.rs"]
+mod draft;
+
 use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use sandgate_constraints::Board;
-use sandgate_gen::Project;
+use sandgate_gen::project::Project;
 use sandgate_gen::verilog::translate_in_stock_shape;
-use sandgate_model::Inputs;
+use sandgate_hdl::top::Top;
+use sandgate_model::Input;
 use sandgate_model::sand::{Game, Method};
 use sandgate_rules::sand::RuleSet;
-use sandgate_sim::Scene;
+use sandgate_sim::check::{Verdict, diff};
 use sandgate_sim::compile::Build;
-use sandgate_sim::diff::{Playback, Span, Verdict, diff};
-use sandgate_sim::rtl::Simulator;
+use sandgate_sim::engine::{Engine, Playback, Simulator, Span};
+
+use self::draft::Draft;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 const TURNS: usize = 3;
@@ -56,21 +61,22 @@ fn time(work: impl FnOnce()) -> Duration {
     start.elapsed()
 }
 
-fn falling(rules: &str) -> Scene {
-    Scene::parse("falling".as_ref(), FALLING, RuleSet::built_in(rules).as_ref()).unwrap()
+fn falling(rules: &str) -> Draft {
+    Draft::parse(&format!("rules = '{rules}'\n{FALLING}")).unwrap()
 }
 
 fn model() {
     const FRAMES: u32 = 100;
     for rules in RULE_SETS {
-        let scene = Scene { faucets: [0; 4], ..falling(rules) };
+        let mut scene = falling(rules);
+        scene.stage.faucets = [0; 4];
         for (state, frame, target) in [("falling", 0, 4), ("settled", SETTLING_FRAMES, 30)] {
             let world = scene.game_at(frame).world().clone();
             let mut endings = Vec::new();
             let [plain, fast, portable] = race(TURNS, |contestant| {
                 let method = [Method::Plain, Method::Fast, Method::Portable][contestant];
-                let mut game = Game::new(&scene.rules, world.clone(), [0; 4]).using(method);
-                let elapsed = time(|| (0..FRAMES).for_each(|_| game.update(&Inputs::default())));
+                let mut game = Game::new(&scene.stage.rules, world.clone(), [0; 4]).using(method);
+                let elapsed = time(|| (0..FRAMES).for_each(|_| game.advance(&Input::default())));
                 endings.push(game.world().clone());
                 elapsed / FRAMES
             });
@@ -90,12 +96,11 @@ fn rtl() {
     const SPAN: Span = Span { from: 0, to: 10 };
     let board = Board::named("de2").unwrap();
     for rules in RULE_SETS {
-        let scene = falling(rules);
-        let project = Project::generate(&scene.rules, &board).unwrap();
-        let stock_files =
-            translate_in_stock_shape(sandgate_hdl::design(&scene.rules, &board).unwrap().top.as_ref())
-                .unwrap()
-                .files;
+        let draft = falling(rules);
+        let (scene, project) =
+            (draft.scene(), sandgate_gen::sand::project(&draft.stage.rules, &board).unwrap());
+        let top = Top::new(sandgate_hdl::sand::core(&draft.stage.rules), &board).unwrap();
+        let stock_files = translate_in_stock_shape(&top).unwrap().files;
         let stock = Simulator::build(
             PROGRAM.as_ref(),
             &Project { files: stock_files, ..project.clone() },
@@ -105,14 +110,16 @@ fn rtl() {
         let ours = Simulator::build(PROGRAM.as_ref(), &project, Build::Profiled).unwrap();
 
         let check = |simulator: &Simulator, span| {
-            let verdict = diff(simulator, &scene, span, |_| ControlFlow::Continue(())).unwrap();
+            let verdict =
+                diff(simulator, &scene, scene.model_at(0), span, |_| ControlFlow::Continue(())).unwrap();
             assert!(matches!(verdict, Verdict::Agreed(_)), "a build under test differs from the model");
         };
         check(&stock, Span { from: 0, to: 2 });
         let hardware_frames = SPAN.frames() + 2;
         let run_bare = |simulator: &Simulator| {
-            let mut playback = Playback::start(simulator, &scene, &scene.game_at(0), SPAN).unwrap();
-            (0..hardware_frames).for_each(|_| _ = playback.observe().unwrap());
+            let mut playback = Playback::start(simulator, &scene, scene.model_at(0).state(), SPAN).unwrap();
+            (0..SPAN.frames()).for_each(|_| playback.advance().unwrap());
+            playback.picture().unwrap();
         };
         let [stock, bare] = race(TURNS, |contestant| time(|| run_bare([&stock, &ours][contestant])));
         let rate = |seconds: f64| f64::from(hardware_frames) / seconds;
@@ -148,7 +155,8 @@ fn time_sandgate(arguments: &str) -> Duration {
 /// Puts the build that long runs use in the cache.
 fn warm_up(rules: &str) {
     let project =
-        Project::generate(&RuleSet::built_in(rules).unwrap(), &Board::named("de2").unwrap()).unwrap();
+        sandgate_gen::sand::project(&RuleSet::built_in(rules).unwrap(), &Board::named("de2").unwrap())
+            .unwrap();
     Simulator::build(PROGRAM.as_ref(), &project, Build::for_frames(u64::MAX).unwrap()).unwrap();
 }
 

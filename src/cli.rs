@@ -1,31 +1,49 @@
 //! The commands, and the options that several of them share.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::builder::{PossibleValuesParser, RangedI64ValueParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use sandgate_constraints::Board;
-use sandgate_rules::InputError;
-use sandgate_rules::sand::RuleSet;
-use sandgate_sim::scene::MAX_FRAMES;
+use clap::builder::{PossibleValuesParser, RangedI64ValueParser};
+use clap::{Subcommand, ValueEnum};
+use sandgate_sim::script::MAX_FRAMES;
 
-use crate::{diff, fit, generate, play, rules, scenes, sim};
+use crate::designs::Designs;
+use crate::{diff, fit, generate, play, scenes, sim, variants};
 
-/// A falling-sand game as FPGA hardware, checked frame by frame against a golden model.
-#[derive(Parser)]
-#[command(
-    version,
-    after_help = "\
+const EXAMPLES: &str = "\
 Examples:
-  sandgate play garden            Play in a window
+  sandgate scenes                 List the built-in scenes
+  sandgate play SCENE             Play in a window
+  sandgate diff SCENE             Check the Verilog against the model
   sandgate gen --out my-project   Write a Quartus project for the DE2
-  sandgate diff demo              Check the Verilog against the model
 
-Exit codes: 0 passed, 1 a check failed, 2 bad input or usage, 3 a tool is missing or failed."
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
+Exit codes: 0 passed, 1 a check failed, 2 bad input or usage, 3 a tool is missing or failed.";
+
+/// The whole command line, with what each of the `designs` adds to it.
+pub fn command(designs: &Designs) -> clap::Command {
+    let kinds = || designs.variants().map(|variants| variants.kind());
+    let program = Command::augment_subcommands(clap::Command::new("sandgate"))
+        .about("Real-time physics as FPGA hardware, checked frame by frame against a golden model")
+        .version(env!("CARGO_PKG_VERSION"))
+        .after_help(EXAMPLES)
+        .subcommand_required(true)
+        .arg_required_else_help(true);
+    let program = program.mut_subcommands(|command| {
+        let has = |id: &str| command.get_arguments().any(|argument| argument.get_id() == id);
+        if !has("design") {
+            return command;
+        }
+        let rivals = has("rtl").then_some("rtl");
+        command
+            .mut_arg("design", |design| design.value_parser(PossibleValuesParser::new(designs.names())))
+            .args(kinds().map(|kind| variants::flag(kind).conflicts_with_all(rivals)))
+    });
+    program.subcommands(kinds().map(variants::command))
+}
+
+/// What the user typed to start it.
+pub fn program_name() -> String {
+    let typed = std::env::args_os().next().unwrap_or_default();
+    Path::new(&typed).file_stem().map_or("sandgate".to_owned(), |name| name.display().to_string())
 }
 
 #[derive(Subcommand)]
@@ -40,8 +58,8 @@ pub enum Command {
     Play(play::Args),
     /// Estimate the design's size and speed with Yosys and nextpnr
     Fit(fit::Args),
-    /// Check a rule file and print its table
-    Rules(rules::Args),
+    /// List the designs
+    Designs,
     /// List the built-in scenes, or print one
     Scenes(scenes::Args),
     /// Say which outside tools are ready, and how to get the rest
@@ -53,42 +71,12 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
-pub struct RulesOption {
-    /// A built-in rule set or a rule file [default: classic, unless a scene names its own]
-    #[arg(long = "rules", value_name = "NAME|FILE")]
-    pub rules: Option<PathBuf>,
-}
-
-impl RulesOption {
-    pub fn open(&self) -> Result<Option<RuleSet>, InputError> {
-        self.rules.as_deref().map(|rules| RuleSet::open(rules, Path::new(""))).transpose()
-    }
-
-    /// The rule file, unless the rules are built in.
-    pub fn file(&self) -> Option<PathBuf> {
-        self.rules.clone().filter(|rules| rules.to_str().and_then(RuleSet::built_in).is_none())
-    }
-}
-
-#[derive(Args)]
-pub struct BoardOption {
-    /// The board to wire the game to
-    #[arg(long, default_value = "de2", ignore_case = true, value_parser = board_parser())]
-    pub board: Board,
-}
-
-fn board_parser() -> impl TypedValueParser<Value = Board> {
-    PossibleValuesParser::new(Board::all().map(|board| board.name))
-        .try_map(|name| Board::named(&name).ok_or("no such board"))
-}
-
 pub fn frame_parser() -> RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(..=i64::from(MAX_FRAMES))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Engine {
+pub enum EngineName {
     /// The Verilog in Verilator, seen at its pins
     Rtl,
     /// The golden model, which needs no other tool

@@ -9,20 +9,22 @@ mod waves;
 
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use sandgate_gen::Project;
+use sandgate_gen::project::Project;
 use sandgate_sim::compile::Build;
-use sandgate_sim::diff::Span;
-use sandgate_sim::rtl::Simulator;
-use sandgate_sim::scene::MAX_FRAMES;
-use sandgate_sim::{Scene, synthesis};
+use sandgate_sim::engine::{Simulator, Span};
+use sandgate_sim::fit;
+use sandgate_sim::script::{MAX_FRAMES, Scene};
 
 use self::jobs::Shard;
 pub use self::reports::Reports;
-use crate::cli::{BoardOption, RulesOption};
+use crate::designs::{Designs, origin};
+use crate::hardware::{Hardware, HardwareOrProjectArgs};
 use crate::output::{self, note, say};
-use crate::{Outcome, progress, scenes};
+use crate::scenes::Opened;
+use crate::{Design, Outcome, progress, scenes};
 
 const DEFAULT_OUT: &str = "out/diff";
 /// The longest scene may start again from its own last frame.
@@ -30,25 +32,20 @@ const FURTHEST: u32 = 2 * MAX_FRAMES;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Compares the cells in the SRAM, the picture on the monitor and the board's lights in every frame, and writes
+Compares the design's state in memory, the picture on the monitor and the board's lights in every frame, and writes
 report.html. Exits with 1 at the first difference or broken pin rule.
 
 Examples:
-  sandgate diff demo keyboard board
+  sandgate diff SCENE ANOTHER
   sandgate diff mine.toml --rtl my-project --junit results.xml
   sandgate diff long.toml --slice --shard 2/4
-  sandgate diff garden --from 100000 --frames 100060")]
+  sandgate diff SCENE --from 100000 --frames 100060")]
 pub struct Args {
-    /// Built-in scenes, scene files or saved worlds
+    /// Built-in scenes, scene files or saved states
     #[arg(required = true, value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     #[command(flatten)]
-    rules: RulesOption,
-    #[command(flatten)]
-    board: BoardOption,
-    /// Check a project that `gen` wrote, as it now stands on disk, with its own rules and board
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["rules", "board"])]
-    rtl: Option<PathBuf>,
+    hardware: HardwareOrProjectArgs,
     /// The last frame to check [default: the scene's; past its end, --from runs for the scene's length]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(FURTHEST)))]
     frames: Option<u32>,
@@ -67,7 +64,7 @@ pub struct Args {
     /// Picks the random values that registers hold at power-up
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u16,
-    /// Check Yosys's netlist of the Verilog. The scene must start from the power-up controls
+    /// Check Yosys's netlist of the Verilog. The scene must start from the power-up settings
     #[arg(long, conflicts_with_all = ["from", "slice", "trace"])]
     netlist: bool,
     /// On a mismatch, write the lines round it as an FST file, with a signal list for GTKWave
@@ -87,6 +84,7 @@ pub struct Args {
 /// The part of a scene that this run checks.
 struct Plan {
     argument: PathBuf,
+    design: Arc<dyn Design>,
     scene: Scene,
     span: Span,
     /// The rest is another shard's.
@@ -100,24 +98,24 @@ struct Case {
     simulator: Simulator,
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
+pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     let mut reports = Reports::new(&args.out, args.junit.clone(), args.json);
-    check(args, &mut reports).inspect_err(|error| reports.fail(format_args!("{error:#}")))
+    check(args, designs, &mut reports).inspect_err(|error| reports.fail(format_args!("{error:#}")))
 }
 
-fn check(args: &Args, reports: &mut Reports) -> Result<Outcome> {
-    output::protect(args.scenes.iter().flat_map(|scene| scenes::files_read(scene, &args.rules)));
-    output::protect(args.rtl.iter().flat_map(|folder| Project::files_in(folder)));
+fn check(args: &Args, designs: &Designs, reports: &mut Reports) -> Result<Outcome> {
+    output::protect(args.scenes.iter().flat_map(|scene| scenes::files_read(scene, designs)));
+    output::protect(args.hardware.files(designs));
     reports.begin()?;
-    let saved = args.rtl.as_deref().map(Project::inspect).transpose()?.map(|saved| {
-        (reports.results.faults, reports.results.warnings) = (saved.faults, saved.unchecked);
-        saved.project
-    });
-    let plans = plan(args, saved.as_ref(), &mut reports.results.warnings)?;
+    let hardware = args.hardware.open(designs)?;
+    if let Some(saved) = &hardware.saved {
+        (reports.results.faults, reports.results.warnings) = (saved.faults.clone(), saved.unchecked.clone());
+    }
+    let plans = plan(args, &hardware, &mut reports.results.warnings)?;
     reports.accept()?;
     reports.results.warnings.iter().for_each(|warning| note!("warning: {warning}"));
 
-    let cases = if reports.results.faults.is_empty() { build(args, plans, saved)? } else { Vec::new() };
+    let cases = if reports.results.faults.is_empty() { build(args, plans, &hardware)? } else { Vec::new() };
     reports.results.gather(args, &cases, jobs::run(&cases, args.jobs, args.slice)?);
     let results = &reports.results;
     results.write_pictures()?;
@@ -137,13 +135,12 @@ fn check(args: &Args, reports: &mut Reports) -> Result<Outcome> {
 }
 
 /// Reads every scene before anything is compiled, so that a mistake shows at once.
-fn plan(args: &Args, saved: Option<&Project>, warnings: &mut Vec<String>) -> Result<Vec<Plan>> {
-    let rules = saved.map(|project| project.rules.clone()).or(args.rules.open()?);
+fn plan(args: &Args, hardware: &Hardware, warnings: &mut Vec<String>) -> Result<Vec<Plan>> {
     let mut plans = Vec::new();
     for (number, argument) in args.scenes.iter().enumerate() {
-        let scene = scenes::open(argument, rules.as_ref())?;
-        let own_end =
-            if args.from < scene.frames { scene.frames } else { FURTHEST.min(args.from + scene.frames) };
+        let Opened { design, scene, .. } = scenes::open(argument, hardware)?;
+        let length = scene.script.frames;
+        let own_end = if args.from < length { length } else { FURTHEST.min(args.from + length) };
         let whole = Span { from: args.from, to: args.frames.unwrap_or(own_end) };
         let name = argument.display();
         ensure!(
@@ -154,38 +151,38 @@ fn plan(args: &Args, saved: Option<&Project>, warnings: &mut Vec<String>) -> Res
         );
         warnings.extend(scenes::late_events(argument, &scene, whole.to));
         if let Some(span) = args.shard.part(whole, number, args.scenes.len(), args.slice) {
-            let is_from_pins = span.from == 0 && scene.faucets == Scene::blank(scene.rules.clone()).faucets;
+            let is_from_pins = span.from == 0 && scene.starts_as_at_power_up();
             ensure!(
                 is_from_pins || !args.netlist,
-                "{name}: a netlist is driven by its pins alone, so it can neither take `faucets` nor start in mid-scene"
+                "{name}: a netlist is driven by its pins alone, so it can start neither from other settings than at power-up nor in mid-scene"
             );
-            plans.push(Plan { argument: argument.clone(), scene, span, is_part: span != whole });
+            plans.push(Plan { argument: argument.clone(), design, scene, span, is_part: span != whole });
         }
     }
     ensure!(!plans.is_empty(), "this shard has zero frames, so nothing would be checked");
     Ok(plans)
 }
 
-fn build(args: &Args, plans: Vec<Plan>, saved: Option<Project>) -> Result<Vec<Case>> {
+fn build(args: &Args, plans: Vec<Plan>, hardware: &Hardware) -> Result<Vec<Case>> {
     let frames = plans.iter().map(|plan| u64::from(plan.span.frames())).sum();
-    let build = if saved.is_some() || args.netlist { Build::Fast } else { Build::for_frames(frames)? };
+    let build =
+        if hardware.saved.is_some() || args.netlist { Build::Fast } else { Build::for_frames(frames)? };
     let mut cases: Vec<Case> = Vec::new();
     for plan in plans {
-        let (project, simulator) = match cases.iter().find(|case| case.plan.scene.rules == plan.scene.rules) {
-            Some(twin) => (twin.project.clone(), twin.simulator.clone()),
-            None => {
-                let project = saved
-                    .clone()
-                    .map_or_else(|| Project::generate(&plan.scene.rules, &args.board.board), Ok)?;
-                let project = if args.netlist {
-                    progress::waiting("synthesizing", || synthesis::netlist(&project))?
-                } else {
-                    project
-                };
-                let simulator = progress::build_simulator(&project, build)?;
-                (project, Simulator { seed: args.seed, ..simulator })
-            }
-        };
+        let (project, simulator) =
+            match cases.iter().find(|case| case.project.origin == origin(plan.design.as_ref())) {
+                Some(twin) => (twin.project.clone(), twin.simulator.clone()),
+                None => {
+                    let project = hardware.project(plan.design.as_ref())?;
+                    let project = if args.netlist {
+                        progress::waiting("synthesizing", || fit::netlist(&project))?
+                    } else {
+                        project
+                    };
+                    let simulator = progress::build_simulator(&project, build)?;
+                    (project, Simulator { seed: args.seed, ..simulator })
+                }
+            };
         cases.push(Case { plan, project, simulator });
     }
     Ok(cases)

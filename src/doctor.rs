@@ -16,7 +16,7 @@ pub fn run() -> Result<Outcome> {
         let built = progress::waiting("building", compile::try_tools);
         can_simulate = report("a tiny build", built.map(|()| "compiled and linked".to_owned()));
     }
-    say!("\n`gen`, `rules` and anything on the model need none of these.");
+    say!("\n`gen` and anything on the model need none of these.");
     if can_simulate {
         Ok(Outcome::Passed)
     } else {

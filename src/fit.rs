@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use sandgate_constraints::Board;
-use sandgate_gen::Project;
-use sandgate_sim::synthesis::{self, Resources, Size, Speed};
+use sandgate_sim::fit::{self, Resources, Size, Speed};
 use serde_json::json;
 
-use crate::cli::{BoardOption, RulesOption};
+use crate::designs::Designs;
+use crate::hardware::HardwareOrProjectArgs;
 use crate::output::{note, say};
 use crate::{Outcome, progress};
 
@@ -19,24 +19,26 @@ Verilog on an iCE40 HX8K. Exits with 1 if the design does not fit.
 
 Examples:
   sandgate fit
-  sandgate fit --rules mine.toml --board de2-115 --json")]
+  sandgate fit --board de2-115 --json
+  sandgate fit --rtl my-project")]
 pub struct Args {
     #[command(flatten)]
-    rules: RulesOption,
-    #[command(flatten)]
-    board: BoardOption,
+    hardware: HardwareOrProjectArgs,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
-    let board = &args.board.board;
-    let project = Project::generate(&args.rules.open()?.unwrap_or_default(), board)?;
+pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
+    let hardware = args.hardware.open(designs)?;
+    if !hardware.check_settings() {
+        return Ok(Outcome::Failed);
+    }
+    let (board, project) = (&hardware.board, hardware.project(hardware.design().as_ref())?);
     let (size, speed) = progress::waiting("synthesizing", || {
         std::thread::scope(|scope| {
-            let speed = scope.spawn(|| synthesis::speed(&project));
-            (synthesis::size(&project), speed.join().expect("synthesis does not panic"))
+            let speed = scope.spawn(|| fit::speed(&project));
+            (fit::size(&project), speed.join().expect("synthesis does not panic"))
         })
     });
     let (size, speed) = (size?, speed?);

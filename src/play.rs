@@ -6,47 +6,48 @@ mod session;
 mod watch;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use minifb::{Key, MouseButton, MouseMode, Scale, ScaleMode, Window, WindowOptions};
-use sandgate_model::Picture;
+use sandgate_rules::document;
 use sandgate_rules::geometry::{HEIGHT, Point};
-use sandgate_rules::sand::Element;
-use sandgate_sim::{Scene, ToolError};
+use sandgate_sim::ToolError;
 
 use self::keys::Keys;
 use self::panel::{Status, WINDOW_WIDTH};
 use self::session::Session;
-use self::watch::RuleFile;
-use crate::cli::{BoardOption, Engine, RulesOption};
+use self::watch::WatchedFile;
+use crate::cli::EngineName;
+use crate::designs::Designs;
+use crate::hardware::{Hardware, HardwareArgs};
 use crate::output::{self, note, say, unused_name};
-use crate::{Outcome, scenes};
+use crate::scenes::Opened;
+use crate::{Design, Outcome, scenes};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-The window lists the keys. Saving the rule file reloads it.
+The window lists the keys. Saving a file that the design is made from reloads it.
 
 Examples:
-  sandgate play garden
-  sandgate play --rules mine.toml --record run.toml
-  sandgate play candle --engine rtl")]
+  sandgate play SCENE
+  sandgate play --record run.toml
+  sandgate play SCENE --engine rtl")]
 pub struct Args {
-    /// A built-in scene, a scene file or a saved world [default: a blank world]
+    /// A built-in scene, a scene file or a saved state [default: the design as it powers up]
     scene: Option<PathBuf>,
-    /// What runs the game
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Engine::Model)]
-    engine: Engine,
+    /// What runs the scene
+    #[arg(long, value_enum, ignore_case = true, default_value_t = EngineName::Model)]
+    engine: EngineName,
     #[command(flatten)]
-    rules: RulesOption,
-    #[command(flatten)]
-    board: BoardOption,
+    hardware: HardwareArgs,
     /// Write the run as a scene that `diff` replays exactly
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// The folder for saved worlds
+    /// The folder for saved states
     #[arg(long, value_name = "DIR", default_value = "out/play")]
     out: PathBuf,
     /// Open the window at twice the size
@@ -54,13 +55,14 @@ pub struct Args {
     large: bool,
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
-    let rules = args.rules.open()?;
-    let scene = match &args.scene {
-        Some(scene) => scenes::open(scene, rules.as_ref())?,
-        None => Scene::blank(rules.unwrap_or_default()),
+pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
+    let hardware = args.hardware.open(designs)?;
+    let opened = match &args.scene {
+        Some(scene) => scenes::open(scene, &hardware)?,
+        None => Opened::blank(hardware.design().clone())?,
     };
-    output::protect(args.scene.iter().flat_map(|scene| scenes::files_read(scene, &args.rules)));
+    output::protect(args.scene.iter().flat_map(|scene| scenes::files_read(scene, designs)));
+    output::protect(args.hardware.files(designs));
     args.record.iter().try_for_each(|path| check_recordable(path))?;
     ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?;
 
@@ -75,9 +77,15 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let mut player = Player {
         args,
         keys: Keys::of(&mut window),
-        rule_file: RuleFile::of(args),
-        status: Status { element: scene.rules.edge, frozen: false, message: String::new() },
-        session: Session::start(scene, args.engine, &args.board.board)?,
+        variant_file: args
+            .hardware
+            .files(designs)
+            .pop()
+            .or(opened.variant_file.clone())
+            .map(WatchedFile::new),
+        status: Status::default(),
+        session: Session::start(opened, args.engine, &hardware)?,
+        hardware,
         stroke: None,
     };
     // Whatever ends the run, the recording is kept.
@@ -90,15 +98,20 @@ pub fn run(args: &Args) -> Result<Outcome> {
 
 /// An earlier recording may be replaced.
 fn check_recordable(path: &Path) -> Result<()> {
-    let is_recording = output::is_rewritable(path)
-        && scenes::open(path, None).is_ok_and(|old| old.description == session::RECORDED);
-    if is_recording { output::check_writable(path) } else { output::check_replaceable(path) }
+    let is_recording = || {
+        document::read_text(path)
+            .is_ok_and(|old| scenes::description(&old).as_deref() == Some(session::RECORDED))
+    };
+    output::check_writable(path)?;
+    ensure!(output::first_bytes(path).is_empty() || is_recording(), output::would_be_lost(path));
+    Ok(())
 }
 
 struct Player<'a> {
     args: &'a Args,
+    hardware: Hardware<'a>,
     keys: Keys,
-    rule_file: Option<RuleFile>,
+    variant_file: Option<WatchedFile>,
     status: Status,
     session: Session,
     /// Where the mouse was while its button is down.
@@ -109,10 +122,11 @@ impl Player<'_> {
     fn play(&mut self, window: &mut Window) -> Result<Outcome> {
         let mut pixels = vec![0; WINDOW_WIDTH * HEIGHT];
         while window.is_open() && !INTERRUPTED.load(Relaxed) {
-            self.follow_rule_file()?;
+            self.follow_variant_file()?;
+            self.follow_recording()?;
             for (key, is_down) in self.keys.changes() {
                 match (key, is_down) {
-                    (Key::F2, true) => self.save_world(),
+                    (Key::F2, true) => self.save_state(),
                     (Key::F4, true) => self.session.press_reset(),
                     (Key::F5, true) => self.status.frozen = !self.status.frozen,
                     (Key::F6, true) => {
@@ -129,7 +143,7 @@ impl Player<'_> {
             if !self.status.frozen && !self.step()? {
                 return Ok(Outcome::Failed);
             }
-            panel::draw(&mut pixels, &self.session, &self.status);
+            panel::draw(&mut pixels, &mut self.session, &self.status);
             window.update_with_buffer(&pixels, WINDOW_WIDTH, HEIGHT)?;
         }
         Ok(Outcome::Passed)
@@ -137,77 +151,78 @@ impl Player<'_> {
 
     /// Runs one update, and says whether the hardware behaved.
     fn step(&mut self) -> Result<bool> {
-        let chosen = self.session.controls().element;
-        if let Err(violation) = self.session.step()? {
-            note!("frame {}: {}", self.session.recording().frames, violation.cause);
-            return Ok(false);
-        }
-        if self.session.controls().element != chosen {
-            self.status.element = self.session.controls().element;
-        }
-        Ok(true)
+        let result = self.session.step()?;
+        Ok(result.inspect_err(|violation| note!("frame {}: {}", self.session.frame, violation.cause)).is_ok())
     }
 
     fn forward(&mut self, key: Key, is_down: bool) {
         let Some(key) = keys::on_board(key) else { return };
         self.session.type_bytes(if is_down { key.press() } else { key.release() });
-        // The game may have this element already, or be stopped, and then no change would tell the mouse.
-        let keyed = self.session.recording().rules.select(|spec| is_down && spec.key == Some(key));
-        self.status.element = keyed.iter().next().unwrap_or(self.status.element);
+        self.session.model.editor().into_iter().filter(|_| is_down).for_each(|editor| editor.press(key));
     }
 
     fn follow_mouse(&mut self, window: &Window) {
-        let erases = window.get_mouse_down(MouseButton::Right);
-        let is_down = erases || window.get_mouse_down(MouseButton::Left);
+        let is_right = window.get_mouse_down(MouseButton::Right);
+        let is_down = is_right || window.get_mouse_down(MouseButton::Left);
         let position =
             window.get_mouse_pos(MouseMode::Pass).filter(|_| is_down).map(|(x, y)| (x as i64, y as i64));
-        let (before, Some((x, y))) = (self.stroke.take(), position) else { return };
+        let (before, Some((x, y)), Some(editor)) =
+            (self.stroke.take(), position, self.session.model.editor())
+        else {
+            return;
+        };
         if before.is_some() || Point::checked(x, y).is_some() {
             let (from_x, from_y) = before.unwrap_or((x, y));
-            self.session
-                .stroke([from_x, from_y, x, y], if erases { Element::BLANK } else { self.status.element });
+            editor.drag(self.session.frame, [from_x, from_y, x, y], !is_right);
             self.stroke = position;
-        } else if let Some(element) = panel::element_at(x, y, &self.session.recording().rules) {
-            self.status.element = element;
+        } else if let Some(swatch) = panel::swatch_at(x, y, editor.panel().palette.len()) {
+            editor.choose(swatch);
         }
     }
 
-    /// New rules, or a recording as long as a scene may be, start a new session in the same world.
-    fn follow_rule_file(&mut self) -> Result<()> {
-        let rules = match self.rule_file.as_mut().and_then(RuleFile::changed) {
-            Some(Ok(rules)) => {
-                self.tell("Reloaded the rules.".to_owned());
-                rules
+    fn follow_variant_file(&mut self) -> Result<()> {
+        let design = self.session.opened.design.clone();
+        let (Some(file), Some(variants)) = (&mut self.variant_file, design.variants()) else { return Ok(()) };
+        let name = variants.kind().name;
+        match file.changed().map(|text| variants.parse(&file.path.display().to_string(), &text?)) {
+            Some(Ok(design)) => {
+                self.tell(format!("Reloaded the {name}."));
+                self.continue_with(design)?;
             }
-            Some(Err(error)) => {
-                self.tell(format!("Kept the old rules. {error}"));
-                return Ok(());
-            }
-            None if self.session.is_full() => self.session.recording().rules.clone(),
-            None => return Ok(()),
+            Some(Err(error)) => self.tell(format!("Kept the old {name}. {error}")),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn follow_recording(&mut self) -> Result<()> {
+        if self.session.is_full() { self.continue_with(self.session.opened.design.clone()) } else { Ok(()) }
+    }
+
+    /// Starts a new session and a new recording from the present state. Without a scene for that, the recording ends.
+    fn continue_with(&mut self, design: Arc<dyn Design>) -> Result<()> {
+        let Some(opened) = self.session.continued(design)? else {
+            self.status.message = "The recording is as long as a scene may be, and has ended.".to_owned();
+            return Ok(());
         };
         if let Some(path) = &self.args.record {
             self.save_recording(&unused_name(path))?;
         }
-        let name = self.session.recording().rules.name(self.status.element);
-        self.status.element = rules.element(&name).unwrap_or(rules.edge);
-        self.session =
-            Session::start(self.session.continued_with(rules), self.args.engine, &self.args.board.board)?;
+        self.session = Session::start(opened, self.args.engine, &self.hardware)?;
         Ok(())
     }
 
-    fn save_world(&mut self) {
-        let path = unused_name(&self.args.out.join("world.png"));
-        let saved = output::write_png(
-            &path,
-            &Picture::of_world(self.session.world(), &self.session.recording().rules),
-        );
+    fn save_state(&mut self) {
+        let layout = &self.session.opened.scene.layout;
+        let path = unused_name(&self.args.out.join(layout.state_file()));
+        let saved = output::write(&path, layout.save(&self.session.model.state()).as_slice());
         self.tell(saved.map_or_else(|error| format!("{error:#}"), |()| format!("Saved {}", path.display())));
     }
 
-    fn save_recording(&self, path: &Path) -> Result<()> {
-        output::write(path, self.session.recording().to_string().as_bytes())?;
-        say!("Recorded {} frames in {}", self.session.recording().frames, path.display());
+    fn save_recording(&mut self, path: &Path) -> Result<()> {
+        let (frames, text) = self.session.recording(self.hardware.designs);
+        output::write(path, text.as_bytes())?;
+        say!("Recorded {frames} frames in {}", path.display());
         Ok(())
     }
 

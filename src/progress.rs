@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sandgate_gen::Project;
+use sandgate_gen::project::Project;
 use sandgate_sim::compile::Build;
-use sandgate_sim::rtl::Simulator;
+use sandgate_sim::engine::Simulator;
 
 pub fn frames(total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left")

@@ -1,125 +1,192 @@
-//! The built-in scenes, how an argument finds a scene, and `sandgate scenes`.
+//! How an argument finds a scene, and `sandgate scenes`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
-use sandgate_rules::sand::RuleSet;
-use sandgate_rules::{InputError, Key, document};
-use sandgate_sim::Scene;
-use sandgate_sim::scene::image;
+use sandgate_rules::document::{self, Document, Source, Table};
+use sandgate_rules::{InputError, Key};
+use sandgate_sim::Model;
+use sandgate_sim::script::{Scene, Script};
 
-use crate::Outcome;
-use crate::cli::RulesOption;
+use crate::designs::Designs;
+use crate::hardware::Hardware;
 use crate::output::say;
-
-macro_rules! built_in {
-    ($($name:literal),+ $(,)?) => { [$(($name, include_str!(concat!("../scenes/", $name, ".toml")))),+] };
-}
-
-const GALLERY: &[(&str, &str)] = &built_in![
-    "default",
-    "demo",
-    "hourglass",
-    "garden",
-    "oil-fire",
-    "candle",
-    "troll",
-    "demolition",
-    "volcano",
-    "fireworks",
-    "fountain"
-];
-const CHECKS: &[(&str, &str)] = &built_in![
-    "reactions",
-    "random",
-    "keyboard",
-    "board",
-    "power-up",
-    "self-test",
-    "pyro-reactions",
-    "pyro-random",
-    "pyro-keys"
-];
+use crate::{Design, Outcome};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  sandgate scenes garden > mine.toml")]
+#[command(after_help = "Example:\n  sandgate scenes NAME > mine.toml")]
 pub struct Args {
     /// Print this scene's file, to start from
     name: Option<String>,
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
+pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     if let Some(name) = &args.name {
-        let unknown = || anyhow!("no built-in scene `{name}`{}", document::suggestion(name, names()));
-        say!("{}", find(name).ok_or_else(unknown)?.1.trim_end());
+        let unknown = || anyhow!("no built-in scene `{name}`{}", document::suggestion(name, names(designs)));
+        say!("{}", built_in(name.as_ref(), designs).ok_or_else(unknown)?.trim_end());
         return Ok(Outcome::Passed);
     }
-    for (heading, scenes) in [("To watch:", GALLERY), ("To check the hardware:", CHECKS)] {
-        say!("{heading}");
-        for (name, text) in scenes {
-            say!("  {name:16}{}", Scene::parse(name.as_ref(), text, None)?.description);
+    for design in designs.iter() {
+        let lists = [("to watch", design.gallery()), ("to check the hardware", design.checks())];
+        for (purpose, scenes) in lists.into_iter().filter(|(_, scenes)| !scenes.is_empty()) {
+            say!("{}, {purpose}:", design.name());
+            for (name, text) in scenes {
+                say!("  {name:20}{}", description(text).unwrap_or_default());
+            }
         }
     }
     Ok(Outcome::Passed)
 }
 
-fn names() -> impl Iterator<Item = &'static str> {
-    GALLERY.iter().chain(CHECKS).map(|(name, _)| *name)
+pub fn description(scene: &str) -> Option<String> {
+    Some(Document::parse("", scene).ok()?.peek("description").ok()??.text().ok()?.to_owned())
 }
 
-fn find(name: &str) -> Option<&'static (&'static str, &'static str)> {
-    GALLERY.iter().chain(CHECKS).find(|(known, _)| known.eq_ignore_ascii_case(name))
+fn all(designs: &Designs) -> impl Iterator<Item = (&'static str, &'static str)> {
+    designs.iter().flat_map(|design| design.gallery().iter().chain(design.checks())).copied()
 }
 
-/// A built-in scene, a scene file, or a saved world. `rules` replaces the scene's own.
-pub fn open(argument: &Path, rules: Option<&RuleSet>) -> Result<Scene, InputError> {
-    if let Some((_, text)) = argument.to_str().and_then(find) {
-        return Scene::parse(argument, text, rules);
+fn names(designs: &Designs) -> impl Iterator<Item = &'static str> {
+    all(designs).map(|(name, _)| name)
+}
+
+fn built_in(name: &Path, designs: &Designs) -> Option<&'static str> {
+    all(designs).find(|(known, _)| name.as_os_str().eq_ignore_ascii_case(known)).map(|(_, text)| text)
+}
+
+/// A scene, with the design that it is for.
+pub struct Opened {
+    pub design: Arc<dyn Design>,
+    pub scene: Scene,
+    /// The scene's file, if it has one.
+    pub text: String,
+    /// The file that the scene took its design's variant from.
+    pub variant_file: Option<PathBuf>,
+}
+
+impl Opened {
+    /// The design as it powers up.
+    pub fn blank(design: Arc<dyn Design>) -> Result<Self, InputError> {
+        Self::new(design.clone(), Script::default(), power_up(design.as_ref())?)
+    }
+
+    pub fn new(design: Arc<dyn Design>, script: Script, start: Box<dyn Model>) -> Result<Self, InputError> {
+        let scene =
+            Scene { script, start, power_up: power_up(design.as_ref())?.state(), layout: design.layout() };
+        Ok(Self { design, scene, text: String::new(), variant_file: None })
+    }
+}
+
+fn power_up(design: &dyn Design) -> Result<Box<dyn Model>, InputError> {
+    design.model(&Document::parse(design.name(), "")?.root(&[])?, Path::new(""))
+}
+
+/// A built-in scene, a scene file, or a saved state.
+pub fn open(argument: &Path, hardware: &Hardware) -> Result<Opened, InputError> {
+    if let Some(text) = built_in(argument, hardware.designs) {
+        return parse(argument, text.to_owned(), hardware);
     }
     if !argument.exists() {
-        return Err(document::not_found(argument, "scene", names()));
+        return Err(document::not_found(argument, "scene", names(hardware.designs)));
     }
-    if argument.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        let blank = Scene::blank(rules.cloned().unwrap_or_default());
-        let image = image::decode(&document::read_bytes(argument)?, &blank.rules, false);
-        return Ok(Scene {
-            image: image.map_err(|cause| InputError::in_file(argument.display(), cause))?,
-            ..blank
-        });
+    if let Some(model) = hardware.design().resume(argument) {
+        return Opened::new(hardware.design().clone(), Script::default(), model?);
     }
     let text = document::read_text(argument)?;
-    Scene::parse(argument, &text, rules).map_err(|error| match RuleSet::parse("", &text) {
-        Ok(_) => InputError::in_file(argument.display(), "this is a rule file; give it with --rules"),
-        Err(_) => error,
+    parse(argument, text.clone(), hardware).map_err(|error| {
+        let kind = hardware
+            .designs
+            .variants()
+            .find(|variants| variants.parse("", &text).is_ok())
+            .map(|it| it.kind());
+        kind.map_or(error, |kind| {
+            InputError::in_file(
+                argument.display(),
+                format!("this is a {}; give it with --{}", kind.file_noun, kind.name),
+            )
+        })
     })
 }
 
-/// The files that [`open`] reads.
-pub fn files_read(argument: &Path, rules: &RulesOption) -> Vec<PathBuf> {
-    let mut files = Vec::from_iter(rules.file());
-    if argument.to_str().and_then(find).is_none() && argument.is_file() {
-        files.push(argument.to_owned());
-        let text = document::read_text(argument).unwrap_or_default();
-        files.extend(
-            [Scene::rules_path, Scene::image_path].into_iter().flat_map(|path| path(argument, &text)),
-        );
+fn parse(file: &Path, text: String, hardware: &Hardware) -> Result<Opened, InputError> {
+    let (name, folder) = (file.display().to_string(), file.parent().unwrap_or(Path::new("")));
+    let document = Document::parse(&name, &text)?;
+    let mut design = design_of(&document, &name, hardware)?;
+    let root = root(&document, design.as_ref(), hardware.designs)?;
+    let mut variant_file = None;
+    if let Some(variants) = design.variants().filter(|_| !hardware.is_exact)
+        && let Some(source) = Source::in_scene(&root, folder, variants.kind())?
+    {
+        (design, variant_file) = (source.parse(|file, text| variants.parse(file, text))?, source.file);
     }
-    files
+    let opened = Opened::new(design.clone(), Script::read(&root)?, design.model(&root, folder)?)?;
+    Ok(Opened { variant_file, text: text.clone(), ..opened })
+}
+
+fn design_of(scene: &Document, file: &str, hardware: &Hardware) -> Result<Arc<dyn Design>, InputError> {
+    let field = scene.peek("design")?;
+    let own = match field {
+        Some(name) => hardware.designs.named(name.text()?).map_err(|cause| name.error(cause))?,
+        None => hardware.designs.default(),
+    };
+    let chosen = hardware.design.as_ref().unwrap_or(own);
+    if chosen.name() == own.name() {
+        return Ok(chosen.clone());
+    }
+    let cause = format!("this scene is for the design `{}`, and not for `{}`", own.name(), chosen.name());
+    Err(field.map_or_else(
+        || InputError::in_file(file, format!("{cause}, as it has no `design`")),
+        |name| name.error(&cause),
+    ))
+}
+
+/// The scene's table, once each of its fields is known to be the `design`'s.
+fn root<'a>(scene: &'a Document, design: &dyn Design, designs: &Designs) -> Result<Table<'a>, InputError> {
+    let own = fields(design);
+    for other in designs.iter() {
+        for field in fields(other.as_ref()).iter().filter(|field| !own.contains(field)) {
+            if let Some(value) = scene.peek(field)? {
+                let (other, own) = (other.name(), design.name());
+                return Err(value.error(format!(
+                    "`{field}` belongs to the design `{other}`, but this scene is for `{own}`"
+                )));
+            }
+        }
+    }
+    scene.root(&Vec::from_iter(own.iter().map(String::as_str)))
+}
+
+fn fields(design: &dyn Design) -> Vec<String> {
+    let variant = design.variants().into_iter().flat_map(|variants| variants.kind().fields());
+    Script::FIELDS.iter().chain(design.fields()).map(|field| field.to_string()).chain(variant).collect()
+}
+
+/// The files that [`open`] may read: the scene's own, and any that one of its fields names.
+pub fn files_read(argument: &Path, designs: &Designs) -> Vec<PathBuf> {
+    if built_in(argument, designs).is_some() || !argument.is_file() {
+        return Vec::new();
+    }
+    let text = document::read_text(argument).unwrap_or_default();
+    let scene = Document::parse("", &text).ok();
+    let named = designs.iter().flat_map(|design| fields(design.as_ref())).filter_map(|field| {
+        Some(argument.with_file_name("").join(scene.as_ref()?.peek(&field).ok()??.text().ok()?))
+    });
+    named.chain([argument.to_owned()]).collect()
 }
 
 /// A warning if a run up to frame `last` leaves out part of the scene, though it was not cut short on purpose.
-pub fn late_events(argument: &Path, scene: &Scene, last: u32) -> Option<String> {
-    let paint = scene.paints.range(last + 1..).next().map(|(frame, _)| (*frame, "a paint"));
+pub fn late_events(argument: &Path, Scene { script, start, .. }: &Scene, last: u32) -> Option<String> {
+    let edit = start.next_edit(last).map(|frame| (frame, "a change"));
     // A tap in the last frame is whole without its release.
     let is_news = |frame: u32| {
-        let (before, now) = (scene.inputs_at(frame - 1), scene.inputs_at(frame));
+        let now = script.input_at(frame);
         let releases = frame == last + 1 && Key::all().any(|key| now.bytes.ends_with(&key.release()));
-        (before.switches, before.buttons) != (now.switches, now.buttons)
-            || !(now.bytes.is_empty() || releases)
+        script.input_at(frame - 1).held() != if releases { now.with_bytes(&[]) } else { now }
     };
     let input =
-        scene.inputs.range(last + 1..).map(|(frame, _)| (*frame, "an input")).find(|(at, _)| is_news(*at));
-    let (frame, event) = paint.into_iter().chain(input).min().filter(|_| last >= scene.frames)?;
+        script.inputs.range(last + 1..).map(|(frame, _)| (*frame, "an input")).find(|(at, _)| is_news(*at));
+    let (frame, event) = edit.into_iter().chain(input).min().filter(|_| last >= script.frames)?;
     Some(format!(
         "{}: {event} in frame {frame} is never reached, as the last frame is {last}",
         argument.display()

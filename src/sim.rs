@@ -4,38 +4,35 @@ mod film;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use sandgate_gen::Project;
-use sandgate_model::Picture;
-use sandgate_model::sand::World;
-use sandgate_sim::Scene;
-use sandgate_sim::bench::Violation;
+use anyhow::{Result, ensure};
 use sandgate_sim::compile::Build;
-use sandgate_sim::diff::{Playback, Span};
+use sandgate_sim::engine::{Engine, Failure, Golden, Playback, Span};
+use sandgate_sim::script::Scene;
 
 use self::film::Film;
-use crate::cli::{BoardOption, Engine, RulesOption, frame_parser};
+use crate::cli::{EngineName, frame_parser};
+use crate::designs::Designs;
+use crate::hardware::HardwareOrProjectArgs;
 use crate::output::{note, say};
+use crate::scenes::Opened;
 use crate::{Outcome, progress, scenes};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Writes world.png, the cells in their exact colours, and screen.png, what the monitor shows.
+Writes screen.png, what the monitor shows, and beside it the design's state.
 
 Examples:
-  sandgate sim hourglass --engine model --frames 2000
-  sandgate sim candle --every 60
-  sandgate sim oil-fire --gif fire.gif")]
+  sandgate sim SCENE --engine model --frames 2000
+  sandgate sim SCENE --every 60
+  sandgate sim SCENE --rtl my-project --gif run.gif")]
 pub struct Args {
-    /// A built-in scene, a scene file or a saved world
+    /// A built-in scene, a scene file or a saved state
     scene: PathBuf,
     /// What runs the scene
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Engine::Rtl)]
-    engine: Engine,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = EngineName::Rtl)]
+    engine: EngineName,
     #[command(flatten)]
-    rules: RulesOption,
-    #[command(flatten)]
-    board: BoardOption,
+    hardware: HardwareOrProjectArgs,
     /// How many updates to run [default: the scene's]
     #[arg(long, value_name = "N", value_parser = frame_parser())]
     frames: Option<u32>,
@@ -50,63 +47,64 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
-    let mut scene = scenes::open(&args.scene, args.rules.open()?.as_ref())?;
-    let last = args.frames.unwrap_or(scene.frames);
+pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
+    ensure!(
+        args.hardware.rtl.is_none() || args.engine == EngineName::Rtl,
+        "--rtl names Verilog, which the model does not run"
+    );
+    let hardware = args.hardware.open(designs)?;
+    let Opened { design, scene, .. } = scenes::open(&args.scene, &hardware)?;
+    let last = args.frames.unwrap_or(scene.script.frames);
     scenes::late_events(&args.scene, &scene, last).iter().for_each(|warning| note!("warning: {warning}"));
-    scene.frames = last;
-    let mut film = Film::new(args, scenes::files_read(&args.scene, &args.rules))?;
+    let inputs = [scenes::files_read(&args.scene, designs), args.hardware.files(designs)].concat();
+    let mut film = Film::new(args, inputs, designs)?;
+    if !hardware.check_settings() {
+        return film.clear().map(|()| Outcome::Failed);
+    }
+
+    let (model, span) = (scene.model_at(0), Span { from: 0, to: last });
     let ending = match args.engine {
-        Engine::Model => Ok(on_model(&scene, &mut film)?),
-        Engine::Rtl => on_rtl(args, &scene, &mut film)?,
+        EngineName::Model => shoot(Golden::start(&scene, model, 0), &scene, last, &mut film),
+        EngineName::Rtl => {
+            let build = if hardware.saved.is_some() { Build::Fast } else { Build::for_frames(last.into())? };
+            let simulator = progress::build_simulator(&hardware.project(design.as_ref())?, build)?;
+            let playback = Playback::start(&simulator, &scene, model.state(), span).map_err(Cut::from);
+            playback.and_then(|playback| shoot(playback, &scene, last, &mut film))
+        }
     };
-    let (world, screen) = match ending {
-        Ok(ending) => ending,
-        Err((frame, violation)) => {
+    match ending {
+        Ok(()) => say!("Ran {last} frames. The pictures are in {}.", args.out.display()),
+        Err(Cut::Engine(Failure::Violation(frame, violation))) => {
             note!("frame {frame}: {}", violation.cause);
             return film.clear().map(|()| Outcome::Failed);
         }
-    };
-    film.finish(&Picture::of_world(&world, &scene.rules), &screen)?;
-    say!("Ran {} frames. The pictures are in {}.", scene.frames, args.out.display());
+        Err(Cut::Engine(Failure::Tool(error))) => return Err(error.into()),
+        Err(Cut::Film(error)) => return Err(error),
+    }
     Ok(Outcome::Passed)
 }
 
-fn on_model(scene: &Scene, film: &mut Film) -> Result<(World, Picture)> {
-    let mut game = scene.game_at(0);
-    for frame in progress::frames(u64::from(scene.frames) + 1).wrap_iter(0..=scene.frames) {
-        if frame > 0 {
-            scene.advance(&mut game, frame);
-        }
-        if film.wants(frame) {
-            film.add(frame, &game.picture())?;
-        }
-    }
-    Ok((game.world().clone(), game.picture()))
+/// Why a run ended early.
+enum Cut {
+    Engine(Failure),
+    Film(anyhow::Error),
 }
 
-fn on_rtl(args: &Args, scene: &Scene, film: &mut Film) -> Result<Result<(World, Picture), (u32, Violation)>> {
-    let simulator = progress::build_simulator(
-        &Project::generate(&scene.rules, &args.board.board)?,
-        Build::for_frames(scene.frames.into())?,
-    )?;
-    let start = scene.game_at(0);
-    let mut playback = Playback::start(&simulator, scene, &start, Span { from: 0, to: scene.frames })?;
-    let (mut world, mut screen) = (start.world().clone(), Picture::default());
-    // The monitor is one frame behind the SRAM.
-    for frame in progress::frames(u64::from(scene.frames) + 2).wrap_iter(0..=scene.frames + 1) {
-        let seen = match playback.try_observe()? {
-            Ok(seen) => seen,
-            Err(violation) => return Ok(Err((frame, violation))),
-        };
-        if frame > 0 && frame == scene.frames {
-            world = seen.world(&scene.rules);
-            scene.paint_at(frame).into_iter().for_each(|(point, element)| world.set(point, element));
+impl From<Failure> for Cut {
+    fn from(failure: Failure) -> Self {
+        Self::Engine(failure)
+    }
+}
+
+fn shoot(mut engine: impl Engine, scene: &Scene, last: u32, film: &mut Film) -> Result<(), Cut> {
+    for frame in progress::frames(u64::from(last) + 1).wrap_iter(0..=last) {
+        if frame > 0 {
+            engine.advance()?;
         }
-        screen = seen.picture;
-        if frame > 0 && film.wants(frame - 1) {
-            film.add(frame - 1, &screen)?;
+        if film.wants(frame) {
+            film.add(frame, &engine.picture()?).map_err(Cut::Film)?;
         }
     }
-    Ok(Ok((world, screen)))
+    let state = scene.layout.save(&engine.state().patched(&scene.start.patches(last)));
+    film.finish(scene.layout.state_file(), &state, &engine.picture()?).map_err(Cut::Film)
 }

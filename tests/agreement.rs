@@ -3,11 +3,11 @@
 mod common;
 
 use common::Desk;
+use common::draft::Draft;
 use common::random::{self, Dice};
 use sandgate_model::sand::Method;
 use sandgate_rules::sand::controls::{Control, button, switch};
 use sandgate_rules::sand::{ElementSet, Rule, RuleSet};
-use sandgate_sim::Scene;
 
 const ALIEN: &str = include_str!("data/alien.toml");
 
@@ -28,29 +28,30 @@ fn on_the_pyro_scenes() {
 #[test]
 fn the_reaction_scenes_fire_every_rule() {
     for text in [include_str!("../scenes/reactions.toml"), include_str!("../scenes/pyro-reactions.toml")] {
-        let scene = Scene::parse("reactions".as_ref(), text, None).unwrap();
-        for (number, rule) in scene.rules.rules.iter().enumerate() {
+        let scene = Draft::parse(text).unwrap();
+        for (number, rule) in scene.stage.rules.rules.iter().enumerate() {
             let mut altered = scene.clone();
             let other = scene
+                .stage
                 .rules
                 .iter()
                 .map(|(element, _)| element)
                 .find(|element| *element != rule.becomes)
                 .unwrap();
-            altered.rules.rules[number] = Rule { becomes: other, ..*rule };
+            altered.stage.rules.rules[number] = Rule { becomes: other, ..*rule };
             let mut games = [&scene, &altered].map(|scene| scene.game_at(0).using(Method::Fast));
-            let fires = (1..=scene.frames).any(|frame| {
+            let fires = (1..=scene.script.frames).any(|frame| {
                 games.iter_mut().for_each(|game| scene.advance(game, frame));
                 games[0].world() != games[1].world()
             });
-            assert!(fires, "the rule on line {} never fires in: {}", rule.line, scene.description);
+            assert!(fires, "the rule on line {} never fires in: {}", rule.line, scene.script.description);
         }
     }
 }
 
 #[test]
 fn the_control_scenes_use_every_key_switch_and_button() {
-    let parse = |text| Scene::parse("controls".as_ref(), text, None).unwrap();
+    let parse = |text| Draft::parse(text).unwrap();
     let [keyboard, pyro_keys, board] = [
         include_str!("../scenes/keyboard.toml"),
         include_str!("../scenes/pyro-keys.toml"),
@@ -58,7 +59,7 @@ fn the_control_scenes_use_every_key_switch_and_button() {
     ]
     .map(parse);
 
-    let sent: Vec<u8> = keyboard.inputs.values().flat_map(|inputs| inputs.bytes.clone()).collect();
+    let sent: Vec<u8> = keyboard.script.inputs.values().flat_map(|inputs| inputs.bytes.clone()).collect();
     for (control, name) in Control::ALL {
         let press = control.key().press();
         assert!(sent.windows(press.len()).any(|bytes| bytes == press), "{name} is never pressed");
@@ -69,24 +70,24 @@ fn the_control_scenes_use_every_key_switch_and_button() {
             scene.advance(&mut game, frame);
             game.controls().element
         };
-        let chosen: ElementSet = (1..=scene.frames).map(choose).collect();
+        let chosen: ElementSet = (1..=scene.script.frames).map(choose).collect();
         for (element, spec) in
-            scene.rules.iter().filter(|(element, _)| scene.rules.key_for(*element).is_some())
+            scene.stage.rules.iter().filter(|(element, _)| scene.stage.rules.key_for(*element).is_some())
         {
             assert!(chosen.contains(element), "{} is never chosen", spec.name);
         }
     }
-    let in_board_mode = board.inputs.values().filter(|inputs| inputs.switches >> switch::SW_BOARD & 1 == 1);
+    let in_board_mode =
+        board.script.inputs.values().filter(|inputs| inputs.switches >> switch::SW_BOARD & 1 == 1);
     let used = in_board_mode.fold((0, 0), |used, inputs| (used.0 | inputs.switches, used.1 | inputs.buttons));
     assert_eq!(used, ((1 << switch::COUNT) - 1, (1 << button::COUNT) - 1));
 }
 
 fn diff_random_play(rules: &RuleSet, dice: &mut Dice, frames: u32) {
     let desk = Desk::new();
-    desk.write(
-        "play.toml",
-        Scene { image: random::world(dice, rules), ..random::play(dice, rules, frames) }.to_string(),
-    );
+    let (image, mut scene) = (random::world(dice, rules), random::play(dice, rules, frames));
+    scene.stage.image = image;
+    desk.write("play.toml", scene.to_toml());
     desk.sandgate("diff play.toml").exits(0);
 }
 
@@ -178,6 +179,6 @@ fn sim_draws_the_same_pictures_on_either_engine() {
 #[ignore = "takes many minutes: make soak"]
 fn for_ten_thousand_frames_of_random_play() {
     let desk = Desk::new();
-    desk.write("soak.toml", random::play(&mut Dice::new(2010), &RuleSet::default(), 10_000).to_string());
+    desk.write("soak.toml", random::play(&mut Dice::new(2010), &RuleSet::default(), 10_000).to_toml());
     print!("{}", desk.sandgate("diff soak.toml --slice").exits(0).says("10000 frames agree").stdout);
 }

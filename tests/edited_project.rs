@@ -67,8 +67,19 @@ fn an_edit_that_simulation_cannot_see_is_called_unchecked() {
     desk.write("project/rtl/VGA_PLL.v", "nonsense");
     desk.write("project/sandgate.sdc", "");
     add_settings(&desk, "set_global_assignment -name VHDL_FILE mine.vhd\nset_parameter -name N 3");
+    add_settings(&desk, "set_global_assignment -name SDC_FILE rtl/VGA_PLL.v");
+    desk.edit(QSF, "set_instance_assignment -name FAST_OUTPUT_REGISTER ON -to SRAM_WE_N", "");
+    desk.edit(
+        "project/rtl/Reset_Delay.v",
+        "endmodule",
+        "// synthesis translate_off\n// synthesis translate_on\nendmodule",
+    );
     let run =
-        check(&desk).exits(0).says("VGA_PLL.v: your edit is unchecked").says("sandgate.sdc: your edit is");
+        check(&desk).exits(0).says("FAST_OUTPUT_REGISTER is not as sandgate sets it, first on SRAM_WE_N");
+    let run = run
+        .says("Reset_Delay.v: with `translate_off`")
+        .says("VGA_PLL.v is unchecked, because simulation has no delays");
+    let run = run.says("VGA_PLL.v: your edit is unchecked").says("sandgate.sdc: your edit is");
     run.says("mine.vhd is unchecked").says("this command is unchecked");
     assert!(
         desk.read("r.xml").contains("unchecked") && desk.read("out/diff/report.html").contains("unchecked")
@@ -153,4 +164,57 @@ fn the_timeout_covers_start_up() {
     let mut command = desk.command(PROGRAM);
     let run = Run::of(command.env("SANDGATE_TIMEOUT", "1").args(["diff", "demo", "--rtl", "project"]));
     run.exits(1).says("the simulation hung for 1 seconds");
+}
+
+#[test]
+fn a_wrong_pin_is_found_however_it_is_written() {
+    const MOVED: &str = "set_location_assignment PIN_A4 -to KEY[0]";
+    const STANDARD: &str = "set_instance_assignment -name IO_STANDARD \"1.8 V\" -to";
+    for (lines, fault) in [
+        (format!("set_global_assignment -name SEED 2; {MOVED}"), "KEY[0] is on PIN_A4"),
+        (format!("{STANDARD} SW[*]"), "SW[17] is 1.8 V"),
+        (format!("{STANDARD} sw"), "SW[17] is 1.8 V"),
+        ("set_location_assignment PIN_G26 -to KEY[0] -remove".to_owned(), "KEY[0] has no pin"),
+    ] {
+        let desk = generated();
+        add_settings(&desk, &lines);
+        check(&desk).exits(1).says(fault);
+    }
+
+    let desk = generated();
+    desk.write("project/second.qsf", desk.read(QSF) + MOVED);
+    desk.edit("project/sandgate.qpf", "PROJECT_REVISION", "PROJECT_REVISION = \"second\"\nPROJECT_REVISION");
+    check(&desk).exits(1).says("second.qsf").says("KEY[0] is on PIN_A4");
+
+    let desk = generated();
+    desk.edit("project/rtl/DE2_TOP.v", "[3:0]", "[4-1:0]");
+    add_settings(&desk, MOVED);
+    check(&desk).exits(1).says("KEY[0] is on PIN_A4");
+
+    let desk = generated();
+    desk.write(
+        QSF,
+        desk.read(QSF)
+            .replace("set_instance_assignment -name IO_STANDARD", "#")
+            .replace("3.3-V LVTTL", "1.8 V"),
+    );
+    check(&desk).exits(1).says("KEY[0] is 1.8 V");
+}
+
+#[test]
+fn sim_and_fit_take_a_project_as_diff_does() {
+    let desk = generated();
+    desk.edit("project/rtl/ColorROM.v", "24'heecc80", "24'heecc81");
+    desk.sandgate("sim demo --frames 1 --rtl project").exits(0);
+    let screen = image::open(desk.path("out/sim/screen.png")).unwrap().into_rgb8();
+    assert!(screen.pixels().any(|pixel| pixel.0 == [0xee, 0xcc, 0x81]));
+    desk.sandgate("sim demo --rtl project --engine model").exits(2).says("the model does not run");
+
+    desk.edit("project/rtl/ColorROM.v", "endmodule", "this is not Verilog");
+    desk.sandgate("fit --rtl project").exits(3).says("ColorROM.v");
+    desk.edit(QSF, "PIN_G26 -to", "PIN_A4 -to");
+    for command in ["sim demo", "fit"] {
+        desk.sandgate(&format!("{command} --rtl project")).exits(1).says("KEY[0] is on PIN_A4");
+        desk.sandgate(&format!("{command} --rtl project --rules pyro")).exits(2).says("cannot be used with");
+    }
 }

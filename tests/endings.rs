@@ -50,6 +50,21 @@ fn an_error_replaces_a_pass() {
 }
 
 #[test]
+fn so_does_a_command_line_that_is_garbled() {
+    let desk = green();
+    let passes = ["r.xml", "out/diff/report.html"].map(|file| (file, desk.read(file)));
+    for arguments in ["--json diff demo --junit r.xml", "diff demo --junit other.xml --junit=r.xml"] {
+        passes.iter().for_each(|(file, text)| desk.write(file, text));
+        desk.sandgate(arguments).exits(2);
+        assert_eq!(says_passed(&desk), [false; 2], "{arguments}");
+    }
+    desk.write("out/diff/demo/again/report.html", &passes[1].1);
+    desk.sandgate("diff demo --frames 1").exits(0);
+    assert!(!desk.path("out/diff/demo/again/report.html").exists());
+    desk.sandgate("diff demo --json --junit /dev/stdout").exits(2).says("--json needs");
+}
+
+#[test]
 fn a_report_that_cannot_be_written_does_not_leave_the_other_green() {
     let desk = green();
     desk.sandgate("diff demo --frames 1 --junit project").exits(2).says("cannot write project");
@@ -119,7 +134,7 @@ fn what_a_run_never_reaches_draws_a_warning() {
     for (event, warning) in [
         (
             "paint = { frame = 2, element = 'sand', rect = [0, 0, 1, 1] }",
-            "a paint in frame 2 is never reached",
+            "a change in frame 2 is never reached",
         ),
         ("input = { frame = 2, tap = 'p' }", "an input in frame 2 is never reached"),
         ("input = { frame = 9, switch_up = 3 }", "an input in frame 9 is never reached"),

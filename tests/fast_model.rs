@@ -2,20 +2,21 @@
 
 mod common;
 
+use common::draft::Draft;
 use common::random::{self, Dice};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sandgate_model::sand::Method;
 use sandgate_rules::sand::RuleSet;
-use sandgate_sim::Scene;
+use sandgate_sim::sand::Stage;
 
-fn assert_methods_agree(scene: &Scene) {
+fn assert_methods_agree(scene: &Draft) {
     let mut games =
         [Method::Plain, Method::Fast, Method::Portable].map(|method| scene.game_at(0).using(method));
-    for frame in 1..=scene.frames {
+    for frame in 1..=scene.script.frames {
         games.iter_mut().for_each(|game| scene.advance(game, frame));
         let [plain, fast, portable] = games.each_ref().map(|game| game.world());
-        assert!(plain == fast && plain == portable, "frame {frame} under\n{}", scene.rules.source);
+        assert!(plain == fast && plain == portable, "frame {frame} under\n{}", scene.stage.rules.source);
     }
 }
 
@@ -36,7 +37,7 @@ proptest! {
     fn in_a_random_world(seed: u64) {
         let dice = &mut Dice::new(seed);
         let rules = any_rules(dice);
-        assert_methods_agree(&Scene { frames: 4, image: random::world(dice, &rules), ..Scene::blank(rules) });
+        assert_methods_agree(&Draft::new(4, Stage { image: random::world(dice, &rules), ..Stage::blank(rules) }));
     }
 
     /// Nothing is painted after frame 0 and the faucets are off, so a chunk wakes only when a neighbour disturbs it.
@@ -45,7 +46,7 @@ proptest! {
         let dice = &mut Dice::new(seed);
         let rules = any_rules(dice);
         let patches = (0..60).map(|_| random::patch(dice, &rules)).collect();
-        assert_methods_agree(&Scene { frames: 30, faucets: [0; 4], paints: [(0, patches)].into(), ..Scene::blank(rules) });
+        assert_methods_agree(&Draft::new(30, Stage { faucets: [0; 4], paints: [(0, patches)].into(), ..Stage::blank(rules) }));
     }
 }
 

@@ -5,19 +5,19 @@ mod pair;
 
 use common::pll_outage;
 use pair::*;
-use sandgate_model::Inputs;
+use sandgate_model::Input;
 use sandgate_rules::sand::controls::switch::{SW_BOARD, SW_STEP};
-use sandgate_sim::bench::INPUT_START;
 use sandgate_sim::pins::keyboard::{frame, send, send_bits};
 use sandgate_sim::pins::{CYCLES_PER_FRAME, CYCLES_PER_SECOND, Change, Waveform};
+use sandgate_sim::testbench::INPUT_START;
 
 const BIT: u32 = CYCLES_PER_SECOND / FASTEST_HZ;
 
 const BOARD_MODE: u32 = 1 << SW_BOARD;
 const STEP_RAISED: u32 = BOARD_MODE | 1 << SW_STEP;
 
-fn switched(switches: u32) -> Inputs {
-    Inputs { switches, ..Inputs::default() }
+fn switched(switches: u32) -> Input {
+    Input::default().with_switches(switches)
 }
 
 /// Switches that go to and fro between `from` and `to` at each of `cycles`, and then settle.
@@ -155,7 +155,7 @@ fn losing_the_pll_lock_starts_a_new_game() {
     let mut pair = Pair::drawing();
     for outage in [16, CYCLES_PER_FRAME / 8] {
         pair.plays_cleanly(typed(&[tap("="), press("space")].concat()));
-        pair.plays_cleanly(Inputs::default());
+        pair.plays_cleanly(Input::default());
         pair.restarts(pll_outage(CYCLES_PER_FRAME / 2, outage));
     }
     pair.takes_a_clean_key();

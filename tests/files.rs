@@ -53,6 +53,27 @@ fn no_other_input_is_replaced() {
 }
 
 #[test]
+fn a_slip_costs_no_file_of_another_kind() {
+    let desk = Desk::new();
+    desk.write("typo.toml", b"# caf\xe9\nelement = sand");
+    desk.write("mine.v", "module Mine; endmodule");
+    desk.write("project/.sandgate-backup/notes.txt", "mine");
+    desk.write("kept.png", "mine");
+    fs::create_dir(desk.path("run")).unwrap();
+    symlink("../kept.png", desk.path("run/frame-0000009.png")).unwrap();
+    let files = ["typo.toml", "mine.v", "project/.sandgate-backup/notes.txt", "kept.png"];
+    let before = files.map(|file| desk.bytes(file));
+    for file in &files[..2] {
+        for command in ["diff --junit", "diff demo --junit", "sim demo --gif", "play --record"] {
+            desk.sandgate(&format!("{command} {file}")).exits(2);
+        }
+    }
+    desk.sandgate("gen --out project").exits(0);
+    desk.sandgate(&format!("{SIM} --out run")).exits(0);
+    assert_eq!(files.map(|file| desk.bytes(file)), before);
+}
+
+#[test]
 fn two_outputs_cannot_share_a_name() {
     let desk = Desk::new();
     desk.sandgate(&format!("{SIM} --gif out/sim/world.png")).exits(2).says("one of the run's pictures");

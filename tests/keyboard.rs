@@ -9,16 +9,16 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
-use sandgate_gen::Project;
-use sandgate_model::Inputs;
+use sandgate_gen::project::Project;
+use sandgate_model::Input;
 use sandgate_model::sand::{Game, World};
 use sandgate_rules::Key;
 use sandgate_rules::sand::controls::button::{KEY_LEFT, KEY_RIGHT};
 use sandgate_rules::sand::{Element, RuleSet};
-use sandgate_sim::bench::{INPUT_START, Request};
 use sandgate_sim::compile::{Build, compile};
 use sandgate_sim::pins::keyboard::{Keyboard, frame, send, send_bits};
 use sandgate_sim::pins::{CYCLES_PER_FRAME, Change, Waveform};
+use sandgate_sim::testbench::{INPUT_START, Request};
 use sandgate_verilated_sys::Model;
 
 const RESEND: u8 = 0xFE;
@@ -174,7 +174,7 @@ fn a_host_that_breaks_the_protocol_fails_the_frame() {
     ] {
         let mut rtl = start(&edited(&[(module, from, to)]), Keyboard::Ordinary);
         rtl.request(Request::default());
-        let found = rtl.observe().err().map(|violation| violation.cause).unwrap_or_default();
+        let found = rtl.observe().unwrap().err().map(|violation| violation.cause).unwrap_or_default();
         assert!(found.starts_with("PS/2: ") && found.contains(cause), "`{to}` gave `{found}`");
     }
 }
@@ -214,7 +214,8 @@ impl Controller {
         let modules = ["Keyboard_Controller", "PS2_Port", "PS2_ScanCodeReader", "ScanCodeToEvent"];
         files.retain(|path, _| modules.iter().any(|module| *path == format!("rtl/{module}.v")));
         files.insert("bench.v".to_owned(), KEYBOARD_BENCH.to_owned());
-        let mut model = Model::open(&compile(&files, Build::Fast).unwrap(), 0).unwrap();
+        #[expect(unsafe_code, reason = "`compile` made the library")]
+        let mut model = unsafe { Model::load(&compile(&files, Build::Fast).unwrap(), 0) }.unwrap();
         (0..16).for_each(|_| _ = model.cycle(Self::RESET | Self::AT_REST));
         let mut controller = Self(model);
         // Nothing here takes commands, so use up both tries at the reset.
@@ -247,7 +248,7 @@ impl Controller {
 fn modelled(game: &mut Game, rules: &RuleSet, byte: u8) -> Effect {
     let before = game.controls().keyboard;
     // Holding the reset buttons spares the model an update, and leaves its keyboard alone.
-    game.update(&Inputs { buttons: 1 << KEY_LEFT | 1 << KEY_RIGHT, ..typed(&[byte]) });
+    game.advance(&typed(&[byte]).with_buttons(1 << KEY_LEFT | 1 << KEY_RIGHT));
     let after = game.controls().keyboard;
     let new_key = after.held_element_key.filter(|code| before.held_element_key != Some(*code));
     let chosen = rules.iter().filter(|(_, spec)| spec.key.is_some_and(|key| Some(key.code()) == new_key));

@@ -2,18 +2,17 @@
 //! by `diff` or by faults at the pins, be proved by Yosys to change nothing, or be listed in data/harmless-mutants.txt with its reason.
 
 mod common;
+mod pair;
 
 use std::sync::Mutex;
 
 use common::random::Dice;
-use common::{Desk, PROGRAM, Run, pll_outage, project};
-use sandgate_gen::Project;
+use common::{Desk, Run, pll_outage, project};
+use sandgate_gen::project::{PLL, Project};
 use sandgate_model::Lights;
-use sandgate_sim::bench::{INPUT_START, PLL, Request, Violation};
-use sandgate_sim::compile::Build;
 use sandgate_sim::pins::keyboard::Keyboard;
 use sandgate_sim::pins::{Change, Waveform, keyboard};
-use sandgate_sim::rtl::Simulator;
+use sandgate_sim::testbench::{INPUT_START, Request, Violation};
 use sandgate_sim::tools::YOSYS;
 
 const PER_MODULE: usize = 4;
@@ -100,8 +99,9 @@ fn mutants(project: &Project) -> Vec<Mutant> {
 /// Nothing, if the edit is not Verilog: an output port cannot be inverted.
 fn judge(project: &Project, sound: &Seen, mutant: &Mutant) -> Option<&'static str> {
     let desk = Desk::new();
-    project.save(&desk.path("project"), false).unwrap();
-    desk.write(&format!("project/{}", mutant.file), &mutant.text);
+    let mut mutated = project.clone();
+    mutated.files.insert(mutant.file.clone(), mutant.text.clone());
+    mutated.save(&desk.path("project"), false).unwrap();
     let sources = project.sources().filter(|file| *file != PLL).map(|file| format!("project/{file}"));
     desk.write("pll.v", "module VGA_PLL (input inclk0, output c0, output locked); endmodule");
     if Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "pll.v"]).args(sources)).code
@@ -118,7 +118,7 @@ fn judge(project: &Project, sound: &Seen, mutant: &Mutant) -> Option<&'static st
         if check == CHECKS[0] && is_equivalent(project, mutant, &desk) {
             return Some("proved equivalent");
         }
-        if check == CHECKS[0] && under_faults(&Project::load(&desk.path("project")).unwrap()) != *sound {
+        if check == CHECKS[0] && under_faults(&mutated) != *sound {
             return Some("caught by a fault");
         }
     }
@@ -156,14 +156,13 @@ fn under_faults(project: &Project) -> Seen {
         [pll_outage(INPUT_START, 100), keyboard::send(&[grow, 0xF0, grow], INPUT_START + 100, HZ)].concat(),
         Vec::new(),
     ];
-    let simulator = Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap();
     let mut seen = Seen::new();
     for kind in [Keyboard::Ordinary, Keyboard::Noisy, Keyboard::Late, Keyboard::Mute, Keyboard::Deaf] {
-        let mut rtl = simulator.start_with(kind, None).unwrap();
+        let mut rtl = pair::start(project, kind);
         for fault in faults.clone() {
             let waveform = [fault, keyboard::send(&[grow, 0xF0, grow], 200_000, HZ)].concat();
             rtl.request(Request { waveform, ..Request::default() });
-            seen.push(rtl.observe().map(|seen| seen.lights));
+            seen.push(rtl.observe().unwrap().map(|seen| seen.lights));
         }
     }
     seen

@@ -13,7 +13,7 @@ use sandgate_model::sand::World;
 use sandgate_rules::Color;
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
 use sandgate_rules::sand::{CELLS, Element, RuleSet};
-use sandgate_sim::scene::image;
+use sandgate_sim::sand::image;
 
 /// Only a hang takes this long. The first RTL run has to compile its simulator.
 const PATIENCE: Duration = Duration::from_secs(600);

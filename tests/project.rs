@@ -8,7 +8,7 @@ use std::path::Path;
 use common::random::{self, Dice};
 use common::{Desk, Run, project, replace};
 use sandgate_constraints::Board;
-use sandgate_gen::Project;
+use sandgate_gen::project::Project;
 use sandgate_rules::sand::RuleSet;
 use sandgate_sim::tools::VERILATOR;
 
@@ -41,7 +41,7 @@ fn the_verilog_lints_clean_with_no_waiver_and_is_verilog_2001() {
     let generated = odd
         .into_iter()
         .chain(random)
-        .map(|rules| Project::generate(&rules, &Board::named("de2").unwrap()).unwrap());
+        .map(|rules| sandgate_gen::sand::project(&rules, &Board::named("de2").unwrap()).unwrap());
     for project in BUILDS.map(|(rules, board)| project(rules, board)).into_iter().chain(generated) {
         assert!(project.files.values().all(|text| text.is_ascii() && !text.contains("lint_off")));
         let desk = saved(&project);
@@ -70,7 +70,7 @@ fn each_module_has_a_file_that_says_what_it_does() {
 
 fn run_in_icarus(project: &Project) -> Run {
     let desk = saved(project);
-    desk.write("rtl/VGA_PLL.v", &sandgate_sim::bench::sources(project)["rtl/VGA_PLL.v"]);
+    desk.write("rtl/VGA_PLL.v", &sandgate_sim::testbench::sources(project)["rtl/VGA_PLL.v"]);
     desk.write("no_x.v", include_str!("data/no_x.v"));
     Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "no_x.v"]).args(project.sources()))
         .exits(0);
@@ -105,7 +105,7 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
                 .filter_map(|line| Some(line.strip_prefix(kind)?.split(' ').collect()))
                 .collect()
         };
-        let ports = port_bits(&project.files[&format!("rtl/{}.v", project.board.top)]);
+        let ports = port_bits(&project.files[&format!("rtl/{}.v", project.board().top)]);
 
         let pins = listed("pin ");
         assert_eq!(pins.iter().map(|words| words[0].to_owned()).collect::<Vec<_>>(), ports);
@@ -121,7 +121,7 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
         assert_eq!(count("FAST_OUTPUT_REGISTER"), (18 + 16 + 2) + (24 + 4));
         assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2);
         for path in settings.iter().map(|words| words[0]).filter(|target| target.contains('|')) {
-            path.split('|').fold(project.board.top.as_str(), |parent, level| {
+            path.split('|').fold(project.board().top.as_str(), |parent, level| {
                 let (module, instance) = level.split_once(':').unwrap();
                 assert!(
                     project.files[&format!("rtl/{parent}.v")].contains(&format!(" {module} {instance} ("))
@@ -185,7 +185,7 @@ fn the_ps2_lines_are_untimed_both_ways_and_the_sram_bus_in_neither() {
 
 #[test]
 fn the_readme_says_that_a_roms_warning_is_harmless() {
-    let readme = &project("classic", "de2").with_readme(0).files["README.md"];
+    let readme = &project("classic", "de2").with_readme("", "").files["README.md"];
     assert!(readme.contains("harmless") && readme.contains("| 10030 |"));
 }
 

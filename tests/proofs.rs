@@ -4,6 +4,7 @@
 mod common;
 
 use common::{Desk, Run, project};
+use sandgate_rules::sand::RuleSet;
 use sandgate_sim::tools::YOSYS;
 
 const RULE_SETS: [&str; 2] = ["classic", "pyro"];
@@ -116,7 +117,8 @@ impl Proof {
         let folder = env!("CARGO_MANIFEST_DIR");
         let claims: String =
             self.files.iter().map(|name| format!(" \"{folder}/proofs/{name}.sv\"")).collect();
-        let (top, bits, steps) = (self.top(), project.rules.cell_width().bits(), self.steps);
+        let (top, bits, steps) =
+            (self.top(), RuleSet::built_in(rules).unwrap().cell_width().bits(), self.steps);
         // Every output of a module that was only declared, and every open input, becomes a free value.
         let script = format!(
             "read_verilog -lib {all}

@@ -2,12 +2,11 @@
 
 mod common;
 
+use common::draft::Draft;
 use common::{Desk, PROGRAM, project};
-use sandgate_sim::Scene;
 use sandgate_sim::compile::Build;
-use sandgate_sim::diff::{Playback, Span};
+use sandgate_sim::engine::{Engine, Playback, Simulator, Span};
 use sandgate_sim::pins::sram::StuckLines;
-use sandgate_sim::rtl::Simulator;
 
 const BANK_LINE: u8 = 17;
 
@@ -32,12 +31,12 @@ fn is_signature(text: &str) -> bool {
 fn shown(rules: &str, stuck: StuckLines) -> String {
     let project = project(rules, "de2");
     let simulator = Simulator { stuck, ..Simulator::build(PROGRAM.as_ref(), &project, Build::Fast).unwrap() };
-    let text = include_str!("../scenes/self-test.toml");
-    let scene = Scene::parse("self-test".as_ref(), text, Some(&project.rules)).unwrap();
-    let span = Span { from: 0, to: scene.frames };
-    let mut playback = Playback::start(&simulator, &scene, &scene.game_at(0), span).unwrap();
+    let text = format!("rules = '{rules}'\n{}", include_str!("../scenes/self-test.toml"));
+    let scene = Draft::parse(&text).unwrap().scene();
+    let span = Span { from: 0, to: scene.script.frames };
+    let mut playback = Playback::start(&simulator, &scene, scene.start.state(), span).unwrap();
 
-    let displays = (0..=scene.frames).map(|_| playback.observe().unwrap().lights.text);
+    let displays = (0..span.to).map(|_| playback.advance().map(|()| playback.lights().text).unwrap());
     let is_running = |text: &String| text == "--------";
     let result = displays.skip_while(|text| !is_running(text)).find(|text| !is_running(text));
     result.filter(|text| is_signature(text)).expect("the self-test ends with a value")

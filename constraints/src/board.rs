@@ -1,5 +1,8 @@
 //! A board: its device, its clock and its pins.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use serde::Deserialize;
 
 const BOARDS: [(&str, &str); 2] = [
@@ -24,13 +27,22 @@ pub struct Board {
     /// Data bits in a RAM block, without parity.
     pub ram_block_bits: u32,
     pub clock: Clock,
-    /// Outputs that must be constant for the board's chips to work.
+    #[serde(default)]
+    pub(crate) timing: PinTiming,
+    /// For each peripheral, the pins of each of its signals, and those to tie `high` and `low` while it is in use.
+    #[serde(default)]
+    pub(crate) wiring: BTreeMap<String, BTreeMap<String, String>>,
+    #[deprecated = "it is part of the wiring"]
+    #[serde(default)]
     pub tied_high: Vec<String>,
+    #[deprecated = "it is part of the wiring"]
+    #[serde(default)]
     pub tied_low: Vec<String>,
+    #[deprecated = "it is part of the wiring"]
+    #[serde(default)]
     pub vga_blank: String,
-    pub(crate) timing: Timing,
     #[serde(skip)]
-    pins: Vec<Pin>,
+    pub(crate) pins: Vec<Pin>,
 }
 
 /// The oscillator, and the PLL that makes the system clock from it.
@@ -49,13 +61,19 @@ pub struct Clock {
 /// What the timing at the SRAM's and the DAC's pins rests on.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Timing {
+pub(crate) struct PinTiming {
     /// The earliest and the latest that a pin may follow its clock edge. They are under half a cycle apart, so
     /// pins switched by different edges, rising or falling, cannot overtake each other.
     pub clock_to_pin_ns: [f64; 2],
     pub sram_needs_minimum_current: bool,
     /// Whether Quartus has a model of this family's jitter.
     pub has_clock_uncertainty: bool,
+}
+
+impl Default for PinTiming {
+    fn default() -> Self {
+        Self { clock_to_pin_ns: [0.0, 9.0], sram_needs_minimum_current: true, has_clock_uncertainty: true }
+    }
 }
 
 impl Clock {
@@ -89,20 +107,6 @@ pub struct Port {
     pub direction: Direction,
 }
 
-/// The register that drives an output.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PinRegister {
-    /// The module and the instance of each level below the top.
-    pub(crate) path: Vec<(String, String)>,
-    pub(crate) falling_edge: bool,
-}
-
-impl PinRegister {
-    pub fn new(path: Vec<(String, String)>, falling_edge: bool) -> Self {
-        Self { path, falling_edge }
-    }
-}
-
 /// Quartus only warns of these, and then picks a pin itself.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PinError {
@@ -120,6 +124,7 @@ impl Board {
                 pins: pins.expect("tests load every board"),
                 ..toml::from_str(facts).expect("tests load every board")
             }
+            .with_released_fields()
         })
     }
 
@@ -130,6 +135,15 @@ impl Board {
     /// How many pins the board has for this bus.
     pub fn bus_width(&self, name: &str) -> usize {
         self.pins.iter().filter(|pin| pin.signal.split('[').next() == Some(name)).count()
+    }
+
+    /// The port and the bits that `pins` names, as `NAME`, `NAME[3]` or `NAME[9:2]`.
+    pub(crate) fn slice<'a>(&self, pins: &'a str) -> (&'a str, Range<usize>) {
+        let part = pins.strip_suffix(']').and_then(|pins| pins.split_once('[')).and_then(|(port, bits)| {
+            let (high, low) = bits.split_once(':').unwrap_or((bits, bits));
+            Some((port, low.parse().ok()?..high.parse::<usize>().ok()? + 1))
+        });
+        part.unwrap_or((pins, 0..self.bus_width(pins)))
     }
 
     /// The pin of each bit of each port.

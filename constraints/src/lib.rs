@@ -1,9 +1,16 @@
-//! Boards as data, and the Quartus files that put a design's ports on a board's pins.
+//! Boards and peripherals as data, and the Quartus files that put a core's ports on a board's pins.
 
 mod board;
+mod peripheral;
 mod qsf;
+mod released;
 mod sdc;
+mod wiring;
 
-pub use board::{Board, Clock, Direction, Pin, PinError, PinRegister, Port};
-pub use qsf::{qpf, qsf};
-pub use sdc::{WriteStrobe, sdc};
+pub use board::{Board, Clock, Direction, Pin, PinError, Port};
+#[doc(hidden)]
+pub use peripheral::Signal;
+pub use qsf::qpf;
+pub use released::*;
+#[doc(hidden)]
+pub use wiring::{Carried, PinRegister, PinRegisters, Wire, Wiring, WiringError};

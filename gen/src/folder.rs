@@ -1,6 +1,7 @@
 //! Replaces a set of files in a folder as one step, as far as two processes or a killed one can tell.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,15 @@ pub fn leftovers(folder: &Path) -> Vec<PathBuf> {
     let items = fs::read_dir(folder).into_iter().flatten().flatten();
     let staged =
         items.filter(|item| item.file_name().as_encoded_bytes().starts_with(STAGING_PREFIX.as_bytes()));
-    staged.map(|item| item.path()).filter(|path| path.is_dir()).collect()
+    staged.map(|item| item.path()).filter(|path| holds_only_staged_files(path)).collect()
+}
+
+/// A user's own folder may have such a name too.
+fn holds_only_staged_files(folder: &Path) -> bool {
+    let is_staged =
+        |name: OsString| name == MANIFEST || name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
+    fs::read_dir(folder)
+        .is_ok_and(|mut items| items.all(|item| item.is_ok_and(|item| is_staged(item.file_name()))))
 }
 
 /// Every file is complete on disk before the first is replaced, and the manifest moves last.

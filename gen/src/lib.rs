@@ -1,12 +1,16 @@
-//! From rules and a board to a Quartus project.
+//! From a core and a board to a Quartus project.
 
 mod folder;
-mod inspect;
+#[doc(hidden)]
+pub mod inspect;
 mod manifest;
-mod project;
+#[doc(hidden)]
+pub mod project;
 mod readme;
+mod released;
+#[doc(hidden)]
+pub mod sand;
 pub mod verilog;
 
-pub use inspect::Inspection;
 pub use manifest::ProjectError;
-pub use project::{GenError, Project};
+pub use released::*;

@@ -5,12 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use sandgate_constraints::Board;
 use sandgate_rules::{InputError, document};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::folder;
-use crate::project::Project;
+use crate::project::{Files, Origin, Project};
 
 pub(crate) const MANIFEST: &str = "sandgate-manifest.json";
 const FORMAT: u32 = 1;
@@ -32,14 +33,24 @@ pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> ProjectError {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Manifest {
     format: u32,
+    #[serde(default = "crate::released::only_design")]
+    design: String,
     pub board: String,
     /// The SHA-256 of each file.
     pub files: BTreeMap<String, String>,
-    /// The rule file, line by line.
-    pub rules: Vec<String>,
+    /// The origin's texts, line by line.
+    #[serde(flatten)]
+    texts: BTreeMap<String, serde_json::Value>,
 }
 
 impl Manifest {
+    pub fn origin(&self) -> Origin {
+        let text = |(name, lines): (&String, _)| {
+            Some((name.clone(), Vec::<String>::deserialize(lines).ok()?.join("\n")))
+        };
+        Origin { design: self.design.clone(), texts: self.texts.iter().filter_map(text).collect() }
+    }
+
     pub fn read(folder: &Path) -> Result<Self, InputError> {
         let path = folder.join(MANIFEST);
         let damaged = |cause: String| InputError::in_file(path.display(), cause);
@@ -66,40 +77,51 @@ impl Project {
     /// Writes the project into `folder`, replacing only what an earlier save wrote and nobody has edited, unless
     /// `force` is set. It also mends what a killed save left.
     pub fn save(&self, folder: &Path, force: bool) -> Result<(), ProjectError> {
-        fs::create_dir_all(folder).map_err(at(folder))?;
-        let _saving = folder::lock(folder, File::lock);
-        let mut earlier: Vec<Manifest> =
-            folder::leftovers(folder).iter().flat_map(|staging| Manifest::read(staging)).collect();
-        match Manifest::read(folder) {
-            Ok(manifest) => earlier.push(manifest),
-            Err(_) if force || !folder.join(MANIFEST).exists() => {}
-            Err(error) => return Err(error.into()),
-        }
-        let manifest = Manifest {
-            format: FORMAT,
-            board: self.board.name.clone(),
-            files: self.files.iter().map(|(path, text)| (path.clone(), digest(text.as_bytes()))).collect(),
-            rules: self.rules.source.split('\n').map(String::from).collect(),
-        };
-        let written = earlier.iter().flat_map(|manifest| manifest.files.keys());
-        let stale: BTreeSet<&String> = written.filter(|file| !self.files.contains_key(*file)).collect();
-
-        let is_ours = |file: &String, found: String| {
-            earlier.iter().chain([&manifest]).any(|known| known.files.get(file) == Some(&found))
-        };
-        let mut edited = Vec::new();
-        for file in self.files.keys().chain(stale.iter().copied()) {
-            match fs::read(folder.join(file)) {
-                Ok(bytes) if is_ours(file, digest(&bytes)) => {}
-                Ok(_) => edited.push(file.clone()),
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                Err(error) => return Err(at(&folder.join(file))(error)),
-            }
-        }
-        if !edited.is_empty() && !force {
-            return Err(ProjectError::Edited { folder: folder.to_owned(), files: edited });
-        }
-        let json = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data") + "\n";
-        folder::replace(folder, &self.files, &stale, &json)
+        save(&self.origin, self.board(), &self.files, folder, force)
     }
+}
+
+pub(crate) fn save(
+    origin: &Origin,
+    board: &Board,
+    files: &Files,
+    folder: &Path,
+    force: bool,
+) -> Result<(), ProjectError> {
+    fs::create_dir_all(folder).map_err(at(folder))?;
+    let _saving = folder::lock(folder, File::lock);
+    let mut earlier: Vec<Manifest> =
+        folder::leftovers(folder).iter().flat_map(|staging| Manifest::read(staging)).collect();
+    match Manifest::read(folder) {
+        Ok(manifest) => earlier.push(manifest),
+        Err(_) if force || !folder.join(MANIFEST).exists() => {}
+        Err(error) => return Err(error.into()),
+    }
+    let manifest = Manifest {
+        format: FORMAT,
+        design: origin.design.clone(),
+        board: board.name.clone(),
+        files: files.iter().map(|(path, text)| (path.clone(), digest(text.as_bytes()))).collect(),
+        texts: origin.texts.iter().map(|(name, text)| (name.clone(), text.split('\n').collect())).collect(),
+    };
+    let written = earlier.iter().flat_map(|manifest| manifest.files.keys());
+    let stale: BTreeSet<&String> = written.filter(|file| !files.contains_key(*file)).collect();
+
+    let is_ours = |file: &String, found: String| {
+        earlier.iter().chain([&manifest]).any(|known| known.files.get(file) == Some(&found))
+    };
+    let mut edited = Vec::new();
+    for file in files.keys().chain(stale.iter().copied()) {
+        match fs::read(folder.join(file)) {
+            Ok(bytes) if is_ours(file, digest(&bytes)) => {}
+            Ok(_) => edited.push(file.clone()),
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => return Err(at(&folder.join(file))(error)),
+        }
+    }
+    if !edited.is_empty() && !force {
+        return Err(ProjectError::Edited { folder: folder.to_owned(), files: edited });
+    }
+    let json = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data") + "\n";
+    folder::replace(folder, files, &stale, &json)
 }

@@ -2,69 +2,89 @@
 
 use std::collections::BTreeMap;
 
-use sandgate_constraints::{Board, PinError, qpf, qsf, sdc};
-use sandgate_rules::sand::RuleSet;
+use rust_hdl::prelude::Block;
+use sandgate_constraints::{Board, Wiring, WiringError, qpf};
+use sandgate_hdl::top::Top;
 
 use crate::readme::readme;
-use crate::verilog::{Refusal, translate};
+use crate::verilog::{Refusal, StateRegister, Translation};
 
 const NAME: &str = "sandgate";
 pub(crate) const QSF: &str = "sandgate.qsf";
 pub(crate) const SDC: &str = "sandgate.sdc";
-pub(crate) const PLL: &str = "rtl/VGA_PLL.v";
+/// The one vendor's primitive, which simulators and Yosys swap for a stand-in.
+pub const PLL: &str = "rtl/VGA_PLL.v";
 const LISTED: &str = "set_global_assignment -name VERILOG_FILE \"";
+
+/// Each file's text, by its path from the project's folder.
+pub type Files = BTreeMap<String, String>;
 
 /// A fault in the hardware description itself.
 #[derive(Debug, thiserror::Error)]
-pub enum GenError {
-    #[error("no top-level module {0} is wired")]
-    NoTop(String),
+pub enum HardwareError {
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error(transparent)]
-    Pins(#[from] PinError),
+    Wiring(#[from] WiringError),
+}
+
+/// What a project's hardware is made from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub design: String,
+    /// The texts that the design was given, by what it calls them.
+    pub texts: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Project {
-    pub rules: RuleSet,
-    pub board: Board,
-    /// Each file's text, by its path from the project's folder.
-    pub files: BTreeMap<String, String>,
+    pub origin: Origin,
+    pub wiring: Wiring,
+    pub state: Vec<StateRegister>,
+    pub files: Files,
 }
 
 impl Project {
     /// The Verilog and its constraints. The same input gives the same bytes.
-    pub fn generate(rules: &RuleSet, board: &Board) -> Result<Self, GenError> {
-        let design = sandgate_hdl::design(rules, board).ok_or_else(|| GenError::NoTop(board.top.clone()))?;
-        let rtl = translate(design.top.as_ref())?;
-        let mut project = Self { rules: rules.clone(), board: board.clone(), files: rtl.files };
-        let settings = qsf(NAME, board, &rtl.ports, &project.sources().collect::<Vec<_>>())?;
-        project.files.extend([
+    pub fn generate(origin: Origin, core: Box<dyn Block>, board: &Board) -> Result<Self, HardwareError> {
+        let top = Top::new(core, board)?;
+        let Translation { mut files, registers, state, .. } = Translation::of(&top)?;
+        let wiring = top.wiring;
+        wiring.check(&registers)?;
+        let qsf =
+            wiring.qsf(NAME, &Vec::from_iter(sources(&files)), &registers).map_err(WiringError::from)?;
+        files.extend([
             (format!("{NAME}.qpf"), qpf(NAME)),
-            (QSF.to_owned(), settings),
-            (SDC.to_owned(), sdc(board, &rtl.ports, design.write_strobe)),
+            (QSF.to_owned(), qsf),
+            (SDC.to_owned(), wiring.sdc(&registers)),
         ]);
-        Ok(project)
+        Ok(Self { origin, wiring, state, files })
     }
 
-    /// Adds the README. The self-test's `signature` must come from the model, which this crate may not use.
-    pub fn with_readme(mut self, signature: u32) -> Self {
-        self.files.insert("README.md".to_owned(), readme(NAME, &self.rules, &self.board, signature));
+    pub fn board(&self) -> &Board {
+        &self.wiring.board
+    }
+
+    /// Adds the README, round the design's `summary` and its `manual` in Markdown.
+    pub fn with_readme(mut self, summary: &str, manual: &str) -> Self {
+        self.files.insert("README.md".to_owned(), readme(NAME, &self, summary, manual));
         self
     }
 
-    /// The paths of the Verilog files, as the .qsf lists them. Without one, they are all the `.v` files.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
-        let qsf = self.files.get(QSF);
-        let listed = qsf.into_iter().flat_map(|qsf| qsf.lines());
-        let all =
-            self.files.keys().map(String::as_str).filter(move |path| qsf.is_none() && path.ends_with(".v"));
-        listed.filter_map(|line| line.strip_prefix(LISTED)?.strip_suffix('"')).chain(all)
+        sources(&self.files)
     }
+}
 
-    /// A .qsf that lists `sources`, and says nothing else.
-    pub(crate) fn listing(sources: &[String]) -> String {
-        sources.iter().map(|source| format!("{LISTED}{source}\"\n")).collect()
-    }
+/// The paths of the Verilog files, as the .qsf lists them. Without one, they are all the `.v` files.
+pub(crate) fn sources(files: &Files) -> impl Iterator<Item = &str> {
+    let qsf = files.get(QSF);
+    let listed = qsf.into_iter().flat_map(|qsf| qsf.lines());
+    let all = files.keys().map(String::as_str).filter(move |path| qsf.is_none() && path.ends_with(".v"));
+    listed.filter_map(|line| line.strip_prefix(LISTED)?.strip_suffix('"')).chain(all)
+}
+
+/// A .qsf that lists `sources`, and says nothing else.
+pub(crate) fn listing(sources: &[String]) -> String {
+    sources.iter().map(|source| format!("{LISTED}{source}\"\n")).collect()
 }

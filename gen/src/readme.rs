@@ -1,28 +1,25 @@
 //! The README that lets a generated project stand alone.
 
 use sandgate_constraints::Board;
-use sandgate_rules::sand::RuleSet;
 
-pub fn readme(name: &str, rules: &RuleSet, board: &Board, signature: u32) -> String {
-    let Board { title, quartus, .. } = board;
-    let elements = rules.iter().map(|(code, spec)| {
-        let key = rules
-            .key_for(code)
-            .map(|(key, presses)| key.name().to_owned() + if presses == 2 { " twice" } else { "" });
-        format!("| {} | {} | {:06b} |\n", escape(&spec.name), escape(&key.unwrap_or_default()), code.0)
-    });
-    let elements: String = elements.collect();
+use crate::project::Project;
+
+pub fn readme(name: &str, project: &Project, summary: &str, manual: &str) -> String {
+    let (Board { title, quartus, .. }, design) = (project.board(), escape(&project.origin.design));
+    let has_ps2 = project.wiring.wires.iter().any(|wire| wire.peripheral == "ps2");
+    let keyboard =
+        if has_ps2 { "A PS/2 keyboard is optional. Plug it in before you program the board.\n" } else { "" };
     format!(
         "\
-# Falling sand for the {title}
+# {design} for the {title}
 
-Every pixel of a 640x480 VGA screen is a cell, updated 60 times a second. sandgate generated this project;
-to change it, change the rule file and run `sandgate gen` again. sandgate's authors have checked the design in
-simulation only, never in Quartus or on a board. Run the self-test below first.
+{summary}, on a 640x480 VGA screen at 60 Hz.
+
+sandgate generated this project. To change it, change what it was made from and run `sandgate gen` again. It has been
+checked in simulation only, never in Quartus or on a board.
 
 You need {quartus}, a VGA monitor and a USB cable in the Blaster port.
-A PS/2 keyboard is optional. Plug it in before you program the board.
-
+{keyboard}
 ## Compile and program
 
 By menu:
@@ -53,40 +50,12 @@ Public reports of other designs suggest that Quartus will give some of these. Th
 
 Do not pass over unmet timing, a constraint that was ignored, or a register that could not be packed into its I/O cell.
 
-## Self-test
-
-Press KEY1 and KEY2 together and let go. The design fills all the SRAM it uses with noise and with its
-complement, runs the rules on that noise, and stops. Within a second the 7-segment displays should read
-
-    {signature:08X}
-
-They show B and D as `b` and `d`. Any other value means that the SRAM, its timing or the logic is at fault.
-Press KEY0 and KEY3 together to return to the game.
-
-## Controls
-
-| Action | Keyboard | Board, while SW16 is up |
-|---|---|---|
-| Move the cursor | arrows | KEY3 left, KEY0 right, KEY1 up, KEY2 down |
-| Draw | hold Space | SW17 up |
-| Choose the element | its key | SW5:0 |
-| Brush radius | `-` and `=` | SW9:6 |
-| Step a faucet's size | `1` to `4` | SW11:10 picks, raising SW12 steps |
-| Pause | `p` | SW14 |
-| Fill the screen | Esc | raising SW15 |
-| Troll | `t` | raising SW13 |
-| Reset | | KEY0 with KEY3, in either mode |
-
-From the left, the displays show the element's code in hex, P in a pause, the radius and the four faucet sizes.
-
-| Element | Key | SW5:0 |
-|---|---|---|
-{elements}"
+{manual}"
     )
 }
 
 /// Keeps a user's text from being read as Markdown or HTML. An underscore inside a word is harmless.
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let is_word = text.starts_with(char::is_alphanumeric)
         && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     let backslash = |letter: char| (!is_word && letter.is_ascii_punctuation()).then_some('\\');

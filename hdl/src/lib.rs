@@ -5,7 +5,10 @@
 
 pub mod cores;
 pub mod kit;
+mod released;
+#[doc(hidden)]
 pub mod sand;
-mod top;
+#[doc(hidden)]
+pub mod top;
 
-pub use top::{Design, design};
+pub use released::*;

@@ -1,35 +1,127 @@
-//! Each board's wiring. Fields carry the names of the board's pins.
-#![allow(non_snake_case)]
+//! The top module for any core on any board: the PLL, the core, and the board's wiring between it and the pins.
 
-mod de2;
-mod de2_115;
+mod port;
 
-use sandgate_constraints::{Board, WriteStrobe};
-use sandgate_rules::sand::{CellWidth, RuleSet};
+use ast::VerilogExpression::{self as Expression, Binary, Cast, Literal, Slice};
+use ast::{VerilogLink, VerilogLinkDetails, VerilogOp, VerilogStatement as Statement};
+use sandgate_constraints::{Board, Carried, Direction, Port, Wire, Wiring, WiringError};
 
+use self::port::{PortAtom, ports_of};
+use crate::cores::pll::Pll;
 use crate::kit::*;
-use crate::sand::sram::SramController;
 
-/// The game, wired to a board.
-pub struct Design {
-    pub top: Box<dyn Block>,
-    pub write_strobe: WriteStrobe,
+/// The core's instance.
+pub const CORE: &str = "game";
+const PLL: &str = "pll";
+
+/// Its ports are known only at run time, so it builds the syntax tree that `hdl_gen` would. It can be translated, and
+/// not simulated in rust-hdl.
+pub struct Top {
+    pub wiring: Wiring,
+    pll: Pll,
+    core: Box<dyn Block>,
 }
 
-/// The design for these rules on this board, or nothing if the board has no wiring here.
-pub fn design(rules: &RuleSet, board: &Board) -> Option<Design> {
-    match rules.cell_width() {
-        CellWidth::Four => wire::<4, 16>(rules, board),
-        CellWidth::Six => wire::<6, 48>(rules, board),
+impl Top {
+    pub fn new(core: Box<dyn Block>, board: &Board) -> Result<Self, WiringError> {
+        Ok(Self { wiring: Wiring::of(board, &ports_of(core.as_ref()))?, pll: Pll::new(board), core })
+    }
+
+    fn drive_output(&self, port: &Port) -> Statement {
+        let parts = self.wiring.wires.iter().filter(|wire| wire.port == port.name).filter_map(|wire| {
+            let value = match wire.carries {
+                Carried::Signal(signal, low) => slice(of_core(signal.name), low, wire.bits.len()),
+                Carried::Level(true) => Literal(((1_u64 << wire.bits.len()) - 1).into()),
+                Carried::Level(false) | Carried::Oscillator => return None,
+            };
+            Some((value, wire.bits.start))
+        });
+        assign(port.name.clone(), assemble(parts, port.width))
+    }
+
+    fn feed_core(&self, port: &Port) -> Option<Statement> {
+        let signal = sandgate_constraints::Signal::all().find(|signal| signal.name == port.name)?;
+        let mut wires = self.wiring.wires_of(signal).peekable();
+        let (first, _) = wires.peek()?;
+        match port.direction {
+            Direction::Output => None,
+            Direction::InOut => Some(Statement::Link(vec![VerilogLink::Bidirectional(VerilogLinkDetails {
+                my_name: String::new(),
+                owner_name: first.port.clone(),
+                other_name: of_core(signal.name),
+            })])),
+            Direction::Input => {
+                let part = |(wire, low): (&Wire, usize)| {
+                    (slice(wire.port.clone(), wire.bits.start, wire.bits.len()), low)
+                };
+                Some(assign(of_core(signal.name), assemble(wires.map(part), signal.width)))
+            }
+        }
     }
 }
 
-fn wire<const W: usize, const B: usize>(rules: &RuleSet, board: &Board) -> Option<Design> {
-    let top: Box<dyn Block> = match board.top.as_str() {
-        name if name == de2::Top::<W, B>::NAME => Box::new(de2::Top::<W, B>::new(rules, board)),
-        name if name == de2_115::Top::<W, B>::NAME => Box::new(de2_115::Top::<W, B>::new(rules, board)),
-        _ => return None,
-    };
-    let late = SramController::<B>::HAS_LATE_STROBE;
-    Some(Design { top, write_strobe: if late { WriteStrobe::FallingEdge } else { WriteStrobe::RisingEdge } })
+/// rust-hdl's path to a port of the core. An array's items are named `name_0` and so on.
+fn of_core(signal: &str) -> String {
+    match signal.rsplit_once('_') {
+        Some((array, index)) if index.parse::<usize>().is_ok() => format!("{CORE}${array}${index}"),
+        _ => format!("{CORE}${signal}"),
+    }
+}
+
+fn assign(target: String, value: Expression) -> Statement {
+    Statement::Assignment(Expression::Signal(target), value)
+}
+
+fn slice(path: String, low: usize, width: usize) -> Expression {
+    Slice(Expression::Signal(path).into(), width, Literal(low.into()).into())
+}
+
+/// A value of `width` bits, with each part at its lowest bit and zeros between.
+fn assemble(parts: impl Iterator<Item = (Expression, usize)>, width: usize) -> Expression {
+    parts
+        .map(|(part, low)| {
+            Binary(Cast(part.into(), width).into(), VerilogOp::Shl, Literal(low.into()).into())
+        })
+        .reduce(|high, low| Binary(high.into(), VerilogOp::BitOr, low.into()))
+        .unwrap_or(Literal(0.into()))
+}
+
+impl Logic for Top {
+    fn update(&mut self) {}
+
+    fn hdl(&self) -> Verilog {
+        let clocking = [
+            (format!("{PLL}$inclk0"), self.wiring.board.clock.port.clone()),
+            (of_core("clock"), format!("{PLL}$c0")),
+            (of_core("locked"), format!("{PLL}$locked")),
+        ];
+        let clocking = clocking.map(|(target, source)| assign(target, Expression::Signal(source)));
+        let inputs = ports_of(self.core.as_ref()).into_iter().filter_map(|port| self.feed_core(&port));
+        let outputs = self.wiring.ports.iter().filter(|port| port.direction == Direction::Output);
+        let outputs = outputs.map(|port| self.drive_output(port));
+        Verilog::Combinatorial(clocking.into_iter().chain(inputs).chain(outputs).collect())
+    }
+}
+
+impl Block for Top {
+    fn connect_all(&mut self) {}
+
+    fn update_all(&mut self) {}
+
+    fn has_changed(&self) -> bool {
+        false
+    }
+
+    fn accept(&self, name: &str, probe: &mut dyn Probe) {
+        let board = &self.wiring.board;
+        probe.visit_start_scope(name, self);
+        HandWritten::module(&board.top, &format!("Wires the design to the pins of the {}.", board.title))
+            .accept("about", probe);
+        for port in &self.wiring.ports {
+            probe.visit_atom(&port.name, &PortAtom { port, is_clock: port.name == board.clock.port });
+        }
+        self.pll.accept(PLL, probe);
+        self.core.accept(CORE, probe);
+        probe.visit_end_scope(name, self);
+    }
 }

@@ -1,14 +1,14 @@
 //! The golden models: each design in plain Rust, a frame at a time, with no clocks. This crate cannot see the
 //! hardware's, so the two share no logic.
 
-mod inputs;
+mod input;
 mod lights;
 mod picture;
 mod released;
 pub mod sand;
 mod scan_codes;
 
-pub use inputs::Inputs;
+pub use input::Input;
 pub use lights::Lights;
 pub use picture::Picture;
 pub use released::*;

@@ -1,7 +1,8 @@
 //! Reads the TOML that people write. Names may be in any letter case, and every error gives the file,
-//! the line and the cause. Rule files and scenes share this.
+//! the line and the cause. Scenes and each design's own files share this.
 
 mod scalar;
+mod source;
 mod suggestion;
 
 use std::fmt::Display;
@@ -12,11 +13,13 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+#[doc(hidden)]
+pub use self::source::{Kind, Source};
 pub use self::suggestion::suggestion;
 
-/// The newest version of the rule-file and scene formats. A file without `format` is version 1.
+/// The newest version of the files' formats. A file without `format` is version 1.
 pub const FORMAT: i64 = 1;
-/// The largest rule file, scene or image that is read.
+/// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
 
 /// Something wrong with a file that the user supplied.
@@ -85,16 +88,24 @@ impl<'a> Document<'a> {
 
     /// The top-level table, which may hold `format` and these fields.
     pub fn root(&'a self, fields: &[&str]) -> Result<Table<'a>, InputError> {
-        let root = Value { document: self, name: "the file", value: &self.root };
-        // The version comes first, because a newer format would also bring unknown fields.
-        if let Some(format) = root.entries()?.get("format")
-            && format.integer(1..=i64::MAX)? > FORMAT
-        {
-            return Err(
-                format.error(format!("this sandgate reads format {FORMAT}; the file needs a newer one"))
-            );
+        self.checked_root()?.whole.table(&[fields, &["format"]].concat())
+    }
+
+    /// One top-level field, for a caller who needs it to know which others there may be.
+    #[doc(hidden)]
+    pub fn peek(&'a self, field: &str) -> Result<Option<Value<'a>>, InputError> {
+        Ok(self.checked_root()?.get(field))
+    }
+
+    /// The version comes first, because a newer format would also bring unknown fields.
+    fn checked_root(&'a self) -> Result<Table<'a>, InputError> {
+        let root = Value { document: self, name: "the file", value: &self.root }.entries()?;
+        match root.get("format") {
+            Some(format) if format.integer(1..=i64::MAX)? > FORMAT => {
+                Err(format.error(format!("this sandgate reads format {FORMAT}; the file needs a newer one")))
+            }
+            _ => Ok(root),
         }
-        root.table(&[fields, &["format"]].concat())
     }
 
     fn line(&self, offset: usize) -> usize {

@@ -20,7 +20,7 @@ const KEYS: [(&str, u16); 55] = [
     ("up", 0x175), ("down", 0x172), ("left", 0x16B), ("right", 0x174),
 ];
 
-/// A key that a rule file or a scene can name.
+/// A key that a file can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key(usize);
 

@@ -9,6 +9,7 @@ use std::process::Command;
 use sandgate_verilated_sys::SHIM;
 
 use crate::cache;
+use crate::testbench::wrapper::training;
 use crate::tools::{CXX, ToolError, VERILATOR};
 
 /// Each file's text, by its relative path.
@@ -25,7 +26,6 @@ module bench (input clock, input [63:0] stimulus, output reg [63:0] each_cycle, 
     always @(posedge clock) each_cycle <= stimulus;
 endmodule
 ";
-const TRAINING: &str = include_str!("bench/training.cpp");
 
 /// Registers start from random values, so every run also checks that reset is enough. Of two modules with one
 /// name Verilator would keep the first, which may be a backup that Quartus never sees.
@@ -97,8 +97,9 @@ impl Build {
 pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
     let versions = [VERILATOR.identity()?, CXX.identity()?];
     let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
+    let training = training();
     let contents = files.iter().flat_map(|(path, text)| [path.as_str(), text]);
-    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM, TRAINING]).chain(contents);
+    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM, &training]).chain(contents);
     cache::get_or_build(LIBRARY, inputs, |folder| build_library(folder, files, build, &versions))
 }
 
@@ -193,7 +194,7 @@ fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<S
 }
 
 fn train(folder: &Path, runtime: &Path) -> Result<(), ToolError> {
-    fs::write(folder.join("obj/training.cc"), TRAINING).map_err(ToolError::during("write to the cache"))?;
+    fs::write(folder.join("obj/training.cc"), training()).map_err(ToolError::during("write to the cache"))?;
     let link = ["-pthread", "-fprofile-generate", "-o", "obj/training", "obj/training.cc", "obj/model.o"];
     CXX.run(CXX.command().current_dir(folder).args(link).arg(runtime))?;
     // A design that finishes or oscillates leaves no profile, and the run itself will report it.

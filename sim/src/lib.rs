@@ -1,21 +1,39 @@
-//! Runs the generated Verilog at its pins, and compares it with the model.
+//! Runs any design's Verilog at its pins, and compares it with the design's model.
 //!
-//! `diff` is the way in. It starts a child process (`rtl`), which drives a compiled model (`compile`) with an
-//! SRAM, a monitor and a keyboard (`pins`) in a testbench (`bench`).
+//! `check` is the way in. It plays a scene (`script`) on two engines (`engine`). One is the model, and the other a
+//! child process, which drives compiled Verilog (`compile`) among pin models (`pins`) in a testbench (`testbench`).
+//! A design takes part through [`Model`] and [`Layout`], which it implements in its own folder.
 
-pub mod bench;
 mod cache;
+#[doc(hidden)]
+pub mod check;
 pub mod compile;
-pub mod diff;
-pub mod mismatch;
-mod moment;
+mod csv;
+#[doc(hidden)]
+pub mod editor;
+#[doc(hidden)]
+pub mod engine;
+#[doc(hidden)]
+pub mod fit;
+mod layout;
+mod model;
 pub mod pins;
+#[doc(hidden)]
+pub mod png;
 mod process;
-pub mod rtl;
-pub mod scene;
-pub mod synthesis;
+mod released;
+#[doc(hidden)]
+pub mod sand;
+#[doc(hidden)]
+pub mod script;
+mod state;
+#[doc(hidden)]
+pub mod testbench;
 pub mod tools;
-mod worker;
 
-pub use scene::Scene;
+pub use check::mismatch::Difference;
+pub use layout::{InRegisters, Layout, Region, Waves};
+pub use model::Model;
+pub use released::*;
+pub use state::{Patch, State};
 pub use tools::ToolError;

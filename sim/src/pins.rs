@@ -1,4 +1,4 @@
-//! The chips and cables round the FPGA. They see nothing but pins, and know nothing about sand.
+//! The chips and cables round the FPGA. They see nothing but pins, and know no design.
 
 pub mod keyboard;
 pub mod monitor;

@@ -1,5 +1,7 @@
 //! Starting worlds, in the kinds of PNG that paint programs save.
 
+mod draft;
+
 use std::fs;
 
 use png::BitDepth::{self, Eight, Sixteen};
@@ -9,8 +11,7 @@ use sandgate_model::Picture;
 use sandgate_model::sand::World;
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
 use sandgate_rules::sand::{Element, RuleSet};
-use sandgate_sim::Scene;
-use sandgate_sim::scene::image;
+use sandgate_sim::sand::image;
 
 /// Each pass's first column and row, and its steps across and down.
 const PROGRESSIVE: &[[usize; 4]] = &[[0, 0, 1, 1]];
@@ -116,7 +117,7 @@ fn another_size_is_refused_from_the_header_alone() {
 
 #[test]
 fn a_damaged_file_is_refused() {
-    let whole = image::png(&Picture::default());
+    let whole = sandgate_sim::png::png(&Picture::default());
     for bytes in [&[], &b"GIF89a"[..], &whole[..whole.len() / 2]] {
         assert!(decode(bytes, true).unwrap_err().starts_with("not a readable PNG"));
     }
@@ -126,7 +127,7 @@ fn a_damaged_file_is_refused() {
 fn a_saved_world_loads_back_from_beside_its_scene() {
     let folder = tempfile::tempdir().unwrap();
     let picture = Picture::of_world(&world(pattern), &RuleSet::default());
-    fs::write(folder.path().join("world.png"), image::png(&picture)).unwrap();
-    let scene = Scene::parse(&folder.path().join("scene.toml"), "image = 'world.png'", None);
+    fs::write(folder.path().join("world.png"), sandgate_sim::png::png(&picture)).unwrap();
+    let scene = draft::Draft::parse_in(folder.path(), "image = 'world.png'").map(|scene| scene.stage);
     assert_eq!(scene.unwrap().image, world(pattern));
 }

@@ -7,8 +7,7 @@ use proptest::test_runner::RngSeed;
 use sandgate_model::sand::World;
 use sandgate_rules::geometry::Point;
 use sandgate_rules::sand::{CELLS, Element, RuleSet};
-use sandgate_sim::Scene;
-use sandgate_sim::scene::{Paint, Shape};
+use sandgate_sim::sand::{Paint, Shape, Stage};
 
 /// The definition of each shape, a cell at a time.
 fn covers(shape: Shape, x: i64, y: i64) -> bool {
@@ -43,7 +42,7 @@ fn solid(shape: Shape) -> Paint {
 }
 
 fn visible(paints: Vec<Paint>) -> Vec<(Point, Element)> {
-    Scene { paints: [(0, paints)].into(), ..Scene::blank(RuleSet::default()) }.paint_at(0)
+    Stage { paints: [(0, paints)].into(), ..Stage::blank(RuleSet::default()) }.paint_at(0)
 }
 
 /// As many paints as a scene may hold, each with its own seed.

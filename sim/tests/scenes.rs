@@ -1,15 +1,16 @@
 //! Scene files: what they mean, how they fail, and that they can be written back.
 
-use std::fs;
-use std::path::Path;
+mod draft;
 
+use std::fs;
+
+use draft::Draft;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sandgate_model::sand::World;
 use sandgate_rules::geometry::Point;
 use sandgate_rules::sand::{CELLS, RuleSet};
 use sandgate_rules::{InputError, document};
-use sandgate_sim::Scene;
 
 /// Uses every field that needs no other file.
 const FILE: &str = r#"description = "quotes \" and ''' survive"
@@ -28,14 +29,14 @@ input = [
 ]
 "#;
 
-fn parse(text: &str) -> Result<Scene, InputError> {
-    Scene::parse(Path::new("mine.toml"), text, None)
+fn parse(text: &str) -> Result<Draft, InputError> {
+    Draft::parse(text)
 }
 
 /// The cells that one paint covers.
 fn painted(fields: &str) -> Vec<(usize, usize)> {
     let scene = parse(&format!("paint = {{ element = 'sand', {fields} }}")).unwrap();
-    scene.paint_at(0).into_iter().map(|(point, _)| (point.x, point.y)).collect()
+    scene.stage.paint_at(0).into_iter().map(|(point, _)| (point.x, point.y)).collect()
 }
 
 #[test]
@@ -90,7 +91,7 @@ fn spellings_that_mean_one_thing_give_the_same_scene() {
 fn a_frame_carries_twelve_bytes_counting_released_taps() {
     let with_bytes =
         |count| parse(&format!("[[input]]\ntap = 'up'\n[[input]]\nframe = 2\nbytes = {:?}", vec![0; count]));
-    assert_eq!(with_bytes(9).unwrap().inputs_at(2).bytes.len(), 12);
+    assert_eq!(with_bytes(9).unwrap().script.input_at(2).bytes.len(), 12);
     let message = with_bytes(10).unwrap_err().to_string();
     assert!(message.starts_with("mine.toml:3: frame 2 would carry 13 keyboard bytes"), "{message}");
 }
@@ -105,7 +106,7 @@ fn paints_have_a_limit() {
 fn bytes_arrive_once_and_switches_stay() {
     let scene = parse(FILE).unwrap();
     let timeline: Vec<_> = (1..=7)
-        .map(|frame| scene.inputs_at(frame))
+        .map(|frame| scene.script.input_at(frame))
         .map(|at| (at.bytes, at.switches >> 16, at.buttons))
         .collect();
     let expected = [
@@ -132,14 +133,10 @@ fn a_windows_file_in_other_letter_case_is_the_same_scene() {
 }
 
 #[test]
-fn rules_are_found_beside_the_scene_unless_they_are_replaced() {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, text) = (folder.path().join("scene.toml"), "rules = 'mine.toml'");
-    let (starter, classic) = (RuleSet::built_in("starter").unwrap(), RuleSet::default());
-    fs::write(folder.path().join("mine.toml"), &starter.source).unwrap();
-    assert_eq!(Scene::parse(&file, text, None).unwrap().rules, starter);
-    assert_eq!(Scene::parse(&file, text, Some(&classic)).unwrap().rules, classic);
-    assert_eq!(Scene::rules_path(&file, text), Some(folder.path().join("mine.toml")));
+fn rules_are_found_beside_the_scene() {
+    let (folder, starter) = (tempfile::tempdir().unwrap(), RuleSet::built_in("starter").unwrap());
+    fs::write(folder.path().join("rules.toml"), &starter.source).unwrap();
+    assert_eq!(Draft::parse_in(folder.path(), "rules = 'rules.toml'").unwrap().stage.rules, starter);
 }
 
 #[test]
@@ -182,26 +179,27 @@ fn later_paints_cover_earlier_ones_and_pick_other_cells() {
         |element| format!("[[paint]]\nelement = '{element}'\nrect = [0, 0, 640, 480]\ndensity = 0.5\n");
     let scene = parse(&(paint("sand") + &paint("water"))).unwrap();
     let game = scene.game_at(0);
-    let percent = |name| (100 * game.world().count(scene.rules.element(name).unwrap()) + CELLS / 2) / CELLS;
+    let percent =
+        |name| (100 * game.world().count(scene.stage.rules.element(name).unwrap()) + CELLS / 2) / CELLS;
     assert_eq!(["sand", "water"].map(percent), [25, 50]);
 }
 
 #[test]
 fn a_written_scene_plays_the_same() {
     let mut scene = parse(FILE).unwrap();
-    let plant = scene.rules.element("plant").unwrap();
-    scene.image = World::blank(scene.rules.edge);
-    scene.image.set(Point::new(639, 479), plant);
+    let plant = scene.stage.rules.element("plant").unwrap();
+    scene.stage.image = World::blank(scene.stage.rules.edge);
+    scene.stage.image.set(Point::new(639, 479), plant);
 
-    let again = parse(&scene.to_string()).unwrap();
+    let again = parse(&scene.to_toml()).unwrap();
     assert_eq!(
-        (&again.description, &again.rules, &again.image),
-        (&scene.description, &scene.rules, &scene.image)
+        (&again.script.description, &again.stage.rules, &again.stage.image),
+        (&scene.script.description, &scene.stage.rules, &scene.stage.image)
     );
-    assert_eq!((again.frames, again.faucets), (scene.frames, scene.faucets));
-    for frame in 0..=scene.frames {
-        assert_eq!(again.inputs_at(frame), scene.inputs_at(frame), "frame {frame}");
-        assert_eq!(again.paint_at(frame), scene.paint_at(frame), "frame {frame}");
+    assert_eq!((again.script.frames, again.stage.faucets), (scene.script.frames, scene.stage.faucets));
+    for frame in 0..=scene.script.frames {
+        assert_eq!(again.script.input_at(frame), scene.script.input_at(frame), "frame {frame}");
+        assert_eq!(again.stage.paint_at(frame), scene.stage.paint_at(frame), "frame {frame}");
     }
 }
 
@@ -211,8 +209,8 @@ const NUMBERS: [&str; 10] =
 /// A scene that parses can be painted, written and read again.
 fn exercise(text: &str) -> Result<(), InputError> {
     let Ok(scene) = parse(text) else { return Ok(()) };
-    scene.paints.values().flatten().for_each(|paint| paint.cells().for_each(drop));
-    assert_eq!(parse(&scene.to_string())?.to_string(), scene.to_string());
+    scene.stage.paints.values().flatten().for_each(|paint| paint.cells().for_each(drop));
+    assert_eq!(parse(&scene.to_toml())?.to_toml(), scene.to_toml());
     Ok(())
 }
 

@@ -2,11 +2,11 @@
 
 use sandgate_model::Picture;
 use sandgate_rules::geometry::Point;
-use sandgate_sim::scene::image::data_url;
+use sandgate_sim::png::data_url;
 
 use super::results::{Results, SceneResult};
 
-/// The zoom shows this many cells to each side of the first bad one.
+/// The zoom shows this many pixels to each side of the first bad one.
 const ZOOM_REACH: i64 = 10;
 
 /// Makes any text safe in HTML or XML, between tags or in quotes. XML cannot hold control characters at all.
@@ -40,7 +40,7 @@ pub fn report(results: &Results) -> String {
 }
 
 fn section(scene: &SceneResult) -> String {
-    let first = scene.mismatch.as_ref().and_then(|mismatch| mismatch.first_point());
+    let first = scene.mismatch.as_ref().and_then(|mismatch| mismatch.place());
     let figures: String =
         scene.pictures().iter().map(|(name, picture)| figure(name, picture, first)).collect();
     let (class, text) = match (&scene.mismatch, &scene.reproduce) {
@@ -84,13 +84,13 @@ fn zoom(picture: &Picture, first: Point) -> String {
     let points =
         (top..top + height).flat_map(|y| (left..left + size).filter_map(move |x| Point::checked(x, y)));
     let square = |Point { x, y }: Point| format!("<rect x=\"{x}\" y=\"{y}\" width=\"1\" height=\"1\"");
-    let cells: String = points
+    let squares: String = points
         .map(|point| {
             format!("{} fill=\"{1}\"><title>{point} {1}</title></rect>", square(point), picture.get(point))
         })
         .collect();
     format!(
-        "<svg class=\"zoom\" viewBox=\"{left} {top} {size} {height}\">{cells}{} class=\"first\"/></svg>\n",
+        "<svg class=\"zoom\" viewBox=\"{left} {top} {size} {height}\">{squares}{} class=\"first\"/></svg>\n",
         square(first)
     )
 }

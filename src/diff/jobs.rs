@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use sandgate_model::sand::Game;
-use sandgate_sim::ToolError;
-use sandgate_sim::diff::{Span, Verdict, diff_from};
+use sandgate_sim::check::{Verdict, diff};
+use sandgate_sim::engine::Span;
+use sandgate_sim::{Model, ToolError};
 
 use super::Case;
 use crate::output::note;
@@ -73,7 +73,11 @@ pub fn run(cases: &[Case], jobs: Option<NonZero<u16>>, slice: bool) -> Result<Ve
     let queue = Mutex::new(queue);
     let slices = cases.iter().map(|case| {
         let scene = &case.plan.scene;
-        Mutex::new(starts(spans(case), || scene.game_at(0), |game, frame| scene.advance(game, frame)))
+        Mutex::new(starts(
+            spans(case),
+            || scene.model_at(0),
+            |model, frame| scene.advance(model.as_mut(), frame),
+        ))
     });
     let slices: Vec<_> = slices.collect();
     let bar = progress::frames(cases.iter().map(|case| u64::from(case.plan.span.frames())).sum());
@@ -85,9 +89,9 @@ pub fn run(cases: &[Case], jobs: Option<NonZero<u16>>, slice: bool) -> Result<Ve
         let (case, _) = queue.lock().ok()?.pop().filter(|_| !is_lost.load(Relaxed))?;
         Some((case, slices[case].lock().ok()?.next()?))
     };
-    let run_job = |(case, (span, game)): (usize, (Span, Game))| {
+    let run_job = |(case, (span, model)): (usize, (Span, Box<dyn Model>))| {
         let (started, mut frames_checked) = (Instant::now(), 0);
-        let verdict = diff_from(&cases[case].simulator, &cases[case].plan.scene, game, span, |_| {
+        let verdict = diff(&cases[case].simulator, &cases[case].plan.scene, model, span, |_| {
             bar.inc(1);
             frames_checked += 1;
             if first_failure[case].load(Relaxed) < span.from || is_lost.load(Relaxed) {
@@ -125,11 +129,11 @@ fn workers(jobs: Option<NonZero<u16>>) -> usize {
 }
 
 /// Each span with the model at its start. One model passes through them all, and only as they are asked for.
-fn starts<Model: Clone>(
+fn starts<M: Clone>(
     spans: impl Iterator<Item = Span>,
-    first: impl Fn() -> Model,
-    mut advance: impl FnMut(&mut Model, u32),
-) -> impl Iterator<Item = (Span, Model)> {
+    first: impl Fn() -> M,
+    mut advance: impl FnMut(&mut M, u32),
+) -> impl Iterator<Item = (Span, M)> {
     spans.scan(None, move |latest, span| {
         let (frame, model) = latest.get_or_insert_with(|| (0, first()));
         (std::mem::replace(frame, span.from) + 1..=span.from).for_each(|frame| advance(model, frame));

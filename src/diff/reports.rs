@@ -12,7 +12,7 @@ use crate::output;
 
 const UNFINISHED: &str = "the run has not finished: it is still going, or was interrupted or killed";
 
-type Format = fn(&Results) -> String;
+type Format = (&'static output::Kind, fn(&Results) -> String);
 
 pub struct Reports {
     pub page: PathBuf,
@@ -36,21 +36,23 @@ impl Reports {
         }
     }
 
-    /// From arguments that could not be parsed as a whole.
-    pub fn named_in(arguments: &[OsString]) -> Self {
-        let words = || arguments.iter().take_while(|word| *word != "--");
-        let value = |flag: &str| {
-            let apart = words().skip_while(|word| *word != flag).nth(1).map(PathBuf::from);
-            let apart = apart.filter(|value| !value.as_os_str().as_encoded_bytes().starts_with(b"-"));
-            apart.or_else(|| {
-                words().find_map(|word| Some(word.to_str()?.strip_prefix(flag)?.strip_prefix('=')?.into()))
-            })
+    /// From arguments that could not be parsed as a whole. Any flag may be there twice.
+    pub fn named_in(arguments: &[OsString]) -> Vec<Self> {
+        let words = &arguments[..arguments.iter().position(|word| word == "--").unwrap_or(arguments.len())];
+        let values = |flag: &str| -> Vec<PathBuf> {
+            let apart = words
+                .windows(2)
+                .filter(|pair| pair[0] == flag && !pair[1].as_encoded_bytes().starts_with(b"-"));
+            let joined = words.iter().filter_map(|word| word.to_str()?.strip_prefix(flag)?.strip_prefix('='));
+            apart.map(|pair| PathBuf::from(&pair[1])).chain(joined.map(PathBuf::from)).collect()
         };
-        Self::new(
-            &value("--out").unwrap_or(DEFAULT_OUT.into()),
-            value("--junit"),
-            words().any(|word| word == "--json"),
-        )
+        let (outs, junits, json) =
+            (values("--out"), values("--junit"), words.iter().any(|word| word == "--json"));
+        let reports = (0..outs.len().max(junits.len()).max(1)).map(|number| {
+            let out = outs.get(number).or(outs.first()).map_or(DEFAULT_OUT.as_ref(), PathBuf::as_path);
+            Self::new(out, junits.get(number).cloned(), json && number == 0)
+        });
+        reports.collect()
     }
 
     /// Replaces any earlier verdict now, since a killed process can write nothing.
@@ -60,6 +62,8 @@ impl Reports {
         self.write(&unfinished, output::is_rewritable)?;
         let clash = self.junit.as_ref().is_some_and(|junit| output::is_same_file(junit, &self.page));
         ensure!(!clash, "--junit names {}, which is the HTML report", self.page.display());
+        let clash = self.json && self.junit.as_deref().is_some_and(output::is_standard_output);
+        ensure!(!clash, "--junit names standard output, which --json needs for itself");
         Ok(())
     }
 
@@ -90,14 +94,15 @@ impl Reports {
     }
 
     fn files(&self) -> impl Iterator<Item = (&Path, Format)> {
-        let page = self.wants_page.then_some((self.page.as_path(), html::report as Format));
-        page.into_iter().chain(self.junit.as_deref().map(|path| (path, junit::report as Format)))
+        let page: Option<(&Path, Format)> =
+            self.wants_page.then_some((self.page.as_path(), (&output::HTML, html::report as _)));
+        page.into_iter().chain(self.junit.as_deref().map(|path| (path, (&output::XML, junit::report as _))))
     }
 
     /// Tries every file, whatever becomes of the others.
     fn write(&self, results: &Results, is_wanted: fn(&Path) -> bool) -> Result<()> {
-        let written = self.files().filter(|(path, _)| is_wanted(path)).map(|(path, format)| {
-            output::check_expendable(path)?;
+        let written = self.files().filter(|(path, _)| is_wanted(path)).map(|(path, (kind, format))| {
+            output::check_expendable(path, kind)?;
             // On a full disk, emptying a file is all that can be done for it.
             let empty =
                 || output::is_rewritable(path).then(|| File::options().write(true).truncate(true).open(path));

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use sandgate_model::Picture;
-use sandgate_sim::diff::{Span, Verdict};
-use sandgate_sim::mismatch::Mismatch;
+use sandgate_sim::check::{Mismatch, Verdict};
+use sandgate_sim::engine::Span;
 use serde::Serialize;
 
 use super::jobs::Finding;
@@ -47,6 +47,9 @@ pub struct SceneResult {
     pub failed_from: u32,
     #[serde(skip)]
     pub last_screen: Option<Picture>,
+    /// What an earlier run may have left in its folder, besides pictures.
+    #[serde(skip)]
+    leftovers: Vec<&'static str>,
 }
 
 impl Results {
@@ -65,6 +68,7 @@ impl Results {
             folder: args.out.join(folder_name(&plan.argument, &mut taken)),
             failed_from: 0,
             last_screen: None,
+            leftovers: waves::files(plan),
         };
         let mut scenes: Vec<SceneResult> = cases.iter().map(start).collect();
         for finding in findings {
@@ -101,7 +105,7 @@ impl Results {
             let pictures = ["model.png", "rtl.png", "difference.png", "screen.png"];
             pictures
                 .into_iter()
-                .chain(waves::FILES)
+                .chain(scene.leftovers.iter().copied())
                 .try_for_each(|name| output::remove(&scene.folder.join(name)))?;
             for (name, picture) in scene.pictures() {
                 output::write_png(&scene.folder.join(format!("{name}.png")), &picture)?;
@@ -116,8 +120,7 @@ impl SceneResult {
         let Some(mismatch) = &self.mismatch else {
             return self.last_screen.iter().map(|screen| ("screen", screen.clone())).collect();
         };
-        let pictures = mismatch.pictures.iter().flatten().cloned().chain(mismatch.difference_picture());
-        ["model", "rtl", "difference"].into_iter().zip(pictures).collect()
+        ["model", "rtl", "difference"].into_iter().zip(mismatch.pictures().into_iter().flatten()).collect()
     }
 }
 
@@ -132,7 +135,7 @@ impl fmt::Display for SceneResult {
             );
         };
         writeln!(f, "FAILED  {}: {mismatch}", self.scene)?;
-        if mismatch.pictures.is_some() {
+        if mismatch.pictures().is_some() {
             writeln!(f, "Pictures: {}", self.folder.display())?;
         }
         write!(f, "To reproduce it:\n    {}", self.reproduce.as_deref().unwrap_or_default())

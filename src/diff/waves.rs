@@ -4,9 +4,12 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use sandgate_gen::project::Project;
+use sandgate_hdl::top::CORE;
+use sandgate_sim::check::trace;
 use sandgate_sim::compile::Build;
-use sandgate_sim::diff::{Span, trace};
-use sandgate_sim::rtl::Simulator;
+use sandgate_sim::engine::{Simulator, Span};
+use sandgate_sim::testbench::TOP;
 
 use super::results::SceneResult;
 use super::{Args, Case, Plan};
@@ -14,11 +17,15 @@ use crate::{output, progress};
 
 const WAVES: &str = "trace.fst";
 const SIGNALS: &str = "trace.gtkw";
-/// GTKWave shows elements by these names.
-const ELEMENT_NAMES: &str = "elements.txt";
-pub const FILES: [&str; 3] = [WAVES, SIGNALS, ELEMENT_NAMES];
-/// Three visits.
+const AGAIN: &str = "again";
+/// Six cycles.
 const PICOSECONDS_BEFORE_MARKER: u64 = 120_000;
+
+/// What [`write`] leaves in a scene's folder, and the verdict that [`command`] does.
+pub fn files(plan: &Plan) -> Vec<&'static str> {
+    let own = plan.scene.layout.waves().files.into_iter().map(|(name, _)| name);
+    own.chain([WAVES, SIGNALS, "again/report.html"]).collect()
+}
 
 /// The command that meets the same mismatch again and traces it. It writes inside the scene's `folder`, to leave
 /// this run's report alone.
@@ -27,16 +34,19 @@ pub fn command(args: &Args, plan: &Plan, Span { from, to }: Span, folder: &Path)
     let program = std::env::args_os().next().map_or("sandgate".to_owned(), |program| text(program.as_ref()));
     let mut words = vec![program, "diff".to_owned()];
     let options = [
-        ("--rtl", args.rtl.as_deref().map(text)),
-        ("--rules", args.rules.rules.as_deref().map(text)),
-        ("--board", Some(args.board.board.name.clone()).filter(|board| board != "de2")),
         ("--from", (from > 0).then(|| from.to_string())),
         ("--frames", Some(to.to_string())),
         ("--seed", (args.seed > 0).then(|| args.seed.to_string())),
-        ("--out", Some(text(&folder.join("again")))),
+        ("--out", Some(text(&folder.join(AGAIN)))),
     ];
     let operand = |word: String| if word.starts_with('-') { format!("./{word}") } else { word };
     words.push(operand(text(&plan.argument)));
+    words.extend(
+        args.hardware
+            .flags()
+            .into_iter()
+            .flat_map(|(flag, value)| [format!("--{flag}"), operand(text(&value))]),
+    );
     words.extend(
         options.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), operand(value?)])).flatten(),
     );
@@ -61,19 +71,26 @@ pub fn write(case: &Case, result: &SceneResult) -> Result<Option<String>> {
         &waves,
         File::open(recorded).context("the simulation ended before there was anything to trace")?,
     )?;
-    let rules = &case.plan.scene.rules;
-    let names = std::path::absolute(result.folder.join(ELEMENT_NAMES))?;
-    let table: String =
-        rules.iter().map(|(element, spec)| format!("{} {}\n", element.0, spec.name)).collect();
-    output::write(&names, table.as_bytes())?;
+    let own = case.plan.scene.layout.waves();
+    own.files
+        .iter()
+        .try_for_each(|(name, text)| output::write(&result.folder.join(name), text.as_bytes()))?;
     let list = include_str!("signals.gtkw")
-        .replace("GAME", "TOP.bench.dut.game")
-        .replace("CELL", &format!("[{}:0]", rules.cell_width().bits() - 1))
+        .replace("DESIGN\n", &(own.signals + &state_registers(&case.project)))
+        .replace("GAME", &format!("{TOP}.{CORE}"))
         .replace("START", &marker.saturating_sub(PICOSECONDS_BEFORE_MARKER).to_string())
         .replace("MARKER", &marker.to_string())
-        .replace("NAMES", &names.display().to_string().replace('\n', " "));
+        .replace("FOLDER", &std::path::absolute(&result.folder)?.display().to_string().replace('\n', " "));
     output::write(&signals, list.as_bytes())?;
     Ok(Some(quote(&["gtkwave".to_owned(), waves.display().to_string(), signals.display().to_string()])))
+}
+
+fn state_registers(project: &Project) -> String {
+    let lines = project.state.iter().map(|register| {
+        let bits = if register.width > 1 { format!("[{}:0]", register.width - 1) } else { String::new() };
+        format!("{TOP}.{}.{}{bits}\n", register.instance, register.name)
+    });
+    format!("@200\n-State\n@24\n{}", String::from_iter(lines))
 }
 
 fn quote(words: &[String]) -> String {

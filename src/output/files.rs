@@ -8,8 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use sandgate_model::Picture;
-use sandgate_rules::document::{self, Document};
-use sandgate_sim::scene::image;
+use sandgate_sim::png::png;
 use tempfile::NamedTempFile;
 
 use super::console::CARRIES_A_FILE;
@@ -56,6 +55,10 @@ pub fn is_rewritable(path: &Path) -> bool {
     matches!(Target::of(path), Ok(Target::File(_)))
 }
 
+pub fn is_standard_output(path: &Path) -> bool {
+    matches!(Target::of(path), Ok(Target::StandardOutput))
+}
+
 /// Whether two paths name one file, or would once it is written.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     let place = |path: &Path| {
@@ -93,23 +96,42 @@ pub fn check_writable(path: &Path) -> Result<()> {
     tried.with_context(|| cannot_write(path))
 }
 
-/// For a name that the user typed. A slip must not cost them a scene, a rule file, a saved world or a project.
-pub fn check_expendable(path: &Path) -> Result<()> {
+/// A kind of output whose name the user types.
+pub struct Kind {
+    extension: &'static str,
+    starts_with: &'static [u8],
+}
+
+pub const GIF: Kind = Kind { extension: "gif", starts_with: b"GIF8" };
+pub const HTML: Kind = Kind { extension: "html", starts_with: b"<" };
+pub const XML: Kind = Kind { extension: "xml", starts_with: b"<" };
+
+/// A slip must not cost anybody a file of another kind, whether or not it is one that we could read.
+pub fn check_expendable(path: &Path, kind: &Kind) -> Result<()> {
     check_is_no_input(path)?;
-    let is_toml = |text: String| !text.trim().is_empty() && Document::parse("", &text).is_ok();
-    let is_precious = is_rewritable(path)
-        && (document::read_text(path).is_ok_and(is_toml)
-            || document::read_bytes(path).is_ok_and(|bytes| bytes.starts_with(b"\x89PNG")));
-    ensure!(
-        !is_precious,
-        "{} holds a scene, rules or a picture, and would be lost. Choose another name",
-        path.display()
-    );
+    let is_alike = path
+        .canonicalize()
+        .unwrap_or_default()
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(kind.extension))
+        || first_bytes(path).iter().zip(kind.starts_with).all(|(found, wanted)| found == wanted);
+    ensure!(is_alike, "{}", would_be_lost(path));
     Ok(())
 }
 
-pub fn check_replaceable(path: &Path) -> Result<()> {
-    check_expendable(path).and_then(|()| check_writable(path))
+pub fn check_replaceable(path: &Path, kind: &Kind) -> Result<()> {
+    check_expendable(path, kind).and_then(|()| check_writable(path))
+}
+
+/// None, unless writing `path` would replace them.
+pub fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    _ = is_rewritable(path).then(|| File::open(path)?.take(8).read_to_end(&mut bytes));
+    bytes
+}
+
+pub fn would_be_lost(path: &Path) -> String {
+    format!("{} holds something else, and would be lost. Choose another name", path.display())
 }
 
 pub fn write(path: &Path, mut contents: impl Read) -> Result<()> {
@@ -132,18 +154,16 @@ pub fn write(path: &Path, mut contents: impl Read) -> Result<()> {
 }
 
 pub fn write_png(path: &Path, picture: &Picture) -> Result<()> {
-    write(path, image::png(picture).as_slice())
+    write(path, png(picture).as_slice())
 }
 
 /// Removes what an earlier run wrote at `path`. A link or a pipe stays, to be written through.
 pub fn remove(path: &Path) -> Result<()> {
     check_is_no_input(path)?;
-    match Target::of(path) {
-        Ok(Target::File(file)) if file.exists() => {
-            fs::remove_file(file).with_context(|| format!("cannot replace {}", path.display()))
-        }
-        _ => Ok(()),
+    if path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+        fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;
     }
+    Ok(())
 }
 
 /// `run.toml` gives the first free name of `run-1.toml`, `run-2.toml` and so on.

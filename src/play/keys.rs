@@ -38,7 +38,7 @@ impl Keys {
     }
 }
 
-/// The same key on the board's keyboard, if a rule file can name it.
+/// The same key on the board's keyboard, if it has one.
 pub fn on_board(key: HostKey) -> Option<Key> {
     let own_name = format!("{key:?}");
     let name = match key {

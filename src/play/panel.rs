@@ -1,9 +1,8 @@
-//! The window's pixels: the game, and beside it the palette, the keys and the last message.
+//! The window's pixels: the screen, and beside it the palette, the keys and the last message.
 
 use font8x8::{BASIC_FONTS, LATIN_FONTS, UnicodeFonts};
 use sandgate_rules::Color;
 use sandgate_rules::geometry::{HEIGHT, WIDTH};
-use sandgate_rules::sand::{Element, RuleSet};
 
 use super::session::Session;
 
@@ -22,78 +21,61 @@ const TEXT: u32 = 0xe8_e8e8;
 const DIM: u32 = 0xa0_a4b0;
 const MESSAGE: u32 = 0xff_d060;
 
-const HELP: [[&str; 2]; 7] = [
-    ["left click draws", "right click erases"],
-    ["arrows move cursor", "space  draw there"],
-    ["- =    brush size", "1-4    faucet size"],
-    ["p      pause", "esc    fill screen"],
-    ["t      troll", "F2     save as PNG"],
-    ["F4     reset", "F5     stop or run"],
-    ["F6     single step", "F10    quit"],
-];
+const OWN_KEYS: [(&str, &str); 4] =
+    [("F2", "save state"), ("F5", "stop or run"), ("F6", "single step"), ("F10", "quit")];
 
+#[derive(Default)]
 pub struct Status {
-    /// What the mouse draws. It follows the keys, but a click can also pick an element that has none.
-    pub element: Element,
     pub frozen: bool,
     pub message: String,
 }
 
-/// The palette entry under the mouse.
-pub fn element_at(x: i64, y: i64, rules: &RuleSet) -> Option<Element> {
+/// The one under the mouse, in a palette of `count`.
+pub fn swatch_at(x: i64, y: i64, count: usize) -> Option<usize> {
     let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
-    rules.iter().map(|(element, _)| element).find(|element| {
-        let (left, top) = entry_corner(*element, rules);
+    (0..count).find(|swatch| {
+        let (left, top) = swatch_corner(*swatch, count);
         (left..left + COLUMN).contains(&x) && (top..top + LINE).contains(&y)
     })
 }
 
-fn palette_rows(rules: &RuleSet) -> usize {
-    rules.elements.len().div_ceil(2)
+fn swatch_corner(swatch: usize, count: usize) -> (usize, usize) {
+    let rows = count.div_ceil(2);
+    (LEFT + swatch / rows * COLUMN, PALETTE_TOP + swatch % rows * LINE)
 }
 
-fn entry_corner(element: Element, rules: &RuleSet) -> (usize, usize) {
-    let rows = palette_rows(rules);
-    (LEFT + element.index() / rows * COLUMN, PALETTE_TOP + element.index() % rows * LINE)
-}
-
-pub fn draw(pixels: &mut [u32], session: &Session, status: &Status) {
+pub fn draw(pixels: &mut [u32], session: &mut Session, status: &Status) {
     let picture = session.picture();
     for (line, row) in pixels.chunks_mut(WINDOW_WIDTH).zip(picture.rgb().as_chunks().0.chunks(WIDTH)) {
         line.iter_mut().zip(row).for_each(|(pixel, rgb)| *pixel = Color(*rgb).packed());
         line[WIDTH..].fill(BACKGROUND);
     }
 
-    let (mut canvas, rules, controls) = (Canvas(pixels), &session.recording().rules, session.controls());
-    let state = if status.frozen {
-        "stopped"
-    } else if controls.paused {
-        "paused"
-    } else {
-        ""
+    let (mut canvas, panel) =
+        (Canvas(pixels), session.model.editor().map(|it| it.panel()).unwrap_or_default());
+    let state = match (status.frozen, panel.is_paused) {
+        (true, _) => "stopped",
+        (false, true) => "paused",
+        (false, false) => "",
     };
-    canvas.text(LEFT, MARGIN, &format!("frame {} {state}", session.recording().frames), TEXT);
-    canvas.text(
-        LEFT,
-        MARGIN + LINE,
-        &format!("radius {}  faucets {:?}", controls.radius, controls.faucets),
-        DIM,
-    );
-
-    for (element, spec) in rules.iter() {
-        let (x, y) = entry_corner(element, rules);
-        if element == status.element {
+    canvas.text(LEFT, MARGIN, &format!("frame {} {state}", session.frame), TEXT);
+    canvas.text(LEFT, MARGIN + LINE, &panel.status, DIM);
+    for (number, swatch) in panel.palette.iter().enumerate() {
+        let (x, y) = swatch_corner(number, panel.palette.len());
+        if swatch.is_chosen {
             canvas.fill(x - 1, y - 1, COLUMN, LINE, SELECTED);
         }
-        canvas.fill(x, y, LETTER, LETTER, spec.color.packed());
-        let key = rules.key_for(element).map(|(key, presses)| key.name().repeat(presses)).unwrap_or_default();
-        canvas.text(x + 10, y, &format!("{:.18}", format!("{key:2} {}", spec.name)), TEXT);
+        canvas.fill(x, y, LETTER, LETTER, swatch.color.packed());
+        canvas.text(x + 10, y, &format!("{:.18}", swatch.label), TEXT);
     }
 
     // Under a long palette, a long message takes the place of the help.
-    let rows = (PALETTE_TOP + (palette_rows(rules) + 1) * LINE..=HEIGHT - LINE).step_by(LINE);
+    let rows = (PALETTE_TOP + (panel.palette.len().div_ceil(2) + 1) * LINE..=HEIGHT - LINE).step_by(LINE);
     let message = wrap(&status.message, 2 * COLUMN / LETTER);
-    let help = HELP.iter().map(|[left, right]| format!("{left:20}{right}")).chain([String::new()]);
+    let keys = [session.opened.design.controls(), &OWN_KEYS].concat();
+    let help =
+        keys.chunks(2).map(|pair| pair.iter().map(|(key, action)| format!("{key:7}{action:13}")).collect());
+    let help = help.chain([String::new()]);
     let help = help.take(rows.clone().count().saturating_sub(message.len())).map(|line| (line, DIM));
     for (y, (line, color)) in rows.zip(help.chain(message.into_iter().map(|line| (line, MESSAGE)))) {
         canvas.text(LEFT, y, &line, color);

@@ -1,100 +1,92 @@
-//! A game under way. Everything that reaches it goes through its recording, so a replay cannot differ.
+//! A scene under way. Everything that reaches it goes through its recording, so a replay cannot differ.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use anyhow::Result;
-use sandgate_constraints::Board;
-use sandgate_gen::Project;
-use sandgate_model::sand::{Controls, Game, World};
-use sandgate_model::{Inputs, Picture};
-use sandgate_rules::sand::controls::button::{KEY_LEFT, KEY_RIGHT};
-use sandgate_rules::sand::{Brush, Element, RuleSet};
-use sandgate_sim::Scene;
-use sandgate_sim::bench::{MAX_BYTES_PER_FRAME, Observation, Request, Violation};
+use sandgate_model::Picture;
+use sandgate_sim::Model;
 use sandgate_sim::compile::Build;
-use sandgate_sim::rtl::Rtl;
-use sandgate_sim::scene::{MAX_FRAMES, Paint, Shape};
+use sandgate_sim::editor::Editor;
+use sandgate_sim::engine::Simulation;
+use sandgate_sim::script::{MAX_FRAMES, Script, own_fields};
+use sandgate_sim::testbench::{MAX_BYTES_PER_FRAME, Request, Violation};
 
-use crate::cli::Engine;
-use crate::progress;
+use crate::cli::EngineName;
+use crate::designs::Designs;
+use crate::hardware::Hardware;
+use crate::scenes::Opened;
+use crate::{Design, progress};
 
 /// The description of every recording.
 pub const RECORDED: &str = "Recorded by `sandgate play`";
-/// Keeps a recording well inside the limits on a scene's paints and size.
-const MAX_ENTRIES: u32 = 100_000;
+/// Keeps a recording well inside the limits on a scene's size.
+const MAX_ENTRIES: usize = 100_000;
+/// KEY0 with KEY3.
+const RESET_BUTTONS: u8 = 0b1001;
 
 pub struct Session {
-    /// The scene that was opened. Its own inputs and paints play along with the player's.
-    script: Scene,
-    recording: Scene,
-    entries: u32,
-    game: Game,
+    /// Its own inputs and edits play along with the player's.
+    pub opened: Opened,
+    recording: Script,
+    pub model: Box<dyn Model>,
+    pub frame: u32,
     /// Bytes that PS/2 has not had time for yet.
     typed: VecDeque<u8>,
     resets: bool,
-    /// With the RTL, the model still runs, for the panel and for saved worlds.
-    rtl: Option<Rtl>,
-    seen: Option<Observation>,
+    /// With the RTL, the model still runs, for the panel and for saved states.
+    rtl: Option<Simulation>,
+    shown: Option<Picture>,
 }
 
 impl Session {
-    pub fn start(script: Scene, engine: Engine, board: &Board) -> Result<Self> {
-        let game = script.game_at(0);
+    pub fn start(opened: Opened, engine: EngineName, hardware: &Hardware) -> Result<Self> {
+        let mut model = opened.scene.model_at(0);
+        model.editor().into_iter().for_each(Editor::begin);
         let rtl = match engine {
-            Engine::Model => None,
-            Engine::Rtl => {
+            EngineName::Model => None,
+            EngineName::Rtl => {
                 let simulator =
-                    progress::build_simulator(&Project::generate(&script.rules, board)?, Build::Fast)?;
-                Some(simulator.start(Some(game.controls().clone()))?)
+                    progress::build_simulator(&hardware.project(opened.design.as_ref())?, Build::Fast)?;
+                Some(simulator.start(&opened.scene, &model.state())?)
             }
         };
-        let recording = Scene {
-            description: RECORDED.to_owned(),
-            frames: 0,
-            image: game.world().clone(),
-            faucets: script.faucets,
-            ..Scene::blank(script.rules.clone())
-        };
+        let recording = Script { description: RECORDED.to_owned(), frames: 0, ..Script::default() };
         Ok(Self {
-            script,
+            opened,
             recording,
-            entries: 0,
-            game,
+            model,
+            frame: 0,
             typed: VecDeque::new(),
             resets: false,
             rtl,
-            seen: None,
+            shown: None,
         })
     }
 
-    pub fn recording(&self) -> &Scene {
-        &self.recording
+    pub fn is_full(&mut self) -> bool {
+        let edits = self.model.editor().map_or(0, |editor| editor.edits());
+        edits + self.recording.inputs.len() >= MAX_ENTRIES || self.recording.frames >= MAX_FRAMES
     }
 
-    pub fn is_full(&self) -> bool {
-        self.entries >= MAX_ENTRIES || self.recording.frames >= MAX_FRAMES
+    /// How many frames the recording holds, and its scene file.
+    pub fn recording(&mut self, designs: &Designs) -> (u32, String) {
+        let (frames, design) = (self.recording.frames, self.opened.design.name());
+        let fields =
+            self.model.editor().map_or_else(|| own_fields(&self.opened.text), |editor| editor.record(frames));
+        (frames, self.recording.to_toml((design != designs.default().name()).then_some(design), &fields))
     }
 
-    pub fn controls(&self) -> &Controls {
-        self.game.controls()
-    }
-
+    /// The RTL's is a frame or two behind the model's.
     pub fn picture(&self) -> Picture {
-        self.seen.as_ref().map_or_else(|| self.game.picture(), |seen| seen.picture.clone())
+        self.shown.clone().unwrap_or_else(|| self.model.picture())
     }
 
-    /// The recording's last frame. The RTL is a frame behind it.
-    pub fn world(&self) -> &World {
-        self.game.world()
-    }
-
-    /// A scene that starts from this world under other rules. Elements keep their names, or vanish.
-    pub fn continued_with(&self, rules: RuleSet) -> Scene {
-        let renamed: [Element; Element::LIMIT] = std::array::from_fn(|code| {
-            rules.element(&self.recording.rules.name(Element(code as u8))).unwrap_or_default()
-        });
-        let image = World::from_fn(rules.edge, |point| renamed[self.game.world().get(point).index()]);
-        Scene { image, faucets: self.controls().faucets, ..Scene::blank(rules) }
+    /// A scene for this variant of the design that starts from the present state, if the design has such scenes.
+    pub fn continued(&mut self, design: Arc<dyn Design>) -> Result<Option<Opened>> {
+        let Some(editor) = self.model.editor() else { return Ok(None) };
+        let start = editor.continued(design.variants().map(|variant| variant.source()))?;
+        Ok(Some(Opened::new(design, Script::default(), start)?))
     }
 
     pub fn type_bytes(&mut self, bytes: Vec<u8>) {
@@ -105,52 +97,31 @@ impl Session {
         self.resets = true;
     }
 
-    /// Draws a line with the game's brush.
-    pub fn stroke(&mut self, line: [i64; 4], element: Element) {
-        let brush = self.recording.rules.elements[element.index()].brush;
-        self.paint(Paint {
-            element,
-            shape: Shape::Line(line, self.controls().radius.into()),
-            density: if let Brush::Share(share) = brush { share.probability() } else { 1.0 },
-            stripes: brush == Brush::Stripes,
-            seed: self.entries,
-        });
-    }
-
     pub fn step(&mut self) -> Result<Result<(), Violation>> {
-        let (last, frame) = (self.recording.frames, self.recording.frames + 1);
-        let scripted = self.script.inputs_at(frame);
-        self.typed.extend(scripted.bytes);
-        let reset = u8::from(std::mem::take(&mut self.resets)) * (1 << KEY_LEFT | 1 << KEY_RIGHT);
-        let bytes = self.typed.drain(..self.typed.len().min(MAX_BYTES_PER_FRAME)).collect();
-        let inputs = Inputs { bytes, switches: scripted.switches, buttons: scripted.buttons | reset };
-        if inputs != self.recording.inputs_at(frame) {
-            self.recording.inputs.insert(frame, inputs.clone());
-            self.entries += 1;
+        let (last, frame) = (self.frame, self.frame + 1);
+        let mut input = self.opened.scene.script.input_at(frame);
+        self.typed.extend(&input.bytes);
+        input.bytes = self.typed.drain(..self.typed.len().min(MAX_BYTES_PER_FRAME)).collect();
+        input.buttons |= if std::mem::take(&mut self.resets) { RESET_BUTTONS } else { 0 };
+        if !self.is_full() {
+            self.recording
+                .inputs
+                .extend((input != self.recording.input_at(frame)).then(|| (frame, input.clone())));
+            self.recording.frames = frame;
         }
-        self.recording.frames = frame;
+        self.frame = frame;
 
         if let Some(rtl) = &mut self.rtl {
-            let paint =
-                if last == 0 { self.game.world().filled_cells() } else { self.recording.paint_at(last) };
-            rtl.request(Request { paint, ..Request::delivering(&inputs, last) });
-            match rtl.try_observe()? {
-                Ok(seen) => self.seen = Some(seen),
+            let start = || self.model.state().patches_from(&self.opened.scene.power_up);
+            let patches = if last == 0 { start() } else { self.model.patches(last) };
+            rtl.request(Request { patches, ..Request::delivering(&input, last) });
+            match rtl.observe()? {
+                Ok(seen) => self.shown = Some(seen.picture),
                 Err(violation) => return Ok(Err(violation)),
             }
         }
-        self.game.update(&inputs);
-        self.game.paint(&self.script.paint_at(frame));
-        if let Some(paints) = self.script.paints.remove(&frame) {
-            self.entries += paints.len() as u32;
-            self.recording.paints.insert(frame, paints);
-        }
+        self.model.advance(&input);
+        self.model.edit(frame);
         Ok(Ok(()))
-    }
-
-    fn paint(&mut self, paint: Paint) {
-        self.game.paint(&paint.cells().map(|point| (point, paint.element)).collect::<Vec<_>>());
-        self.recording.paints.entry(self.recording.frames).or_default().push(paint);
-        self.entries += 1;
     }
 }

@@ -10,9 +10,9 @@ use sandgate_model::Picture;
 use sandgate_rules::geometry::{HEIGHT, WIDTH};
 
 use super::Args;
+use crate::designs::Designs;
 use crate::output::{self, cannot_write, note};
 
-const WORLD: &str = "world.png";
 const SCREEN: &str = "screen.png";
 /// Browsers slow down a GIF that asks for more than 50 pictures a second.
 const GIF_EVERY: u32 = 2;
@@ -23,20 +23,26 @@ pub struct Film<'a> {
     gif: Option<(&'a Path, Encoder<File>)>,
     /// What an earlier run left. It goes only when this one has something to show.
     earlier: Vec<PathBuf>,
-    /// The earlier world.png is where this run starts.
-    continues: bool,
+    /// The earlier run's saved state, if it is where this run starts.
+    continued: Option<PathBuf>,
 }
 
 impl<'a> Film<'a> {
     /// Fails now if the pictures could not be written, or would replace one of `inputs`.
-    pub fn new(args: &'a Args, mut inputs: Vec<PathBuf>) -> Result<Self> {
-        let world = args.out.join(WORLD);
-        let continues = inputs.extract_if(.., |input| output::is_same_file(input, &world)).count() > 0;
+    pub fn new(args: &'a Args, mut inputs: Vec<PathBuf>, designs: &Designs) -> Result<Self> {
+        let states: Vec<PathBuf> =
+            designs.iter().map(|design| args.out.join(design.layout().state_file())).collect();
+        let mut is_input =
+            |state: &&PathBuf| inputs.extract_if(.., |input| output::is_same_file(input, state)).count() > 0;
+        let continued = states.iter().find(&mut is_input).cloned();
         output::protect(inputs);
         let frames = fs::read_dir(&args.out).into_iter().flatten().flatten().map(|item| item.path());
-        let earlier: Vec<PathBuf> =
-            [world, args.out.join(SCREEN)].into_iter().chain(frames.filter(|path| is_frame(path))).collect();
-        args.gif.iter().try_for_each(|gif| output::check_replaceable(gif))?;
+        let earlier: Vec<PathBuf> = states
+            .into_iter()
+            .chain([args.out.join(SCREEN)])
+            .chain(frames.filter(|path| is_frame(path)))
+            .collect();
+        args.gif.iter().try_for_each(|gif| output::check_replaceable(gif, &output::GIF))?;
         for path in &earlier {
             output::check_writable(path)?;
             let clash = args.gif.as_ref().is_some_and(|gif| output::is_same_file(gif, path));
@@ -47,7 +53,7 @@ impl<'a> Film<'a> {
             .as_deref()
             .map(|path| anyhow::Ok((path, start_gif().with_context(|| cannot_write(path))?)));
         let every = args.every.or(gif.is_some().then_some(GIF_EVERY));
-        Ok(Self { out: &args.out, every, gif: gif.transpose()?, earlier, continues })
+        Ok(Self { out: &args.out, every, gif: gif.transpose()?, earlier, continued })
     }
 
     pub fn wants(&self, frame: u32) -> bool {
@@ -64,27 +70,26 @@ impl<'a> Film<'a> {
         gif.write_frame(&frame).with_context(|| cannot_write(path))
     }
 
-    pub fn finish(mut self, world: &Picture, screen: &Picture) -> Result<()> {
+    pub fn finish(&mut self, state_file: &str, state: &[u8], screen: &Picture) -> Result<()> {
         if let Some((path, gif)) = self.gif.take() {
             let mut file = gif.into_inner().with_context(|| cannot_write(path))?;
             file.rewind().with_context(|| cannot_write(path))?;
             output::write(path, file)?;
         }
         self.clear()?;
-        output::write_png(&self.out.join(WORLD), world)?;
+        output::write(&self.out.join(state_file), state)?;
         output::write_png(&self.out.join(SCREEN), screen)
     }
 
     /// Removes the earlier run's pictures, so that the folder never mixes two.
     pub fn clear(&mut self) -> Result<()> {
-        if std::mem::take(&mut self.continues) {
-            let world = self.out.join(WORLD);
-            let kept = output::unused_name(&world);
+        if let Some(state) = self.continued.take() {
+            let kept = output::unused_name(&state);
             output::write(
                 &kept,
-                File::open(&world).with_context(|| format!("cannot read {}", world.display()))?,
+                File::open(&state).with_context(|| format!("cannot read {}", state.display()))?,
             )?;
-            note!("The world that this run started from is now {}.", kept.display());
+            note!("The state that this run started from is now {}.", kept.display());
         }
         self.earlier.drain(..).try_for_each(|path| output::remove(&path))
     }

@@ -1,6 +1,8 @@
 //! Runs the `sandgate` program as a user would.
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
+#[path = "../../sim/tests/draft/mod.rs"]
+pub mod draft;
 pub mod random;
 
 use std::collections::BTreeMap;
@@ -10,7 +12,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use sandgate_constraints::Board;
-use sandgate_gen::Project;
+use sandgate_gen::project::Project;
 use sandgate_rules::sand::RuleSet;
 use sandgate_sim::pins::{Change, Waveform};
 use tempfile::TempDir;
@@ -19,7 +21,7 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 
 /// The project for a built-in rule set on a board.
 pub fn project(rules: &str, board: &str) -> Project {
-    Project::generate(&RuleSet::built_in(rules).unwrap(), &Board::named(board).unwrap()).unwrap()
+    sandgate_gen::sand::project(&RuleSet::built_in(rules).unwrap(), &Board::named(board).unwrap()).unwrap()
 }
 
 /// The PLL loses its lock in cycle `at`, for this many cycles.

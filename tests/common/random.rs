@@ -2,14 +2,15 @@
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use sandgate_model::Inputs;
+use sandgate_model::Input;
 use sandgate_model::sand::World;
 use sandgate_rules::Key;
 use sandgate_rules::sand::controls::Control;
 use sandgate_rules::sand::{Element, Motion, Places, RuleSet};
-use sandgate_sim::Scene;
-use sandgate_sim::bench::MAX_BYTES_PER_FRAME;
-use sandgate_sim::scene::{Paint, Shape};
+use sandgate_sim::sand::{Paint, Shape, Stage};
+use sandgate_sim::testbench::MAX_BYTES_PER_FRAME;
+
+use super::draft::Draft;
 
 pub struct Dice(TestRng);
 
@@ -125,9 +126,9 @@ pub fn patch(dice: &mut Dice, rules: &RuleSet) -> Paint {
 }
 
 /// A restless player at the keyboard, the board and the mouse. Whatever wipes the world is rare, so that it can grow.
-pub fn play(dice: &mut Dice, rules: &RuleSet, frames: u32) -> Scene {
-    let mut scene = Scene { frames, ..Scene::blank(rules.clone()) };
-    let (keys, mut now): (Vec<Key>, _) = (Key::all().collect(), Inputs::default());
+pub fn play(dice: &mut Dice, rules: &RuleSet, frames: u32) -> Draft {
+    let mut scene = Draft::new(frames, Stage::blank(rules.clone()));
+    let (keys, mut now): (Vec<Key>, _) = (Key::all().collect(), Input::default());
     for frame in 1..=frames {
         now.bytes.clear();
         while dice.one_in(2) && now.bytes.len() + 3 <= MAX_BYTES_PER_FRAME {
@@ -155,9 +156,9 @@ pub fn play(dice: &mut Dice, rules: &RuleSet, frames: u32) -> Scene {
             1530 => 0b1001,
             _ => now.buttons,
         };
-        scene.inputs.insert(frame, Inputs { buttons, ..now.clone() });
+        scene.script.inputs.insert(frame, now.clone().with_buttons(buttons));
         if dice.one_in(4) {
-            scene.paints.insert(frame, vec![patch(dice, rules)]);
+            scene.stage.paints.insert(frame, vec![patch(dice, rules)]);
         }
     }
     scene

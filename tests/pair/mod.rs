@@ -2,18 +2,19 @@
 //! of it, and the two must agree in every frame.
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
-use sandgate_gen::Project;
+use sandgate_gen::project::Project;
 use sandgate_model::sand::Game;
-use sandgate_model::{Inputs, Picture};
+use sandgate_model::{Input, Picture};
 use sandgate_rules::Key;
 use sandgate_rules::sand::RuleSet;
-use sandgate_sim::Scene;
-use sandgate_sim::bench::{INPUT_START, Observation, Request};
 use sandgate_sim::compile::Build;
+use sandgate_sim::engine::{Simulation, Simulator};
 use sandgate_sim::pins::Waveform;
 use sandgate_sim::pins::keyboard::{Keyboard, send};
-use sandgate_sim::rtl::{Rtl, Simulator};
+use sandgate_sim::sand::{Cells, Stage};
+use sandgate_sim::testbench::{INPUT_START, Observation, Request};
 
+use crate::common::draft::Draft;
 use crate::common::{PROGRAM, project};
 
 pub const SLOWEST_HZ: u32 = 10_000;
@@ -37,20 +38,28 @@ pub fn tap(name: &str) -> Vec<u8> {
     [press(name), release(name)].concat()
 }
 
-pub fn typed(bytes: &[u8]) -> Inputs {
-    Inputs { bytes: bytes.to_vec(), ..Inputs::default() }
+pub fn typed(bytes: &[u8]) -> Input {
+    Input::default().with_bytes(bytes)
 }
 
-pub fn start(project: &Project, keyboard: Keyboard) -> Rtl {
-    Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap().start_with(keyboard, None).unwrap()
+/// A project of the classic game, just powered up.
+pub fn start(project: &Project, keyboard: Keyboard) -> Simulation {
+    let simulator =
+        Simulator { keyboard, ..Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap() };
+    let scene = blank().scene();
+    simulator.start(&scene, &scene.power_up).unwrap()
+}
+
+fn blank() -> Draft {
+    Draft::new(0, Stage::blank(RuleSet::default()))
 }
 
 pub struct Pair {
     rules: RuleSet,
-    rtl: Rtl,
+    rtl: Simulation,
     pub game: Game,
     /// What arrived in the last frame, for the model's next update.
-    pub heard: Inputs,
+    pub heard: Input,
 }
 
 impl Pair {
@@ -60,8 +69,8 @@ impl Pair {
 
     pub fn of(project: Project, keyboard: Keyboard) -> Self {
         let rtl = start(&project, keyboard);
-        let game = Scene::blank(project.rules.clone()).game_at(0);
-        let mut pair = Self { rules: project.rules, rtl, game, heard: Inputs::default() };
+        let game = blank().game_at(0);
+        let mut pair = Self { rules: RuleSet::default(), rtl, game, heard: Input::default() };
         pair.restarts(Waveform::new());
         pair
     }
@@ -76,14 +85,17 @@ impl Pair {
     #[track_caller]
     pub fn observe(&mut self, waveform: Waveform) -> Observation {
         self.rtl.request(Request { waveform, ..Request::default() });
-        self.rtl.observe().unwrap()
+        self.rtl.observe().unwrap().unwrap()
     }
 
     #[track_caller]
     fn compare(&self, seen: &Observation, picture: &Picture) {
         let frame = self.game.controls().frame;
         assert_eq!(seen.lights, self.game.lights(), "the lights differ in frame {frame}");
-        assert!(seen.world(&self.rules) == *self.game.world(), "the cells differ in frame {frame}");
+        assert!(
+            Cells(self.rules.clone()).world(&seen.state) == *self.game.world(),
+            "the cells differ in frame {frame}"
+        );
         assert!(seen.picture == *picture, "the pictures differ in frame {frame}");
     }
 
@@ -91,26 +103,26 @@ impl Pair {
     #[track_caller]
     pub fn restarts(&mut self, waveform: Waveform) {
         let seen = self.observe(waveform);
-        (self.game, self.heard) = (Scene::blank(self.rules.clone()).game_at(0), Inputs::default());
+        (self.game, self.heard) = (blank().game_at(0), Input::default());
         self.compare(&seen, &Picture::default());
     }
 
     /// The design gets `waveform`, which must have the effect of `heard`.
     #[track_caller]
-    pub fn plays(&mut self, waveform: Waveform, heard: Inputs) {
+    pub fn plays(&mut self, waveform: Waveform, heard: Input) {
         let seen = self.observe(waveform);
         self.follows(&seen, heard);
     }
 
     #[track_caller]
-    pub fn follows(&mut self, seen: &Observation, heard: Inputs) {
+    pub fn follows(&mut self, seen: &Observation, heard: Input) {
         let picture = self.game.picture();
-        self.game.update(&std::mem::replace(&mut self.heard, heard));
+        self.game.advance(&std::mem::replace(&mut self.heard, heard));
         self.compare(seen, &picture);
     }
 
     #[track_caller]
-    pub fn plays_cleanly(&mut self, inputs: Inputs) {
+    pub fn plays_cleanly(&mut self, inputs: Input) {
         self.plays(Request::delivering(&inputs, 0).waveform, inputs);
     }
 
@@ -122,7 +134,7 @@ impl Pair {
     #[track_caller]
     pub fn takes_a_clean_key(mut self) {
         self.plays_cleanly(typed(&tap("g")));
-        self.plays_cleanly(Inputs::default());
+        self.plays_cleanly(Input::default());
         assert_eq!(self.rules.name(self.game.controls().element), "sand");
     }
 }

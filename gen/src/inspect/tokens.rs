@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+/// Follows the name of a bus whose bounds are not plain numbers.
+pub const UNKNOWN_BITS: &str = "[*]";
+
 /// A word, a string with its quotes, or one other character.
 #[derive(Clone, Copy)]
 pub struct Token<'a>(pub &'a str);
@@ -39,7 +42,7 @@ pub fn used_modules<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
     tokens.windows(3).filter(|words| words[0].is_name()).filter(is_instance).map(|words| words[0].0)
 }
 
-/// Each bit of each port of `module`, named as Quartus names pins. A bus whose bounds are not plain numbers is left out.
+/// Each bit of each port of `module`, named as Quartus names pins.
 pub fn port_bits(tokens: &[Token], module: &str) -> Vec<String> {
     let words: Vec<&str> = tokens.iter().map(|token| token.0).collect();
     let Some(start) = words.windows(2).position(|pair| pair == ["module", module]) else { return Vec::new() };
@@ -57,6 +60,9 @@ fn declared_bits(mut words: &[&str]) -> Vec<String> {
     let (indexes, rest): (Vec<String>, _) = match words {
         ["[", high, ":", low, "]", rest @ ..] if let Some((high, low)) = bounds(high, low) => {
             ((high.min(low)..=high.max(low)).map(|bit| format!("[{bit}]")).collect(), rest)
+        }
+        ["[", ..] => {
+            (vec![UNKNOWN_BITS.to_owned()], words.splitn(2, |word| *word == "]").last().unwrap_or_default())
         }
         _ => (vec![String::new()], words),
     };

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use sandgate_constraints::{Board, Direction, Pin, Port};
 
 use super::settings::{Setting, Settings};
+use super::tokens::UNKNOWN_BITS;
 
 /// What is wrong, for a top module with these port `bits`. `qsf` is blamed for what is missing.
 pub fn faults(settings: &Settings, board: &Board, bits: &[String], qsf: &str) -> Vec<String> {
@@ -28,15 +29,15 @@ pub fn faults(settings: &Settings, board: &Board, bits: &[String], qsf: &str) ->
         faults.push(format!("{qsf}: no SDC_FILE is listed, so Quartus would not meet the pins' timing"));
     }
 
-    let (locations, standards) = (by_signal(settings, "LOCATION"), by_signal(settings, "IO_STANDARD"));
+    let usual_standard = settings.all("STRATIX_DEVICE_IO_STANDARD").next_back();
     let mut taken = BTreeMap::new();
-    for bit in bits {
-        let Some(Setting { value: location, place, .. }) = locations.get(&bit.to_uppercase()) else {
+    for bit in bits.iter().flat_map(|bit| spelled_out(board, bit)) {
+        let Some(Setting { value: location, place, .. }) = settings.for_pin("LOCATION", &bit) else {
             faults.push(format!("{qsf}: {bit} has no pin, so Quartus would pick one"));
             continue;
         };
-        let other = taken.insert(location.to_uppercase(), bit);
-        match (pin_of(board, bit), standards.get(&bit.to_uppercase()), other) {
+        let other = taken.insert(location.to_uppercase(), bit.clone());
+        match (pin_of(board, &bit), settings.for_pin("IO_STANDARD", &bit).or(usual_standard), other) {
             (Some(Pin { pin, .. }), ..) if !same(location, pin) => {
                 faults.push(format!(
                     "{place}: {bit} is on {location}, but the {} has it on {pin}",
@@ -56,9 +57,30 @@ pub fn faults(settings: &Settings, board: &Board, bits: &[String], qsf: &str) ->
     faults
 }
 
-/// Of two for one signal, the later counts.
-fn by_signal<'a>(settings: &'a Settings, name: &'a str) -> BTreeMap<String, &'a Setting> {
-    settings.all(name).filter_map(|setting| Some((setting.to.as_ref()?.to_uppercase(), setting))).collect()
+/// The settings of pins that `written` has and `settings` lack. They keep the timing, which no simulation sees.
+pub fn lost(settings: &Settings, written: &Settings) -> Vec<String> {
+    let mut lost: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for Setting { name, value, to, .. } in
+        written.iter().filter(|it| !["LOCATION", "IO_STANDARD"].contains(&&*it.name))
+    {
+        if let Some(to) =
+            to.as_ref().filter(|to| settings.for_pin(name, to).is_none_or(|it| !same(&it.value, value)))
+        {
+            lost.entry(name).or_default().push(to);
+        }
+    }
+    let warning = |(name, pins): (_, Vec<&str>)| {
+        format!("{name} is not as sandgate sets it, first on {}, and simulation cannot check that", pins[0])
+    };
+    lost.into_iter().map(warning).collect()
+}
+
+/// A bus whose bounds could not be read is taken to have all the board's bits.
+fn spelled_out(board: &Board, bit: &str) -> Vec<String> {
+    match bit.strip_suffix(UNKNOWN_BITS) {
+        Some(bus) => (0..board.bus_width(bus).max(1)).map(|index| format!("{bus}[{index}]")).collect(),
+        None => vec![bit.to_owned()],
+    }
 }
 
 fn pin_of<'a>(board: &'a Board, signal: &str) -> Option<&'a Pin> {

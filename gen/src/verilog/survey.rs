@@ -21,6 +21,7 @@ pub struct StateRegister {
     /// From the top module, with dots.
     pub instance: String,
     pub name: String,
+    pub width: usize,
 }
 
 #[derive(Default)]
@@ -47,6 +48,7 @@ pub fn survey(scope: &Scope, path: &[(String, String)]) -> Survey {
                 module: about.name.to_owned(),
                 instance,
                 name: net.name.clone(),
+                width: net.width,
             });
         } else if let Some(about) = child.module() {
             let found =

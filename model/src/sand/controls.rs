@@ -8,7 +8,7 @@ use sandgate_rules::sand::controls::*;
 use sandgate_rules::sand::{Element, RuleSet, troll};
 use serde::{Deserialize, Serialize};
 
-use crate::Inputs;
+use crate::Input;
 use crate::sand::keyboard::Keyboard;
 
 /// The frame counter has 23 bits, so chances repeat after 38 hours.
@@ -83,26 +83,26 @@ impl Controls {
     }
 
     /// Takes in one frame's inputs, and says what its update is to do.
-    pub(crate) fn latch(&mut self, inputs: &Inputs, rules: &RuleSet) -> Task {
+    pub(crate) fn latch(&mut self, input: &Input, rules: &RuleSet) -> Task {
         let mut fill = false;
-        for byte in &inputs.bytes {
+        for byte in &input.bytes {
             let selects_element = |key| rules.elements.iter().any(|spec| spec.key == Some(key));
             if let Some(key) = self.keyboard.receive(*byte, selects_element) {
                 fill |= Control::of(key) == Some(Control::Fill);
                 self.press(key, rules);
             }
         }
-        let raised = inputs.switches & !std::mem::replace(&mut self.switches, inputs.switches);
+        let raised = input.switches & !std::mem::replace(&mut self.switches, input.switches);
         let on_board = self.switch_is_up(SW_BOARD);
         if on_board {
             fill |= raised >> SW_FILL & 1 == 1;
             self.obey_switches(raised, rules);
         }
         self.drawing = self.keyboard.holds(Control::Draw) || (on_board && self.switch_is_up(SW_DRAW));
-        self.move_cursor(if on_board { inputs.buttons } else { 0 });
+        self.move_cursor(if on_board { input.buttons } else { 0 });
         self.frame = (self.frame + 1) % FRAME_COUNT;
 
-        let both = |a: usize, b: usize| inputs.buttons >> a & inputs.buttons >> b & 1 == 1;
+        let both = |a: usize, b: usize| input.buttons >> a & input.buttons >> b & 1 == 1;
         let restart = (both(KEY_LEFT, KEY_RIGHT).then_some(Mode::Playing))
             .or(both(KEY_UP, KEY_DOWN).then_some(Mode::Testing));
         let defaults = Self { switches: self.switches, keyboard: self.keyboard, ..Self::at_power_up(rules) };

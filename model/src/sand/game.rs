@@ -12,7 +12,7 @@ use crate::sand::fast::Fast;
 use crate::sand::plain::paint::Painter;
 use crate::sand::plain::{Risen, Update, Visit};
 use crate::sand::world::World;
-use crate::{Inputs, Lights, Picture};
+use crate::{Input, Lights, Picture};
 
 const CRC_32: u32 = 0x04C1_1DB7;
 
@@ -88,8 +88,8 @@ impl Game {
         }
     }
 
-    pub fn update(&mut self, inputs: &Inputs) {
-        let task = self.controls.latch(inputs, &self.rules);
+    pub fn advance(&mut self, input: &Input) {
+        let task = self.controls.latch(input, &self.rules);
         if self.controls.mode == Mode::Testing && task != Task::Clear {
             self.absorb_world();
         }
@@ -147,7 +147,7 @@ impl Game {
 /// What the board's displays should read after its self-test.
 pub fn self_test_signature(rules: &RuleSet) -> u32 {
     let mut game = Game::new(rules, World::blank(rules.edge), [0; 4]);
-    game.update(&Inputs { buttons: 1 << KEY_UP | 1 << KEY_DOWN, ..Inputs::default() });
-    (0..SELF_TEST_FRAMES).for_each(|_| game.update(&Inputs::default()));
+    game.advance(&Input { buttons: 1 << KEY_UP | 1 << KEY_DOWN, ..Input::default() });
+    (0..SELF_TEST_FRAMES).for_each(|_| game.advance(&Input::default()));
     game.controls.signature
 }

@@ -1,4 +1,4 @@
-use sandgate_model::Inputs;
+use sandgate_model::Input;
 use sandgate_model::sand::{Game, World};
 use sandgate_rules::Color;
 use sandgate_rules::geometry::Point;
@@ -109,7 +109,7 @@ fn the_troll_lights_a_sixteenth_runs_120_frames_and_freezes_in_a_pause() {
 fn the_switches_rule_only_while_sw16_is_up_and_two_buttons_reset() {
     let mut sandbox = Sandbox::new();
     let mut show = |switches: u32, buttons: u8| {
-        sandbox.game.update(&Inputs { switches, buttons, ..Inputs::default() });
+        sandbox.game.advance(&Input::default().with_switches(switches).with_buttons(buttons));
         sandbox.game.lights().text
     };
     let settings = 7 | 10 << 6 | 2 << 10 | 1 << 14;

@@ -7,7 +7,7 @@ mod reactions;
 
 use std::ops::Range;
 
-use sandgate_model::Inputs;
+use sandgate_model::Input;
 use sandgate_model::sand::{Game, World};
 use sandgate_rules::Key;
 use sandgate_rules::geometry::Point;
@@ -43,7 +43,7 @@ impl Sandbox {
     }
 
     fn run(&mut self, frames: u32) {
-        (0..frames).for_each(|_| self.game.update(&Inputs::default()));
+        (0..frames).for_each(|_| self.game.advance(&Input::default()));
     }
 
     /// One update, after these keys go down.
@@ -62,7 +62,7 @@ impl Sandbox {
     }
 
     fn send(&mut self, bytes: Vec<u8>) {
-        self.game.update(&Inputs { bytes, ..Inputs::default() });
+        self.game.advance(&Input::default().with_bytes(&bytes));
     }
 
     fn count(&self, name: &str) -> usize {

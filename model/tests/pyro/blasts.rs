@@ -1,6 +1,6 @@
 //! Explosives.
 
-use sandgate_model::Inputs;
+use sandgate_model::Input;
 use sandgate_rules::geometry::Point;
 use sandgate_rules::sand::controls::switch::{SW_BOARD, SW_PAUSE};
 
@@ -27,10 +27,9 @@ fn one_cell_of_c4_clears_wood_eight_cells_away() {
     // Chances depend on the frame, so a pause gives each round others.
     let rounds = (0..5).map(|delay| {
         let (mut lab, charges) = quarry("c4", 48, 12);
-        (0..delay).for_each(|_| {
-            lab.0.update(&Inputs { switches: 1 << SW_BOARD | 1 << SW_PAUSE, ..Inputs::default() })
-        });
-        lab.0.update(&Inputs { switches: 1 << SW_BOARD, ..Inputs::default() });
+        (0..delay)
+            .for_each(|_| lab.0.advance(&Input::default().with_switches(1 << SW_BOARD | 1 << SW_PAUSE)));
+        lab.0.advance(&Input::default().with_switches(1 << SW_BOARD));
         let squares = lab.run(19).find("wood", SCREEN).flat_map(|wood| {
             charges.iter().map(move |at| wood.x.abs_diff(at.x).pow(2) + wood.y.abs_diff(at.y).pow(2))
         });

@@ -1,6 +1,6 @@
 //! The rule set as a whole, and how a player reaches its elements.
 
-use sandgate_model::Inputs;
+use sandgate_model::Input;
 use sandgate_rules::sand::controls::switch::SW_BOARD;
 use sandgate_rules::sand::{Element, RuleSet};
 
@@ -33,7 +33,7 @@ fn keys_reach_every_lasting_element_and_a_second_press_its_source() {
     for (code, spec) in PYRO.iter() {
         let Some(key) = spec.key else { continue };
         for expected in [code, spec.source.unwrap_or(code)] {
-            lab.0.update(&Inputs { bytes: [key.press(), key.release()].concat(), ..Inputs::default() });
+            lab.0.advance(&Input::default().with_bytes(&[key.press(), key.release()].concat()));
             assert_eq!(lab.0.controls().element, expected, "key {}", key.name());
             reached.push(expected);
         }
@@ -47,7 +47,7 @@ fn keys_reach_every_lasting_element_and_a_second_press_its_source() {
 fn switches_reach_every_element() {
     let mut lab = Lab::new(&[]);
     for (code, _) in PYRO.iter() {
-        lab.0.update(&Inputs { switches: 1 << SW_BOARD | u32::from(code.0), ..Inputs::default() });
+        lab.0.advance(&Input::default().with_switches(1 << SW_BOARD | u32::from(code.0)));
         assert_eq!(lab.0.controls().element, code);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sandgate_model::Inputs;
+use sandgate_model::Input;
 use sandgate_model::sand::{Game, World};
 use sandgate_rules::geometry::Point;
 use sandgate_rules::sand::{Element, RuleSet};
@@ -52,7 +52,7 @@ impl Lab {
     }
 
     pub fn run(&mut self, frames: usize) -> &mut Self {
-        (0..frames).for_each(|_| self.0.update(&Inputs::default()));
+        (0..frames).for_each(|_| self.0.advance(&Input::default()));
         self
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::document::{self, InputError};
+use crate::document::{InputError, Kind, Source};
 use crate::sand::rule_set::RuleSet;
 
 /// Each built-in rule set's name and text.
@@ -13,6 +13,10 @@ pub const BUILT_IN: [(&str, &str); 3] = [
 ];
 
 impl RuleSet {
+    #[doc(hidden)]
+    pub const KIND: Kind =
+        Kind { name: "rules", noun: "rule set", file_noun: "rule file", built_in: &BUILT_IN };
+
     /// The built-in rule set of this name, in any letter case.
     pub fn built_in(name: &str) -> Option<Self> {
         let (name, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
@@ -21,14 +25,7 @@ impl RuleSet {
 
     /// The built-in rule set of this name, or else the file at this path from `folder`.
     pub fn open(name_or_path: &Path, folder: &Path) -> Result<Self, InputError> {
-        if let Some(rules) = name_or_path.to_str().and_then(Self::built_in) {
-            return Ok(rules);
-        }
-        let path = folder.join(name_or_path);
-        if !path.exists() {
-            return Err(document::not_found(&path, "rule set", BUILT_IN.map(|(name, _)| name)));
-        }
-        Self::parse(&path.display().to_string(), &document::read_text(&path)?)
+        Source::open(name_or_path, folder, &Self::KIND)?.parse(Self::parse)
     }
 }
 

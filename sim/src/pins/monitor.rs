@@ -4,19 +4,25 @@ use sandgate_model::Picture;
 use sandgate_rules::Color;
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
 
+use crate::testbench::taps::EACH_CYCLE;
+
 const LINE: usize = 800;
 const LINES: usize = 525;
 const H_SYNC: std::ops::Range<usize> = 656..752;
 const V_SYNC: std::ops::Range<usize> = 490..492;
 
-/// The pins, as bench.v packs them.
-const RGB: u64 = 0xff_ffff;
-const HS: u64 = 1 << 24;
-const VS: u64 = 1 << 25;
-const BLANK: u64 = 1 << 26;
-const CLK: u64 = 1 << 27;
-/// A pin that must be constant is not, or a colour has bits below its top eight.
-const STRAY: u64 = 1 << 28;
+pub(crate) const BLANK_PIXELS: usize = LINE - WIDTH;
+pub(crate) const BLANK_LINES: usize = LINES - HEIGHT;
+pub(crate) const CYCLES_PER_PIXEL: u32 = 2;
+
+const RGB: u64 = EACH_CYCLE.tap("vga_rgb").mask();
+const HS: u64 = EACH_CYCLE.tap("vga_hs_n").mask();
+const VS: u64 = EACH_CYCLE.tap("vga_vs_n").mask();
+const BLANK: u64 = EACH_CYCLE.tap("vga_blank_n").mask();
+const CLK: u64 = EACH_CYCLE.tap("vga_clk").mask();
+/// A pin that must be constant is not.
+const STRAY: u64 = EACH_CYCLE.tap("stray").mask();
+pub(crate) const PINS: u64 = RGB | HS | VS | BLANK | CLK | STRAY;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sight {

@@ -2,19 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::testbench::taps::EACH_EDGE;
+
 pub const WORDS: usize = 1 << 18;
 
-/// The pins, as bench.v packs them. DATA is zero unless the FPGA drives it.
-const ADDRESS: u64 = WORDS as u64 - 1;
-const DATA_SHIFT: u32 = 18;
-const DATA: u64 = 0xffff << DATA_SHIFT;
-const DRIVEN: u64 = 1 << 34;
-const WE_N: u64 = 1 << 35;
-const OE_N: u64 = 1 << 36;
+const ADDRESS: u64 = EACH_EDGE.tap("sram_address").mask();
+/// Zero unless the FPGA drives it.
+const DATA: u64 = EACH_EDGE.tap("sram_written").mask();
+const DATA_SHIFT: u32 = DATA.trailing_zeros();
+const DRIVEN: u64 = EACH_EDGE.tap("sram_driven").mask();
+const WE_N: u64 = EACH_EDGE.tap("sram_we_n").mask();
+const OE_N: u64 = EACH_EDGE.tap("sram_oe_n").mask();
 const IDLE: u64 = WE_N | OE_N;
 
 const CYCLE: u64 = 2;
-/// One-cycle accesses corrupted cells on the original game's board.
+/// One-cycle accesses have corrupted data on real boards.
 const READ: u64 = 2 * CYCLE;
 
 /// Broken wiring, to show that the self-test finds it. A line is stuck at the level given.

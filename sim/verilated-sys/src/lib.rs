@@ -7,6 +7,8 @@
 //! Verilog can end the process, so open a model only in a process that may be lost.
 #![allow(unsafe_code)]
 
+mod released;
+
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::path::Path;
 
@@ -40,6 +42,7 @@ pub struct Model {
     cycle: unsafe extern "C" fn(*mut c_void, u64, *mut Outputs),
     on_demand: unsafe extern "C" fn(*mut c_void, *mut [u32; 4]),
     poke: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, u32) -> bool,
+    peek: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, *mut u32) -> bool,
     trace: unsafe extern "C" fn(*mut c_void, *const c_char) -> bool,
     delete: unsafe extern "C" fn(*mut c_void),
 }
@@ -48,7 +51,11 @@ pub struct Model {
 // library is never unloaded, because Verilator's runtime leaves thread-local destructors behind.
 impl Model {
     /// Every register without an initial value starts from random bits that `seed` picks.
-    pub fn open(library: &Path, seed: u16) -> Result<Self, LoadError> {
+    ///
+    /// # Safety
+    ///
+    /// Loading a library runs its code. This one must have been compiled from [`SHIM`].
+    pub unsafe fn load(library: &Path, seed: u16) -> Result<Self, LoadError> {
         unsafe {
             let library = Box::leak(Box::new(Library::new(library)?));
             let new = library.get::<unsafe extern "C" fn(c_int) -> *mut c_void>(b"bench_new")?;
@@ -56,6 +63,7 @@ impl Model {
                 cycle: *library.get(b"bench_cycle")?,
                 on_demand: *library.get(b"bench_on_demand")?,
                 poke: *library.get(b"bench_poke")?,
+                peek: *library.get(b"bench_peek")?,
                 trace: *library.get(b"bench_trace")?,
                 delete: *library.get(b"bench_delete")?,
                 // Verilator takes 0 to mean a seed from the time of day.
@@ -82,6 +90,12 @@ impl Model {
     pub fn poke(&mut self, scope: &str, name: &str, value: u32) -> bool {
         let (Ok(scope), Ok(name)) = (CString::new(scope), CString::new(name)) else { return false };
         unsafe { (self.poke)(self.handle, scope.as_ptr(), name.as_ptr(), value) }
+    }
+
+    /// Reads one.
+    pub fn peek(&self, scope: &str, name: &str) -> Option<u32> {
+        let (scope, name, mut value) = (CString::new(scope).ok()?, CString::new(name).ok()?, 0);
+        unsafe { (self.peek)(self.handle, scope.as_ptr(), name.as_ptr(), &mut value) }.then_some(value)
     }
 
     /// Starts an FST file, once. Fails unless the model was built for tracing.

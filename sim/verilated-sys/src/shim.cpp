@@ -81,16 +81,26 @@ EXPORT void bench_on_demand(void* handle, uint32_t* out) {
     for (int word = 0; word < 4; ++word) out[word] = static_cast<Instance*>(handle)->top.on_demand[word];
 }
 
-EXPORT bool bench_poke(void* handle, const char* scope_name, const char* name, uint32_t value) {
+// Calls `use` on a public register of up to 32 bits, if there is one.
+template <typename Use>
+static bool with_register(void* handle, const char* scope_name, const char* name, Use use) {
     const VerilatedScope* scope = static_cast<Instance*>(handle)->context.scopeFind(scope_name);
     const VerilatedVar* variable = scope ? scope->varFind(name) : nullptr;
     if (!variable) return false;
     switch (variable->vltype()) {
-    case VLVT_UINT8: *static_cast<uint8_t*>(variable->datap()) = value; return true;
-    case VLVT_UINT16: *static_cast<uint16_t*>(variable->datap()) = value; return true;
-    case VLVT_UINT32: *static_cast<uint32_t*>(variable->datap()) = value; return true;
+    case VLVT_UINT8: use(*static_cast<uint8_t*>(variable->datap())); return true;
+    case VLVT_UINT16: use(*static_cast<uint16_t*>(variable->datap())); return true;
+    case VLVT_UINT32: use(*static_cast<uint32_t*>(variable->datap())); return true;
     default: return false;
     }
+}
+
+EXPORT bool bench_poke(void* handle, const char* scope, const char* name, uint32_t value) {
+    return with_register(handle, scope, name, [&](auto& bits) { bits = value; });
+}
+
+EXPORT bool bench_peek(void* handle, const char* scope, const char* name, uint32_t* value) {
+    return with_register(handle, scope, name, [&](auto& bits) { *value = bits; });
 }
 
 // A null path closes the file.

@@ -6,12 +6,17 @@ use std::collections::VecDeque;
 use super::burst::{Burst, byte_in};
 use super::{Keyboard, frame, send_bits};
 use crate::pins::{CYCLES_PER_SECOND, Change, Waveform};
+use crate::testbench::taps::EACH_CYCLE;
 
-/// The pins, as bench.v packs them: the two lines, and above them the same two as the keyboard alone would leave them.
-const CLOCK: u8 = 1;
-const DATA: u8 = 2;
+/// The pins are the two lines, and above them the same two as the keyboard alone would leave them.
+const CLOCK: u8 = 1 << pin("ps2_clk");
+const DATA: u8 = 1 << pin("ps2_dat");
 const BOTH: u8 = CLOCK | DATA;
-const OWN_LINES: u32 = 2;
+const OWN_LINES: u32 = pin("device_clk");
+
+const fn pin(name: &str) -> u32 {
+    EACH_CYCLE.tap(name).low - EACH_CYCLE.tap("ps2_clk").low
+}
 
 const RESET: u8 = 0xFF;
 const RESEND: u8 = 0xFE;

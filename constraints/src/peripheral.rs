@@ -1,0 +1,98 @@
+//! The peripherals that a core can have. A core asks for one by having ports with the names of its signals.
+
+use self::Timing::{Slow, Window};
+use crate::board::Direction::{self, InOut, Input, Output};
+
+pub struct Peripheral {
+    /// Its name in a board's `wiring`.
+    pub name: &'static str,
+    pub signals: &'static [Signal],
+    pub(crate) is_optional: bool,
+}
+
+/// One port of a core.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signal {
+    pub name: &'static str,
+    pub width: usize,
+    pub direction: Direction,
+    /// Its level in every bit while nothing happens, and so in a design without it.
+    pub idles_high: bool,
+    pub(crate) timing: Timing,
+}
+
+/// What the signal's pins must meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Timing {
+    /// Nothing: an input passes through a synchroniser, and an output has no deadline.
+    Slow,
+    /// It leaves a register in its I/O cell, within the board's window after the clock edge.
+    Window,
+}
+
+const fn signal(name: &'static str, width: usize, direction: Direction, timing: Timing) -> Signal {
+    Signal { name, width, direction, idles_high: false, timing }
+}
+
+const fn active_low(name: &'static str, width: usize, direction: Direction, timing: Timing) -> Signal {
+    Signal { idles_high: true, ..signal(name, width, direction, timing) }
+}
+
+const fn display(name: &'static str) -> Signal {
+    active_low(name, 7, Output, Slow)
+}
+
+const fn optional(name: &'static str, signals: &'static [Signal]) -> Peripheral {
+    Peripheral { name, signals, is_optional: true }
+}
+
+/// These two come from the PLL, and not from pins.
+pub(crate) const PLL: [Signal; 2] = [signal("clock", 1, Input, Slow), signal("locked", 1, Input, Slow)];
+
+/// In the order of the top module's ports.
+pub const PERIPHERALS: &[Peripheral] = &[
+    Peripheral { name: "clock", signals: &PLL, is_optional: false },
+    optional("buttons", &[active_low("buttons_n", 4, Input, Slow)]),
+    optional("switches", &[signal("switches", 18, Input, Slow)]),
+    optional("ps2", &[active_low("ps2_clk", 1, InOut, Slow), active_low("ps2_dat", 1, InOut, Slow)]),
+    optional("leds", &[signal("leds", 18, Output, Slow)]),
+    optional(
+        "displays",
+        &[
+            display("displays_0"),
+            display("displays_1"),
+            display("displays_2"),
+            display("displays_3"),
+            display("displays_4"),
+            display("displays_5"),
+            display("displays_6"),
+            display("displays_7"),
+        ],
+    ),
+    Peripheral {
+        name: "vga",
+        signals: &[
+            signal("vga_clk", 1, Output, Window),
+            active_low("vga_hs_n", 1, Output, Window),
+            active_low("vga_vs_n", 1, Output, Window),
+            signal("vga_blank_n", 1, Output, Window),
+            signal("vga_rgb", 24, Output, Window),
+        ],
+        is_optional: false,
+    },
+    optional(
+        "sram",
+        &[
+            signal("sram_address", 18, Output, Window),
+            signal("sram_dq", 16, InOut, Window),
+            active_low("sram_we_n", 1, Output, Window),
+            active_low("sram_oe_n", 1, Output, Window),
+        ],
+    ),
+];
+
+impl Signal {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        PERIPHERALS.iter().flat_map(|peripheral| peripheral.signals)
+    }
+}

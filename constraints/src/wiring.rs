@@ -1,0 +1,242 @@
+//! Which of a board's pins carry which of a core's signals. The top module, its constraints and the testbench are
+//! all made from this.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use crate::board::{Board, Direction, PinError, Port};
+use crate::peripheral::{PERIPHERALS, PLL, Peripheral, Signal, Timing};
+
+#[derive(Clone, Debug)]
+pub struct Wiring {
+    pub board: Board,
+    /// The top module's.
+    pub ports: Vec<Port>,
+    /// Every bit of every port is in exactly one.
+    pub wires: Vec<Wire>,
+}
+
+/// Neighbouring bits of a port of the top module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wire {
+    pub peripheral: &'static str,
+    pub port: String,
+    pub bits: Range<usize>,
+    pub carries: Carried,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Carried {
+    Oscillator,
+    Level(bool),
+    /// The signal's bits from this one up.
+    Signal(&'static Signal, usize),
+}
+
+impl Wire {
+    pub(crate) fn timed_signal(&self) -> Option<&'static Signal> {
+        match self.carries {
+            Carried::Signal(signal, _) if signal.timing != Timing::Slow => Some(signal),
+            _ => None,
+        }
+    }
+}
+
+/// The register that drives an output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PinRegister {
+    /// The module and the instance of each level below the top.
+    pub(crate) path: Vec<(String, String)>,
+    pub(crate) falling_edge: bool,
+}
+
+impl PinRegister {
+    pub fn new(path: Vec<(String, String)>, falling_edge: bool) -> Self {
+        Self { path, falling_edge }
+    }
+}
+
+/// By the top module's port.
+pub type PinRegisters = BTreeMap<String, PinRegister>;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WiringError {
+    #[error(
+        "the core's port `{0}` is no peripheral's signal, so it would have no pin and no timing constraint"
+    )]
+    UnknownPort(String),
+    #[error("for `{peripheral}`, the core needs a port `{}`: {:?}, {} bits", signal.name, signal.direction, signal.width)]
+    MissingPort { peripheral: &'static str, signal: &'static Signal },
+    #[error("the design needs `{peripheral}`, and the {board} has no pins for `{signal}`")]
+    NoPins { board: String, peripheral: &'static str, signal: &'static str },
+    #[error("`{0}` must come straight from a register, or it cannot meet its timing")]
+    NoRegister(&'static str),
+    #[error(transparent)]
+    Pins(#[from] PinError),
+}
+
+impl Wiring {
+    /// Wires a core with these ports.
+    pub fn of(board: &Board, core: &[Port]) -> Result<Self, WiringError> {
+        if let Some(port) = core.iter().find(|port| Signal::all().all(|signal| signal.name != port.name)) {
+            return Err(WiringError::UnknownPort(port.name.clone()));
+        }
+        let port = |signal: &Signal| core.iter().find(|port| port.name == signal.name);
+        let is_used = |it: &&Peripheral| !it.is_optional || it.signals.iter().any(|one| port(one).is_some());
+        let used: Vec<&Peripheral> = PERIPHERALS.iter().filter(is_used).collect();
+        for &&Peripheral { name: peripheral, signals, .. } in &used {
+            let fits = |signal: &Signal| {
+                port(signal)
+                    .is_some_and(|port| (port.width, port.direction) == (signal.width, signal.direction))
+            };
+            if let Some(signal) = signals.iter().find(|signal| !fits(signal)) {
+                return Err(WiringError::MissingPort { peripheral, signal });
+            }
+        }
+        Self::with(board, used)
+    }
+
+    pub(crate) fn with(
+        board: &Board,
+        peripherals: impl IntoIterator<Item = &'static Peripheral>,
+    ) -> Result<Self, WiringError> {
+        let mut wiring = Self { board: board.clone(), ports: Vec::new(), wires: Vec::new() };
+        wiring.add("clock", &board.clock.port, Direction::Input, |_| Carried::Oscillator);
+        for &Peripheral { name: peripheral, signals, .. } in peripherals {
+            let pins = |name: &str| board.wiring.get(peripheral).and_then(|pins| pins.get(name));
+            for signal in signals.iter().filter(|signal| !PLL.contains(signal)) {
+                let carried = |below| Carried::Signal(signal, signal.width.saturating_sub(below));
+                if pins(signal.name).map(|pins| wiring.add(peripheral, pins, signal.direction, carried))
+                    != Some(signal.width)
+                {
+                    let board = board.title.clone();
+                    return Err(WiringError::NoPins { board, peripheral, signal: signal.name });
+                }
+            }
+            for (name, level) in [("high", true), ("low", false)] {
+                pins(name)
+                    .map(|pins| wiring.add(peripheral, pins, Direction::Output, |_| Carried::Level(level)));
+            }
+        }
+        wiring.tie_spare_bits();
+        board.pins_of(&wiring.ports)?;
+        Ok(wiring)
+    }
+
+    /// Adds `pins`, such as `VGA_R[9:2] VGA_HS`, and gives their count. `carried` is told the count so far.
+    fn add(
+        &mut self,
+        peripheral: &'static str,
+        pins: &str,
+        direction: Direction,
+        carried: impl Fn(usize) -> Carried,
+    ) -> usize {
+        let mut count = 0;
+        for slice in pins.split_whitespace() {
+            let (port, bits) = self.board.slice(slice);
+            count += bits.len();
+            let width = if direction == Direction::Output { self.board.bus_width(port) } else { bits.end };
+            match self.ports.iter_mut().find(|known| known.name == port) {
+                Some(known) => known.width = known.width.max(width),
+                None => self.ports.push(Port { name: port.to_owned(), width, direction }),
+            }
+            self.wires.push(Wire { peripheral, port: port.to_owned(), bits, carries: carried(count) });
+        }
+        count
+    }
+
+    /// The other bits of a bus reach the same chip, and must not float.
+    fn tie_spare_bits(&mut self) {
+        for port in self.ports.iter().filter(|port| port.direction == Direction::Output) {
+            let Some(used) = self.wires.iter().find(|wire| wire.port == port.name).cloned() else { continue };
+            let spare: Vec<usize> =
+                (0..port.width).filter(|bit| self.wire_at(&port.name, *bit).is_none()).collect();
+            for run in spare.chunk_by(|low, high| low + 1 == *high) {
+                let bits = run[0]..run[0] + run.len();
+                self.wires.push(Wire { bits, carries: Carried::Level(false), ..used.clone() });
+            }
+        }
+    }
+
+    pub(crate) fn wire_at(&self, port: &str, bit: usize) -> Option<&Wire> {
+        self.wires.iter().find(|wire| wire.port == port && wire.bits.contains(&bit))
+    }
+
+    /// The wires that carry `signal`, from its highest bit down, each with its lowest bit in the signal.
+    pub fn wires_of(&self, signal: &Signal) -> impl Iterator<Item = (&Wire, usize)> {
+        self.wires.iter().filter_map(move |wire| match wire.carries {
+            Carried::Signal(carried, low) if carried == signal => Some((wire, low)),
+            _ => None,
+        })
+    }
+
+    /// The signal with a deadline that a port carries, if any.
+    pub(crate) fn timed_signal(&self, port: &Port) -> Option<&'static Signal> {
+        self.wires.iter().filter(|wire| wire.port == port.name).find_map(Wire::timed_signal)
+    }
+
+    /// Fails if an output with a deadline has no register behind it.
+    pub fn check(&self, registers: &PinRegisters) -> Result<(), WiringError> {
+        let outputs = self.ports.iter().filter(|port| port.direction == Direction::Output);
+        let unregistered = outputs.filter(|port| !registers.contains_key(&port.name));
+        unregistered
+            .filter_map(|port| self.timed_signal(port))
+            .try_for_each(|signal| Err(WiringError::NoRegister(signal.name)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn core(keep: impl Fn(&Signal) -> bool) -> Vec<Port> {
+        let port = |&Signal { name, width, direction, .. }| Port { name: name.to_owned(), width, direction };
+        Signal::all().filter(|signal| keep(signal)).map(port).collect()
+    }
+
+    fn de2(core: &[Port]) -> Result<Wiring, WiringError> {
+        Wiring::of(&Board::named("de2").unwrap(), core)
+    }
+
+    #[test]
+    fn every_board_serves_every_peripheral_and_uses_each_bit_once() {
+        for board in Board::all() {
+            let Wiring { ports, wires, .. } = Wiring::of(&board, &core(|_| true)).unwrap();
+            for Port { name, width, .. } in ports {
+                let own = wires.iter().filter(|wire| wire.port == name);
+                let mut bits: Vec<usize> = own.flat_map(|wire| wire.bits.clone()).collect();
+                bits.sort();
+                assert_eq!(bits, Vec::from_iter(0..width), "{name} on the {}", board.title);
+            }
+        }
+    }
+
+    #[test]
+    fn a_core_gets_only_the_pins_that_it_asks_for() {
+        let wiring = de2(&core(|signal| PLL.contains(signal) || signal.name.starts_with("vga"))).unwrap();
+        let names: Vec<&str> = wiring.ports.iter().map(|port| port.name.as_str()).collect();
+        assert_eq!(
+            names.join(" "),
+            "CLOCK_27 TD_RESET VGA_CLK VGA_HS VGA_VS VGA_BLANK VGA_R VGA_G VGA_B VGA_SYNC"
+        );
+    }
+
+    #[test]
+    fn a_core_that_cannot_be_wired_is_refused_by_name() {
+        let refusal = |core: &[Port]| de2(core).unwrap_err().to_string();
+        assert!(refusal(&core(|signal| signal.name != "sram_we_n")).contains("needs a port `sram_we_n`"));
+        assert!(refusal(&core(|signal| !signal.name.starts_with("vga"))).contains("needs a port `vga_clk`"));
+        let mut ports = core(|_| true);
+        ports[3].width = 10;
+        assert!(refusal(&ports).contains("`switches`: Input, 18 bits"));
+        ports[3].name = "knobs".to_owned();
+        assert!(refusal(&ports).contains("`knobs` is no peripheral's signal"));
+
+        let mut board = Board::named("de2").unwrap();
+        board.wiring.remove("sram");
+        assert!(Wiring::of(&board, &core(|_| true)).unwrap_err().to_string().contains("needs `sram`"));
+        let unregistered = de2(&core(|_| true)).unwrap().check(&PinRegisters::new());
+        assert_eq!(unregistered, Err(WiringError::NoRegister("vga_clk")));
+    }
+}

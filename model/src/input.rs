@@ -1,0 +1,35 @@
+//! What a player does.
+
+/// What reaches the board before one update.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Input {
+    /// From the PS/2 socket.
+    pub bytes: Vec<u8>,
+    /// Bit n is set while SWn is up.
+    pub switches: u32,
+    /// Bit n is set while KEYn is pressed.
+    pub buttons: u8,
+}
+
+impl Input {
+    pub const SWITCHES: usize = 18;
+    pub const BUTTONS: usize = 4;
+
+    pub fn with_bytes(self, bytes: &[u8]) -> Self {
+        Self { bytes: bytes.to_vec(), ..self }
+    }
+
+    pub fn with_switches(self, switches: u32) -> Self {
+        Self { switches, ..self }
+    }
+
+    pub fn with_buttons(self, buttons: u8) -> Self {
+        Self { buttons, ..self }
+    }
+
+    /// What lasts into the next frame: switches and buttons stay as they are.
+    pub fn held(&self) -> Self {
+        Self { switches: self.switches, buttons: self.buttons, ..Self::default() }
+    }
+}

@@ -1,0 +1,161 @@
+//! The first difference between the model and the RTL, in a form that a person can act on.
+
+use std::fmt;
+
+use sandgate_model::{Lights, Picture};
+use sandgate_rules::Color;
+use sandgate_rules::geometry::Point;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::{Moment, cycles_to};
+use crate::testbench::Violation;
+
+/// What differs, for people and for `--json`.
+#[derive(Serialize)]
+pub struct Difference {
+    kind: &'static str,
+    #[serde(flatten)]
+    facts: Map<String, Value>,
+    #[serde(skip)]
+    words: String,
+    #[serde(skip)]
+    place: Option<Point>,
+    #[serde(skip)]
+    cycle: u32,
+    #[serde(skip)]
+    pictures: Option<[Picture; 2]>,
+}
+
+impl Difference {
+    /// `kind` names what differs in the JSON, and `words` say it to a person.
+    pub fn new(kind: &'static str, words: String) -> Self {
+        Self { kind, facts: Map::new(), words, place: None, cycle: 0, pictures: None }
+    }
+
+    /// Adds a key to the JSON.
+    pub fn with(mut self, key: &str, fact: impl Serialize) -> Self {
+        self.facts.insert(key.to_owned(), json!(fact));
+        self
+    }
+
+    /// Says how many `things` differ in all.
+    pub fn among(mut self, count: usize, thing: &str) -> Self {
+        let tally =
+            if count == 1 { format!("; 1 {thing} differs") } else { format!("; {count} {thing}s differ") };
+        self.words.insert_str(self.words.find('\n').unwrap_or(self.words.len()), &tally);
+        self.with("count", count)
+    }
+
+    /// The report marks this pixel.
+    pub fn at(self, place: Point) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    /// The waveform shows this cycle, counted from the last pixel of the picture before.
+    pub fn in_cycle(self, cycle: u32) -> Self {
+        Self { cycle, ..self }
+    }
+
+    pub fn showing(self, model: Picture, rtl: Picture) -> Self {
+        Self { pictures: Some([model, rtl]), ..self }
+    }
+
+    pub(crate) fn of_words(model: &[u16], rtl: &[u16]) -> Self {
+        let wrong: Vec<usize> =
+            (0..model.len().max(rtl.len())).filter(|at| model.get(*at) != rtl.get(*at)).collect();
+        let first = wrong.first().copied().unwrap_or_default();
+        let [model, rtl] =
+            [model, rtl].map(|words| words.get(first).map_or("missing".into(), |it| format!("{it:#06x}")));
+        Self::new("words", format!("word {first} is {model} in the model but {rtl} in the RTL"))
+            .with("first", first)
+            .between(&model, &rtl)
+            .among(wrong.len(), "word")
+    }
+
+    pub(crate) fn of_pictures(model: &Picture, rtl: &Picture) -> Option<Self> {
+        if model == rtl {
+            return None;
+        }
+        let wrong: Vec<Point> = Point::all().filter(|point| model.get(*point) != rtl.get(*point)).collect();
+        let [expected, shown] = [model, rtl].map(|picture| picture.get(wrong[0]).to_string());
+        Some(Self::of_pixels(wrong[0], &expected, &shown, wrong.len()).showing(model.clone(), rtl.clone()))
+    }
+
+    pub(crate) fn of_pixels(first: Point, model: &str, rtl: &str, count: usize) -> Self {
+        Self::new("pixels", format!("pixel {first} is {model} in the model but {rtl} on the monitor"))
+            .with("first", first)
+            .between(model, rtl)
+            .among(count, "pixel")
+            .at(first)
+            .in_cycle(cycles_to(first))
+    }
+
+    pub(crate) fn of_lights(model: &Lights, rtl: &Lights) -> Self {
+        Self::new("lights", format!("the board shows {rtl}, but the model {model}")).between(model, rtl)
+    }
+
+    pub(crate) fn of_pins(Violation { cause, cycle }: &Violation) -> Self {
+        let when = cycle.map(|cycle| format!(" (cycle {cycle} of the frame)")).unwrap_or_default();
+        let difference =
+            Self::new("pins", format!("{cause}{when}")).with("cause", cause).with("cycle", cycle);
+        difference.in_cycle(cycle.unwrap_or(0))
+    }
+
+    pub(crate) fn between<T: Serialize>(self, model: T, rtl: T) -> Self {
+        self.with("model", model).with("rtl", rtl)
+    }
+}
+
+#[derive(Serialize)]
+pub struct Mismatch {
+    pub frame: u32,
+    /// It was in the frame that follows power-up, before the scene began.
+    pub while_clearing: bool,
+    #[serde(flatten)]
+    pub difference: Difference,
+    #[serde(skip)]
+    pub(crate) moment: Moment,
+}
+
+impl Mismatch {
+    pub(crate) fn new(frame: u32, difference: Difference) -> Box<Self> {
+        let moment = Moment { frame, cycle: difference.cycle };
+        Box::new(Self { frame, while_clearing: false, difference, moment })
+    }
+
+    pub(crate) fn while_clearing(frame: u32, difference: Difference) -> Box<Self> {
+        Box::new(Self { while_clearing: true, ..*Self::new(frame, difference) })
+    }
+
+    pub(crate) fn on_monitor(frame: u32, difference: Difference, is_late: bool) -> Box<Self> {
+        Box::new(Self { frame, ..*Self::new(frame + u32::from(is_late), difference) })
+    }
+
+    pub fn place(&self) -> Option<Point> {
+        self.difference.place
+    }
+
+    /// The model's, the RTL's, and the model's dimmed with every difference in red.
+    pub fn pictures(&self) -> Option<[Picture; 3]> {
+        let [model, rtl] = self.difference.pictures.clone()?;
+        let marked = Picture::from_fn(|point| {
+            let is_wrong = model.get(point) != rtl.get(point) || Some(point) == self.place();
+            Color(if is_wrong { [255, 0, 0] } else { model.get(point).0.map(|level| level / 4) })
+        });
+        Some([model, rtl, marked])
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let clearing = if self.while_clearing { "the clearing frame before " } else { "" };
+        write!(f, "{clearing}frame {}: {}", self.frame, self.difference.words)
+    }
+}
+
+impl fmt::Debug for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,37 @@
+//! Where in time a mismatch is, for its waveform.
+
+use std::ops::Range;
+
+use sandgate_rules::geometry::Point;
+use sandgate_verilated_sys::PICOSECONDS_PER_EDGE;
+
+use crate::pins::CYCLES_PER_LINE;
+use crate::pins::monitor::{BLANK_LINES, BLANK_PIXELS, CYCLES_PER_PIXEL};
+
+/// Enough for a row's way from memory and back.
+const LINES_EITHER_SIDE: u32 = 4;
+
+/// The cycle of a hardware frame in which this pixel leaves.
+pub fn cycles_to(pixel: Point) -> u32 {
+    (BLANK_LINES + pixel.y) as u32 * CYCLES_PER_LINE + (BLANK_PIXELS + pixel.x) as u32 * CYCLES_PER_PIXEL
+}
+
+/// A cycle of a hardware frame.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub frame: u32,
+    pub cycle: u32,
+}
+
+impl Moment {
+    /// The cycles worth tracing.
+    pub fn surroundings(self) -> Range<u32> {
+        let margin = LINES_EITHER_SIDE * CYCLES_PER_LINE;
+        self.cycle.saturating_sub(margin)..self.cycle + margin
+    }
+
+    /// Its rising edge, in a trace of its surroundings.
+    pub fn picoseconds(self) -> u64 {
+        u64::from(2 * (self.cycle - self.surroundings().start) + 1) * PICOSECONDS_PER_EDGE
+    }
+}

@@ -1,0 +1,107 @@
+//! The things that can play a scene.
+
+mod playback;
+mod verilator;
+mod worker;
+
+use sandgate_model::{Lights, Picture};
+
+pub use self::playback::Playback;
+pub(crate) use self::playback::{Frames, Trace};
+pub use self::verilator::{Simulation, Simulator, WORKER_ARGUMENT, serve};
+use crate::script::Scene;
+use crate::testbench::Violation;
+use crate::{Model, State, ToolError};
+
+/// A scene under way. It starts at some frame, from the model's state there.
+pub trait Engine {
+    /// Runs the next update, on the scene's input for it.
+    fn advance(&mut self) -> Result<(), Failure>;
+
+    /// As the update left it. Once the picture has been asked for, it may hold the frame's edits too.
+    fn state(&self) -> State;
+
+    fn lights(&self) -> Lights;
+
+    /// This frame's, with its edits.
+    fn picture(&mut self) -> Result<Picture, Failure>;
+}
+
+#[derive(Debug)]
+pub enum Failure {
+    /// The design's own, in this hardware frame.
+    Violation(u32, Violation),
+    /// The tool's, so nothing is known of the design.
+    Tool(ToolError),
+}
+
+impl From<ToolError> for Failure {
+    fn from(error: ToolError) -> Self {
+        Self::Tool(error)
+    }
+}
+
+/// The golden model as an engine.
+pub struct Golden<'a> {
+    scene: &'a Scene,
+    model: Box<dyn Model>,
+    frame: u32,
+    is_edited: bool,
+}
+
+impl<'a> Golden<'a> {
+    /// `model` is the scene's at `frame`.
+    pub fn start(scene: &'a Scene, model: Box<dyn Model>, frame: u32) -> Self {
+        Self { scene, model, frame, is_edited: true }
+    }
+
+    fn edit(&mut self) {
+        if !std::mem::replace(&mut self.is_edited, true) {
+            self.model.edit(self.frame);
+        }
+    }
+}
+
+impl Engine for Golden<'_> {
+    fn advance(&mut self) -> Result<(), Failure> {
+        self.edit();
+        (self.frame, self.is_edited) = (self.frame + 1, false);
+        self.model.advance(&self.scene.script.input_at(self.frame));
+        Ok(())
+    }
+
+    fn state(&self) -> State {
+        self.model.state()
+    }
+
+    fn lights(&self) -> Lights {
+        self.model.lights()
+    }
+
+    fn picture(&mut self) -> Result<Picture, Failure> {
+        self.edit();
+        Ok(self.model.picture())
+    }
+}
+
+/// An engine starts from the model's frame `from`, and runs every later frame up to `to`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub from: u32,
+    pub to: u32,
+}
+
+impl Span {
+    pub fn frames(self) -> u32 {
+        self.to.saturating_sub(self.from)
+    }
+
+    /// Cuts this into `count` nearly equal spans, each starting on the frame where the one before ends.
+    pub fn cut(self, count: u32) -> impl Iterator<Item = Self> {
+        let count = count.min(self.frames());
+        let boundary = move |part: u32| {
+            self.from + (u64::from(self.frames()) * u64::from(part) / u64::from(count)) as u32
+        };
+        (0..count).map(move |part| Self { from: boundary(part), to: boundary(part + 1) })
+    }
+}

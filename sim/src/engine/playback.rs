@@ -1,0 +1,113 @@
+//! A scene on the Verilog.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use sandgate_model::{Lights, Picture};
+
+use super::{Engine, Failure, Simulation, Simulator, Span};
+use crate::script::Scene;
+use crate::testbench::{Observation, Request};
+use crate::{State, ToolError};
+
+/// Cycles of one hardware frame, to write to an FST file.
+#[derive(Clone)]
+pub struct Trace {
+    pub frame: u32,
+    pub cycles: Range<u32>,
+    pub path: PathBuf,
+}
+
+/// A scene's hardware frames, from the one that follows power-up to the one that shows the last picture.
+pub struct Frames {
+    simulation: Simulation,
+    unasked: Range<u32>,
+    unseen: u32,
+    trace: Option<Trace>,
+}
+
+impl Frames {
+    /// `start` is the model's state at frame `span.from`.
+    pub fn start(
+        simulator: &Simulator,
+        scene: &Scene,
+        start: &State,
+        span: Span,
+        trace: Option<Trace>,
+    ) -> Result<Self, ToolError> {
+        let unasked = span.from + 1..span.to + 1 + u32::from(scene.layout.shows_late());
+        let mut frames =
+            Self { simulation: simulator.start(scene, start)?, unasked, unseen: span.from, trace };
+        let first =
+            Request { patches: start.patches_from(&scene.power_up), ..frames.request(scene, span.from) };
+        frames.simulation.request(first);
+        Ok(frames)
+    }
+
+    /// Asks a frame ahead, so that the Verilog runs while the caller works.
+    pub fn observe(&mut self, scene: &Scene) -> Result<Observation, Failure> {
+        if let Some(frame) = self.unasked.next() {
+            self.simulation
+                .request(Request { patches: scene.start.patches(frame), ..self.request(scene, frame) });
+        }
+        self.unseen += 1;
+        self.simulation.observe()?.map_err(|violation| Failure::Violation(self.unseen - 1, violation))
+    }
+
+    fn request(&self, scene: &Scene, frame: u32) -> Request {
+        let trace =
+            self.trace.clone().filter(|trace| trace.frame == frame).map(|trace| (trace.cycles, trace.path));
+        Request { trace, ..Request::delivering(&scene.script.input_at(frame + 1), frame) }
+    }
+}
+
+/// The Verilog in Verilator as an engine.
+pub struct Playback<'a> {
+    scene: &'a Scene,
+    frames: Frames,
+    /// The hardware frame that ran this frame's update. At first it is the one that follows power-up.
+    now: Observation,
+    /// The one after it, if that had to be run for the picture.
+    next: Option<Observation>,
+    /// What the design was given in place of its own state, until it has updated that.
+    loaded: Option<State>,
+}
+
+impl<'a> Playback<'a> {
+    /// `start` is the model's state at frame `span.from`.
+    pub fn start(simulator: &Simulator, scene: &'a Scene, start: State, span: Span) -> Result<Self, Failure> {
+        let mut frames = Frames::start(simulator, scene, &start, span, None)?;
+        Ok(Self { scene, now: frames.observe(scene)?, frames, next: None, loaded: Some(start) })
+    }
+
+    pub(crate) fn observation(&self) -> &Observation {
+        &self.now
+    }
+
+    fn take_next(&mut self) -> Result<Observation, Failure> {
+        self.next.take().map_or_else(|| self.frames.observe(self.scene), Ok)
+    }
+}
+
+impl Engine for Playback<'_> {
+    fn advance(&mut self) -> Result<(), Failure> {
+        (self.now, self.loaded) = (self.take_next()?, None);
+        Ok(())
+    }
+
+    fn state(&self) -> State {
+        self.loaded.as_ref().unwrap_or(&self.now.state).clone()
+    }
+
+    fn lights(&self) -> Lights {
+        self.now.lights.clone()
+    }
+
+    fn picture(&mut self) -> Result<Picture, Failure> {
+        if !self.scene.layout.shows_late() {
+            return Ok(self.now.picture.clone());
+        }
+        let next = self.take_next()?;
+        Ok(self.next.insert(next).picture.clone())
+    }
+}

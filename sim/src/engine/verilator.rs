@@ -1,0 +1,102 @@
+//! The testbench in a child process.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use sandgate_gen::project::Project;
+use sandgate_gen::verilog::StateRegister;
+
+use super::worker::{self, Silence, Worker};
+use crate::compile::{Build, compile};
+use crate::pins::keyboard::Keyboard;
+use crate::pins::sram::StuckLines;
+use crate::script::Scene;
+use crate::testbench::{Bench, Observation, Request, Setup, Violation, sources};
+use crate::{State, ToolError};
+
+/// The argument that makes the `sandgate` program call [`serve`].
+pub const WORKER_ARGUMENT: &str = "internal-rtl-worker";
+
+/// A compiled design, and how to run it.
+#[derive(Clone, Debug)]
+pub struct Simulator {
+    /// The `sandgate` program.
+    pub program: PathBuf,
+    pub library: PathBuf,
+    pub registers: Vec<StateRegister>,
+    pub seed: u16,
+    pub stuck: StuckLines,
+    pub keyboard: Keyboard,
+}
+
+impl Simulator {
+    pub fn build(program: &Path, project: &Project, build: Build) -> Result<Self, ToolError> {
+        Ok(Self {
+            program: program.to_owned(),
+            library: compile(&sources(project), build)?,
+            registers: project.state.clone(),
+            seed: 0,
+            stuck: StuckLines::default(),
+            keyboard: Keyboard::default(),
+        })
+    }
+
+    /// Powers the design up, and gives it the registers of `start` if they are not its own.
+    pub fn start(&self, scene: &Scene, start: &State) -> Result<Simulation, ToolError> {
+        let held: BTreeSet<&String> = self.registers.iter().map(|register| &register.holds).collect();
+        if let Some(name) = held.symmetric_difference(&start.registers.keys().collect()).next() {
+            return Err(ToolError(format!(
+                "`{name}` must be both a `Reg::holding` and in the model's state"
+            )));
+        }
+        self.launch(Setup {
+            regions: scene.layout.regions(),
+            values: Some(start.registers.clone()).filter(|values| *values != scene.power_up.registers),
+            ..self.setup()
+        })
+    }
+
+    pub(crate) fn setup(&self) -> Setup {
+        let Self { library, registers, seed, stuck, keyboard, .. } = self.clone();
+        Setup { library, seed, regions: Vec::new(), registers, values: None, stuck, keyboard }
+    }
+
+    pub(crate) fn launch(&self, setup: Setup) -> Result<Simulation, ToolError> {
+        let mut command = Command::new(&self.program);
+        command.arg(WORKER_ARGUMENT).current_dir(self.library.parent().unwrap_or(Path::new(".")));
+        let mut worker = Worker::start(&mut command)?;
+        worker.send(&setup);
+        match worker.receive::<Result<(), String>>() {
+            Ok(Err(cause)) => Err(ToolError(cause)),
+            Err(Silence::Lost(error)) => Err(error),
+            // What the Verilog did at power-up, the first frame will report.
+            Ok(Ok(())) | Err(Silence::Verilog(_)) => Ok(Simulation { worker }),
+        }
+    }
+}
+
+/// It answers requests in order, and several may be outstanding.
+pub struct Simulation {
+    worker: Worker,
+}
+
+impl Simulation {
+    pub fn request(&mut self, request: Request) {
+        self.worker.send(&request);
+    }
+
+    /// The outer error is the simulator's failure, and the inner one the design's.
+    pub fn observe(&mut self) -> Result<Result<Observation, Violation>, ToolError> {
+        self.worker.receive().or_else(|silence| match silence {
+            Silence::Verilog(cause) => Ok(Err(Violation { cause, cycle: None })),
+            Silence::Lost(error) => Err(error),
+        })
+    }
+}
+
+/// The child's side. It ends when either pipe closes.
+pub fn serve() -> io::Result<()> {
+    worker::serve(|setup| Bench::power_up(setup).map_err(|error| error.to_string()), Bench::run_frame)
+}

@@ -1,0 +1,144 @@
+//! What Yosys and nextpnr make of the Verilog. None of it is Quartus, so every figure is an estimate.
+
+mod speed;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use sandgate_constraints::Board;
+use sandgate_gen::project::{PLL, Project};
+use serde::{Deserialize, Serialize};
+
+pub use self::speed::{Speed, speed};
+use crate::cache;
+use crate::compile::{Files, write_files};
+use crate::tools::{ToolError, YOSYS};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Resources {
+    pub luts: u32,
+    pub registers: u32,
+    pub ram_blocks: u32,
+}
+
+#[derive(Debug)]
+pub struct Size {
+    /// With the design flattened, as Quartus would optimise it.
+    pub total: Resources,
+    /// Each module's own logic, times its instances. These add up to more, because nothing is shared or dropped
+    /// across modules.
+    pub modules: BTreeMap<String, Resources>,
+}
+
+#[derive(Deserialize)]
+struct Netlist {
+    modules: BTreeMap<String, NetlistModule>,
+}
+
+#[derive(Deserialize)]
+struct NetlistModule {
+    #[serde(rename = "cells")]
+    parts: BTreeMap<String, Part>,
+}
+
+#[derive(Deserialize)]
+struct Part {
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+/// Four-input LUTs, registers with an enable, and the board's RAM blocks. Carry chains count as LUTs.
+pub fn size(project: &Project) -> Result<Size, ToolError> {
+    let count = |flatten: &str| {
+        let mapping = "memory_libmap -lib blocks.txt; opt -fast -full; memory_map; opt -full";
+        let script = format!("{}; write_json product", to_luts(project, flatten, mapping));
+        let json = yosys(project, [("blocks.txt".to_owned(), ram_library(project.board()))], &script)?;
+        let netlist: Netlist =
+            serde_json::from_str(&json).map_err(ToolError::during("read Yosys's netlist"))?;
+        let mut modules = BTreeMap::new();
+        tally(&netlist, &project.board().top, &mut modules);
+        modules.retain(|_, resources| *resources != Resources::default());
+        Ok::<_, ToolError>(modules)
+    };
+    Ok(Size { total: count("-flatten")?.into_values().next().unwrap_or_default(), modules: count("")? })
+}
+
+/// The same project with its logic synthesized to LUTs and registers. Memories stay arrays.
+pub fn netlist(project: &Project) -> Result<Project, ToolError> {
+    let script = format!(
+        "{}; rename -enumerate; splitnets; opt_clean -purge; write_verilog -noattr product",
+        to_luts(project, "-flatten", "opt -full")
+    );
+    let files = [
+        ("rtl/netlist.v", yosys(project, [], &script)?),
+        ("rtl/buffer.v", include_str!("fit/buffer.v").to_owned()),
+    ];
+    Ok(Project { files: files.map(|(path, text)| (path.to_owned(), text)).into(), ..project.clone() })
+}
+
+fn to_luts(project: &Project, flatten: &str, memories: &str) -> String {
+    format!(
+        "{}; hierarchy -top {}; proc; tribuf; synth {flatten} -run coarse:fine; {memories}; \
+         techmap; opt -fast; dfflegalize -cell $_DFFE_?P_ 0 -cell $_DFF_?_ 0; abc -lut 4; opt_clean",
+        read_sources(project),
+        project.board().top
+    )
+}
+
+fn read_sources(project: &Project) -> String {
+    let read =
+        |file: &str| format!("read_verilog {}\"./{file}\"", if file.ends_with(".sv") { "-sv " } else { "" });
+    project.sources().map(read).collect::<Vec<_>>().join("; ")
+}
+
+/// Runs `script` among the project's files, and gives the text of the file `product` that it writes.
+fn yosys(
+    project: &Project,
+    extra: impl IntoIterator<Item = (String, String)>,
+    script: &str,
+) -> Result<String, ToolError> {
+    let mut files: Files = project.files.clone();
+    files.insert(
+        PLL.to_owned(),
+        "(* blackbox *) module VGA_PLL(input inclk0, output c0, output locked); endmodule".to_owned(),
+    );
+    files.extend(extra);
+    run_cached(&files, &YOSYS.identity()?, script, |folder| {
+        YOSYS.run(YOSYS.command().current_dir(folder).args(["-q", "-p", script]))
+    })
+}
+
+fn run_cached(
+    files: &Files,
+    version: &str,
+    recipe: &str,
+    run: impl FnOnce(&Path) -> Result<String, ToolError>,
+) -> Result<String, ToolError> {
+    let inputs = files.iter().flat_map(|(path, text)| [path.as_str(), text]).chain([version, recipe]);
+    let product = cache::get_or_build("product", inputs, |folder| {
+        write_files(folder, files).and_then(|()| run(folder)).map(drop)
+    })?;
+    fs::read_to_string(product).map_err(ToolError::during("read the cache"))
+}
+
+/// One write port and one registered read port, 1 to 32 bits wide. Parity bits are not counted.
+fn ram_library(board: &Board) -> String {
+    format!(
+        "ram block $__RAM_BLOCK {{ abits {}; widths 1 2 4 8 16 32 global; cost 16; init any;
+            port sw \"W\" {{ clock posedge; }} port sr \"R\" {{ clock posedge; rden; }} }}",
+        board.ram_block_bits.ilog2()
+    )
+}
+
+fn tally(netlist: &Netlist, module: &str, totals: &mut BTreeMap<String, Resources>) {
+    for part in netlist.modules.get(module).into_iter().flat_map(|module| module.parts.values()) {
+        let own = totals.entry(module.to_owned()).or_default();
+        match part.kind.as_str() {
+            "$lut" => own.luts += 1,
+            "$__RAM_BLOCK" => own.ram_blocks += 1,
+            kind if kind.starts_with("$_DFF") => own.registers += 1,
+            kind => tally(netlist, kind, totals),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Where a design keeps its state, and how that state is shown to people.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::check::mismatch::Difference;
+use crate::state::State;
+
+/// The defaults suit a design that keeps everything in registers, and updates them between two pictures.
+pub trait Layout: Send + Sync {
+    /// Whether a picture reaches the monitor only while the next update runs.
+    fn shows_late(&self) -> bool {
+        false
+    }
+
+    /// The parts of the board's memory that hold state. `diff` compares them in every frame.
+    fn regions(&self) -> Vec<Region> {
+        Vec::new()
+    }
+
+    /// Words the difference between two memories, which one update made from `before`.
+    fn explain(&self, _before: &State, model: &State, rtl: &State) -> Difference {
+        Difference::of_words(&model.memory, &rtl.memory)
+    }
+
+    /// The name of the file that [`save`](Self::save) fills.
+    fn state_file(&self) -> &'static str {
+        "registers.csv"
+    }
+
+    /// The state in a form that people can open.
+    fn save(&self, state: &State) -> Vec<u8> {
+        let rows = state.registers.iter().map(|(name, value)| [name.clone(), value.to_string()]);
+        crate::csv::table(["register", "value"], rows)
+    }
+
+    /// What the waveform of a mismatch shows, besides the state registers and the pins.
+    fn waves(&self) -> Waves {
+        Waves::default()
+    }
+}
+
+/// [`Layout`]'s defaults.
+pub struct InRegisters;
+
+impl Layout for InRegisters {}
+
+/// Rows of words in one of the board's memories.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Region {
+    rows: usize,
+    row_words: usize,
+    stride: usize,
+}
+
+impl Region {
+    /// Rows that start `stride` words apart, in whichever half of the SRAM was written last. Every frame must write
+    /// each of their words once, and no other.
+    pub fn sram_bank(rows: usize, row_words: usize, stride: usize) -> Self {
+        Self { rows, row_words, stride }
+    }
+
+    pub(crate) fn words(self) -> usize {
+        self.rows * self.row_words
+    }
+
+    pub(crate) fn rows(self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.rows).map(move |row| row * self.stride..row * self.stride + self.row_words)
+    }
+
+    pub(crate) fn address(self, word: usize) -> usize {
+        word / self.row_words * self.stride + word % self.row_words
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Waves {
+    /// Lines of a GTKWave save file, in which `GAME` stands for the core's path and `FOLDER` for the waveform's.
+    pub signals: String,
+    /// The name and text of each file to put beside it, such as a table of names for values.
+    pub files: Vec<(&'static str, String)>,
+}

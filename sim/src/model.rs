@@ -1,0 +1,42 @@
+//! What the tool needs of a golden model.
+
+use dyn_clone::DynClone;
+use sandgate_model::{Input, Lights, Picture};
+
+use crate::editor::Editor;
+use crate::state::{Patch, State};
+
+/// A design in plain Rust, a frame at a time. It must share no logic with the hardware.
+pub trait Model: DynClone + Send + Sync {
+    /// One update, after `input` has arrived.
+    fn advance(&mut self, input: &Input);
+
+    fn picture(&self) -> Picture;
+
+    /// All that one update hands to the next, as the hardware holds it. The hardware starts from this in mid-scene.
+    fn state(&self) -> State;
+
+    fn lights(&self) -> Lights {
+        Lights::default()
+    }
+
+    /// Makes the changes that the scene has for this frame, once its update is over.
+    fn edit(&mut self, _frame: u32) {}
+
+    /// The same changes, as they reach the hardware's memory.
+    fn patches(&self, _frame: u32) -> Vec<Patch> {
+        Vec::new()
+    }
+
+    /// The first frame after this one that the scene has changes for.
+    fn next_edit(&self, _frame: u32) -> Option<u32> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn editor(&mut self) -> Option<&mut dyn Editor> {
+        None
+    }
+}
+
+dyn_clone::clone_trait_object!(Model);

@@ -1,0 +1,19 @@
+//! The sand game in the tool: its part of a scene, its model's state as the hardware holds it, and drawing in `play`.
+
+mod editor;
+pub mod image;
+mod layout;
+mod model;
+mod overlay;
+mod paint;
+mod record;
+mod shape;
+mod stage;
+
+pub use self::layout::Cells;
+pub(crate) use self::layout::{cells_differ, patches, region, unpack};
+pub(crate) use self::model::{registers, state};
+pub(crate) use self::overlay::visible_cells;
+pub use self::paint::Paint;
+pub use self::shape::Shape;
+pub use self::stage::Stage;

@@ -1,0 +1,57 @@
+//! Worlds as PNG files.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder, Limits, Rgba};
+use sandgate_model::sand::World;
+use sandgate_rules::geometry::{HEIGHT, WIDTH};
+use sandgate_rules::sand::{Element, RuleSet};
+use sandgate_rules::{Color, document};
+
+use crate::png::DATA_URL;
+
+/// Reads a world from a path relative to `folder`, or from a data URL. With `snap`, each pixel takes the element
+/// of the nearest colour.
+pub fn open(source: &str, folder: &Path, rules: &RuleSet, snap: bool) -> Result<World, String> {
+    let (name, bytes) = match source.strip_prefix(DATA_URL) {
+        Some(data) => (
+            "the embedded image",
+            BASE64_STANDARD.decode(data).map_err(|error| format!("the embedded image: {error}"))?,
+        ),
+        None => (source, document::read_bytes(&folder.join(source)).map_err(|error| error.to_string())?),
+    };
+    decode(&bytes, rules, snap).map_err(|cause| format!("{name}: {cause}"))
+}
+
+pub fn decode(bytes: &[u8], rules: &RuleSet, snap: bool) -> Result<World, String> {
+    let unreadable = |error| format!("not a readable PNG ({error})");
+    let decoder = PngDecoder::with_limits(Cursor::new(bytes), Limits::default()).map_err(unreadable)?;
+    let (width, height) = decoder.dimensions();
+    if (width as usize, height as usize) != (WIDTH, HEIGHT) {
+        return Err(format!("the image is {width}x{height}, and must be {WIDTH}x{HEIGHT}"));
+    }
+    let pixels = DynamicImage::from_decoder(decoder).map_err(unreadable)?.into_rgba8();
+
+    let mut world = World::blank(rules.edge);
+    for (point, &Rgba([red, green, blue, alpha])) in World::points().zip(pixels.pixels()) {
+        let color = Color([red, green, blue]);
+        let distance = |other: Color| {
+            color.0.iter().zip(other.0).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
+        };
+        let (nearest, spec) =
+            rules.iter().min_by_key(|(_, spec)| distance(spec.color)).expect("a rule set has elements");
+        if !snap && alpha != 0 && (alpha != u8::MAX || spec.color != color) {
+            let fault =
+                if spec.color == color { "but partly transparent" } else { "which is no element's colour" };
+            return Err(format!(
+                "pixel {point} is {color}, {fault}; set `snap = true` in a scene file to take the nearest ({}, {})",
+                spec.name, spec.color
+            ));
+        }
+        world.set(point, if alpha < 128 { Element::BLANK } else { nearest });
+    }
+    Ok(world)
+}

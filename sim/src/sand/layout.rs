@@ -1,0 +1,143 @@
+//! Where a world lies in the SRAM. An address is {bank, row, word}, and a row is one long string of bits with its
+//! leftmost cell lowest.
+
+use sandgate_model::Picture;
+use sandgate_model::sand::World;
+use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_rules::sand::{CellWidth, Element, RuleSet};
+
+use crate::pins::CYCLES_PER_LINE;
+use crate::png::png;
+use crate::{Difference, Layout, Patch, Region, State, Waves};
+
+const ROW_STRIDE: usize = 256;
+/// The cycle of a hardware frame in which the bottom row's line begins.
+const FIRST_ROW: u32 = 2 * CYCLES_PER_LINE + 310;
+const CYCLES_PER_VISIT: usize = 2;
+const ELEMENT_NAMES: &str = "elements.txt";
+
+/// The game's layout under these rules.
+pub struct Cells(pub RuleSet);
+
+impl Cells {
+    pub fn world(&self, state: &State) -> World {
+        let codes = unpack(&state.memory, self.0.cell_width());
+        World::from_fn(self.0.edge, |point| Element(codes[point.index()]))
+    }
+}
+
+impl Layout for Cells {
+    fn shows_late(&self) -> bool {
+        true
+    }
+
+    fn regions(&self) -> Vec<Region> {
+        vec![region(self.0.cell_width())]
+    }
+
+    /// Names the cell that is visited first, since later ones may only follow from it.
+    fn explain(&self, before: &State, model: &State, rtl: &State) -> Difference {
+        let (rules, [before, model, rtl]) = (&self.0, [before, model, rtl].map(|state| self.world(state)));
+        let wrong: Vec<Point> = Point::all().filter(|point| model.get(*point) != rtl.get(*point)).collect();
+        let first =
+            wrong.iter().copied().min_by_key(|point| visit(*point)).expect("every bit is part of a cell");
+        let [expected, found] = [&model, &rtl].map(|world| rules.name(world.get(first)));
+        let round = [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| rules.name(before.neighbour(first, dx, dy))));
+        cells_differ(rules, first, [&expected, &found], &round, wrong.len())
+            .showing(Picture::of_world(&model, rules), Picture::of_world(&rtl, rules))
+    }
+
+    fn state_file(&self) -> &'static str {
+        "world.png"
+    }
+
+    fn save(&self, state: &State) -> Vec<u8> {
+        png(&Picture::of_world(&self.world(state), &self.0))
+    }
+
+    fn waves(&self) -> Waves {
+        let signals = include_str!("signals.gtkw")
+            .replace("CELL", &format!("[{}:0]", self.0.cell_width().bits() - 1))
+            .replace("NAMES", &format!("FOLDER/{ELEMENT_NAMES}"));
+        let names = self.0.iter().map(|(element, spec)| format!("{} {}\n", element.0, spec.name));
+        Waves { signals, files: vec![(ELEMENT_NAMES, names.collect())] }
+    }
+}
+
+/// How many rows are walked before the cell's, and how many of its row's cells before it.
+fn visit(Point { x, y }: Point) -> (usize, usize) {
+    (HEIGHT - 1 - y, if y % 2 == 0 { x } else { WIDTH - 1 - x })
+}
+
+pub fn cells_differ(
+    rules: &RuleSet,
+    first: Point,
+    [model, rtl]: [&str; 2],
+    before: &[[String; 3]; 3],
+    count: usize,
+) -> Difference {
+    let width = before.iter().flatten().map(|name| name.chars().count()).max().unwrap_or(0);
+    let round = before
+        .each_ref()
+        .map(|[left, middle, right]| format!("\n    {left:width$}  {middle:width$}  {right}"));
+    let words = format!(
+        "cell {first} is {model} in the model but {rtl} in the RTL\nthe 3x3 round it before the update:"
+    );
+    let (rows, cells) = visit(first);
+    let in_line = sandgate_hdl::sand::first_visit(rules) + (cells * CYCLES_PER_VISIT) as u32;
+    Difference::new("cells", words + &round.concat())
+        .with("first", first)
+        .between(model, rtl)
+        .with("before", before)
+        .among(count, "cell")
+        .at(first)
+        .in_cycle(FIRST_ROW + rows as u32 * CYCLES_PER_LINE + in_line)
+}
+
+pub fn region(width: CellWidth) -> Region {
+    Region::sram_bank(HEIGHT, WIDTH * width.bits() / 16, ROW_STRIDE)
+}
+
+pub fn pack(world: &World, width: CellWidth) -> Vec<u16> {
+    match width {
+        CellWidth::Four => pack_blocks::<4, 1, 4>(world),
+        CellWidth::Six => pack_blocks::<6, 3, 8>(world),
+    }
+}
+
+fn pack_blocks<const BITS: usize, const WORDS: usize, const CELLS: usize>(world: &World) -> Vec<u16> {
+    let mut blocks: Vec<[u16; WORDS]> = Vec::with_capacity(WIDTH * HEIGHT / CELLS);
+    for row in world.rows() {
+        blocks.extend(row.as_chunks::<CELLS>().0.iter().map(|cells| {
+            let block = cells.iter().rev().fold(0, |bits, cell| bits << BITS | u64::from(*cell));
+            std::array::from_fn(|word| (block >> (16 * word)) as u16)
+        }));
+    }
+    blocks.into_flattened()
+}
+
+/// Every cell's code, in reading order.
+pub fn unpack(words: &[u16], width: CellWidth) -> Vec<u8> {
+    let cell = |index: usize| {
+        let (word, shift) = place(Point::from_index(index), width);
+        let pair = u32::from(words.get(word + 1).copied().unwrap_or(0)) << 16 | u32::from(words[word]);
+        (pair >> shift) as u8 & ((1 << width.bits()) - 1)
+    };
+    (0..WIDTH * HEIGHT).map(cell).collect()
+}
+
+/// A cell can reach into the word after its own.
+pub fn patches(cells: &[(Point, Element)], width: CellWidth) -> Vec<Patch> {
+    let halves = cells.iter().flat_map(|(point, element)| {
+        let (word, shift) = place(*point, width);
+        let (mask, bits) = (((1_u32 << width.bits()) - 1) << shift, u32::from(element.0) << shift);
+        [(word, mask as u16, bits as u16), (word + 1, (mask >> 16) as u16, (bits >> 16) as u16)]
+    });
+    halves.filter(|(_, mask, _)| *mask != 0).map(|(word, mask, bits)| Patch::new(word, mask, bits)).collect()
+}
+
+/// The word and the bit at which a cell starts.
+fn place(point: Point, width: CellWidth) -> (usize, usize) {
+    let bit = point.index() * width.bits();
+    (bit / 16, bit % 16)
+}

@@ -1,0 +1,99 @@
+//! The game on a scene's stage.
+
+use std::sync::Arc;
+
+use sandgate_model::sand::{Controls, Game};
+use sandgate_model::{Input, Lights, Picture};
+use sandgate_rules::sand::troll::FRAMES_PER_PICTURE;
+use sandgate_rules::sand::{CellWidth, Element};
+
+use super::Stage;
+use super::layout::{pack, patches};
+use crate::editor::Editor;
+use crate::{Model, Patch, State};
+
+#[derive(Clone)]
+pub struct Sandbox {
+    pub stage: Arc<Stage>,
+    pub game: Game,
+    /// What the mouse draws. It follows the keys, but a click can also pick an element that has none.
+    pub tool: Element,
+    /// How many paints have been made.
+    pub painted: usize,
+}
+
+impl Sandbox {
+    pub fn new(stage: Stage) -> Self {
+        let game = Game::new(&stage.rules, stage.image.clone(), stage.faucets);
+        Self { tool: stage.rules.edge, stage: Arc::new(stage), game, painted: 0 }
+    }
+}
+
+impl Model for Sandbox {
+    fn advance(&mut self, input: &Input) {
+        let chosen = self.game.controls().element;
+        self.game.advance(input);
+        if self.game.controls().element != chosen {
+            self.tool = self.game.controls().element;
+        }
+    }
+
+    fn picture(&self) -> Picture {
+        self.game.picture()
+    }
+
+    fn state(&self) -> State {
+        state(&self.game, self.stage.rules.cell_width())
+    }
+
+    fn lights(&self) -> Lights {
+        self.game.lights()
+    }
+
+    fn edit(&mut self, frame: u32) {
+        self.game.paint(&self.stage.paint_at(frame));
+        self.painted += self.stage.paints.get(&frame).map_or(0, Vec::len);
+    }
+
+    fn patches(&self, frame: u32) -> Vec<Patch> {
+        patches(&self.stage.paint_at(frame), self.stage.rules.cell_width())
+    }
+
+    fn next_edit(&self, frame: u32) -> Option<u32> {
+        self.stage.paints.range(frame + 1..).next().map(|(frame, _)| *frame)
+    }
+
+    fn editor(&mut self) -> Option<&mut dyn Editor> {
+        Some(self)
+    }
+}
+
+pub fn state(game: &Game, width: CellWidth) -> State {
+    registers(game.controls()).with_memory(pack(game.world(), width))
+}
+
+pub fn registers(controls: &Controls) -> State {
+    let (keyboard, age) = (controls.keyboard, controls.troll_age.unwrap_or(0));
+    let faucets = controls
+        .faucets
+        .iter()
+        .enumerate()
+        .map(|(faucet, size)| (format!("faucet {faucet}"), u32::from(*size)));
+    State::default().with_registers(faucets).with_registers(keyboard.decoder().state()).with_registers([
+        ("frame", controls.frame),
+        ("mode", controls.mode as u32),
+        ("signature", controls.signature),
+        ("cursor x", controls.cursor.x as u32),
+        ("cursor y", controls.cursor.y as u32),
+        ("radius", controls.radius.into()),
+        ("element", controls.element.0.into()),
+        ("paused", controls.paused.into()),
+        ("switches", controls.switches),
+        ("held controls", keyboard.held.into()),
+        ("held element key", keyboard.held_element_key.unwrap_or(0).into()),
+        ("troll waits", controls.troll_waits.into()),
+        ("troll runs", controls.troll_age.is_some().into()),
+        ("troll changes", (age / FRAMES_PER_PICTURE).into()),
+        ("troll ticks", (age % FRAMES_PER_PICTURE).into()),
+    ])
+}

@@ -1,0 +1,81 @@
+//! The sand game's part of a scene.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use sandgate_model::sand::World;
+use sandgate_rules::InputError;
+use sandgate_rules::document::{Table, Value};
+use sandgate_rules::geometry::Point;
+use sandgate_rules::sand::controls::{MAX_FAUCET_SIZE, START_FAUCET_SIZE};
+use sandgate_rules::sand::{Element, RuleSet};
+
+use super::model::Sandbox;
+use super::{Cells, Paint, image, visible_cells};
+use crate::Model;
+use crate::script::{Scene, Script};
+
+const MAX_PAINTS: usize = 200_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stage {
+    pub rules: RuleSet,
+    /// Frame 0, before its paint.
+    pub image: World,
+    pub faucets: [u8; 4],
+    /// By the frame whose world they change, once its update is over.
+    pub paints: BTreeMap<u32, Vec<Paint>>,
+}
+
+impl Stage {
+    pub const FIELDS: [&str; 4] = ["image", "snap", "faucets", "paint"];
+
+    pub fn blank(rules: RuleSet) -> Self {
+        Self {
+            image: World::blank(rules.edge),
+            faucets: [START_FAUCET_SIZE; 4],
+            paints: BTreeMap::new(),
+            rules,
+        }
+    }
+
+    /// Paths in the `scene` are relative to `folder`.
+    pub fn read(scene: &Table, folder: &Path, rules: RuleSet) -> Result<Self, InputError> {
+        let mut stage = Self::blank(rules);
+        stage.faucets = scene
+            .read("faucets", |list| list.array(|size| size.integer(0..=MAX_FAUCET_SIZE)))?
+            .unwrap_or(stage.faucets);
+        let snap = scene.read("snap", Value::flag)?.unwrap_or(false);
+        if let Some(value) = scene.get("image") {
+            stage.image =
+                image::open(value.text()?, folder, &stage.rules, snap).map_err(|cause| value.error(cause))?;
+        }
+
+        let paints = scene.items("paint");
+        if let Some(extra) = paints.get(MAX_PAINTS) {
+            return Err(
+                extra.error(format!("{} paints are more than the limit of {MAX_PAINTS}", paints.len()))
+            );
+        }
+        for (position, item) in (0..).zip(paints) {
+            let (frame, paint) = Paint::parse(item, position, &stage.rules)?;
+            stage.paints.entry(frame).or_default().push(paint);
+        }
+        Ok(stage)
+    }
+
+    /// The cells painted in this frame, each once.
+    pub fn paint_at(&self, frame: u32) -> Vec<(Point, Element)> {
+        self.paints.get(&frame).map_or_else(Vec::new, |paints| visible_cells(paints))
+    }
+
+    pub fn into_model(self) -> Box<dyn Model> {
+        Box::new(Sandbox::new(self))
+    }
+
+    pub fn into_scene(self, script: Script) -> Scene {
+        let power_up = Self::blank(self.rules.clone()).into_model().state();
+        Scene { script, power_up, layout: Arc::new(Cells(self.rules.clone())), start: self.into_model() }
+    }
+}

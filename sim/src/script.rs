@@ -1,0 +1,98 @@
+//! A scene: where a design starts, and what the player does frame by frame. docs/scenes.md has the format.
+
+mod inputs;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sandgate_model::Input;
+use sandgate_rules::InputError;
+use sandgate_rules::document::{FORMAT, Table, Value};
+
+use crate::{Layout, Model, State};
+
+/// Four and a half hours of play.
+pub const MAX_FRAMES: u32 = 1_000_000;
+const DEFAULT_FRAMES: u32 = 120;
+
+#[derive(Clone)]
+pub struct Scene {
+    pub script: Script,
+    /// Frame 0, before its edits.
+    pub start: Box<dyn Model>,
+    /// What the hardware holds once its first frame is over.
+    pub power_up: State,
+    pub layout: Arc<dyn Layout>,
+}
+
+impl Scene {
+    /// Takes the model from the frame before `frame` to it.
+    pub fn advance(&self, model: &mut dyn Model, frame: u32) {
+        model.advance(&self.script.input_at(frame));
+        model.edit(frame);
+    }
+
+    pub fn model_at(&self, frame: u32) -> Box<dyn Model> {
+        let mut model = self.start.clone();
+        model.edit(0);
+        (1..=frame).for_each(|frame| self.advance(model.as_mut(), frame));
+        model
+    }
+
+    /// Whether its hardware can be run through its pins alone.
+    pub fn starts_as_at_power_up(&self) -> bool {
+        self.start.state().registers == self.power_up.registers
+    }
+}
+
+/// The part of a scene that is the same for every design.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Script {
+    pub description: String,
+    pub frames: u32,
+    /// By the frame whose update they arrive before. Switches and buttons stay as the last entry left them.
+    pub inputs: BTreeMap<u32, Input>,
+}
+
+impl Default for Script {
+    fn default() -> Self {
+        Self { description: String::new(), frames: DEFAULT_FRAMES, inputs: BTreeMap::new() }
+    }
+}
+
+impl Script {
+    pub const FIELDS: [&str; 4] = ["design", "description", "frames", "input"];
+
+    pub fn read(scene: &Table) -> Result<Self, InputError> {
+        Ok(Self {
+            description: scene.read("description", Value::text)?.unwrap_or_default().to_owned(),
+            frames: scene.read("frames", |value| value.integer(0..=MAX_FRAMES))?.unwrap_or(DEFAULT_FRAMES),
+            inputs: inputs::parse(&scene.items("input"))?,
+        })
+    }
+
+    pub fn input_at(&self, frame: u32) -> Input {
+        match self.inputs.range(..=frame).next_back() {
+            Some((latest, input)) if *latest == frame => input.clone(),
+            Some((_, input)) => input.held(),
+            None => Input::default(),
+        }
+    }
+
+    /// A scene file with the `design`'s own `fields` in it.
+    pub fn to_toml(&self, design: Option<&str>, fields: &str) -> String {
+        let design = design.map(|name| format!("design = {}\n", toml::Value::from(name))).unwrap_or_default();
+        let (description, frames) = (toml::Value::from(self.description.as_str()), self.frames);
+        let inputs = inputs::to_toml(&self.inputs);
+        format!("format = {FORMAT}\n{design}description = {description}\nframes = {frames}\n{fields}{inputs}")
+    }
+}
+
+/// The design's own fields in the text of a scene, as TOML.
+pub fn own_fields(scene: &str) -> String {
+    let mut table: toml::Table = scene.parse().unwrap_or_default();
+    table.retain(|field, _| {
+        !Script::FIELDS.iter().chain(&["format"]).any(|own| own.eq_ignore_ascii_case(field))
+    });
+    table.to_string()
+}

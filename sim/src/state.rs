@@ -1,0 +1,61 @@
+//! A design's state, in the form that its hardware holds it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct State {
+    /// By the names that the hardware gives to `Reg::holding`.
+    pub registers: BTreeMap<String, u32>,
+    /// The words of each of the [`Layout`](crate::Layout)'s regions in turn.
+    pub memory: Vec<u16>,
+}
+
+/// A change to some bits of one word of [`State::memory`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Patch {
+    pub(crate) word: usize,
+    mask: u16,
+    bits: u16,
+}
+
+impl Patch {
+    /// The bits that are set in `mask` take their values in `bits`.
+    pub fn new(word: usize, mask: u16, bits: u16) -> Self {
+        Self { word, mask, bits }
+    }
+
+    pub(crate) fn apply(self, word: &mut u16) {
+        *word = *word & !self.mask | self.bits & self.mask;
+    }
+}
+
+impl State {
+    pub fn with_registers<Name: Into<String>>(
+        mut self,
+        registers: impl IntoIterator<Item = (Name, u32)>,
+    ) -> Self {
+        self.registers.extend(registers.into_iter().map(|(name, value)| (name.into(), value)));
+        self
+    }
+
+    pub fn with_memory(self, memory: Vec<u16>) -> Self {
+        Self { memory, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn patched(mut self, patches: &[Patch]) -> Self {
+        patches.iter().for_each(|patch| patch.apply(&mut self.memory[patch.word]));
+        self
+    }
+
+    /// What turns the memory of `earlier` into this one's.
+    #[doc(hidden)]
+    pub fn patches_from(&self, earlier: &Self) -> Vec<Patch> {
+        let changed =
+            self.memory.iter().zip(&earlier.memory).enumerate().filter(|(_, (now, was))| now != was);
+        changed.map(|(word, (now, _))| Patch::new(word, u16::MAX, *now)).collect()
+    }
+}

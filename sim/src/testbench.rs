@@ -1,0 +1,237 @@
+//! The testbench: a compiled design among its pin models, run a frame at a time.
+//!
+//! A *hardware frame* ends with the last visible pixel. In hardware frame N the design runs update N, and the input
+//! for update N + 1 arrives. The first one follows power-up, and runs no update.
+
+mod backdoor;
+pub(crate) mod taps;
+pub(crate) mod wrapper;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use sandgate_gen::verilog::StateRegister;
+use sandgate_model::{Input, Lights, Picture};
+use sandgate_verilated_sys::{LoadError, Model};
+use serde::{Deserialize, Serialize};
+
+use self::taps::{EACH_CYCLE, LIGHTS, STIMULUS, Tap};
+pub use self::wrapper::{TOP, sources};
+use crate::pins::keyboard::{Device, Keyboard};
+use crate::pins::monitor::{self, Monitor, Sight};
+use crate::pins::sram::{Sram, StuckLines};
+use crate::pins::{CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Waveform, keyboard};
+use crate::{Patch, Region, State};
+
+/// Inputs start here: after the latch, and in the first frame also after the reset and the first vertical sync.
+pub const INPUT_START: u32 = 15 * CYCLES_PER_LINE;
+/// As many as fit the rest of a frame at the slowest PS/2 clock, even after the keyboard's reset.
+pub const MAX_BYTES_PER_FRAME: usize = 12;
+/// A frame in which the PLL loses lock can take two.
+const CYCLE_LIMIT: u32 = 3 * CYCLES_PER_FRAME;
+const PLL_LOCK_CYCLES: u32 = 16;
+
+const SRAM_WORD: Tap = STIMULUS.tap("sram_word");
+const SWITCHES: Tap = STIMULUS.tap("switches");
+const BUTTONS: Tap = STIMULUS.tap("buttons");
+const DEVICE_LINES: Tap = STIMULUS.taps("device_clk", "device_dat");
+const PLL_LOCKED: Tap = STIMULUS.tap("pll_locked");
+const PS2_PINS: Tap = EACH_CYCLE.taps("ps2_clk", "device_dat");
+const SEGMENTS: Tap = LIGHTS.taps("displays_0", "displays_7");
+const LEDS: Tap = LIGHTS.tap("leds");
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub library: PathBuf,
+    /// Picks the registers' values at power-up.
+    pub seed: u16,
+    pub regions: Vec<Region>,
+    pub registers: Vec<StateRegister>,
+    /// Written into those registers at the first vertical sync. Without it, the run uses the pins alone.
+    pub values: Option<BTreeMap<String, u32>>,
+    pub stuck: StuckLines,
+    pub keyboard: Keyboard,
+}
+
+/// One hardware frame's work.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Request {
+    pub waveform: Waveform,
+    /// Made after the frame, once the memory has been read.
+    pub patches: Vec<Patch>,
+    /// Cycles of this frame to write to an FST file.
+    pub trace: Option<(Range<u32>, PathBuf)>,
+}
+
+impl Request {
+    /// Delivers the `input` for the next update. The keyboard's clock changes with `frame`, over its whole range.
+    pub fn delivering(input: &Input, frame: u32) -> Self {
+        let hz = keyboard::RATES_HZ[frame as usize % keyboard::RATES_HZ.len()];
+        let mut waveform = keyboard::send(&input.bytes, INPUT_START, hz);
+        waveform.extend(
+            [Change::Switches(input.switches), Change::Buttons(input.buttons)]
+                .map(|change| (INPUT_START, change)),
+        );
+        Self { waveform, ..Self::default() }
+    }
+}
+
+/// What one hardware frame left at the pins.
+#[derive(Serialize, Deserialize)]
+pub struct Observation {
+    pub picture: Picture,
+    /// Its registers are read before the next input arrives.
+    pub state: State,
+    pub lights: Lights,
+}
+
+/// The design broke a rule of its pins, or stopped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Violation {
+    pub cause: String,
+    /// From the start of the hardware frame, where that is known.
+    pub cycle: Option<u32>,
+}
+
+pub struct Bench {
+    model: Model,
+    setup: Setup,
+    sram: Sram,
+    monitor: Monitor,
+    keyboard: Device,
+    /// The stimulus, without the SRAM's word and the keyboard's lines.
+    inputs: u64,
+    half_cycles: u64,
+    /// Cycles since this hardware frame began.
+    cycle: u32,
+    /// Cycles from power-up to the start of this hardware frame.
+    frame_start: u64,
+    registers: BTreeMap<String, u32>,
+}
+
+impl Bench {
+    /// The process's current folder must be the library's, for `$readmemh`.
+    pub fn power_up(setup: Setup) -> Result<Self, LoadError> {
+        #[expect(unsafe_code, reason = "the library is one that `compile` made from our own shim")]
+        let model = unsafe { Model::load(&setup.library, setup.seed)? };
+        let mut bench = Self {
+            model,
+            sram: Sram::new(setup.stuck),
+            monitor: Monitor::default(),
+            keyboard: Device::new(setup.keyboard),
+            inputs: 0,
+            half_cycles: 0,
+            cycle: 0,
+            frame_start: 0,
+            registers: BTreeMap::new(),
+            setup,
+        };
+        bench.run_unlocked(PLL_LOCK_CYCLES);
+        bench.apply(Change::PllLocked(true));
+        Ok(bench)
+    }
+
+    pub fn run_frame(&mut self, request: Request) -> Result<Observation, Violation> {
+        (self.frame_start, self.cycle) = (self.now(), 0);
+        let result = self.play(request.waveform, request.trace);
+        self.model.stop_trace();
+        result.map_err(|cause| Violation { cause, cycle: Some(self.cycle) })?;
+
+        let state = State::default().with_registers(self.registers.clone()).with_memory(self.read_memory());
+        request.patches.into_iter().for_each(|patch| self.patch(patch));
+        let lights = self.model.on_demand();
+        let lights = Lights::from_pins(LEDS.read_wide(lights) as u32, SEGMENTS.read_wide(lights));
+        Ok(Observation { picture: self.monitor.picture().clone(), state, lights })
+    }
+
+    fn play(&mut self, mut waveform: Waveform, trace: Option<(Range<u32>, PathBuf)>) -> Result<(), String> {
+        waveform.sort_by_key(|(cycle, _)| *cycle);
+        self.keyboard.type_in(self.frame_start, &waveform);
+        let mut changes = waveform.into_iter().peekable();
+        let trace_edges = trace.as_ref().map_or([CYCLE_LIMIT; 2], |(cycles, _)| [cycles.start, cycles.end]);
+        while self.cycle < CYCLE_LIMIT {
+            if self.cycle == INPUT_START {
+                self.read_registers();
+            }
+            while let Some((_, change)) = changes.next_if(|(cycle, _)| *cycle <= self.cycle) {
+                self.apply(change);
+            }
+            match &trace {
+                Some((cycles, path)) if cycles.start == self.cycle && !self.model.start_trace(path) => {
+                    return Err(format!("cannot write {}", path.display()));
+                }
+                Some((cycles, _)) if cycles.end == self.cycle => self.model.stop_trace(),
+                _ => {}
+            }
+
+            let rest = self.keyboard.act(self.now()).min(CYCLE_LIMIT.into()) as u32;
+            let events = changes
+                .peek()
+                .map(|(cycle, _)| *cycle)
+                .into_iter()
+                .chain(trace_edges)
+                .chain([INPUT_START, self.cycle + rest]);
+            let until = events.filter(|cycle| *cycle > self.cycle).fold(CYCLE_LIMIT, u32::min);
+            if PLL_LOCKED.read(self.inputs) == 0 {
+                self.run_unlocked(until);
+                continue;
+            }
+            match self.run_locked(until)? {
+                Sight::Nothing => {}
+                Sight::Synced => self.write_registers()?,
+                Sight::Picture => return self.check_writes(),
+            }
+        }
+        Err("VGA: no vertical sync for three frames".into())
+    }
+
+    /// Runs to cycle `until`, or to the first thing that the monitor or the keyboard sees.
+    fn run_locked(&mut self, until: u32) -> Result<Sight, String> {
+        let (stimulus, ps2_pins) = (self.stimulus(), self.keyboard.last_seen());
+        while self.cycle < until {
+            let outputs = self.model.cycle(SRAM_WORD.write(stimulus, self.sram.output().into()));
+            self.cycle += 1;
+            for pins in outputs.edges {
+                self.half_cycles += 1;
+                self.sram.watch(self.half_cycles, pins).map_err(|cause| format!("SRAM: {cause}"))?;
+            }
+            let sight = self.monitor.watch(outputs.cycle & monitor::PINS)?;
+            let pins = PS2_PINS.read(outputs.cycle) as u8;
+            if sight != Sight::Nothing || pins != ps2_pins {
+                self.keyboard.watch(self.now(), pins).map_err(|cause| format!("PS/2: {cause}"))?;
+                return Ok(sight);
+            }
+        }
+        Ok(Sight::Nothing)
+    }
+
+    /// Without a lock the pins mean nothing.
+    fn run_unlocked(&mut self, until: u32) {
+        let stimulus = self.stimulus();
+        (self.cycle..until).for_each(|_| _ = self.model.cycle(stimulus));
+        self.cycle = until;
+        self.sram.interrupt();
+        self.monitor.lose_sync();
+        self.keyboard.lose_host(self.now());
+    }
+
+    fn now(&self) -> u64 {
+        self.frame_start + u64::from(self.cycle)
+    }
+
+    fn stimulus(&self) -> u64 {
+        DEVICE_LINES.write(self.inputs, self.keyboard.lines().into())
+    }
+
+    fn apply(&mut self, change: Change) {
+        let (tap, value) = match change {
+            Change::Switches(up) => (SWITCHES, up.into()),
+            Change::Buttons(pressed) => (BUTTONS, pressed.into()),
+            // The keyboard has these, and chooses their moment.
+            Change::Ps2Clock(_) | Change::Ps2Data(_) => return,
+            Change::PllLocked(locked) => (PLL_LOCKED, locked.into()),
+        };
+        self.inputs = tap.write(self.inputs, value);
+    }
+}

@@ -1,0 +1,70 @@
+//! The design's state, reached other than through its pins.
+
+use super::{Bench, TOP};
+use crate::pins::sram::WORDS;
+use crate::{Patch, Region};
+
+const BANK_WORDS: usize = WORDS / 2;
+
+impl Bench {
+    pub(super) fn read_memory(&mut self) -> Vec<u16> {
+        let mut words = Vec::new();
+        for region in self.setup.regions.clone() {
+            let memory = self.memory_of(region);
+            region.rows().for_each(|row| words.extend_from_slice(&memory[row]));
+        }
+        words
+    }
+
+    pub(super) fn patch(&mut self, patch: Patch) {
+        let mut word = patch.word;
+        for index in 0..self.setup.regions.len() {
+            let region = self.setup.regions[index];
+            match word.checked_sub(region.words()) {
+                Some(beyond) => word = beyond,
+                None => return patch.apply(&mut self.memory_of(region)[region.address(word)]),
+            }
+        }
+    }
+
+    fn memory_of(&mut self, _: Region) -> &mut [u16] {
+        let start = self.sram.last_written() / BANK_WORDS * BANK_WORDS;
+        &mut self.sram.words()[start..]
+    }
+
+    /// A stray write beside a bank's rows would never show in them.
+    pub(super) fn check_writes(&mut self) -> Result<(), String> {
+        let (writes, words) =
+            (self.sram.take_writes(), self.setup.regions.iter().map(|region| region.words()).sum::<usize>());
+        if writes == words || words == 0 {
+            Ok(())
+        } else {
+            Err(format!("SRAM: {writes} words were written, and a frame has {words}"))
+        }
+    }
+
+    /// A netlist has none to read.
+    pub(super) fn read_registers(&mut self) {
+        let values = self.setup.registers.iter().filter_map(|register| {
+            Some((
+                register.holds.clone(),
+                self.model.peek(&format!("{TOP}.{}", register.instance), &register.name)?,
+            ))
+        });
+        self.registers = values.collect();
+    }
+
+    pub(super) fn write_registers(&mut self) -> Result<(), String> {
+        let Some(values) = self.setup.values.take() else { return Ok(()) };
+        for register in &self.setup.registers {
+            let (instance, name) = (&register.instance, &register.name);
+            if !values
+                .get(&register.holds)
+                .is_some_and(|value| self.model.poke(&format!("{TOP}.{instance}"), name, *value))
+            {
+                return Err(format!("the design has no register {instance}.{name} to start the scene with"));
+            }
+        }
+        Ok(())
+    }
+}

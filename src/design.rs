@@ -1,0 +1,95 @@
+//! What a design is.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sandgate_hdl::kit::Block;
+use sandgate_rules::InputError;
+use sandgate_rules::document::{Kind, Table};
+use sandgate_sim::{InRegisters, Layout, Model};
+
+/// A description, a core and a model. From these it gets every command.
+pub trait Design: Send + Sync {
+    /// As `--design` and a scene's `design` give it.
+    fn name(&self) -> &'static str;
+
+    /// One line, with no full stop.
+    fn summary(&self) -> &'static str;
+
+    /// The hardware. It asks for peripherals by the names of its ports, which docs/designs.md lists.
+    fn core(&self) -> Box<dyn Block>;
+
+    /// The model at frame 0 of a `scene`, whose paths start from `folder`. With none of the design's
+    /// [`fields`](Self::fields), it must be as the hardware is at power-up.
+    fn model(&self, scene: &Table, folder: &Path) -> Result<Box<dyn Model>, InputError>;
+
+    /// What it adds to a scene.
+    fn fields(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn layout(&self) -> Arc<dyn Layout> {
+        Arc::new(InRegisters)
+    }
+
+    /// Built-in scenes to watch, as [`scenes!`](crate::scenes) lists them.
+    fn gallery(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// Built-in scenes that check the hardware.
+    fn checks(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// Each key with what it does, in a word or two.
+    fn controls(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// Its part of a generated project's README, in Markdown.
+    fn manual(&self) -> String {
+        let rows: String =
+            self.controls().iter().map(|(key, action)| format!("| {key} | {action} |\n")).collect();
+        if rows.is_empty() { rows } else { format!("## Controls\n\n| Key | Action |\n|---|---|\n{rows}") }
+    }
+
+    /// The model that starts from a saved state, if `file` is of that kind.
+    fn resume(&self, _file: &Path) -> Option<Result<Box<dyn Model>, InputError>> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn variants(&self) -> Option<&dyn Variants> {
+        None
+    }
+}
+
+/// A design whose core and model are both made from a text that users write. It gets a flag and a field of the scene
+/// that name the text, and a command that checks it.
+pub trait Variants {
+    fn kind(&self) -> &'static Kind;
+
+    /// This variant's text.
+    fn source(&self) -> &str;
+
+    /// The variant that `text` makes. Errors name `file`.
+    fn parse(&self, file: &str, text: &str) -> Result<Arc<dyn Design>, InputError>;
+
+    fn describe(&self) -> Description;
+}
+
+pub struct Description {
+    pub summary: String,
+    pub table: String,
+    /// Each with its line.
+    pub warnings: Vec<(usize, String)>,
+}
+
+/// Builds in the files of these names from the `scenes` folder of the crate that uses it.
+#[macro_export]
+macro_rules! scenes {
+    ($($name:literal),+ $(,)?) => {
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/", $name, ".toml")))),+]
+    };
+}

@@ -1,0 +1,153 @@
+//! Which hardware a command means: a design on a board, or a project on disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sandgate_constraints::Board;
+use sandgate_gen::inspect::{self, Saved};
+use sandgate_gen::project::{Origin, Project};
+use sandgate_rules::InputError;
+use sandgate_rules::document::Source;
+
+use crate::Design;
+use crate::designs::{Designs, origin};
+use crate::output::note;
+use crate::variants::VariantFlags;
+
+const DEFAULT_BOARD: &str = "de2";
+
+#[derive(clap::Args)]
+pub struct HardwareArgs {
+    /// The design [default: the first that `designs` lists, unless a scene names its own]
+    #[arg(long, ignore_case = true)]
+    design: Option<String>,
+    #[command(flatten)]
+    variants: VariantFlags,
+    /// The board to wire it to
+    #[arg(long, default_value = DEFAULT_BOARD, ignore_case = true, value_parser = board_parser())]
+    board: Board,
+}
+
+#[derive(clap::Args)]
+pub struct HardwareOrProjectArgs {
+    #[command(flatten)]
+    hardware: HardwareArgs,
+    /// Take a project that `gen` wrote, as it now stands on disk, with its own design and board
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["design", "board"])]
+    pub rtl: Option<PathBuf>,
+}
+
+fn board_parser() -> impl TypedValueParser<Value = Board> {
+    PossibleValuesParser::new(Board::all().map(|board| board.name))
+        .try_map(|name| Board::named(&name).ok_or("no such board"))
+}
+
+/// What the arguments say of the hardware. A scene may say the rest.
+pub struct Hardware<'a> {
+    pub designs: &'a Designs,
+    pub design: Option<Arc<dyn Design>>,
+    /// Its variant was chosen too, and replaces a scene's own.
+    pub is_exact: bool,
+    pub board: Board,
+    pub saved: Option<Saved>,
+}
+
+impl HardwareArgs {
+    pub fn open<'a>(&self, designs: &'a Designs) -> Result<Hardware<'a>> {
+        let mut design = self
+            .design
+            .as_deref()
+            .map(|name| designs.named(name).cloned())
+            .transpose()
+            .map_err(|cause| anyhow!(cause))?;
+        for (flag, name) in &self.variants.0 {
+            let variants = designs.variants_named(flag);
+            let variant = Source::open(name, Path::new(""), variants.kind())?
+                .parse(|file, text| variants.parse(file, text))?;
+            let (owner, chosen) = (variant.name(), design.map_or(variant.name(), |design| design.name()));
+            ensure!(owner == chosen, "--{flag} is for the design `{owner}`, and not for `{chosen}`");
+            design = Some(variant);
+        }
+        Ok(Hardware {
+            designs,
+            design,
+            is_exact: !self.variants.0.is_empty(),
+            board: self.board.clone(),
+            saved: None,
+        })
+    }
+
+    /// The files that [`open`](Self::open) reads.
+    pub fn files(&self, designs: &Designs) -> Vec<PathBuf> {
+        let file =
+            |(flag, name): &(String, PathBuf)| designs.variants_named(flag).kind().file(name, Path::new(""));
+        self.variants.0.iter().filter_map(file).collect()
+    }
+}
+
+impl HardwareOrProjectArgs {
+    pub fn open<'a>(&self, designs: &'a Designs) -> Result<Hardware<'a>> {
+        let Some(folder) = &self.rtl else { return self.hardware.open(designs) };
+        let found = inspect::inspect(folder)?;
+        let design = design_of(&found.origin, designs, folder)?;
+        let generated = Project::generate(origin(design.as_ref()), design.core(), &found.board)?;
+        let board = found.board.clone();
+        Ok(Hardware {
+            designs,
+            design: Some(design),
+            is_exact: true,
+            board,
+            saved: Some(found.beside(generated)),
+        })
+    }
+
+    pub fn files(&self, designs: &Designs) -> Vec<PathBuf> {
+        [self.hardware.files(designs), self.rtl.iter().flat_map(|folder| inspect::files_in(folder)).collect()]
+            .concat()
+    }
+
+    /// The flags that were given, to give them again.
+    pub fn flags(&self) -> Vec<(String, PathBuf)> {
+        let HardwareArgs { design, variants, board } = &self.hardware;
+        let board = (board.name != DEFAULT_BOARD).then(|| board.name.clone().into());
+        let own =
+            [("rtl", self.rtl.clone()), ("design", design.clone().map(PathBuf::from)), ("board", board)];
+        own.into_iter()
+            .filter_map(|(flag, value)| Some((flag.to_owned(), value?)))
+            .chain(variants.0.clone())
+            .collect()
+    }
+}
+
+fn design_of(origin: &Origin, designs: &Designs, folder: &Path) -> Result<Arc<dyn Design>, InputError> {
+    let refuse = |cause: String| InputError::in_file(folder.display(), cause);
+    let design = designs.named(&origin.design).map_err(refuse)?;
+    let Some(variants) = design.variants() else { return Ok(design.clone()) };
+    let name = variants.kind().name;
+    let text = origin.texts.get(name).ok_or_else(|| refuse(format!("its manifest has no `{name}`")))?;
+    variants.parse(&format!("the {name} in {}", folder.display()), text)
+}
+
+impl Hardware<'_> {
+    /// The design, where no scene has a say.
+    pub fn design(&self) -> &Arc<dyn Design> {
+        self.design.as_ref().unwrap_or(self.designs.default())
+    }
+
+    pub fn project(&self, design: &dyn Design) -> Result<Project> {
+        match &self.saved {
+            Some(saved) => Ok(saved.project.clone()),
+            None => Ok(Project::generate(origin(design), design.core(), &self.board)?),
+        }
+    }
+
+    /// Prints what was found in a saved project's settings, and says whether they suit its board.
+    pub fn check_settings(&self) -> bool {
+        let Some(Saved { faults, unchecked, .. }) = &self.saved else { return true };
+        unchecked.iter().for_each(|warning| note!("warning: {warning}"));
+        faults.iter().for_each(|fault| note!("FAILED  {fault}"));
+        faults.is_empty()
+    }
+}

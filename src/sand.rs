@@ -1,0 +1,122 @@
+//! The sand game, as a design.
+
+mod table;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sandgate::document::{self, InputError, Kind, Table};
+use sandgate::hdl::Block;
+use sandgate::{Description, Design, Layout, Model, Variants, scenes};
+use sandgate_model::sand::self_test_signature;
+use sandgate_rules::sand::RuleSet;
+use sandgate_sim::sand::{Cells, Stage, image};
+
+#[derive(Default)]
+pub struct Sand(RuleSet);
+
+impl Design for Sand {
+    fn name(&self) -> &'static str {
+        sandgate_gen::sand::NAME
+    }
+
+    fn summary(&self) -> &'static str {
+        sandgate_gen::sand::SUMMARY
+    }
+
+    fn core(&self) -> Box<dyn Block> {
+        sandgate_hdl::sand::core(&self.0)
+    }
+
+    fn model(&self, scene: &Table, folder: &Path) -> Result<Box<dyn Model>, InputError> {
+        Ok(Stage::read(scene, folder, self.0.clone())?.into_model())
+    }
+
+    fn fields(&self) -> &'static [&'static str] {
+        &Stage::FIELDS
+    }
+
+    fn layout(&self) -> Arc<dyn Layout> {
+        Arc::new(Cells(self.0.clone()))
+    }
+
+    fn gallery(&self) -> &'static [(&'static str, &'static str)] {
+        scenes![
+            "default",
+            "demo",
+            "hourglass",
+            "garden",
+            "oil-fire",
+            "candle",
+            "troll",
+            "demolition",
+            "volcano",
+            "fireworks",
+            "fountain"
+        ]
+    }
+
+    fn checks(&self) -> &'static [(&'static str, &'static str)] {
+        scenes![
+            "reactions",
+            "random",
+            "keyboard",
+            "board",
+            "power-up",
+            "self-test",
+            "pyro-reactions",
+            "pyro-random",
+            "pyro-keys"
+        ]
+    }
+
+    fn controls(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("left", "click draws"),
+            ("right", "click erases"),
+            ("arrows", "move cursor"),
+            ("space", "draw there"),
+            ("- =", "brush size"),
+            ("1-4", "faucet size"),
+            ("p", "pause"),
+            ("esc", "fill screen"),
+            ("t", "troll"),
+            ("F4", "reset"),
+        ]
+    }
+
+    fn manual(&self) -> String {
+        sandgate_gen::sand::manual(&self.0, self_test_signature(&self.0))
+    }
+
+    fn resume(&self, file: &Path) -> Option<Result<Box<dyn Model>, InputError>> {
+        let is_png = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        is_png.then(|| {
+            let image = image::decode(&document::read_bytes(file)?, &self.0, false);
+            let image = image.map_err(|cause| InputError::in_file(file.display(), cause))?;
+            Ok(Stage { image, ..Stage::blank(self.0.clone()) }.into_model())
+        })
+    }
+
+    fn variants(&self) -> Option<&dyn Variants> {
+        Some(self)
+    }
+}
+
+impl Variants for Sand {
+    fn kind(&self) -> &'static Kind {
+        &RuleSet::KIND
+    }
+
+    fn source(&self) -> &str {
+        &self.0.source
+    }
+
+    fn parse(&self, file: &str, text: &str) -> Result<Arc<dyn Design>, InputError> {
+        Ok(Arc::new(Self(RuleSet::parse(file, text)?)))
+    }
+
+    fn describe(&self) -> Description {
+        table::describe(&self.0)
+    }
+}
