@@ -1,7 +1,9 @@
 # `make` builds sandgate, writes the DE2 project and checks a scene. `make test` runs the tests.
 # Both install the outside tools that they miss.
 
-SANDGATE := $(or $(CARGO_TARGET_DIR),target)/release/sandgate
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+SANDGATE := $(TARGET)/release/sandgate
+EXAMPLE := examples/logo
 TEST := cargo test --locked --workspace
 # The latest release, and its libraries. Naming them makes a library that has since gone a failure too.
 RELEASE := eb65845
@@ -28,10 +30,13 @@ test: test-tools
 lint:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo fmt --check --manifest-path $(EXAMPLE)/Cargo.toml
+	cp Cargo.lock $(EXAMPLE)
+	cargo clippy --manifest-path $(EXAMPLE)/Cargo.toml --target-dir $(TARGET) --all-targets -- -D warnings
 
 # Fails if a public Rust item of the release has gone or changed. Without `--release-type`, a new 0.x version
 # would excuse every break. One build folder serves every library, so that dependencies compile once.
-compat: export CARGO_BUILD_BUILD_DIR := $(abspath $(or $(CARGO_TARGET_DIR),target))/compat
+compat: export CARGO_BUILD_BUILD_DIR := $(abspath $(TARGET))/compat
 compat:
 	@cargo semver-checks --version >/dev/null 2>&1 || cargo install --locked cargo-semver-checks@0.51.0
 	cargo semver-checks --baseline-rev $(RELEASE) --release-type minor $(RELEASED_LIBRARIES:%=--package sandgate-%)

@@ -3,20 +3,17 @@ create_clock -name CLOCK_27 -period 37.037 [get_ports {CLOCK_27}]
 derive_pll_clocks
 set system [get_clocks {*|clk[0]}]
 
-# Every SRAM and VGA pin follows its clock edge by 0 to 9 ns. VGA_CLK rises a whole cycle
-# after the colours change, which leaves the DAC over 10 ns of setup and of hold.
-set timed [get_ports {VGA_CLK VGA_HS VGA_VS VGA_BLANK VGA_R[*] VGA_G[*] VGA_B[*] SRAM_ADDR[*] SRAM_DQ[*] SRAM_OE_N}]
-set_output_delay -clock $system -max 10.841 $timed
-set_output_delay -clock $system -min 0.000 $timed
-set_output_delay -clock $system -max 10.841 [get_ports {SRAM_WE_N}]
-set_output_delay -clock $system -min 0.000 [get_ports {SRAM_WE_N}]
+# These pins follow the clock's rising edge by 0 to 9 ns, so none can overtake a pin of another edge.
+set rising [get_ports {VGA_CLK VGA_HS VGA_VS VGA_BLANK VGA_R[*] VGA_G[*] VGA_B[*] SRAM_ADDR[*] SRAM_DQ[*] SRAM_WE_N SRAM_OE_N}]
+set_output_delay -clock $system -max 10.841 $rising
+set_output_delay -clock $system -min 0.000 $rising
 
-# A read takes two cycles. Its data arrives 9 + 10 + 3 ns after the address's edge
+# An SRAM read takes two cycles. Its data arrives 9 + 10 + 3 ns after the address's edge
 # (pin, SRAM, traces), which is this long after the edge between them. It stays for 0 + 2 ns
 # (pin, SRAM) after the edge that samples it.
 set_input_delay -clock $system -max 2.159 [get_ports {SRAM_DQ[*]}]
 set_input_delay -clock $system -min 2.000 [get_ports {SRAM_DQ[*]}]
 
-# Switches, buttons and PS/2 pass through synchronisers. Lights, constants and PS/2 have no deadline.
+# These inputs pass through synchronisers, and these outputs have no deadline.
 set_false_path -from [get_ports {KEY[*] SW[*] PS2_CLK PS2_DAT}]
 set_false_path -to [get_ports {TD_RESET PS2_CLK PS2_DAT LEDR[*] HEX0[*] HEX1[*] HEX2[*] HEX3[*] HEX4[*] HEX5[*] HEX6[*] HEX7[*] VGA_SYNC SRAM_CE_N SRAM_UB_N SRAM_LB_N}]

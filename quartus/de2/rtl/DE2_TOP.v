@@ -1,7 +1,6 @@
-// Wires the game to the pins of the DE2.
+// Wires the design to the pins of the Altera DE2.
 module DE2_TOP (
     input  wire        CLOCK_27,
-    // Must be 1, or the video decoder stops CLOCK_27.
     output wire        TD_RESET,
     input  wire [3:0]  KEY,
     input  wire [17:0] SW,
@@ -20,10 +19,10 @@ module DE2_TOP (
     output wire        VGA_HS,
     output wire        VGA_VS,
     output wire        VGA_BLANK,
-    output wire        VGA_SYNC,
     output wire [9:0]  VGA_R,
     output wire [9:0]  VGA_G,
     output wire [9:0]  VGA_B,
+    output wire        VGA_SYNC,
     output wire [17:0] SRAM_ADDR,
     inout  wire [15:0] SRAM_DQ,
     output wire        SRAM_WE_N,
@@ -38,10 +37,10 @@ module DE2_TOP (
     wire [23:0] game_vga_rgb;
 
     assign TD_RESET = 1'b1;
-    assign VGA_SYNC = 1'b0;
     assign VGA_R = {game_vga_rgb[23:16], 2'd0};
     assign VGA_G = {game_vga_rgb[15:8], 2'd0};
     assign VGA_B = {game_vga_rgb[7:0], 2'd0};
+    assign VGA_SYNC = 1'b0;
     assign SRAM_CE_N = 1'b0;
     assign SRAM_UB_N = 1'b0;
     assign SRAM_LB_N = 1'b0;

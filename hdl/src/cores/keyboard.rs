@@ -1,0 +1,55 @@
+use super::{ScanCodeReader, ScanCodeToEvent};
+use crate::kit::*;
+
+/// A PS/2 keyboard, from its two pins to key events.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Keyboard {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    /// Open drain: these two are only ever pulled low.
+    pub ps2_clk: Signal<InOut, Bit>,
+    pub ps2_dat: Signal<InOut, Bit>,
+    /// `key` went down or repeated in this cycle.
+    pub pressed: Signal<Out, Bit>,
+    pub released: Signal<Out, Bit>,
+    /// The scan code, with bit 8 set for an extended key.
+    pub key: Signal<Out, Bits<9>>,
+    /// No key can be trusted to be down.
+    pub all_up: Signal<Out, Bit>,
+    clk_line: TristateBuffer<Bit>,
+    dat_line: TristateBuffer<Bit>,
+    reader: ScanCodeReader,
+    decoder: ScanCodeToEvent,
+}
+module!(Keyboard as "PS2_Keyboard");
+
+impl Keyboard {
+    pub fn new() -> Self {
+        Self { decoder: ScanCodeToEvent::new(), ..Self::default() }
+    }
+}
+
+impl Logic for Keyboard {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, reader, decoder);
+        Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.clk_line.bus);
+        Signal::<InOut, Bit>::link(&mut self.ps2_dat, &mut self.dat_line.bus);
+        self.clk_line.write_enable.next = self.reader.pull_clk.val();
+        self.dat_line.write_enable.next = self.reader.pull_dat.val();
+        self.clk_line.write_data.next = false;
+        self.dat_line.write_data.next = false;
+        self.reader.reset.next = self.reset.val();
+        self.reader.ps2_clk.next = self.clk_line.read_data.val();
+        self.reader.ps2_dat.next = self.dat_line.read_data.val();
+
+        self.decoder.reset.next = self.reset.val();
+        self.decoder.valid.next = self.reader.valid.val();
+        self.decoder.code.next = self.reader.code.val();
+        self.pressed.next = self.decoder.changed.val() && !self.decoder.is_up.val();
+        self.released.next = self.decoder.changed.val() && self.decoder.is_up.val();
+        self.key.next = self.decoder.key.val();
+        self.all_up.next = self.decoder.all_up.val();
+    }
+}

@@ -1,0 +1,96 @@
+//! The example is a crate of its own, and gets every command through the public interface.
+
+mod common;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use common::{Desk, PROGRAM, Run};
+
+const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/logo");
+
+/// A copy of the example, which builds in our own folder with our own versions, to share their compiled code.
+fn copy() -> Desk {
+    let desk = Desk::new();
+    for part in ["src", "scenes"] {
+        let files = common::snapshot(&Path::new(EXAMPLE).join(part));
+        files.iter().for_each(|(file, bytes)| desk.write(&format!("{part}/{}", file.display()), bytes));
+    }
+    desk.write("Cargo.toml", include_str!("../examples/logo/Cargo.toml").replace("../..", env!("CARGO_MANIFEST_DIR")));
+    desk.write("Cargo.lock", include_str!("../Cargo.lock"));
+    desk
+}
+
+fn cargo(source: &Desk, arguments: &[&str]) -> PathBuf {
+    let target = Path::new(PROGRAM).ancestors().nth(2).unwrap();
+    Run::of(source.command(env!("CARGO")).args(arguments).arg("--offline").env("CARGO_TARGET_DIR", target)).exits(0);
+    target.join("debug/logo")
+}
+
+/// The example as it is, and with a fault in its hardware. They are built in turn, as both make one file.
+static PROGRAMS: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {
+    let source = copy();
+    cargo(&source, &["test"]);
+    let build = |name: &str| {
+        let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        Run::of(Command::new("cp").arg(cargo(&source, &["build"])).arg(&program)).exits(0);
+        program
+    };
+    let sound = build("logo");
+    source.edit("src/hardware.rs", "self.y.q.val() < LAST_Y", "self.y.q.val() <= LAST_Y");
+    [sound, build("faulty-logo")]
+});
+
+fn run(desk: &Desk, program: usize, arguments: &str) -> Run {
+    Run::of(desk.command(PROGRAMS[program].to_str().unwrap()).args(arguments.split(' ')))
+}
+
+fn logo(desk: &Desk, arguments: &str) -> Run {
+    run(desk, 0, arguments)
+}
+
+#[test]
+fn it_is_short_and_only_rust() {
+    let files = ["src", "scenes"].map(|part| common::snapshot(&Path::new(EXAMPLE).join(part)).into_values());
+    let text = String::from_utf8(files.into_iter().flatten().flatten().collect()).unwrap();
+    assert!(text.lines().count() < 300 && !["PIN_", "endmodule", "#include"].iter().any(|word| text.contains(word)));
+}
+
+#[test]
+fn its_verilog_agrees_with_its_model() {
+    let desk = Desk::new();
+    desk.write("blank.toml", "frames = 3\ninput = { frame = 2, tap = 'up' }");
+    logo(&desk, "diff corner blank.toml").exits(0).says("24 frames agree").says("3 frames agree");
+    // The second slice starts between a key's press and its release.
+    logo(&desk, "diff corner --from 6 --frames 14 --slice --jobs 2").exits(0);
+    logo(&desk, "gen --board de2-115 --out project").exits(0);
+    assert!(!desk.read("project/sandgate.qsf").contains("SRAM") && desk.read("project/README.md").contains("| arrows | turn |"));
+    logo(&desk, "diff corner --frames 2 --rtl project").exits(0);
+    desk.sandgate("diff demo --rtl project").exits(2).says("unknown design `logo`");
+}
+
+#[test]
+fn both_engines_save_the_same() {
+    let desk = Desk::new();
+    for engine in ["rtl", "model"] {
+        logo(&desk, &format!("sim corner --frames 9 --engine {engine} --out {engine}")).exits(0);
+    }
+    assert!(common::snapshot(&desk.path("rtl")) == common::snapshot(&desk.path("model")));
+    assert!(desk.read("rtl/registers.csv").ends_with("x,572\ny,415\n"));
+}
+
+#[test]
+fn it_fits() {
+    logo(&Desk::new(), "fit").exits(0).says("PS2_Port").says("Estimated Fmax");
+}
+
+#[test]
+fn a_fault_in_its_hardware_gives_a_report_and_a_waveform() {
+    let desk = Desk::new();
+    let failed = run(&desk, 1, "diff corner --trace").exits(1).says("Waveform: gtkwave");
+    assert!(include_str!("../docs/designs.md").contains(failed.stdout.lines().next().unwrap()), "{}", failed.stdout);
+    assert!(desk.read("out/diff/report.html").contains("Differences, in red"));
+    let waves = Run::of(desk.command("fst2vcd").arg("out/diff/corner/trace.fst")).exits(0).stdout;
+    assert!(waves.contains(" y [9:0] ") && desk.read("out/diff/corner/trace.gtkw").contains("dut.game.y[9:0]"));
+}
