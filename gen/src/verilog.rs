@@ -1,30 +1,31 @@
 //! A Verilog-2001 back end for rust-hdl's syntax tree.
 //!
 //! rust-hdl's own printer widens arithmetic, drops brackets and makes a module of every flip-flop. This one
-//! gives every expression Rust's width, and refuses what it cannot translate faithfully. A block passes through
-//! `hierarchy`, `symbols`, `lower`, `module` and `print`, in that order.
+//! gives every expression Rust's width, and refuses what it cannot translate faithfully. `elaborate` puts the
+//! whole design into one form, and all else is a pass over it.
 
-mod cases;
+mod check;
+mod constant;
+mod design;
+mod elaborate;
 mod expr;
 mod flow;
 mod hierarchy;
+mod holds;
 mod keywords;
 mod lower;
-mod module;
 mod print;
-mod print_expr;
-mod stock;
-mod survey;
+mod prune;
+mod schedule;
 mod symbols;
 
 use std::collections::BTreeMap;
 
-use rust_hdl::core::ast::VerilogStatement;
-use rust_hdl::prelude::{Block, Verilog};
+use rust_hdl::prelude::Block;
 use sandgate_constraints::{PinRegister, Port};
+use serde::{Deserialize, Serialize};
 
-use self::hierarchy::{About, Scope};
-pub use self::survey::StateRegister;
+use self::elaborate::elaborate;
 
 /// Hardware that has no faithful translation.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,15 +36,9 @@ pub struct Refusal {
     pub cause: String,
 }
 
-/// A [`Refusal`] that does not yet know its module.
-struct Fault {
-    signal: String,
-    cause: String,
-}
-
-impl Fault {
-    fn new(signal: &str, cause: impl Into<String>) -> Self {
-        Self { signal: signal.to_owned(), cause: cause.into() }
+impl Refusal {
+    fn new(module: &str, path: &str, cause: impl Into<String>) -> Self {
+        Self { module: module.to_owned(), signal: path.replace('$', "."), cause: cause.into() }
     }
 }
 
@@ -54,6 +49,18 @@ pub struct Rtl {
     pub files: BTreeMap<String, String>,
     /// The top module's.
     pub ports: Vec<Port>,
+}
+
+/// A register made with `Reg::holding`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StateRegister {
+    /// The model's name for its value.
+    pub holds: String,
+    pub module: String,
+    /// From the top module, with dots.
+    pub instance: String,
+    pub name: String,
 }
 
 /// A design as Verilog, and what its constraints and its testbench need to know of it.
@@ -71,61 +78,32 @@ pub struct Translation {
 
 impl Translation {
     pub fn of(top: &dyn Block) -> Result<Self, Refusal> {
-        let Rtl { files, ports } = translate(top)?;
-        let survey::Survey { state, registers } = survey::survey(&Scope::of(top), &[]);
-        Ok(Self { files, ports, registers, state })
+        let mut design = elaborate(top)?;
+        for module in &mut design.modules {
+            schedule::schedule(module)?;
+            schedule::name_after_outputs(module);
+            holds::make_implicit(module)?;
+        }
+        check::loops(&design)?;
+        check::clocks(&design)?;
+        prune::prune(&mut design)?;
+        check::registers(&design)?;
+        check::names(&design)?;
+        Ok(Self {
+            files: print::files(&design, print::module),
+            ports: design.ports(),
+            registers: design.pin_registers(),
+            state: design.state_registers(),
+        })
     }
 }
 
-/// Prints a module that rust-hdl has logic for.
-type Style = fn(&Scope, &About, &[VerilogStatement]) -> Result<String, Fault>;
-
 pub fn translate(top: &dyn Block) -> Result<Rtl, Refusal> {
-    translate_with(top, |scope, about, block| {
-        Ok(print::module(scope, about, &module::Module::build(scope, block)?))
-    })
+    Translation::of(top).map(|Translation { files, ports, .. }| Rtl { files, ports })
 }
 
 /// The same design as rust-hdl's own printer would lay it out. Only the benchmark wants this.
 pub fn translate_in_stock_shape(top: &dyn Block) -> Result<Rtl, Refusal> {
-    translate_with(top, stock::module)
-}
-
-fn translate_with(top: &dyn Block, style: Style) -> Result<Rtl, Refusal> {
-    let top = Scope::of(top);
-    let mut files = BTreeMap::new();
-    add_modules(&top, style, &mut files)?;
-    Ok(Rtl { files, ports: top.ports().map(|(port, _)| port).collect() })
-}
-
-fn add_modules(scope: &Scope, style: Style, files: &mut BTreeMap<String, String>) -> Result<(), Refusal> {
-    let refuse = |fault: Fault| Refusal {
-        module: scope.module().map_or(scope.instance.as_str(), |about| about.name).to_owned(),
-        signal: fault.signal,
-        cause: fault.cause,
-    };
-    let about = scope
-        .module()
-        .ok_or_else(|| refuse(Fault::new(&scope.instance, "it has no `About` field to name it")))?;
-    let text = match &scope.logic {
-        Verilog::Combinatorial(block) => style(scope, &about, block).map_err(refuse)?,
-        Verilog::Custom(body) => print::hand_written(scope, &about, body, true),
-        Verilog::Wrapper(wrapper) => print::hand_written(scope, &about, &wrapper.code, false),
-        Verilog::Empty | Verilog::Blackbox(_) => {
-            return Err(refuse(Fault::new(&scope.instance, "it has no logic")));
-        }
-    };
-    for (path, text) in scope.data_files().chain([(format!("rtl/{}.v", about.name), text)]) {
-        if *files.entry(path).or_insert_with(|| text.clone()) != text {
-            return Err(refuse(Fault::new(
-                &scope.instance,
-                "another instance has this name but different logic",
-            )));
-        }
-    }
-    scope
-        .children
-        .iter()
-        .filter(|child| child.is_instance())
-        .try_for_each(|child| add_modules(child, style, files))
+    let design = elaborate(top)?;
+    Ok(Rtl { files: print::files(&design, print::module_in_stock_shape), ports: design.ports() })
 }

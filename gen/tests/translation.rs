@@ -306,41 +306,4 @@ mod refusals {
         }
         is_refused::<Subject>("b", "a loop variable has its name");
     }
-
-    #[test]
-    fn a_signed_signal() {
-        circuit!(Subject -> Bits<8> { wide: Signal<Local, Signed<8>> });
-        impl Logic for Subject {
-            #[hdl_gen]
-            fn update(&mut self) {
-                self.wide.next = signed_bit_cast::<8, 4>(signed_cast(self.a.val()));
-                self.y.next = unsigned_cast(self.wide.val());
-            }
-        }
-        is_refused::<Subject>("wide", "signed");
-    }
-
-    #[test]
-    fn a_signed_comparison() {
-        circuit!(Subject -> Bit);
-        impl Logic for Subject {
-            #[hdl_gen]
-            fn update(&mut self) {
-                self.y.next = signed_cast(self.a.val()) < signed_cast(self.b.val());
-            }
-        }
-        is_refused::<Subject>("y", "signed");
-    }
-
-    #[test]
-    fn an_index_that_can_pass_the_last_bit() {
-        circuit!(Subject -> Bit);
-        impl Logic for Subject {
-            #[hdl_gen]
-            fn update(&mut self) {
-                self.y.next = self.a.val().get_bit(self.b.val().index());
-            }
-        }
-        is_refused::<Subject>("y", "can pass the last bit");
-    }
 }

@@ -2,24 +2,30 @@
 
 mod bus;
 mod constant;
+mod exact;
 mod memory;
 mod note;
 mod register;
+mod subset;
+mod word;
 
 pub(crate) use bus::bus;
 pub use constant::Const;
 pub use documented::{Documented, DocumentedFieldsOpt};
-pub(crate) use memory::{Ram, Rom};
+pub use exact::{Exact, bit_cast_exact};
+pub use memory::{Ram, Rom};
 pub(crate) use note::HandWritten;
 pub use note::{About, Described, Note};
 pub use register::Reg;
 pub use rust_hdl::prelude::*;
+pub use subset::{SubsetError, check_subset};
+pub use word::{Word, bits_of};
 
-pub use crate::module;
+pub use crate::{comment, module};
 
 /// Puts a comment in the Verilog. rust-hdl translates this macro but does not define it. `"{notes[i]}"` stands for
 /// the label of that constant.
+#[macro_export]
 macro_rules! comment {
     ($text:literal) => {};
 }
-pub(crate) use comment;

@@ -1,8 +1,9 @@
 //! Statements, and the questions that the back end asks of them.
 
 use std::collections::BTreeSet;
+use std::slice::from_ref;
 
-use super::expr::{Expr, NetId};
+use super::expr::{Expr, NetId, Op};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Statement {
@@ -26,17 +27,26 @@ pub fn walk<'a>(statements: &'a [Statement], visit: &mut impl FnMut(Option<NetId
     }
 }
 
-/// What `net` holds after `statements`, as one expression. Nothing if some path leaves it unassigned.
-pub fn final_value(statements: &[Statement], net: NetId, before: Option<Expr>) -> Option<Expr> {
-    statements.iter().fold(before, |value, statement| match statement {
-        Statement::Assign(target, new) if *target == net => Some(new.clone()),
-        Statement::If(condition, then, otherwise) => {
-            let (then, otherwise) =
-                (final_value(then, net, value.clone()), final_value(otherwise, net, value));
-            Some(Expr::mux(condition.clone(), then?, otherwise?))
+/// Like `walk`, to change them.
+pub fn edit(statements: &mut [Statement], visit: &mut impl FnMut(Option<&mut NetId>, &mut Expr)) {
+    for statement in statements {
+        match statement {
+            Statement::Assign(target, value) => visit(Some(target), value),
+            Statement::If(condition, then, otherwise) => {
+                visit(None, condition);
+                edit(then, visit);
+                edit(otherwise, visit);
+            }
+            Statement::Comment(_) => {}
         }
-        _ => value,
-    })
+    }
+}
+
+/// The nets that some path assigns.
+pub fn targets(statements: &[Statement]) -> BTreeSet<NetId> {
+    let mut targets = BTreeSet::new();
+    walk(statements, &mut |target, _| targets.extend(target));
+    targets
 }
 
 /// Whether every path assigns `net`.
@@ -45,6 +55,43 @@ pub fn always_assigns(statements: &[Statement], net: NetId) -> bool {
         Statement::Assign(target, _) => *target == net,
         Statement::If(_, then, otherwise) => always_assigns(then, net) && always_assigns(otherwise, net),
         Statement::Comment(_) => false,
+    })
+}
+
+/// The condition under which `net` is assigned.
+fn assigns_when(statements: &[Statement], net: NetId) -> Expr {
+    let conditions = statements.iter().map(|statement| match statement {
+        Statement::Assign(target, _) => Expr::constant(*target == net, 1),
+        Statement::If(condition, then, otherwise) => {
+            Expr::mux(condition.clone(), assigns_when(then, net), assigns_when(otherwise, net))
+        }
+        Statement::Comment(_) => Expr::constant(false, 1),
+    });
+    conditions.fold(Expr::constant(false, 1), |any, one| Expr::binary(Op::Or, any, one))
+}
+
+/// What `net` holds after `statements`, as one expression. Paths that leave it with no value are ignored.
+pub fn final_value(statements: &[Statement], net: NetId, before: Option<Expr>) -> Option<Expr> {
+    let choose = |condition: &Expr, then, otherwise| match (then, otherwise) {
+        (Some(then), Some(otherwise)) => Some(Expr::mux(condition.clone(), then, otherwise)),
+        (then, otherwise) => then.or(otherwise),
+    };
+    statements.iter().fold(before, |value, statement| match statement {
+        Statement::Assign(target, new) if *target == net => Some(new.clone()),
+        Statement::If(condition, then, otherwise) => {
+            let (if_then, if_not) = match value {
+                _ if always_assigns(then, net) => (None, value),
+                _ if always_assigns(otherwise, net) => (value, None),
+                // A copy for each branch would double the expression at every such statement.
+                Some(ref earlier) if !earlier.is_leaf() => {
+                    let this = from_ref(statement);
+                    return choose(&assigns_when(this, net), final_value(this, net, None), value);
+                }
+                _ => (value.clone(), value),
+            };
+            choose(condition, final_value(then, net, if_then), final_value(otherwise, net, if_not))
+        }
+        _ => value,
     })
 }
 
@@ -74,7 +121,12 @@ pub fn slice(
     wanted: &mut BTreeSet<NetId>,
 ) -> Vec<Statement> {
     let mut kept = Vec::new();
+    // A comment speaks of the statements between it and the next, and goes if they all do.
+    let (mut has_subject, mut in_comment) = (false, false);
     for statement in statements.iter().rev() {
+        let is_comment = matches!(statement, Statement::Comment(_));
+        has_subject &= is_comment || !in_comment;
+        in_comment = is_comment;
         let read = match statement {
             Statement::Assign(target, value) if registers.contains(target) || wanted.remove(target) => {
                 kept.push(statement.clone());
@@ -91,12 +143,13 @@ pub fn slice(
                 kept.push(Statement::If(condition.clone(), then, otherwise));
                 condition
             }
-            Statement::Comment(_) if !kept.is_empty() => {
+            Statement::Comment(_) if has_subject => {
                 kept.push(statement.clone());
                 continue;
             }
             _ => continue,
         };
+        has_subject = true;
         wanted.extend(read.nets().into_iter().filter(|net| temporaries.contains(net)));
     }
     kept.reverse();

@@ -1,7 +1,8 @@
 //! Walks a rust-hdl block and records its signals, notes and children.
 
+use num_bigint::BigInt;
 use rust_hdl::prelude::{self as hdl, AtomKind, Block, Probe, TypeKind, Verilog, VerilogLiteral};
-use sandgate_constraints::{Direction, Port};
+use sandgate_constraints::Direction;
 use sandgate_hdl::kit::Note;
 
 /// A signal or a constant.
@@ -11,7 +12,7 @@ pub struct Atom {
     pub kind: AtomKind,
     pub width: usize,
     pub shape: TypeKind,
-    pub value: Option<u128>,
+    pub value: BigInt,
     pub note: Option<Note>,
 }
 
@@ -26,6 +27,18 @@ pub struct About<'a> {
     pub name: &'a str,
     pub summary: &'a str,
     pub comments: &'a [(String, String)],
+}
+
+impl Atom {
+    /// Which way it points, if it is a port.
+    pub fn direction(&self) -> Option<Direction> {
+        match self.kind {
+            AtomKind::InputParameter => Some(Direction::Input),
+            AtomKind::OutputParameter => Some(Direction::Output),
+            AtomKind::InOutParameter => Some(Direction::InOut),
+            _ => None,
+        }
+    }
 }
 
 impl Scope {
@@ -68,9 +81,10 @@ impl Scope {
         ])
     }
 
-    /// Whether this stays a module of its own. Registers and tri-state buffers are inlined.
-    pub fn is_instance(&self) -> bool {
-        self.register().is_none() && !self.is_tristate()
+    /// If this is the kit's `Ram` or `Rom`: how many words it has.
+    pub fn memory_depth(&self) -> Option<usize> {
+        let depth = self.atoms.iter().find(|atom| atom.path == "depth" && atom.kind == AtomKind::Constant);
+        depth.filter(|_| matches!(self.logic, Verilog::Empty))?.value.clone().try_into().ok()
     }
 
     pub fn data_files(&self) -> impl Iterator<Item = (String, String)> {
@@ -80,16 +94,8 @@ impl Scope {
         })
     }
 
-    pub fn ports(&self) -> impl Iterator<Item = (Port, &Atom)> {
-        self.atoms.iter().filter_map(|atom| {
-            let direction = match atom.kind {
-                AtomKind::InputParameter => Direction::Input,
-                AtomKind::OutputParameter => Direction::Output,
-                AtomKind::InOutParameter => Direction::InOut,
-                _ => return None,
-            };
-            Some((Port { name: verilog_name(&atom.path), width: atom.width, direction }, atom))
-        })
+    pub fn ports(&self) -> impl Iterator<Item = (&Atom, Direction)> {
+        self.atoms.iter().filter_map(|atom| Some((atom, atom.direction()?)))
     }
 
     fn notes(&self) -> impl Iterator<Item = &Note> {
@@ -110,10 +116,11 @@ pub fn verilog_name(path: &str) -> String {
 }
 
 /// A literal's width and value. Only its hex form gives both, and `as_usize` panics above 32 bits.
-pub fn literal(literal: &VerilogLiteral) -> Option<(usize, u128)> {
+pub fn literal(literal: &VerilogLiteral) -> (usize, BigInt) {
     let text = format!("{literal:x}");
-    let (width, digits) = text.split_once("'h")?;
-    Some((width.parse().ok()?, u128::from_str_radix(digits, 16).ok()?))
+    let parse =
+        |(width, digits): (&str, &str)| width.parse().ok().zip(BigInt::parse_bytes(digits.as_bytes(), 16));
+    text.split_once("'h").and_then(parse).expect("rust-hdl prints a width and hex digits")
 }
 
 #[derive(Default)]
@@ -155,7 +162,7 @@ impl Probe for Walk {
             kind: atom.kind(),
             width: atom.bits(),
             shape: atom.descriptor().kind,
-            value: literal(&atom.verilog()).map(|(_, value)| value),
+            value: literal(&atom.verilog()).1,
             note: Note::of(atom),
         });
     }

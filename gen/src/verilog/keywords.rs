@@ -1,4 +1,4 @@
-//! Words that no signal may be named.
+//! What Verilog takes for a name.
 
 /// Verilog-2001's keywords, then SystemVerilog's, since Verilator reads every file as that.
 const KEYWORDS: &str = "
@@ -24,9 +24,14 @@ const KEYWORDS: &str = "
     until until_with untyped var virtual void wait_order weak wildcard with within
 ";
 
-/// The back end's own names: the clocked block, and the sink for bits that nothing reads.
-const OWN: [&str; 2] = ["update", "unused"];
+/// The label of the clocked block.
+pub const UPDATE: &str = "update";
 
 pub fn is_reserved(name: &str) -> bool {
-    KEYWORDS.split_whitespace().chain(OWN).any(|keyword| keyword == name)
+    KEYWORDS.split_whitespace().chain([UPDATE]).any(|keyword| keyword == name)
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|letter: char| !letter.is_ascii_digit())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }

@@ -1,148 +1,129 @@
 //! What each name in a block's logic stands for.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
 use rust_hdl::prelude::{AtomKind, TypeKind};
+use sandgate_constraints::Direction::{InOut, Input, Output};
 use sandgate_hdl::kit::Note;
 
-use super::Fault;
-use super::expr::{Expr, Kind, Label, NetId};
-use super::hierarchy::{Atom, Scope, verilog_name};
-
-const MAX_WIDTH: usize = 128;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Input,
-    Output,
-    InOut,
-    Local,
-    /// Reading it gives `q`, and assigning it sets `d`.
-    Register {
-        clock: NetId,
-        falling_edge: bool,
-        powers_up_zero: bool,
-    },
-    /// A register's clock input.
-    Clock,
-    ChildInput,
-    ChildOutput,
-}
-
-#[derive(Debug)]
-pub struct Net {
-    pub path: String,
-    pub name: String,
-    pub width: usize,
-    pub role: Role,
-}
-
-/// A number that has no width yet, or bits.
-#[derive(Clone, Debug)]
-pub enum Value {
-    Integer(u128, Option<Rc<Label>>),
-    Bits(Expr),
-}
+use super::Refusal;
+use super::constant::{Label, MAX_WIDTH, Radix, Spelling, as_signed};
+use super::design::{Module, Net, Role};
+use super::expr::{Expr, Kind, NetId};
+use super::hierarchy::{About, Atom, Scope, verilog_name};
+use super::lower::{Sign, Value};
 
 #[derive(Default)]
 pub struct Symbols {
-    pub nets: Vec<Net>,
     pub readable: HashMap<String, Value>,
-    pub writable: HashMap<String, NetId>,
+    /// Every signal, whether or not it may be assigned.
+    pub signals: HashMap<String, (NetId, Sign)>,
 }
 
 impl Symbols {
-    pub fn of(scope: &Scope) -> Result<Self, Fault> {
+    /// Also gives `module` a net for each signal.
+    pub fn declare(scope: &Scope, about: &About, module: &mut Module) -> Result<Self, Refusal> {
         let mut symbols = Self::default();
         for atom in &scope.atoms {
-            symbols.add_type(atom, &atom.path)?;
+            symbols.add_type(module, atom, &atom.path)?;
             match atom.kind {
                 AtomKind::Constant => symbols.add_constant(atom),
-                AtomKind::InputParameter => symbols.add_signal(&atom.path, atom.width, Role::Input),
-                AtomKind::OutputParameter => symbols.add_signal(&atom.path, atom.width, Role::Output),
-                AtomKind::InOutParameter => symbols.add_signal(&atom.path, atom.width, Role::InOut),
-                _ => symbols.add_signal(&atom.path, atom.width, Role::Local),
+                _ => symbols.add_signal(
+                    module,
+                    &atom.path,
+                    atom,
+                    atom.direction().map_or(Role::Local, Role::Port),
+                ),
             }
         }
         for child in &scope.children {
-            for (_, atom) in child.ports() {
+            for (atom, direction) in child.ports() {
                 let path = format!("{}${}", child.instance, atom.path);
-                symbols.add_type(atom, &path)?;
-                match (child.register(), atom.kind) {
-                    (None, AtomKind::OutputParameter) => {
-                        symbols.add_signal(&path, atom.width, Role::ChildOutput)
-                    }
-                    (None, _) => symbols.add_signal(&path, atom.width, Role::ChildInput),
-                    (Some(kind), AtomKind::OutputParameter) => {
-                        symbols.add_register(&child.instance, atom.width, kind)
-                    }
+                symbols.add_type(module, atom, &path)?;
+                match (child.register(), direction) {
+                    (None, _) => symbols.add_signal(module, &path, atom, Role::Pin(direction)),
+                    (Some(kind), Output) => symbols.add_register(module, &child.instance, atom, kind),
                     (Some(_), _) => {}
                 }
             }
         }
+        for net in &mut module.nets {
+            net.comment = about.comment(&net.path).unwrap_or_default().to_owned();
+        }
         Ok(symbols)
     }
 
-    fn add_net(&mut self, path: &str, width: usize, role: Role) -> NetId {
-        self.nets.push(Net { path: path.to_owned(), name: verilog_name(path), width, role });
-        self.nets.len() - 1
+    /// The net of a signal that is known to be there.
+    pub fn net(&self, path: &str) -> NetId {
+        self.signals[path].0
     }
 
-    fn add_signal(&mut self, path: &str, width: usize, role: Role) {
-        let id = self.add_net(path, width, role);
-        if !matches!(role, Role::ChildInput | Role::Clock) {
-            self.readable.insert(path.to_owned(), Value::Bits(Expr::net(id, width)));
+    fn add_signal(&mut self, module: &mut Module, path: &str, atom: &Atom, role: Role) {
+        let id = add_net(module, path, atom.width, role);
+        if !matches!(role, Role::Pin(Input | InOut)) {
+            self.readable.insert(path.to_owned(), Value::Bits(module.whole(id), sign(atom)));
         }
-        if !matches!(role, Role::Input | Role::InOut | Role::ChildOutput) {
-            self.writable.insert(path.to_owned(), id);
-        }
+        self.signals.insert(path.to_owned(), (id, sign(atom)));
     }
 
-    fn add_register(&mut self, path: &str, width: usize, (falling_edge, powers_up_zero): (bool, bool)) {
-        let clock = self.nets.len();
-        self.add_signal(&format!("{path}$clock"), 1, Role::Clock);
-        let id = self.add_net(path, width, Role::Register { clock, falling_edge, powers_up_zero });
-        self.readable.insert(format!("{path}$q"), Value::Bits(Expr::net(id, width)));
-        self.writable.insert(format!("{path}$d"), id);
+    fn add_register(&mut self, module: &mut Module, path: &str, q: &Atom, kind: (bool, bool)) {
+        let (falling_edge, powers_up_zero) = kind;
+        let clock = add_net(module, &format!("{path}$clock"), 1, Role::Pin(Input));
+        let id = add_net(module, path, q.width, Role::Register { clock, falling_edge, powers_up_zero });
+        self.readable.insert(format!("{path}$q"), Value::Bits(module.whole(id), sign(q)));
+        self.signals.insert(format!("{path}$clock"), (clock, Sign::Unsigned));
+        self.signals.insert(format!("{path}$d"), (id, sign(q)));
     }
 
     fn add_constant(&mut self, atom: &Atom) {
-        let Some(value) = atom.value else { return };
         let name = verilog_name(atom.path.trim_start_matches("Self$")).to_uppercase();
-        let bits = |label| Value::Bits(Expr { width: atom.width, kind: Kind::Const(value, Some(label)) });
-        let constant = match &atom.note {
-            Some(Note::Integer) => Value::Integer(value, Some(Label::new(name))),
-            Some(Note::Label(label)) => bits(Label::new(label)),
-            Some(Note::Members(members)) => {
-                bits(Rc::new(Label { name, members: Some(members.clone()), inline: false }))
+        let (value, width) = (atom.value.clone(), atom.width);
+        let bits = |spelling| {
+            // A value made at run time has no source to follow.
+            let spelling = Spelling { radix: width.is_multiple_of(8).then_some(Radix::Hex), ..spelling };
+            Value::Bits(Expr { width, kind: Kind::Const(value.clone(), spelling) }, sign(atom))
+        };
+        let constant = match (&atom.note, sign(atom)) {
+            (Some(Note::Integer), Sign::Unsigned) => Value::Integer(value, Spelling::named(name)),
+            (Some(Note::Integer), Sign::Signed) => {
+                Value::Integer(as_signed(&value, width), Spelling::named(name))
             }
-            _ => bits(Rc::new(Label { name, members: None, inline: atom.path.contains('$') })),
+            (Some(Note::Label(label)), _) => bits(Spelling::named(label)),
+            (Some(Note::Members(members)), _) => {
+                bits(Spelling::labelled(Label { name, members: Some(members.clone()), inline: false }))
+            }
+            _ => bits(Spelling::labelled(Label { name, members: None, inline: atom.path.contains('$') })),
         };
         self.readable.insert(atom.path.clone(), constant);
     }
 
-    /// Checks that the type can be translated, and learns an enum's states.
-    fn add_type(&mut self, atom: &Atom, path: &str) -> Result<(), Fault> {
-        match &atom.shape {
-            _ if !(1..=MAX_WIDTH).contains(&atom.width) => {
-                return Err(Fault::new(path, format!("a signal must be 1 to {MAX_WIDTH} bits wide")));
+    /// Checks the type's width, and learns an enum's states.
+    fn add_type(&mut self, module: &Module, atom: &Atom, path: &str) -> Result<(), Refusal> {
+        if !(1..=MAX_WIDTH).contains(&atom.width) {
+            let cause = format!("it is {} bits wide, and a value must be 1 to {MAX_WIDTH}", atom.width);
+            return Err(Refusal::new(&module.name, path, cause));
+        }
+        if let TypeKind::Enum(states) = &atom.shape {
+            for (code, state) in states.iter().enumerate() {
+                let kind = Kind::Const(code.into(), Spelling::named(upper_snake(state)));
+                self.readable.insert(state.replace("::", "$"), Expr { width: atom.width, kind }.into());
             }
-            TypeKind::Signed(_) => return Err(Fault::new(path, "signed values are not supported")),
-            TypeKind::Enum(states) => {
-                for (code, state) in (0..).zip(states) {
-                    let kind = Kind::Const(code, Some(Label::new(upper_snake(state))));
-                    self.readable
-                        .insert(state.replace("::", "$"), Value::Bits(Expr { width: atom.width, kind }));
-                }
-            }
-            _ => {}
         }
         Ok(())
     }
 }
 
-/// `Target::BelowAhead` becomes `TARGET_BELOW_AHEAD`.
+fn add_net(module: &mut Module, path: &str, width: usize, role: Role) -> NetId {
+    let (path, name) = (path.to_owned(), verilog_name(path));
+    module.nets.push(Net { path, name, comment: String::new(), width, role, live: true });
+    module.nets.len() - 1
+}
+
+fn sign(atom: &Atom) -> Sign {
+    if let TypeKind::Signed(_) = atom.shape { Sign::Signed } else { Sign::Unsigned }
+}
+
+/// `Phase::SendBit` becomes `PHASE_SEND_BIT`.
 fn upper_snake(state: &str) -> String {
     let letters = state.chars().filter(|letter| *letter != ':');
     let spaced: String =

@@ -19,9 +19,10 @@ impl Pll {
         let (outputs, top, spare_inputs) = (clock.pll_outputs, clock.pll_outputs - 1, clock.pll_inputs - 1);
         let verilog = format!(
             "\
+/* verilator lint_off UNUSED */  // The primitive has {outputs} outputs, and the design needs one.
 wire [{top}:0] clocks;
+/* verilator lint_on UNUSED */
 assign c0 = clocks[0];
-wire unused = &{{1'b0, clocks[{top}:1]}};
 
 altpll #(
     .intended_device_family(\"{family}\"),

@@ -1,4 +1,4 @@
-//! A constant chosen at run time, usually from the rule file.
+//! A constant chosen at run time.
 
 use rust_hdl::prelude::*;
 

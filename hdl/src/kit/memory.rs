@@ -1,15 +1,20 @@
-//! RAM and ROM in the shape that Quartus maps to memory blocks: one clock, a registered read, no reset,
-//! and exactly as deep as needed.
+//! RAM and ROM that Quartus maps to memory blocks: one clock, a registered read, no reset, and exactly as deep as
+//! needed. The back end knows them by their `depth` and their ports, and writes their Verilog.
 
+use num_bigint::BigUint;
 use rust_hdl::prelude::*;
 
 use super::constant::Const;
 use super::note::{HandWritten, Note};
 
-/// `D`-bit words behind `A`-bit addresses. Nothing may read the word being written.
+/// `D`-bit words behind `A`-bit addresses. `data` follows a `read` by one cycle, and stays until the next.
+///
+/// The chip may give anything for a read of the word being written, so simulators give the old word's complement.
 #[derive(LogicBlock, Default)]
 pub struct Ram<const D: usize, const A: usize> {
     about: HandWritten,
+    depth: Const<Bits<64>>,
+    file: Const<Bit>,
     pub clock: Signal<In, Clock>,
     pub write: Signal<In, Bit>,
     pub write_address: Signal<In, Bits<A>>,
@@ -21,103 +26,90 @@ pub struct Ram<const D: usize, const A: usize> {
 }
 
 impl<const D: usize, const A: usize> Ram<D, A> {
+    /// Its words are unknown until they are written. `name` and `summary` are its Verilog module's.
     pub fn new(name: &str, summary: &str, depth: usize) -> Self {
         Self {
             about: HandWritten::module(name, summary),
+            depth: Const::number(depth),
             _words: vec![Bits::default(); depth],
             ..Self::default()
         }
+    }
+
+    /// It holds `words` at power-up. A reset does not bring them back.
+    pub fn with_contents(name: &str, summary: &str, words: Vec<impl Into<BigUint>>) -> Self {
+        let depth = words.len();
+        let (file, _words) = contents(name, words);
+        Self { file, _words, ..Self::new(name, summary, depth) }
     }
 }
 
 impl<const D: usize, const A: usize> Logic for Ram<D, A> {
     fn update(&mut self) {
-        if self.clock.pos_edge() && self.read.val() {
-            self.data.next = self._words[self.read_address.val().index()];
+        if !self.clock.pos_edge() {
+            return;
         }
-        if self.clock.pos_edge() && self.write.val() {
-            self._words[self.write_address.val().index()] = self.write_data.val();
+        let written = self.write.val().then(|| self.write_address.val());
+        if self.read.val() {
+            let word = word_at(&self._words, self.read_address.val());
+            self.data.next = if written == Some(self.read_address.val()) { !word } else { word };
+        }
+        if let Some(word) = written.and_then(|address| self._words.get_mut(address.index())) {
+            *word = self.write_data.val();
         }
     }
 
     fn connect(&mut self) {
         self.data.connect();
     }
-
-    fn hdl(&self) -> Verilog {
-        let (top, last, used) = (D - 1, self._words.len() - 1, clog2(self._words.len()));
-        let (slice, unused) = match A - used {
-            0 => (String::new(), String::new()),
-            _ => (
-                format!("[{}:0]", used - 1),
-                format!(
-                    "\nwire unused = &{{1'b0, write_address[{0}:{used}], read_address[{0}:{used}]}};",
-                    A - 1
-                ),
-            ),
-        };
-        Verilog::Custom(format!(
-            "\
-// No word is read while it is written, so Quartus need not add bypass logic.
-(* ramstyle = \"no_rw_check\" *) reg [{top}:0] words [0:{last}];{unused}
-
-always @(posedge clock) begin
-    if (read) data <= words[read_address{slice}];
-    if (write) words[write_address{slice}] <= write_data;
-end"
-        ))
-    }
 }
 
-/// A table of `D`-bit words, which the project keeps in a hex file beside the Verilog.
+/// A table of `D`-bit words behind `A`-bit addresses. `data` follows a `read` by one cycle, and stays until the next.
 #[derive(LogicBlock, Default)]
 pub struct Rom<const D: usize, const A: usize> {
     about: HandWritten,
+    depth: Const<Bits<64>>,
     file: Const<Bit>,
     pub clock: Signal<In, Clock>,
     pub read: Signal<In, Bit>,
     pub address: Signal<In, Bits<A>>,
     pub data: Signal<Out, Bits<D>>,
-    _words: Vec<u8>,
-    _path: String,
+    _words: Vec<Bits<D>>,
 }
 
 impl<const D: usize, const A: usize> Rom<D, A> {
-    pub fn new(name: &str, summary: &str, words: Vec<u8>) -> Self {
-        // Not .hex, which Quartus takes for Intel's format.
-        let path = format!("rtl/{name}.mem");
-        let text = words.iter().map(|word| format!("{word:x}\n")).collect();
-        Self {
-            about: HandWritten::module(name, summary),
-            file: Const::noted(false, Note::DataFile { path: path.clone(), text }),
-            _words: words,
-            _path: path,
-            ..Self::default()
-        }
+    /// `name` and `summary` are its Verilog module's. A word is any unsigned integer, or `Bits`.
+    pub fn new(name: &str, summary: &str, words: Vec<impl Into<BigUint>>) -> Self {
+        let (about, depth) = (HandWritten::module(name, summary), Const::number(words.len()));
+        let (file, _words) = contents(name, words);
+        Self { about, depth, file, _words, ..Self::default() }
     }
 }
 
 impl<const D: usize, const A: usize> Logic for Rom<D, A> {
     fn update(&mut self) {
         if self.clock.pos_edge() && self.read.val() {
-            self.data.next = self._words[self.address.val().index()].to_bits();
+            self.data.next = word_at(&self._words, self.address.val());
         }
     }
 
     fn connect(&mut self) {
         self.data.connect();
     }
+}
 
-    fn hdl(&self) -> Verilog {
-        let (top, last, path) = (D - 1, self._words.len() - 1, &self._path);
-        Verilog::Custom(format!(
-            "\
-reg [{top}:0] words [0:{last}];
-initial $readmemh(\"{path}\", words);
+/// The data file, and the words for rust-hdl's simulator. The file keeps a word that is too wide, so that the back
+/// end can refuse it.
+fn contents<const D: usize>(name: &str, words: Vec<impl Into<BigUint>>) -> (Const<Bit>, Vec<Bits<D>>) {
+    let words: Vec<BigUint> = words.into_iter().map(Into::into).collect();
+    let text = words.iter().map(|word| format!("{word:x}\n")).collect();
+    // Not .hex, which Quartus takes for Intel's format.
+    let file = Const::noted(false, Note::DataFile { path: format!("rtl/{name}.mem"), text });
+    let fit = |word: BigUint| if word.bits() <= D as u64 { word.into() } else { Bits::default() };
+    (file, words.into_iter().map(fit).collect())
+}
 
-always @(posedge clock) begin
-    if (read) data <= words[address];
-end"
-        ))
-    }
+/// An address beyond the last word may give anything.
+fn word_at<const D: usize, const A: usize>(words: &[Bits<D>], address: Bits<A>) -> Bits<D> {
+    words.get(address.index()).copied().unwrap_or_default()
 }

@@ -44,6 +44,9 @@ impl Note {
 pub trait Described: Documented + DocumentedFieldsOpt {
     const NAME: &str;
     const INTEGERS: &[(&str, u64)];
+    /// For each of those, whether it is negative.
+    #[doc(hidden)]
+    const NEGATIVE: &[bool] = &[];
 }
 
 /// Gives a block its Verilog name, and lists the Rust `const`s that its logic uses: rust-hdl passes on
@@ -54,6 +57,7 @@ macro_rules! module {
         impl $(<$(const $generic: usize),+>)? $crate::kit::Described for $block $(<$($generic),+>)? {
             const NAME: &str = $name;
             const INTEGERS: &[(&str, u64)] = &[$((stringify!($integer), $integer as u64)),*];
+            const NEGATIVE: &[bool] = &[$(($integer as i128).is_negative()),*];
         }
     };
 }
@@ -86,8 +90,12 @@ impl<M: Described> Block for About<M> {
         let comments = documented.map(|(name, docs)| (name.to_owned(), docs.to_owned())).collect();
         Const::noted(false, Note::Module { name: M::NAME.to_owned(), summary: M::DOCS.to_owned(), comments })
             .accept(field, probe);
-        for (name, value) in M::INTEGERS {
-            Const::noted(bits::<32>(*value), Note::Integer).accept(&name.replace("::", "$"), probe);
+        for (index, (name, value)) in M::INTEGERS.iter().enumerate() {
+            let (name, value) = (name.replace("::", "$"), bits::<64>(*value));
+            match M::NEGATIVE.get(index) {
+                Some(true) => Const::noted(signed_cast(value), Note::Integer).accept(&name, probe),
+                _ => Const::noted(value, Note::Integer).accept(&name, probe),
+            }
         }
     }
 }

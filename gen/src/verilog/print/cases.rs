@@ -1,17 +1,19 @@
-//! Finds `case` statements. rust-hdl's `match` takes only literal arms, so a table from the rule file is written
+//! Finds `case` statements. rust-hdl's `match` takes only literal arms, so a table made at run time is written
 //! as a loop of `if`s; and lowering turns a `match` into a chain of them.
 
 use std::collections::BTreeMap;
 
-use super::expr::{Expr, Kind, NetId, Op};
-use super::flow::Statement;
+use num_bigint::BigInt;
+
+use crate::verilog::expr::{Expr, Kind, NetId, Op};
+use crate::verilog::flow::Statement;
 
 const FEWEST_ARMS: usize = 3;
 
 pub struct Case<'a> {
     pub subject: &'a Expr,
     /// By value: the constant, and what to do.
-    pub arms: BTreeMap<u128, (&'a Expr, Vec<Statement>)>,
+    pub arms: BTreeMap<&'a BigInt, (&'a Expr, Vec<Statement>)>,
     pub default: &'a [Statement],
     /// How many statements this stands for.
     pub length: usize,
@@ -45,7 +47,7 @@ pub fn leading_case(statements: &[Statement], is_temporary: impl Fn(NetId) -> bo
 struct Test<'a> {
     subject: &'a Expr,
     constant: &'a Expr,
-    value: u128,
+    value: &'a BigInt,
     then: &'a [Statement],
     otherwise: &'a [Statement],
 }

@@ -1,0 +1,56 @@
+//! Numbers of any size, and how each is spelt in the Verilog.
+
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+
+/// The widest value that Verilog-2001 obliges a tool to take.
+pub const MAX_WIDTH: usize = 1 << 16;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Spelling {
+    /// Nothing if the source's radix never reached the syntax tree.
+    pub radix: Option<Radix>,
+    pub label: Option<Rc<Label>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Radix {
+    Binary,
+    Decimal,
+    Hex,
+}
+
+/// A constant's name.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Label {
+    pub name: String,
+    /// For a set, the labels of its members, lowest bit first.
+    pub members: Option<Vec<String>>,
+    /// The value says more than the name, so the name appears only where Verilog needs one.
+    pub inline: bool,
+}
+
+impl Spelling {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self::labelled(Label { name: name.into(), members: None, inline: false })
+    }
+
+    pub fn labelled(label: Label) -> Self {
+        Self { radix: None, label: Some(Rc::new(label)) }
+    }
+}
+
+pub fn ones(width: usize) -> BigInt {
+    (BigInt::from(1) << width) - 1
+}
+
+/// What `width` bits stand for in two's complement.
+pub fn as_signed(bits: &BigInt, width: usize) -> BigInt {
+    if bits.bit(width as u64 - 1) { bits - ones(width) - 1 } else { bits.clone() }
+}
+
+/// An offset or the distance of a shift. All that pass every value's last bit come to the same.
+pub fn distance(number: &BigInt) -> usize {
+    usize::try_from(number).map_or(MAX_WIDTH, |number| number.min(MAX_WIDTH))
+}

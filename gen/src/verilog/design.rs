@@ -1,0 +1,262 @@
+//! The whole design in one form: modules, with their nets, logic, instances, tristates and memories.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandgate_constraints::{Direction, PinRegister, Port};
+
+use super::expr::{Expr, NetId};
+use super::flow::Statement;
+use super::{Refusal, StateRegister};
+
+pub type ModuleId = usize;
+
+#[derive(Default)]
+pub struct Design {
+    /// One for each name, however many instances it has. Children come before their parents.
+    pub modules: Vec<Module>,
+    pub state: Vec<State>,
+}
+
+/// One instance of a register made with `Reg::holding`.
+pub struct State {
+    pub holds: String,
+    /// From the top module, with dots.
+    pub instance: String,
+    pub module: ModuleId,
+    pub register: NetId,
+}
+
+#[derive(Default, PartialEq)]
+pub struct Module {
+    pub name: String,
+    pub summary: String,
+    pub nets: Vec<Net>,
+    pub instances: Vec<Instance>,
+    pub tristates: Vec<Tristate>,
+    /// What it holds in place of statements, if anything.
+    pub primitive: Option<Primitive>,
+    /// The text of each data file that it reads, by path.
+    pub files: BTreeMap<String, String>,
+    /// Its logic in source order, which `schedule` sorts into `drivers` and `processes`.
+    pub statements: Vec<Statement>,
+    /// The value of each wire.
+    pub drivers: BTreeMap<NetId, Expr>,
+    pub processes: Vec<Process>,
+    /// Outputs that are simply a register or a child's output, which has taken the output's name.
+    pub aliases: BTreeMap<NetId, NetId>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Net {
+    /// rust-hdl's name for it, with `$` between fields and indexes.
+    pub path: String,
+    pub name: String,
+    pub comment: String,
+    pub width: usize,
+    pub role: Role,
+    /// Whether it is in the Verilog. `prune` clears this.
+    pub live: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Port(Direction),
+    Local,
+    /// A local of the back end's own, for a value that Verilog needs a name for. It has one assignment.
+    Term,
+    /// Reading it gives `q`, and assigning it sets `d`.
+    Register {
+        clock: NetId,
+        falling_edge: bool,
+        powers_up_zero: bool,
+    },
+    /// Meets a port of an instance, a tristate or a register.
+    Pin(Direction),
+}
+
+#[derive(PartialEq)]
+pub struct Instance {
+    pub name: String,
+    pub module: ModuleId,
+    /// For each port of that module, the net that meets it here.
+    pub pins: BTreeMap<NetId, NetId>,
+}
+
+#[derive(PartialEq)]
+pub struct Tristate {
+    pub bus: NetId,
+    pub enable: NetId,
+    pub write_data: NetId,
+    pub read_data: NetId,
+}
+
+#[derive(PartialEq)]
+pub enum Primitive {
+    Memory(Memory),
+    /// Verilog written by hand, which no pass can see into.
+    Text {
+        code: String,
+        outputs_are_registers: bool,
+    },
+}
+
+#[derive(PartialEq)]
+pub struct Memory {
+    pub depth: usize,
+    pub clock: NetId,
+    pub read: Access,
+    pub write: Option<Access>,
+}
+
+#[derive(PartialEq)]
+pub struct Access {
+    pub enable: NetId,
+    pub address: Expr,
+    pub data: NetId,
+}
+
+/// One `always` block.
+#[derive(PartialEq)]
+pub struct Process {
+    pub clock: Expr,
+    pub falling_edge: bool,
+    /// The locals that it assigns, and nothing else reads.
+    pub temporaries: BTreeSet<NetId>,
+    pub body: Vec<Statement>,
+}
+
+impl Design {
+    pub fn top(&self) -> &Module {
+        self.modules.last().expect("a design has a top module")
+    }
+
+    /// The top module, and each that has an instance somewhere below it.
+    pub fn used_modules(&self) -> impl Iterator<Item = &Module> {
+        let mut used = BTreeSet::from([self.modules.len() - 1]);
+        self.modules.iter().enumerate().rev().filter_map(move |(id, module)| {
+            used.contains(&id).then(|| {
+                used.extend(module.instances.iter().map(|instance| instance.module));
+                module
+            })
+        })
+    }
+
+    pub fn ports(&self) -> Vec<Port> {
+        let top = self.top();
+        let port = |(id, direction): (NetId, _)| {
+            let Net { name, width, .. } = &top.nets[id];
+            Port { name: name.clone(), width: *width, direction }
+        };
+        top.ports().map(port).collect()
+    }
+
+    pub fn state_registers(&self) -> Vec<StateRegister> {
+        let describe = |state: &State| {
+            let module = &self.modules[state.module];
+            StateRegister {
+                holds: state.holds.clone(),
+                module: module.name.clone(),
+                instance: state.instance.clone(),
+                name: module.nets[state.register].name.clone(),
+            }
+        };
+        self.state.iter().map(describe).collect()
+    }
+
+    /// A register behind each of the top module's outputs that has one.
+    pub fn pin_registers(&self) -> BTreeMap<String, PinRegister> {
+        let top = self.top();
+        let behind = |(id, _): (NetId, _)| Some((top.nets[id].name.clone(), self.behind(top, id, &[])?));
+        top.ports().filter_map(behind).collect()
+    }
+
+    /// `path` holds the module and the instance of each level from the top down to `module`.
+    fn behind(&self, module: &Module, output: NetId, path: &[(String, String)]) -> Option<PinRegister> {
+        module.drivers.get(&output)?.nets().into_iter().find_map(|id| match module.nets[id].role {
+            Role::Register { falling_edge, .. } => Some(PinRegister::new(path.to_vec(), falling_edge)),
+            Role::Pin(Direction::Output) => {
+                let (instance, port) = module.port_at(id)?;
+                let child = &self.modules[instance.module];
+                self.behind(child, port, &[path, &[(child.name.clone(), instance.name.clone())]].concat())
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Module {
+    pub fn live_nets(&self) -> impl Iterator<Item = (NetId, &Net)> {
+        self.nets.iter().enumerate().filter(|(_, net)| net.live)
+    }
+
+    pub fn ports(&self) -> impl Iterator<Item = (NetId, Direction)> {
+        self.live_nets().filter_map(|(id, net)| match net.role {
+            Role::Port(direction) => Some((id, direction)),
+            _ => None,
+        })
+    }
+
+    /// The instance that `pin` meets, and its port there.
+    pub fn port_at(&self, pin: NetId) -> Option<(&Instance, NetId)> {
+        self.instances.iter().find_map(|instance| {
+            instance.pins.iter().find(|(_, net)| **net == pin).map(|(port, _)| (instance, *port))
+        })
+    }
+
+    /// For each net, those that it follows within a cycle, apart from paths through instances.
+    pub fn wiring(&self) -> Vec<BTreeSet<NetId>> {
+        let mut inputs = vec![BTreeSet::new(); self.nets.len()];
+        for (id, value) in &self.drivers {
+            inputs[*id].extend(value.nets());
+        }
+        for tristate in &self.tristates {
+            inputs[tristate.bus].extend([tristate.enable, tristate.write_data]);
+            inputs[tristate.read_data].insert(tristate.bus);
+        }
+        inputs
+    }
+
+    /// Whether a port's declaration stands for this net too.
+    pub fn is_declared_as_port(&self, id: NetId) -> bool {
+        self.aliases.iter().any(|(output, source)| *source == id && self.nets[*output].live)
+    }
+
+    /// Whether the net has a declaration of its own in the module's body.
+    pub fn is_internal(&self, id: NetId) -> bool {
+        let net = &self.nets[id];
+        let is_named = matches!(
+            net.role,
+            Role::Local | Role::Term | Role::Register { .. } | Role::Pin(Direction::Output)
+        );
+        net.live && is_named && !self.is_declared_as_port(id)
+    }
+
+    /// Whether the net is a variable inside a clocked block.
+    pub fn is_temporary(&self, id: NetId) -> bool {
+        matches!(self.nets[id].role, Role::Local | Role::Term) && !self.drivers.contains_key(&id)
+    }
+
+    /// Adds a net of the back end's own, with a name like `name` that no other has.
+    pub fn invent(&mut self, name: &str, width: usize, role: Role) -> NetId {
+        let is_free = |name: &String| {
+            self.nets.iter().all(|net| net.name != *name)
+                && self.instances.iter().all(|instance| instance.name != *name)
+        };
+        let name = numbered(name).find(is_free).expect("the names never end");
+        self.nets.push(Net { path: name.clone(), name, comment: String::new(), width, role, live: true });
+        self.nets.len() - 1
+    }
+
+    pub fn whole(&self, id: NetId) -> Expr {
+        Expr::net(id, self.nets[id].width)
+    }
+
+    pub fn refuse(&self, id: NetId, cause: impl Into<String>) -> Refusal {
+        Refusal::new(&self.name, &self.nets[id].path, cause)
+    }
+}
+
+/// `name`, `name_2`, `name_3` and so on.
+pub fn numbered(name: &str) -> impl Iterator<Item = String> {
+    [name.to_owned()].into_iter().chain((2_usize..).map(move |number| format!("{name}_{number}")))
+}

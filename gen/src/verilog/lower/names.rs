@@ -1,0 +1,70 @@
+//! Resolves what rust-hdl passes on as bare text: names, array indexes and patterns.
+
+use num_bigint::BigInt;
+
+use super::{Lowered, Lowering, Value};
+use crate::verilog::constant::{Radix, Spelling};
+use crate::verilog::expr::{Expr, Kind};
+
+impl Lowering<'_> {
+    /// A loop variable, a number in a pattern or an index, a constant or a signal.
+    pub(super) fn read(&mut self, text: &str) -> Lowered<Value> {
+        if let Some((_, turn)) = self.loops.iter().rfind(|(name, _)| name == text) {
+            return Ok(Value::integer(*turn));
+        }
+        if let Some(number) = parse_number(text) {
+            return Ok(number);
+        }
+        self.subject = self.path(text)?;
+        match self.symbols.readable.get(&self.subject) {
+            Some(Value::Bits(Expr { kind: Kind::Net { id, .. }, .. }, sign))
+                if self.known.contains_key(id) =>
+            {
+                Ok(Value::Bits(self.known[id].clone(), *sign))
+            }
+            Some(value) => Ok(value.clone()),
+            None => Err(format!(
+                "`{}` cannot be read here; a Rust const must be listed in `module!`",
+                self.subject.replace('$', ".")
+            )),
+        }
+    }
+
+    /// `rows[i + 1].d.next` becomes `rows$3$d`.
+    pub(super) fn path(&mut self, text: &str) -> Lowered<String> {
+        // A long name comes with the line breaks that the compiler printed it with.
+        let text = text.replace(char::is_whitespace, "");
+        let mut rest = text.strip_suffix("$next").unwrap_or(&text);
+        let mut path = String::new();
+        while let Some((name, tail)) = rest.split_once('[') {
+            let (index, tail) = tail.split_once(']').ok_or("an array index is too complex")?;
+            path += &format!("{name}${}", self.index(index)?);
+            rest = tail;
+        }
+        Ok(path + rest)
+    }
+
+    /// Sums and products of numbers, loop variables and `const`s.
+    fn index(&mut self, text: &str) -> Lowered<BigInt> {
+        let Some(at) = text.rfind(['+', '-']).or(text.rfind('*')) else {
+            return self.read(text)?.number().cloned().ok_or("an array index must be constant".into());
+        };
+        let (a, b) = (self.index(&text[..at])?, self.index(&text[at + 1..])?);
+        Ok(match &text[at..=at] {
+            "+" => a + b,
+            "-" => a - b,
+            _ => a * b,
+        })
+    }
+}
+
+fn parse_number(text: &str) -> Option<Value> {
+    let (digits, base, radix) = match text.split_at_checked(2) {
+        _ if text == "false" || text == "true" => return Some(Value::integer(text == "true")),
+        Some(("0x", digits)) => (digits, 16, Radix::Hex),
+        Some(("0b", digits)) => (digits, 2, Radix::Binary),
+        _ => (text, 10, Radix::Decimal),
+    };
+    let number = BigInt::parse_bytes(digits.trim_start_matches('_').as_bytes(), base)?;
+    Some(Value::Integer(number, Spelling { radix: Some(radix), label: None }))
+}
