@@ -40,10 +40,10 @@ impl Lowering<'_> {
                 [mask, self.slice(field, 0, width)].map(|bits| Expr::binary(Op::Shl, bits, offset.clone()));
             return Ok(Expr::binary(Op::Or, Expr::binary(Op::And, base, mask.not()), field));
         };
-        if low >= width {
+        if low >= width && matches!(offset, Value::Integer(..)) {
             return Err(format!("bit {low} is replaced, in a value of {width} bits"));
         }
-        let high = width.min(low + field.width);
+        let (low, high) = (width.min(low), width.min(low + field.width));
         let base = self.sliceable(base, &[(high, width - high), (0, low)]);
         let above = self.slice(base.clone(), high, width - high);
         Ok(Expr::concat([above, self.slice(field, 0, high - low), self.slice(base, 0, low)]))
