@@ -10,7 +10,6 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use sandgate_gen::project::Project;
-use sandgate_model::Input;
 use sandgate_model::sand::{Game, World};
 use sandgate_rules::Key;
 use sandgate_rules::sand::controls::button::{KEY_LEFT, KEY_RIGHT};
