@@ -19,6 +19,8 @@ pub enum Radix {
     Binary,
     Decimal,
     Hex,
+    /// Decimal, after a minus sign.
+    Negative,
 }
 
 /// A constant's name.

@@ -90,8 +90,8 @@ pub fn first_difference<B: Block>(
         "module bench;\n{regs}Subject subject ({wires});\ninitial begin\n{script}$display(\"end\");\nend\nendmodule\n"
     );
     files.insert("bench.v".to_owned(), bench);
-    let output = run(&files, "iverilog -g2001 -o all.vvp bench.v rtl/*.v && vvp -n all.vvp");
-    let output = output.unwrap_or_else(|errors| panic!("{errors}"));
+    let output = run(&files, "iverilog -g2001 -o all.vvp bench.v rtl/*.v && vvp -n all.vvp")
+        .unwrap_or_else(|errors| panic!("{errors}"));
     Some(output.lines().next().expect("the bench ran").to_owned()).filter(|line| line != "end")
 }
 

@@ -1,4 +1,4 @@
-//! Hardware must do in Icarus what it does in rust-hdl's simulator, or be refused.
+//! Hardware must do as Verilog what it does in rust-hdl's simulator, or be refused.
 
 #![allow(clippy::collapsible_match, reason = "its fix writes match guards, which rust-hdl drops")]
 
@@ -20,6 +20,7 @@ macro_rules! block {
 
 mod bench;
 mod expressions;
+mod manual;
 mod memory;
 mod pruning;
 mod random;

@@ -1,5 +1,6 @@
 //! What nothing depends on goes, across modules, and what must stay unread is waived.
 
+use sandgate_constraints::PinRegister;
 use sandgate_gen::verilog::Translation;
 use sandgate_hdl::kit::*;
 
@@ -119,6 +120,14 @@ fn outer_ports_and_state_stay() {
     let state: Vec<_> = state.iter().map(|it| [&it.holds, &it.module, &it.instance, &it.name]).collect();
     assert_eq!(state, [["the score", "Keeper", "core.keeper", "shown"]]);
     assert!(files["rtl/Keeper.v"].contains("    reg  [3:0] shown;"));
+}
+
+#[test]
+fn an_output_is_traced_to_its_register() {
+    let path =
+        [("Core", "core"), ("Leaf", "first")].map(|(module, instance)| (module.into(), instance.into()));
+    let registers = Translation::of(&subject()).unwrap().registers;
+    assert_eq!(registers, [("y".to_owned(), PinRegister::new(path.into(), false))].into());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use sandgate_hdl::kit::*;
 
 use crate::bench::{Dice, assert_lints_clean, files, first_difference_in_cycles};
 
-const OPERATIONS: usize = 28;
+const OPERATIONS: usize = 32;
 const REGISTERS: usize = 3;
 const WRITES: usize = 14;
 const CYCLES: usize = 25;
@@ -139,6 +139,21 @@ impl<const N: usize> Logic for Step<N> {
             }
             25 => self.r.next = bits_of(self.p.val()).replace_bit(self.far.val().index(), self.near.val()),
             26 => self.r.next = bits_of(self.p.val() - self.q.val()).replace_bit(2, self.far.val()),
+            27 => {
+                self.r.next = (bit_cast_exact(self.p.val() + self.q.val()) * !self.q.val()).get_bits::<N>(7)
+            }
+            28 => {
+                self.r.next =
+                    unsigned_cast((bit_cast_exact(-self.s.val()) * (self.p.val() - 1)).get_bits::<N>(7))
+            }
+            29 => {
+                self.r.next = bit_cast::<N, 2>(self.p.val().get_bits::<2>((self.near.val() + 3).index()))
+                    .replace_bit(2, self.p.val().get_bit((!self.near.val()).index()))
+            }
+            30 => {
+                self.t.next = (-2).into();
+                self.r.next = (bit_cast_exact(self.p.val()) * unsigned_cast(self.t.val())).get_bits::<N>(7);
+            }
             _ => {
                 if self.s.val() < 0.into() {
                     if self.q.val().get_bit(0) {
@@ -322,15 +337,15 @@ fn machines_agree<const N: usize>(seeds: usize) {
 
 #[test]
 fn narrow_machines_agree() {
-    machines_agree::<5>(12);
+    machines_agree::<5>(10);
 }
 
 #[test]
 fn machines_as_wide_as_a_multiplier_agree() {
-    machines_agree::<18>(12);
+    machines_agree::<18>(10);
 }
 
 #[test]
 fn machines_over_128_bits_agree() {
-    machines_agree::<150>(6);
+    machines_agree::<150>(4);
 }

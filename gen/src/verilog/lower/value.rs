@@ -71,7 +71,7 @@ impl Value {
             return Err(format!("{number} does not fit in {width} bits"));
         }
         if number < BigInt::ZERO {
-            spelling.radix = Some(Radix::Hex);
+            spelling.radix = Some(Radix::Negative);
         }
         Ok(Expr { width, kind: Kind::Const(number & ones(width), spelling) })
     }

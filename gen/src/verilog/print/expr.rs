@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 
 use super::text::remark;
-use crate::verilog::constant::{Radix, Spelling};
+use crate::verilog::constant::{Radix, Spelling, ones};
 use crate::verilog::design::{Module, numbered};
 use crate::verilog::expr::{Expr, Kind, Op};
 use crate::verilog::keywords::{is_identifier, is_reserved};
@@ -55,6 +55,9 @@ impl<'a> ExprPrinter<'a> {
             Kind::Not(inner) => format!("{}{}", if width == 1 { '!' } else { '~' }, self.primary(inner)),
             Kind::Reduce(op, inner) => format!("{}{}", symbol(*op, inner.width), self.primary(inner)),
             Kind::Binary(Op::Sub, parts) if parts[0].is_zero() => format!("-{}", self.primary(&parts[1])),
+            Kind::Binary(Op::Mul, parts) => {
+                format!("{} * {}", self.factor(&parts[0]), self.factor(&parts[1]))
+            }
             Kind::Binary(op, parts) => {
                 let (left, right) = (self.operand(*op, &parts[0], true), self.operand(*op, &parts[1], false));
                 format!("{left} {} {right}", symbol(*op, width))
@@ -94,6 +97,15 @@ impl<'a> ExprPrinter<'a> {
                 self.print(expr)
             }
             _ => format!("({})", self.print(expr)),
+        }
+    }
+
+    /// Verilog would work a factor out at the product's width, unless it is in braces.
+    fn factor(&mut self, expr: &Expr) -> String {
+        match expr.kind {
+            Kind::Net { .. } | Kind::Concat(_) | Kind::Lookup(_) => self.print(expr),
+            Kind::Const(_, Spelling { radix, .. }) if radix != Some(Radix::Negative) => self.print(expr),
+            _ => format!("{{{}}}", self.print(expr)),
         }
     }
 
@@ -163,6 +175,7 @@ fn literal(value: &BigInt, width: usize, radix: Radix) -> String {
     match radix {
         _ if width == 1 => format!("1'b{value}"),
         Radix::Binary => format!("{width}'b{value:0width$b}"),
+        Radix::Negative => format!("-{width}'d{}", ones(width) + 1 - value),
         Radix::Decimal if value.bits() <= 64 => format!("{width}'d{value}"),
         _ => format!("{width}'h{value:0digits$x}", digits = width.div_ceil(4)),
     }
