@@ -10,7 +10,7 @@ module ps2 (input wire clock);
     wire device_clk = $anyseq, device_dat = $anyseq;
     wire pull_clk, pull_dat;
     PS2_ScanCodeReader reader (
-        .clock(clock), .reset(1'b0), .pull_clk(pull_clk), .pull_dat(pull_dat),
+        .clock(clock), .reset(1'b0), .enable(1'b0), .pull_clk(pull_clk), .pull_dat(pull_dat),
         .ps2_clk(device_clk && !pull_clk), .ps2_dat(device_dat && !pull_dat)
     );
 

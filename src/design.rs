@@ -6,7 +6,7 @@ use std::sync::Arc;
 use sandgate_hdl::kit::Block;
 use sandgate_rules::InputError;
 use sandgate_rules::document::{Kind, Table};
-use sandgate_sim::{InRegisters, Layout, Model};
+use sandgate_sim::{Devices, InRegisters, Layout, Model};
 
 /// A description, a core and a model. From these it gets every command.
 pub trait Design: Send + Sync {
@@ -26,6 +26,10 @@ pub trait Design: Send + Sync {
     /// What it adds to a scene.
     fn fields(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    fn devices(&self) -> Devices {
+        Devices::default()
     }
 
     fn layout(&self) -> Arc<dyn Layout> {

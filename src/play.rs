@@ -87,6 +87,7 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
         session: Session::start(opened, args.engine, &hardware)?,
         hardware,
         stroke: None,
+        pointer: None,
     };
     // Whatever ends the run, the recording is kept.
     let ending = player.play(&mut window);
@@ -116,6 +117,8 @@ struct Player<'a> {
     session: Session,
     /// Where the mouse was while its button is down.
     stroke: Option<(i64, i64)>,
+    /// Where it was while it is over the screen.
+    pointer: Option<Point>,
 }
 
 impl Player<'_> {
@@ -140,6 +143,7 @@ impl Player<'_> {
                 }
             }
             self.follow_mouse(window);
+            self.follow_pointer(window);
             if !self.status.frozen && !self.step()? {
                 return Ok(Outcome::Failed);
             }
@@ -177,6 +181,15 @@ impl Player<'_> {
             self.stroke = position;
         } else if let Some(swatch) = panel::swatch_at(x, y, editor.panel().palette.len()) {
             editor.choose(swatch);
+        }
+    }
+
+    /// The window's mouse as the board's. Its right button lifts it off the table.
+    fn follow_pointer(&mut self, window: &Window) {
+        let position = window.get_mouse_pos(MouseMode::Discard).and_then(|(x, y)| Point::checked(x as i64, y as i64));
+        let position = position.filter(|_| !window.get_mouse_down(MouseButton::Right));
+        if let (Some(from), Some(to)) = (std::mem::replace(&mut self.pointer, position), position) {
+            self.session.move_mouse([to.x as i64 - from.x as i64, to.y as i64 - from.y as i64]);
         }
     }
 

@@ -29,7 +29,8 @@ pub struct Board {
     pub clock: Clock,
     #[serde(default)]
     pub(crate) timing: PinTiming,
-    /// For each peripheral, the pins of each of its signals, and those to tie `high` and `low` while it is in use.
+    /// For each peripheral, the pins of each of its signals, and any to tie `high` or `low` or to give an
+    /// `early_clock` while it is in use.
     #[serde(default)]
     pub(crate) wiring: BTreeMap<String, BTreeMap<String, String>>,
     #[deprecated = "it is part of the wiring"]

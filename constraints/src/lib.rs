@@ -5,6 +5,7 @@ mod peripheral;
 mod qsf;
 mod released;
 mod sdc;
+mod sdram;
 mod wiring;
 
 pub use board::{Board, Clock, Direction, Pin, PinError, Port};
@@ -12,5 +13,7 @@ pub use board::{Board, Clock, Direction, Pin, PinError, Port};
 pub use peripheral::Signal;
 pub use qsf::qpf;
 pub use released::*;
+#[doc(hidden)]
+pub use sdram::SDRAM_LEAD_NS;
 #[doc(hidden)]
 pub use wiring::{Carried, PinRegister, PinRegisters, Wire, Wiring, WiringError};

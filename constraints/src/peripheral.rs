@@ -1,6 +1,6 @@
 //! The peripherals that a core can have. A core asks for one by having ports with the names of its signals.
 
-use self::Timing::{Slow, Window};
+use self::Timing::{Sdram, Slow, Window};
 use crate::board::Direction::{self, InOut, Input, Output};
 
 pub struct Peripheral {
@@ -28,6 +28,8 @@ pub(crate) enum Timing {
     Slow,
     /// It leaves a register in its I/O cell, within the board's window after the clock edge.
     Window,
+    /// It has a register in its I/O cell, and is timed against the SDRAM's own clock.
+    Sdram,
 }
 
 const fn signal(name: &'static str, width: usize, direction: Direction, timing: Timing) -> Signal {
@@ -89,6 +91,17 @@ pub const PERIPHERALS: &[Peripheral] = &[
             active_low("sram_oe_n", 1, Output, Window),
         ],
     ),
+    optional("sdram", &[
+        signal("sdram_address", 12, Output, Sdram),
+        signal("sdram_bank", 2, Output, Sdram),
+        signal("sdram_dq", 16, InOut, Sdram),
+        active_low("sdram_dqm", 2, Output, Sdram),
+        active_low("sdram_ras_n", 1, Output, Sdram),
+        active_low("sdram_cas_n", 1, Output, Sdram),
+        active_low("sdram_we_n", 1, Output, Sdram),
+        signal("sdram_cke", 1, Output, Sdram),
+    ]),
+    optional("uart", &[active_low("uart_rx", 1, Input, Slow), active_low("uart_tx", 1, Output, Slow)]),
 ];
 
 impl Signal {

@@ -1,6 +1,8 @@
 //! Timing constraints. docs/board.md derives the numbers.
 
 use crate::board::{Direction, Port};
+use crate::peripheral::Timing;
+use crate::sdram;
 use crate::wiring::{PinRegisters, Wiring};
 
 const SRAM_ACCESS_NS: f64 = 10.0;
@@ -15,6 +17,7 @@ impl Wiring {
             self.output_window(registers, false),
             self.output_window(registers, true),
             self.sram_reads(),
+            self.sdram(),
             Some(self.false_paths()),
         ];
         Vec::from_iter(sections.into_iter().flatten()).join("\n")
@@ -37,7 +40,7 @@ derive_pll_clocks
 
     fn output_window(&self, registers: &PinRegisters, falling_edge: bool) -> Option<String> {
         let falls = |port: &Port| registers.get(&port.name).is_some_and(|register| register.falling_edge);
-        let ports = self.list(|port| self.timed_signal(port).is_some() && falls(port) == falling_edge)?;
+        let ports = self.list(|port| self.timing(port) == Timing::Window && falls(port) == falling_edge)?;
         let (period, [earliest, latest]) =
             (self.board.clock.system_period_ns(), self.board.timing.clock_to_pin_ns);
         let (name, edge) = if falling_edge { ("falling", period / 2.0) } else { ("rising", 0.0) };
@@ -70,8 +73,33 @@ set_input_delay -clock $system -min {min:.3} {data}
         ))
     }
 
+    fn sdram(&self) -> Option<String> {
+        let (clock, pins) = (&self.early_clock()?.port, self.list(|port| self.timing(port) == Timing::Sdram)?);
+        let data = self.list(|port| self.timing(port) == Timing::Sdram && port.direction == Direction::InOut)?;
+        let (lead, skew) = (sdram::SDRAM_LEAD_NS, sdram::TRACE_SKEW_NS);
+        let (setup, hold) = (sdram::SETUP_NS + skew, -sdram::HOLD_NS - skew);
+        let (latest, earliest) = (sdram::ACCESS_NS + 2.0 * skew, sdram::OUTPUT_HOLD_NS);
+        Some(format!(
+            "\
+# The SDRAM's clock leads ours by {lead} ns. These are the part's own times, with an allowance for the traces.
+create_generated_clock -name sdram -source [get_pins -compatibility_mode {{*|clk[1]}}] [get_ports {{{clock}}}]
+set sdram_pins {pins}
+set_output_delay -clock sdram -max {setup:.3} $sdram_pins
+set_output_delay -clock sdram -min {hold:.3} $sdram_pins
+set_input_delay -clock sdram -max {latest:.3} {data}
+set_input_delay -clock sdram -min {earliest:.3} {data}
+# Our edge {lead} ns after the part's is too soon for its data, and the next one takes it.
+set_multicycle_path -setup -end -from [get_clocks {{sdram}}] -to $system 2
+"
+        ))
+    }
+
+    fn timing(&self, port: &Port) -> Timing {
+        self.timed_signal(port).map_or(Timing::Slow, |signal| signal.timing)
+    }
+
     fn false_paths(&self) -> String {
-        let is_slow = |port: &Port| self.timed_signal(port).is_none() && port.name != self.board.clock.port;
+        let is_slow = |port: &Port| self.timing(port) == Timing::Slow && port.name != self.board.clock.port;
         let paths = [("from", Direction::Output), ("to", Direction::Input)].into_iter().filter_map(
             |(end, except)| {
                 Some(format!(

@@ -28,6 +28,8 @@ pub struct Wire {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Carried {
     Oscillator,
+    /// The PLL's second output, which leads the system's clock.
+    EarlyClock,
     Level(bool),
     /// The signal's bits from this one up.
     Signal(&'static Signal, usize),
@@ -114,9 +116,8 @@ impl Wiring {
                     return Err(WiringError::NoPins { board, peripheral, signal: signal.name });
                 }
             }
-            for (name, level) in [("high", true), ("low", false)] {
-                pins(name)
-                    .map(|pins| wiring.add(peripheral, pins, Direction::Output, |_| Carried::Level(level)));
+            for (name, carried) in [("early_clock", Carried::EarlyClock), ("high", Carried::Level(true)), ("low", Carried::Level(false))] {
+                pins(name).map(|pins| wiring.add(peripheral, pins, Direction::Output, |_| carried));
             }
         }
         wiring.tie_spare_bits();
@@ -157,6 +158,14 @@ impl Wiring {
                 self.wires.push(Wire { bits, carries: Carried::Level(false), ..used.clone() });
             }
         }
+    }
+
+    pub fn has(&self, peripheral: &str) -> bool {
+        self.wires.iter().any(|wire| wire.peripheral == peripheral)
+    }
+
+    pub fn early_clock(&self) -> Option<&Wire> {
+        self.wires.iter().find(|wire| wire.carries == Carried::EarlyClock)
     }
 
     pub(crate) fn wire_at(&self, port: &str, bit: usize) -> Option<&Wire> {

@@ -6,9 +6,8 @@ use crate::project::Project;
 
 pub fn readme(name: &str, project: &Project, summary: &str, manual: &str) -> String {
     let (Board { title, quartus, .. }, design) = (project.board(), escape(&project.origin.design));
-    let has_ps2 = project.wiring.wires.iter().any(|wire| wire.peripheral == "ps2");
     let keyboard =
-        if has_ps2 { "A PS/2 keyboard is optional. Plug it in before you program the board.\n" } else { "" };
+        if project.wiring.has("ps2") { "A PS/2 keyboard is optional. Plug it in before you program the board.\n" } else { "" };
     format!(
         "\
 # {design} for the {title}

@@ -24,13 +24,15 @@ pub struct Top {
 
 impl Top {
     pub fn new(core: Box<dyn Block>, board: &Board) -> Result<Self, WiringError> {
-        Ok(Self { wiring: Wiring::of(board, &ports_of(core.as_ref()))?, pll: Pll::new(board), core })
+        let wiring = Wiring::of(board, &ports_of(core.as_ref()))?;
+        Ok(Self { pll: Pll::new(board, wiring.early_clock().is_some()), wiring, core })
     }
 
     fn drive_output(&self, port: &Port) -> Statement {
         let parts = self.wiring.wires.iter().filter(|wire| wire.port == port.name).filter_map(|wire| {
             let value = match wire.carries {
                 Carried::Signal(signal, low) => slice(of_core(signal.name), low, wire.bits.len()),
+                Carried::EarlyClock => Expression::Signal(format!("{PLL}$early$0")),
                 Carried::Level(true) => Literal(((1_u64 << wire.bits.len()) - 1).into()),
                 Carried::Level(false) | Carried::Oscillator => return None,
             };

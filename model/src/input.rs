@@ -4,8 +4,12 @@
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Input {
-    /// From the PS/2 socket.
+    /// From the keyboard.
     pub bytes: Vec<u8>,
+    /// How far the mouse moved right and down, after those. It shares their socket, so no key stays held.
+    pub mouse: [i16; 2],
+    /// From the terminal.
+    pub serial: Vec<u8>,
     /// Bit n is set while SWn is up.
     pub switches: u32,
     /// Bit n is set while KEYn is pressed.
@@ -18,6 +22,14 @@ impl Input {
 
     pub fn with_bytes(self, bytes: &[u8]) -> Self {
         Self { bytes: bytes.to_vec(), ..self }
+    }
+
+    pub fn with_mouse(self, mouse: [i16; 2]) -> Self {
+        Self { mouse, ..self }
+    }
+
+    pub fn with_serial(self, serial: &[u8]) -> Self {
+        Self { serial: serial.to_vec(), ..self }
     }
 
     pub fn with_switches(self, switches: u32) -> Self {

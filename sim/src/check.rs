@@ -34,8 +34,8 @@ impl From<Failure> for Stop {
     }
 }
 
-/// Compares every frame of `span`: the memory, the picture on the monitor and the lights. `model` is the scene's at
-/// frame `span.from`, and `checked` is called with each frame's number once all three have agreed.
+/// Compares every frame of `span`: the memory, the lights, the serial line and the picture. `model` is the scene's at
+/// frame `span.from`, and `checked` is called with each frame's number once all have agreed.
 pub fn diff(
     simulator: &Simulator,
     scene: &Scene,
@@ -61,7 +61,7 @@ pub fn diff(
 fn check_power_up(scene: &Scene, frame: u32, seen: &Observation) -> Result<(), Stop> {
     let shown =
         || Difference::of_pictures(&Picture::default(), &seen.picture).filter(|_| scene.layout.shows_late());
-    let difference = of_memories(scene, &scene.power_up, &scene.power_up, &seen.state).or_else(shown);
+    let difference = of_memories(scene, &scene.power_up, &scene.power_up, &seen.state).or_else(shown).or_else(|| Difference::of_serial(&[], &seen.serial));
     agree(difference.map(|difference| Mismatch::while_clearing(frame, difference)))
 }
 
@@ -81,7 +81,8 @@ fn compare(
             rtl.advance()?;
             let lights = [model.lights(), rtl.lights()];
             let difference = of_memories(scene, &before, &expected, &rtl.state())
-                .or_else(|| (lights[0] != lights[1]).then(|| Difference::of_lights(&lights[0], &lights[1])));
+                .or_else(|| (lights[0] != lights[1]).then(|| Difference::of_lights(&lights[0], &lights[1])))
+                .or_else(|| Difference::of_serial(&model.serial(), &rtl.serial()));
             agree(difference.map(|difference| Mismatch::new(frame, difference)))?;
         }
         let expected = model.picture()?;

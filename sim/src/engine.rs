@@ -23,6 +23,9 @@ pub trait Engine {
 
     fn lights(&self) -> Lights;
 
+    /// What the update sent to the terminal.
+    fn serial(&self) -> Vec<u8>;
+
     /// This frame's, with its edits.
     fn picture(&mut self) -> Result<Picture, Failure>;
 }
@@ -76,6 +79,10 @@ impl Engine for Golden<'_> {
 
     fn lights(&self) -> Lights {
         self.model.lights()
+    }
+
+    fn serial(&self) -> Vec<u8> {
+        self.model.serial()
     }
 
     fn picture(&mut self) -> Result<Picture, Failure> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::check::mismatch::Difference;
+use crate::pins::{sdram, sram};
 use crate::state::State;
 
 /// The defaults suit a design that keeps everything in registers, and updates them between two pictures.
@@ -49,16 +50,43 @@ impl Layout for InRegisters {}
 /// Rows of words in one of the board's memories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Region {
+    pub(crate) place: Place,
     rows: usize,
     row_words: usize,
     stride: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Place {
+    SramBank,
+    Sram(usize),
+    Sdram,
 }
 
 impl Region {
     /// Rows that start `stride` words apart, in whichever half of the SRAM was written last. Every frame must write
     /// each of their words once, and no other.
     pub fn sram_bank(rows: usize, row_words: usize, stride: usize) -> Self {
-        Self { rows, row_words, stride }
+        Self { place: Place::SramBank, rows, row_words, stride }
+    }
+
+    pub fn sram(addresses: Range<usize>) -> Self {
+        Self { place: Place::Sram(addresses.start), rows: 1, row_words: addresses.len(), stride: 0 }
+    }
+
+    /// Its first `words`.
+    pub fn sdram(words: usize) -> Self {
+        Self { place: Place::Sdram, rows: 1, row_words: words, stride: 0 }
+    }
+
+    /// Whether a design with or without an SDRAM has all its words.
+    pub(crate) fn exists(self, has_sdram: bool) -> bool {
+        let room = match self.place {
+            Place::SramBank => sram::WORDS / 2,
+            Place::Sram(start) => sram::WORDS.saturating_sub(start),
+            Place::Sdram => usize::from(has_sdram) * sdram::WORDS,
+        };
+        self.rows().all(|row| row.end <= room)
     }
 
     pub(crate) fn words(self) -> usize {

@@ -35,5 +35,6 @@ pub use check::mismatch::Difference;
 pub use layout::{InRegisters, Layout, Region, Waves};
 pub use model::Model;
 pub use released::*;
+pub use script::Devices;
 pub use state::{Patch, State};
 pub use tools::ToolError;

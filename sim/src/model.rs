@@ -20,6 +20,11 @@ pub trait Model: DynClone + Send + Sync {
         Lights::default()
     }
 
+    /// What this update sent on the serial line. The hardware must send the same within its frame.
+    fn serial(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
     /// Makes the changes that the scene has for this frame, once its update is over.
     fn edit(&mut self, _frame: u32) {}
 

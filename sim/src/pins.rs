@@ -2,7 +2,11 @@
 
 pub mod keyboard;
 pub mod monitor;
+#[doc(hidden)]
+pub mod sdram;
 pub mod sram;
+#[doc(hidden)]
+pub mod terminal;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,6 @@
 //! A scene: where a design starts, and what the player does frame by frame. docs/scenes.md has the format.
 
+mod devices;
 mod inputs;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use sandgate_model::Input;
 use sandgate_rules::InputError;
 use sandgate_rules::document::{FORMAT, Table, Value};
 
+pub use self::devices::Devices;
 use crate::{Layout, Model, State};
 
 /// Four and a half hours of play.
@@ -63,11 +65,11 @@ impl Default for Script {
 impl Script {
     pub const FIELDS: [&str; 4] = ["design", "description", "frames", "input"];
 
-    pub fn read(scene: &Table) -> Result<Self, InputError> {
+    pub fn read(scene: &Table, devices: Devices) -> Result<Self, InputError> {
         Ok(Self {
             description: scene.read("description", Value::text)?.unwrap_or_default().to_owned(),
             frames: scene.read("frames", |value| value.integer(0..=MAX_FRAMES))?.unwrap_or(DEFAULT_FRAMES),
-            inputs: inputs::parse(&scene.items("input"))?,
+            inputs: inputs::parse(&scene.items("input"), devices)?,
         })
     }
 

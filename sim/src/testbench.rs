@@ -20,7 +20,9 @@ use self::taps::{EACH_CYCLE, LIGHTS, STIMULUS, Tap};
 pub use self::wrapper::{TOP, sources};
 use crate::pins::keyboard::{Device, Keyboard};
 use crate::pins::monitor::{self, Monitor, Sight};
-use crate::pins::sram::{Sram, StuckLines};
+use crate::pins::sdram::Sdram;
+use crate::pins::sram::{self, Sram, StuckLines};
+use crate::pins::terminal::{self, Levels, Terminal};
 use crate::pins::{CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Waveform, keyboard};
 use crate::{Patch, Region, State};
 
@@ -37,6 +39,10 @@ const SWITCHES: Tap = STIMULUS.tap("switches");
 const BUTTONS: Tap = STIMULUS.tap("buttons");
 const DEVICE_LINES: Tap = STIMULUS.taps("device_clk", "device_dat");
 const PLL_LOCKED: Tap = STIMULUS.tap("pll_locked");
+const UART_RX: Tap = STIMULUS.tap("uart_rx");
+const SDRAM_WORD: Tap = STIMULUS.tap("sdram_word");
+const SDRAM_ANSWERS: Tap = STIMULUS.tap("sdram_answers");
+const UART_TX: Tap = EACH_CYCLE.tap("uart_tx");
 const PS2_PINS: Tap = EACH_CYCLE.taps("ps2_clk", "device_dat");
 const SEGMENTS: Tap = LIGHTS.taps("displays_0", "displays_7");
 const LEDS: Tap = LIGHTS.tap("leds");
@@ -51,6 +57,8 @@ pub struct Setup {
     /// Written into those registers at the first vertical sync. Without it, the run uses the pins alone.
     pub values: Option<BTreeMap<String, u32>>,
     pub stuck: StuckLines,
+    /// Nothing, if the design has no SDRAM.
+    pub sdram: Option<StuckLines>,
     pub keyboard: Keyboard,
 }
 
@@ -58,6 +66,9 @@ pub struct Setup {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Request {
     pub waveform: Waveform,
+    pub serial: Levels,
+    /// The mouse moves by this after the keyboard's bytes, and takes the socket to say so.
+    pub mouse: [i16; 2],
     /// Made after the frame, once the memory has been read.
     pub patches: Vec<Patch>,
     /// Cycles of this frame to write to an FST file.
@@ -65,7 +76,7 @@ pub struct Request {
 }
 
 impl Request {
-    /// Delivers the `input` for the next update. The keyboard's clock changes with `frame`, over its whole range.
+    /// Delivers the `input` for the next update. The senders' clocks change with `frame`, over their whole range.
     pub fn delivering(input: &Input, frame: u32) -> Self {
         let hz = keyboard::RATES_HZ[frame as usize % keyboard::RATES_HZ.len()];
         let mut waveform = keyboard::send(&input.bytes, INPUT_START, hz);
@@ -73,7 +84,8 @@ impl Request {
             [Change::Switches(input.switches), Change::Buttons(input.buttons)]
                 .map(|change| (INPUT_START, change)),
         );
-        Self { waveform, ..Self::default() }
+        let serial = terminal::send(&input.serial, INPUT_START, terminal::RATES[frame as usize % terminal::RATES.len()]);
+        Self { waveform, serial, mouse: input.mouse, ..Self::default() }
     }
 }
 
@@ -84,6 +96,8 @@ pub struct Observation {
     /// Its registers are read before the next input arrives.
     pub state: State,
     pub lights: Lights,
+    /// What the design sent to the terminal.
+    pub serial: Vec<u8>,
 }
 
 /// The design broke a rule of its pins, or stopped.
@@ -98,9 +112,11 @@ pub struct Bench {
     model: Model,
     setup: Setup,
     sram: Sram,
+    sdram: Option<Sdram>,
+    terminal: Terminal,
     monitor: Monitor,
     keyboard: Device,
-    /// The stimulus, without the SRAM's word and the keyboard's lines.
+    /// The stimulus, without the memories' words and the keyboard's lines.
     inputs: u64,
     half_cycles: u64,
     /// Cycles since this hardware frame began.
@@ -118,9 +134,11 @@ impl Bench {
         let mut bench = Self {
             model,
             sram: Sram::new(setup.stuck),
+            sdram: setup.sdram.map(Sdram::new),
+            terminal: Terminal::default(),
             monitor: Monitor::default(),
             keyboard: Device::new(setup.keyboard),
-            inputs: 0,
+            inputs: UART_RX.mask(),
             half_cycles: 0,
             cycle: 0,
             frame_start: 0,
@@ -128,34 +146,42 @@ impl Bench {
             setup,
         };
         bench.run_unlocked(PLL_LOCK_CYCLES);
-        bench.apply(Change::PllLocked(true));
+        bench.inputs |= PLL_LOCKED.mask();
         Ok(bench)
     }
 
     pub fn run_frame(&mut self, request: Request) -> Result<Observation, Violation> {
         (self.frame_start, self.cycle) = (self.now(), 0);
-        let result = self.play(request.waveform, request.trace);
-        self.model.stop_trace();
-        result.map_err(|cause| Violation { cause, cycle: Some(self.cycle) })?;
-
-        let state = State::default().with_registers(self.registers.clone()).with_memory(self.read_memory());
-        request.patches.into_iter().for_each(|patch| self.patch(patch));
-        let lights = self.model.on_demand();
-        let lights = Lights::from_pins(LEDS.read_wide(lights) as u32, SEGMENTS.read_wide(lights));
-        Ok(Observation { picture: self.monitor.picture().clone(), state, lights })
-    }
-
-    fn play(&mut self, mut waveform: Waveform, trace: Option<(Range<u32>, PathBuf)>) -> Result<(), String> {
+        let Request { mut waveform, serial, mouse, patches, trace } = request;
         waveform.sort_by_key(|(cycle, _)| *cycle);
         self.keyboard.type_in(self.frame_start, &waveform);
-        let mut changes = waveform.into_iter().peekable();
+        self.keyboard.move_mouse(self.frame_start + u64::from(INPUT_START), mouse);
+        let mut changes: Vec<(u32, Tap, u64)> = waveform.into_iter().filter_map(|(cycle, change)| {
+            stimulus_of(change).map(|(tap, value)| (cycle, tap, value))
+        }).collect();
+        changes.extend(serial.into_iter().map(|(cycle, level)| (cycle, UART_RX, level.into())));
+        changes.sort_by_key(|(cycle, ..)| *cycle);
+
+        let result = self.play(changes, trace).and_then(|()| self.end_frame());
+        self.model.stop_trace();
+        let serial = result.map_err(|cause| Violation { cause, cycle: Some(self.cycle) })?;
+
+        let state = State::default().with_registers(self.registers.clone()).with_memory(self.read_memory());
+        patches.into_iter().for_each(|patch| self.patch(patch));
+        let lights = self.model.on_demand();
+        let lights = Lights::from_pins(LEDS.read_wide(lights) as u32, SEGMENTS.read_wide(lights));
+        Ok(Observation { picture: self.monitor.picture().clone(), state, lights, serial })
+    }
+
+    fn play(&mut self, changes: Vec<(u32, Tap, u64)>, trace: Option<(Range<u32>, PathBuf)>) -> Result<(), String> {
+        let mut changes = changes.into_iter().peekable();
         let trace_edges = trace.as_ref().map_or([CYCLE_LIMIT; 2], |(cycles, _)| [cycles.start, cycles.end]);
         while self.cycle < CYCLE_LIMIT {
             if self.cycle == INPUT_START {
                 self.read_registers();
             }
-            while let Some((_, change)) = changes.next_if(|(cycle, _)| *cycle <= self.cycle) {
-                self.apply(change);
+            while let Some((_, tap, value)) = changes.next_if(|(cycle, ..)| *cycle <= self.cycle) {
+                self.inputs = tap.write(self.inputs, value);
             }
             match &trace {
                 Some((cycles, path)) if cycles.start == self.cycle && !self.model.start_trace(path) => {
@@ -168,7 +194,7 @@ impl Bench {
             let rest = self.keyboard.act(self.now()).min(CYCLE_LIMIT.into()) as u32;
             let events = changes
                 .peek()
-                .map(|(cycle, _)| *cycle)
+                .map(|(cycle, ..)| *cycle)
                 .into_iter()
                 .chain(trace_edges)
                 .chain([INPUT_START, self.cycle + rest]);
@@ -180,26 +206,42 @@ impl Bench {
             match self.run_locked(until)? {
                 Sight::Nothing => {}
                 Sight::Synced => self.write_registers()?,
-                Sight::Picture => return self.check_writes(),
+                Sight::Picture => return Ok(()),
             }
         }
         Err("VGA: no vertical sync for three frames".into())
     }
 
-    /// Runs to cycle `until`, or to the first thing that the monitor or the keyboard sees.
+    /// Gives what the terminal has received.
+    fn end_frame(&mut self) -> Result<Vec<u8>, String> {
+        self.check_writes()?;
+        self.sdram.iter().try_for_each(Sdram::check_deadlines).map_err(from("SDRAM"))?;
+        self.terminal.take(self.now()).map_err(from("UART"))
+    }
+
+    /// Runs to cycle `until`, or to the first thing that the monitor, the keyboard or the terminal sees.
     fn run_locked(&mut self, until: u32) -> Result<Sight, String> {
-        let (stimulus, ps2_pins) = (self.stimulus(), self.keyboard.last_seen());
+        let stimulus = self.stimulus();
+        let slow_pins = PS2_PINS.write(0, self.keyboard.last_seen().into()) | UART_TX.write(0, self.terminal.level().into());
         while self.cycle < until {
-            let outputs = self.model.cycle(SRAM_WORD.write(stimulus, self.sram.output().into()));
+            let answer = self.sdram.as_ref().and_then(Sdram::output);
+            let answer = answer.map_or(0, |word| SDRAM_WORD.write(SDRAM_ANSWERS.mask(), word.into()));
+            let outputs = self.model.cycle(SRAM_WORD.write(stimulus | answer, self.sram.output().into()));
             self.cycle += 1;
             for pins in outputs.edges {
                 self.half_cycles += 1;
-                self.sram.watch(self.half_cycles, pins).map_err(|cause| format!("SRAM: {cause}"))?;
+                self.sram.watch(self.half_cycles, pins & sram::PINS).map_err(from("SRAM"))?;
+            }
+            if let Some(sdram) = &mut self.sdram {
+                sdram.watch(outputs.cycle, outputs.edges[0]).map_err(from("SDRAM"))?;
             }
             let sight = self.monitor.watch(outputs.cycle & monitor::PINS)?;
-            let pins = PS2_PINS.read(outputs.cycle) as u8;
-            if sight != Sight::Nothing || pins != ps2_pins {
-                self.keyboard.watch(self.now(), pins).map_err(|cause| format!("PS/2: {cause}"))?;
+            let changed = (outputs.cycle ^ slow_pins) & (PS2_PINS.mask() | UART_TX.mask());
+            if sight != Sight::Nothing || changed != 0 {
+                self.keyboard.watch(self.now(), PS2_PINS.read(outputs.cycle) as u8).map_err(from("PS/2"))?;
+                if UART_TX.read(changed) == 1 {
+                    self.terminal.watch(self.now()).map_err(from("UART"))?;
+                }
                 return Ok(sight);
             }
         }
@@ -212,6 +254,8 @@ impl Bench {
         (self.cycle..until).for_each(|_| _ = self.model.cycle(stimulus));
         self.cycle = until;
         self.sram.interrupt();
+        self.sdram.iter_mut().for_each(Sdram::interrupt);
+        self.terminal.interrupt();
         self.monitor.lose_sync();
         self.keyboard.lose_host(self.now());
     }
@@ -223,15 +267,18 @@ impl Bench {
     fn stimulus(&self) -> u64 {
         DEVICE_LINES.write(self.inputs, self.keyboard.lines().into())
     }
+}
 
-    fn apply(&mut self, change: Change) {
-        let (tap, value) = match change {
-            Change::Switches(up) => (SWITCHES, up.into()),
-            Change::Buttons(pressed) => (BUTTONS, pressed.into()),
-            // The keyboard has these, and chooses their moment.
-            Change::Ps2Clock(_) | Change::Ps2Data(_) => return,
-            Change::PllLocked(locked) => (PLL_LOCKED, locked.into()),
-        };
-        self.inputs = tap.write(self.inputs, value);
+/// Nothing for the keyboard's lines, as it chooses their moment itself.
+fn stimulus_of(change: Change) -> Option<(Tap, u64)> {
+    match change {
+        Change::Switches(up) => Some((SWITCHES, up.into())),
+        Change::Buttons(pressed) => Some((BUTTONS, pressed.into())),
+        Change::PllLocked(locked) => Some((PLL_LOCKED, locked.into())),
+        Change::Ps2Clock(_) | Change::Ps2Data(_) => None,
     }
+}
+
+fn from(chip: &str) -> impl Fn(&str) -> String {
+    move |cause| format!("{chip}: {cause}")
 }

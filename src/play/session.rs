@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use sandgate_model::Picture;
-use sandgate_sim::Model;
+use sandgate_sim::{Devices, Model};
 use sandgate_sim::compile::Build;
 use sandgate_sim::editor::Editor;
 use sandgate_sim::engine::Simulation;
 use sandgate_sim::script::{MAX_FRAMES, Script, own_fields};
-use sandgate_sim::testbench::{MAX_BYTES_PER_FRAME, Request, Violation};
+use sandgate_sim::testbench::{Request, Violation};
 
 use crate::cli::EngineName;
 use crate::designs::Designs;
@@ -33,6 +33,8 @@ pub struct Session {
     pub frame: u32,
     /// Bytes that PS/2 has not had time for yet.
     typed: VecDeque<u8>,
+    /// How far the mouse has moved since it last reported.
+    moved: [i64; 2],
     resets: bool,
     /// With the RTL, the model still runs, for the panel and for saved states.
     rtl: Option<Simulation>,
@@ -58,7 +60,7 @@ impl Session {
             model,
             frame: 0,
             typed: VecDeque::new(),
-            resets: false,
+            moved: [0, 0], resets: false,
             rtl,
             shown: None,
         })
@@ -93,6 +95,10 @@ impl Session {
         self.typed.extend(bytes);
     }
 
+    pub fn move_mouse(&mut self, [dx, dy]: [i64; 2]) {
+        self.moved = [self.moved[0] + dx, self.moved[1] + dy];
+    }
+
     pub fn press_reset(&mut self) {
         self.resets = true;
     }
@@ -101,7 +107,14 @@ impl Session {
         let (last, frame) = (self.frame, self.frame + 1);
         let mut input = self.opened.scene.script.input_at(frame);
         self.typed.extend(&input.bytes);
-        input.bytes = self.typed.drain(..self.typed.len().min(MAX_BYTES_PER_FRAME)).collect();
+        self.move_mouse(input.mouse.map(i64::from));
+        let devices = self.opened.design.devices();
+        // The mouse waits for its turn in the socket, as it must not cut a key's bytes in two.
+        let has_turn = devices.mouse && self.typed.len() <= devices.bytes_per_frame(true);
+        let reach = if has_turn { Devices::MAX_MOVE.into() } else { 0 };
+        input.mouse = self.moved.map(|distance| distance.clamp(-reach, reach) as i16);
+        self.move_mouse(input.mouse.map(|distance| -i64::from(distance)));
+        input.bytes = self.typed.drain(..self.typed.len().min(devices.bytes_per_frame(false))).collect();
         input.buttons |= if std::mem::take(&mut self.resets) { RESET_BUTTONS } else { 0 };
         if !self.is_full() {
             self.recording

@@ -1,7 +1,8 @@
+use super::mouse::Mouse;
 use super::{ScanCodeReader, ScanCodeToEvent};
 use crate::kit::*;
 
-/// A PS/2 keyboard, from its two pins to key events.
+/// A PS/2 keyboard, from its two pins to key events. It can share its socket with a mouse.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Keyboard {
     about: About<Self>,
@@ -17,6 +18,11 @@ pub struct Keyboard {
     pub key: Signal<Out, Bits<9>>,
     /// No key can be trusted to be down.
     pub all_up: Signal<Out, Bit>,
+    /// The mouse has moved by `dx` and `dy`, which is upward.
+    pub moved: Signal<Out, Bit>,
+    pub dx: Signal<Out, Signed<9>>,
+    pub dy: Signal<Out, Signed<9>>,
+    mouse: Vec<Mouse>,
     clk_line: TristateBuffer<Bit>,
     dat_line: TristateBuffer<Bit>,
     reader: ScanCodeReader,
@@ -27,6 +33,10 @@ module!(Keyboard as "PS2_Keyboard");
 impl Keyboard {
     pub fn new() -> Self {
         Self { decoder: ScanCodeToEvent::new(), ..Self::default() }
+    }
+
+    pub fn or_mouse() -> Self {
+        Self { mouse: vec![Mouse::default()], ..Self::new() }
     }
 }
 
@@ -44,8 +54,26 @@ impl Logic for Keyboard {
         self.reader.ps2_clk.next = self.clk_line.read_data.val();
         self.reader.ps2_dat.next = self.dat_line.read_data.val();
 
-        self.decoder.reset.next = self.reset.val();
+        self.reader.enable.next = false;
         self.decoder.valid.next = self.reader.valid.val();
+        self.moved.next = false;
+        self.dx.next = 0.into();
+        self.dy.next = 0.into();
+        for i in 0..self.mouse.len() {
+            self.mouse[i].clock.next = self.clock.val();
+            self.mouse[i].reset.next = self.reset.val();
+            self.mouse[i].greeted.next = self.reader.greeted.val();
+            self.mouse[i].valid.next = self.reader.valid.val();
+            self.mouse[i].code.next = self.reader.code.val();
+            self.mouse[i].lost.next = self.reader.lost.val();
+            self.reader.enable.next = self.mouse[i].enable.val();
+            self.decoder.valid.next = self.reader.valid.val() && !self.mouse[i].claims.val();
+            self.moved.next = self.mouse[i].moved.val();
+            self.dx.next = self.mouse[i].dx.val();
+            self.dy.next = self.mouse[i].dy.val();
+        }
+
+        self.decoder.reset.next = self.reset.val();
         self.decoder.code.next = self.reader.code.val();
         self.pressed.next = self.decoder.changed.val() && !self.decoder.is_up.val();
         self.released.next = self.decoder.changed.val() && self.decoder.is_up.val();

@@ -3,6 +3,7 @@ use crate::kit::*;
 
 const RESET: u64 = 0xFF;
 const RESEND: u64 = 0xFE;
+const ENABLE: u64 = 0xF4;
 const ACKNOWLEDGED: u64 = 0xFA;
 const SELF_TEST_PASSED: u64 = 0xAA;
 /// What a keyboard itself sends when it has lost a key.
@@ -34,7 +35,15 @@ pub struct ScanCodeReader {
     /// `code` is new in this cycle.
     pub valid: Signal<Out, Bit>,
     pub code: Signal<Out, Bits<8>>,
+    /// With `valid`: the code stands for a byte that was lost.
+    pub lost: Signal<Out, Bit>,
+    /// The device has answered the reset with its announcement.
+    pub greeted: Signal<Out, Bit>,
+    /// Sends the command that makes a mouse report.
+    pub enable: Signal<In, Bit>,
     port: Ps2Port,
+    was_lost: Reg<Bit>,
+    was_greeted: Reg<Bit>,
     greeting: Reg<Greeting>,
     /// The last command asked for a byte again, and that byte is still due.
     asked_again: Reg<Bit>,
@@ -43,15 +52,17 @@ pub struct ScanCodeReader {
     done: Reg<Bit>,
     result: Reg<Bits<8>>,
 }
-module!(ScanCodeReader as "PS2_ScanCodeReader", RESET, RESEND, ACKNOWLEDGED, SELF_TEST_PASSED, OVERRUN);
+module!(ScanCodeReader as "PS2_ScanCodeReader", RESET, RESEND, ENABLE, ACKNOWLEDGED, SELF_TEST_PASSED, OVERRUN);
 
 impl Logic for ScanCodeReader {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, greeting, asked_again, send, command, done, result);
+        dff_setup!(self, clock, greeting, asked_again, send, command, done, result, was_lost, was_greeted);
         clock!(self, clock, port);
         self.valid.next = self.done.q.val();
         self.code.next = self.result.q.val();
+        self.lost.next = self.was_lost.q.val();
+        self.greeted.next = self.was_greeted.q.val();
         self.pull_clk.next = self.port.pull_clk.val();
         self.pull_dat.next = self.port.pull_dat.val();
         self.port.reset.next = self.reset.val();
@@ -62,6 +73,8 @@ impl Logic for ScanCodeReader {
 
         self.send.d.next = false;
         self.done.d.next = false;
+        self.was_lost.d.next = false;
+        self.was_greeted.d.next = false;
         if self.port.received.val() {
             self.asked_again.d.next = false;
             self.done.d.next = true;
@@ -69,10 +82,12 @@ impl Logic for ScanCodeReader {
             if self.asked_again.q.val() && self.port.data.val() == RESEND {
                 comment!("The request was damaged too.");
                 self.result.d.next = OVERRUN.into();
+ self.was_lost.d.next = true;
             } else if self.greeting.q.val() == Greeting::Pending {
                 comment!("The answers to the reset say nothing about keys.");
                 self.done.d.next =
                     self.port.data.val() != ACKNOWLEDGED && self.port.data.val() != SELF_TEST_PASSED;
+                self.was_greeted.d.next = self.port.data.val() == SELF_TEST_PASSED;
                 if self.port.data.val() != ACKNOWLEDGED {
                     self.greeting.d.next = Greeting::Over;
                 }
@@ -93,6 +108,11 @@ impl Logic for ScanCodeReader {
             self.asked_again.d.next = false;
             self.done.d.next = true;
             self.result.d.next = OVERRUN.into();
+ self.was_lost.d.next = true;
+        }
+        if self.enable.val() {
+            self.send.d.next = true;
+            self.command.d.next = ENABLE.into();
         }
 
         if self.reset.val() {

@@ -37,6 +37,13 @@ impl<'a> Value<'a> {
             .ok_or_else(|| self.must_be("from 0 to 1, such as 0.75, \"3/4\" or \"75%\""))
     }
 
+    /// A number such as -1.5 or "1/3".
+    pub fn number(self, range: RangeInclusive<f64>) -> Result<f64, InputError> {
+        self.ratio()
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| self.must_be(format!("a number from {} to {}", range.start(), range.end())))
+    }
+
     /// The meaning of one of these words.
     pub fn word<T: Copy>(self, kind: &str, words: &[(&str, T)]) -> Result<T, InputError> {
         let text = self.spelling().map_or_else(|| self.text(), Ok)?;

@@ -95,6 +95,12 @@ impl Difference {
         Self::new("lights", format!("the board shows {rtl}, but the model {model}")).between(model, rtl)
     }
 
+    pub(crate) fn of_serial(model: &[u8], rtl: &[u8]) -> Option<Self> {
+        let [model, rtl] = [model, rtl].map(|bytes| bytes.escape_ascii().to_string());
+        let words = format!("the terminal got \"{rtl}\", but the model sent \"{model}\"");
+        (model != rtl).then(|| Self::new("serial", words).between(model, rtl))
+    }
+
     pub(crate) fn of_pins(Violation { cause, cycle }: &Violation) -> Self {
         let when = cycle.map(|cycle| format!(" (cycle {cycle} of the frame)")).unwrap_or_default();
         let difference =

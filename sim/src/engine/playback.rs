@@ -103,6 +103,10 @@ impl Engine for Playback<'_> {
         self.now.lights.clone()
     }
 
+    fn serial(&self) -> Vec<u8> {
+        self.now.serial.clone()
+    }
+
     fn picture(&mut self) -> Result<Picture, Failure> {
         if !self.scene.layout.shows_late() {
             return Ok(self.now.picture.clone());

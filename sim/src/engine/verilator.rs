@@ -28,6 +28,8 @@ pub struct Simulator {
     pub registers: Vec<StateRegister>,
     pub seed: u16,
     pub stuck: StuckLines,
+    /// Nothing, if the design has no SDRAM.
+    pub sdram: Option<StuckLines>,
     pub keyboard: Keyboard,
 }
 
@@ -39,6 +41,7 @@ impl Simulator {
             registers: project.state.clone(),
             seed: 0,
             stuck: StuckLines::default(),
+            sdram: project.wiring.has("sdram").then(StuckLines::default),
             keyboard: Keyboard::default(),
         })
     }
@@ -51,16 +54,21 @@ impl Simulator {
                 "`{name}` must be both a `Reg::holding` and in the model's state"
             )));
         }
+        let regions = scene.layout.regions();
+        let words: usize = regions.iter().map(|region| region.words()).sum();
+        if words != start.memory.len() || !regions.iter().all(|region| region.exists(self.sdram.is_some())) {
+            return Err(ToolError("the layout's regions must be in the core's memories, and hold the model's words".into()));
+        }
         self.launch(Setup {
-            regions: scene.layout.regions(),
+            regions,
             values: Some(start.registers.clone()).filter(|values| *values != scene.power_up.registers),
             ..self.setup()
         })
     }
 
     pub(crate) fn setup(&self) -> Setup {
-        let Self { library, registers, seed, stuck, keyboard, .. } = self.clone();
-        Setup { library, seed, regions: Vec::new(), registers, values: None, stuck, keyboard }
+        let Self { library, registers, seed, stuck, sdram, keyboard, .. } = self.clone();
+        Setup { library, seed, regions: Vec::new(), registers, values: None, stuck, sdram, keyboard }
     }
 
     pub(crate) fn launch(&self, setup: Setup) -> Result<Simulation, ToolError> {

@@ -1,4 +1,4 @@
-//! A PS/2 keyboard. These functions make the waveforms of keys, and `device` plays them as the host allows.
+//! A PS/2 keyboard, or a mouse in its place. These functions make the waveforms of keys, and `device` plays them as the host allows.
 
 mod burst;
 mod device;
@@ -31,6 +31,8 @@ pub enum Keyboard {
     /// Sends keys while the lines are free, and never takes a command.
     Deaf,
     Absent,
+    /// A mouse from power-up on. It is swapped for an ordinary keyboard when there is a key to send.
+    Mouse,
 }
 
 /// Start bit, eight data bits from the lowest, odd parity, stop bit.

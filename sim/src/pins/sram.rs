@@ -13,6 +13,7 @@ const DATA_SHIFT: u32 = DATA.trailing_zeros();
 const DRIVEN: u64 = EACH_EDGE.tap("sram_driven").mask();
 const WE_N: u64 = EACH_EDGE.tap("sram_we_n").mask();
 const OE_N: u64 = EACH_EDGE.tap("sram_oe_n").mask();
+pub(crate) const PINS: u64 = ADDRESS | DATA | DRIVEN | WE_N | OE_N;
 const IDLE: u64 = WE_N | OE_N;
 
 const CYCLE: u64 = 2;
@@ -27,8 +28,13 @@ pub struct StuckLines {
 }
 
 /// Masks to AND and then OR with a bus.
-fn masks(stuck: Option<(u8, bool)>) -> (usize, usize) {
+pub(super) fn masks(stuck: Option<(u8, bool)>) -> (usize, usize) {
     stuck.map_or((usize::MAX, 0), |(line, level)| (!(1 << line), usize::from(level) << line))
+}
+
+/// What a word holds at power-up.
+pub(super) fn garbage(address: usize) -> u16 {
+    ((address as u32 + 1).wrapping_mul(0x9E37_79B9) >> 13) as u16
 }
 
 pub struct Sram {
@@ -48,10 +54,8 @@ pub struct Sram {
 impl Sram {
     /// Powers up full of garbage.
     pub fn new(stuck: StuckLines) -> Self {
-        let garbage: Vec<u16> =
-            (1..=WORDS as u32).map(|address| (address.wrapping_mul(0x9E37_79B9) >> 13) as u16).collect();
         Self {
-            words: garbage.try_into().expect("one word for each address"),
+            words: Vec::from_iter((0..WORDS).map(garbage)).try_into().expect("one word for each address"),
             address_masks: masks(stuck.address),
             data_masks: masks(stuck.data),
             pins: IDLE,

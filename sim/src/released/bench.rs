@@ -53,6 +53,7 @@ impl Setup {
             registers: state_registers(),
             values: self.controls.map(|controls| sand::registers(&controls).registers),
             stuck: self.stuck,
+            sdram: None,
             keyboard: Keyboard::default(),
         }
     }
@@ -76,7 +77,7 @@ impl Request {
 
     pub(super) fn upgrade(self, width: CellWidth) -> testbench::Request {
         let patches = sand::patches(&self.paint, width);
-        testbench::Request { waveform: self.waveform, patches, trace: self.trace }
+        testbench::Request { waveform: self.waveform, patches, trace: self.trace, ..Default::default() }
     }
 }
 

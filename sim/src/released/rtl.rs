@@ -52,6 +52,7 @@ impl Simulator {
             registers: state_registers(),
             seed,
             stuck,
+            sdram: None,
             keyboard: Keyboard::default(),
         }
     }

@@ -49,7 +49,7 @@ impl Scene {
         let root = root(&document)?;
         root.read("design", |design| design.word("design", &[(sandgate_gen::sand::NAME, ())]))?;
         let rules = rules.cloned().map_or_else(|| own_rules(&root, folder), Ok)?;
-        Ok(Self::of(Script::read(&root)?, Stage::read(&root, folder, rules)?))
+        Ok(Self::of(Script::read(&root, Default::default())?, Stage::read(&root, folder, rules)?))
     }
 
     /// The rule file that a scene names, unless its rules are built in or inside it.

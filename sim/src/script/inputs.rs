@@ -6,10 +6,9 @@ use sandgate_model::Input;
 use sandgate_rules::InputError;
 use sandgate_rules::document::{Table, Value};
 
-use super::MAX_FRAMES;
-use crate::testbench::MAX_BYTES_PER_FRAME;
+use super::{Devices, MAX_FRAMES};
 
-const FIELDS: [&str; 9] = [
+const FIELDS: [&str; 11] = [
     "frame",
     "release",
     "press",
@@ -19,9 +18,11 @@ const FIELDS: [&str; 9] = [
     "switch_down",
     "button_press",
     "button_release",
+    "mouse",
+    "serial",
 ];
 
-pub(super) fn parse(items: &[Value]) -> Result<BTreeMap<u32, Input>, InputError> {
+pub(super) fn parse(items: &[Value], devices: Devices) -> Result<BTreeMap<u32, Input>, InputError> {
     let mut entries = Vec::new();
     for item in items {
         let table = item.table(&FIELDS)?;
@@ -47,21 +48,36 @@ pub(super) fn parse(items: &[Value]) -> Result<BTreeMap<u32, Input>, InputError>
         let presses = pressed.iter().chain(&tapped).flat_map(|key| key.press());
         let now: Vec<u8> = released.iter().flat_map(|key| key.release()).chain(presses).chain(raw).collect();
         let next: Vec<u8> = tapped.iter().flat_map(|key| key.release()).collect();
-        for (at, bytes) in [(frame, now), (frame + 1, next)] {
+        let (mouse, serial) = (mouse(&table, devices)?, serial(&table, devices)?);
+        for (at, bytes, mouse, serial) in [(frame, now, mouse, serial), (frame + 1, next, [0, 0], Vec::new())] {
             let input = timeline.entry(at).or_default();
             (input.switches, input.buttons) = (switches, buttons as u8);
             input.bytes.extend(bytes);
-            if input.bytes.len() > MAX_BYTES_PER_FRAME {
-                return Err(table.whole.error(format!(
-                    "frame {at} would carry {} keyboard bytes, and PS/2 has time for {MAX_BYTES_PER_FRAME}; spread them over more frames",
-                    input.bytes.len()
-                )));
-            }
+            input.serial.extend(serial);
+            input.mouse = [input.mouse[0] + mouse[0], input.mouse[1] + mouse[1]];
+            devices.check(input).map_err(|cause| table.whole.error(format!("frame {at} {cause}")))?;
         }
     }
     // No update can follow the last frame, and no scene could name it.
     timeline.remove(&(MAX_FRAMES + 1));
     Ok(timeline)
+}
+
+fn mouse(table: &Table, devices: Devices) -> Result<[i16; 2], InputError> {
+    match table.get("mouse") {
+        Some(mouse) if !devices.mouse => Err(mouse.error("this scene's design has no mouse")),
+        Some(mouse) => mouse.array(|distance| distance.integer(-Devices::MAX_MOVE..=Devices::MAX_MOVE)),
+        None => Ok([0, 0]),
+    }
+}
+
+/// Texts and single bytes.
+fn serial(table: &Table, devices: Devices) -> Result<Vec<u8>, InputError> {
+    if let Some(serial) = table.get("serial").filter(|_| !devices.terminal) {
+        return Err(serial.error("this scene's design has no serial line"));
+    }
+    let bytes = |item: Value| item.text().map(|text| text.as_bytes().to_vec()).or_else(|_| item.integer(0..=u8::MAX).map(|byte| vec![byte]));
+    Ok(table.items("serial").into_iter().map(bytes).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// A bit for each number in a field that lists switches or buttons.
@@ -77,6 +93,8 @@ pub(super) fn to_toml(timeline: &BTreeMap<u32, Input>) -> String {
         };
         let lists: [(&str, Vec<String>); _] = [
             ("bytes", now.bytes.iter().map(|byte| format!("{byte:#04X}")).collect()),
+            ("serial", now.serial.iter().map(|byte| format!("{byte:#04X}")).collect()),
+            ("mouse", now.mouse.iter().filter(|_| now.mouse != [0, 0]).map(i16::to_string).collect()),
             ("switch_up", numbers(now.switches & !before.switches)),
             ("switch_down", numbers(before.switches & !now.switches)),
             ("button_press", numbers((now.buttons & !before.buttons).into())),

@@ -2,10 +2,15 @@
 module VGA_PLL (
     input  wire inclk0,
     output wire c0,
+    output reg  early_0,
     output wire locked
 );
 
     assign c0 = inclk0;
     assign locked = bench.pll_locked;
+
+    // Simulation has no phases. In place of a clock, this is a pattern by which the SDRAM can tell that it gets one.
+    initial early_0 = 1'b0;
+    always @(posedge inclk0) early_0 <= !early_0;
 
 endmodule

@@ -1,6 +1,7 @@
 //! The design's state, reached other than through its pins.
 
 use super::{Bench, TOP};
+use crate::layout::Place;
 use crate::pins::sram::WORDS;
 use crate::{Patch, Region};
 
@@ -27,15 +28,21 @@ impl Bench {
         }
     }
 
-    fn memory_of(&mut self, _: Region) -> &mut [u16] {
-        let start = self.sram.last_written() / BANK_WORDS * BANK_WORDS;
-        &mut self.sram.words()[start..]
+    fn memory_of(&mut self, region: Region) -> &mut [u16] {
+        match region.place {
+            Place::SramBank => {
+                let start = self.sram.last_written() / BANK_WORDS * BANK_WORDS;
+                &mut self.sram.words()[start..]
+            }
+            Place::Sram(start) => &mut self.sram.words()[start..],
+            Place::Sdram => self.sdram.as_mut().expect("`Simulator::start` has checked").words(),
+        }
     }
 
     /// A stray write beside a bank's rows would never show in them.
     pub(super) fn check_writes(&mut self) -> Result<(), String> {
         let (writes, words) =
-            (self.sram.take_writes(), self.setup.regions.iter().map(|region| region.words()).sum::<usize>());
+            (self.sram.take_writes(), self.setup.regions.iter().filter(|region| region.place == Place::SramBank).map(|region| region.words()).sum::<usize>());
         if writes == words || words == 0 {
             Ok(())
         } else {

@@ -10,7 +10,7 @@ module bench (
     // Logic fed straight from an input would be evaluated on both edges.
 @STIMULUS@
     wire [3:0] buttons_n = ~buttons;
-    wire [15:0] sram_dq;
+    wire [15:0] sram_dq, sdram_dq;
 
     // Either end may pull a PS/2 line low. In Verilator a host that drives it high wins, and so shows.
     wire ps2_clk = device_clk ? 1'bz : 1'b0;
@@ -28,6 +28,10 @@ module bench (
     assign sram_dq = answering ? sram_word : 16'bz;
     wire sram_driven = answering ? sram_dq != sram_word : sram_dq !== 16'bz;
     wire [15:0] sram_written = sram_driven ? sram_dq : 16'd0;
+
+    assign sdram_dq = sdram_answers ? sdram_word : 16'bz;
+    wire sdram_driven = @HAS_SDRAM@ && (sdram_answers ? sdram_dq != sdram_word : sdram_dq !== 16'bz);
+    wire [15:0] sdram_written = sdram_driven ? sdram_dq : 16'd0;
 
     assign each_cycle = @EACH_CYCLE@;
     assign each_edge = @EACH_EDGE@;

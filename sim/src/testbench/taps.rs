@@ -9,6 +9,9 @@ pub const STIMULUS: Word = Word(&[
     ("device_clk", 1),
     ("device_dat", 1),
     ("pll_locked", 1),
+    ("uart_rx", 1),
+    ("sdram_word", 16),
+    ("sdram_answers", 1),
 ]);
 
 /// Read after every rising edge. The order is part of `Monitor::watch`'s released interface.
@@ -23,6 +26,15 @@ pub const EACH_CYCLE: Word = Word(&[
     ("ps2_dat", 1),
     ("device_clk", 1),
     ("device_dat", 1),
+    ("uart_tx", 1),
+    ("sdram_clk", 1),
+    ("sdram_cke", 1),
+    ("sdram_we_n", 1),
+    ("sdram_cas_n", 1),
+    ("sdram_ras_n", 1),
+    ("sdram_bank", 2),
+    ("sdram_address", 12),
+    ("sdram_dqm", 2),
 ]);
 
 /// Read after both edges. The order is part of `Sram::watch`'s released interface.
@@ -31,7 +43,7 @@ pub const EACH_EDGE: Word = Word(&[
     ("sram_written", 16),
     ("sram_driven", 1),
     ("sram_we_n", 1),
-    ("sram_oe_n", 1),
+    ("sram_oe_n", 1), ("sdram_written", 16), ("sdram_driven", 1),
 ]);
 
 /// Read once a frame.

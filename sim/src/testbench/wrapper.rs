@@ -27,10 +27,9 @@ pub fn sources(project: &Project) -> Files {
 
 /// The source of a program that trains the C++ compiler on a design.
 pub(crate) fn training() -> String {
-    let [word, idle, locked] =
-        [STIMULUS.tap("sram_word"), STIMULUS.taps("device_clk", "device_dat"), STIMULUS.tap("pll_locked")];
-    let constants = [("SRAM_WORD", word), ("LINES_IDLE", idle), ("PLL_LOCKED", locked)];
-    constants.map(|(name, tap)| format!("#define {name} {}ull\n", tap.mask())).concat()
+    let idle = STIMULUS.taps("device_clk", "device_dat").mask() | STIMULUS.tap("uart_rx").mask();
+    let constants = [("SRAM_WORD", STIMULUS.tap("sram_word").mask()), ("LINES_IDLE", idle), ("PLL_LOCKED", STIMULUS.tap("pll_locked").mask())];
+    constants.map(|(name, mask)| format!("#define {name} {mask}ull\n")).concat()
         + include_str!("training.cpp")
 }
 
@@ -50,6 +49,7 @@ fn bench(wiring: &Wiring) -> String {
     include_str!("bench.v")
         .replace("@STIMULUS@", &indented(registers.chain([latch])))
         .replace("@BOARD@", &indented(board(wiring)))
+        .replace("@HAS_SDRAM@", &level(wiring.has("sdram"), 1))
         .replace("@EACH_CYCLE@", &EACH_CYCLE.packed())
         .replace("@EACH_EDGE@", &EACH_EDGE.packed())
         .replace("@LIGHTS@", &LIGHTS.packed())
@@ -75,7 +75,8 @@ fn board(wiring: &Wiring) -> impl Iterator<Item = String> {
         }
         _ => None,
     });
-    pins.chain([instance]).chain(signals).chain([format!("wire stray = 1'b0{};", String::from_iter(strays))])
+    let early = wiring.early_clock().map_or(level(false, 1), |wire| part(&wire.port, &wire.bits));
+    pins.chain([instance, format!("wire sdram_clk = {early};")]).chain(signals).chain([format!("wire stray = 1'b0{};", String::from_iter(strays))])
 }
 
 fn connection(wiring: &Wiring, port: &Port) -> String {
@@ -85,7 +86,7 @@ fn connection(wiring: &Wiring, port: &Port) -> String {
     let mut wires: Vec<&Wire> = wiring.wires.iter().filter(|wire| wire.port == port.name).collect();
     wires.sort_by_key(|wire| wire.bits.start);
     let source = |wire: &Wire| match wire.carries {
-        Carried::Oscillator => "clock".to_owned(),
+        Carried::Oscillator | Carried::EarlyClock => "clock".to_owned(),
         Carried::Level(is_high) => level(is_high, wire.bits.len()),
         Carried::Signal(signal, _) if signal.width == wire.bits.len() => signal.name.to_owned(),
         Carried::Signal(signal, low) => part(signal.name, &(low..low + wire.bits.len())),

@@ -32,7 +32,7 @@ impl Draft {
         let rules =
             Source::in_scene(&root, folder, &RuleSet::KIND)?.map(|source| source.parse(RuleSet::parse));
         let stage = Stage::read(&root, folder, rules.transpose()?.unwrap_or_default())?;
-        Ok(Self { script: Script::read(&root)?, stage })
+        Ok(Self { script: Script::read(&root, Default::default())?, stage })
     }
 
     pub fn to_toml(&self) -> String {

@@ -85,6 +85,7 @@ impl<const W: usize> Logic for KeyboardController<W> {
         self.keys.chose.next = self.chose.q.val();
         self.keys.element.next = self.element.q.val();
         self.keys.source.next = self.source.q.val();
+        self.reader.enable.next = false;
         self.reader.reset.next = self.reset.val();
         self.reader.ps2_clk.next = self.ps2_clk.val();
         self.reader.ps2_dat.next = self.ps2_dat.val();

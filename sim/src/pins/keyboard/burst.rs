@@ -15,11 +15,18 @@ pub struct Burst {
     pub changes: Waveform,
     /// Nothing, unless it is exactly one sound frame.
     pub byte: Option<u8>,
+    pub is_mouse: bool,
 }
 
 impl Burst {
     pub fn of(byte: u8, due: u64, hz: u32) -> Self {
-        Self { due, changes: send_bits(&frame(byte), 0, hz), byte: Some(byte) }
+        Self { due, changes: send_bits(&frame(byte), 0, hz), byte: Some(byte), is_mouse: false }
+    }
+
+    /// A mouse's report of a move, in which y grows downward.
+    pub fn report([dx, dy]: [i16; 2], due: u64, hz: u32) -> [Self; 3] {
+        let status = 0x08 | u8::from(dx < 0) << 4 | u8::from(dy > 0) << 5;
+        [status, dx as u8, (-dy) as u8].map(|byte| Self { is_mouse: true, ..Self::of(byte, due, hz) })
     }
 
     /// `waveform` is in order, and timed from cycle `start`.
@@ -29,7 +36,7 @@ impl Burst {
         let bursts = changes.chunk_by(|(a, _), (b, _)| b - a <= PAUSE).map(|burst| {
             let first = burst[0].0;
             let changes = burst.iter().map(|(cycle, change)| (cycle - first, *change)).collect();
-            Self { due: start + u64::from(first), byte: decode(&changes), changes }
+            Self { due: start + u64::from(first), byte: decode(&changes), changes, is_mouse: false }
         });
         bursts.collect()
     }

@@ -1,4 +1,4 @@
-//! The keyboard's side of the protocol. It runs only when a pin changes or its own next change is due, and counts
+//! The device's side of the protocol. It runs only when a pin changes or its own next change is due, and counts
 //! cycles from power-up.
 
 use std::collections::VecDeque;
@@ -20,6 +20,8 @@ const fn pin(name: &str) -> u32 {
 
 const RESET: u8 = 0xFF;
 const RESEND: u8 = 0xFE;
+const ENABLE: u8 = 0xF4;
+const MOUSE_ID: u8 = 0x00;
 const ACKNOWLEDGED: u8 = 0xFA;
 const SELF_TEST_PASSED: u8 = 0xAA;
 const OVERRUN: u8 = 0x00;
@@ -61,6 +63,10 @@ pub struct Device {
     keys: VecDeque<Burst>,
     /// When a keyboard that waits to be spoken to next says so.
     announces_at: Option<u64>,
+    /// Whichever has something to say is plugged in.
+    is_mouse: bool,
+    /// A mouse reports nothing until it is enabled.
+    is_enabled: bool,
     last_sent: Option<u8>,
     repeats: bool,
     seen: u8,
@@ -82,6 +88,8 @@ impl Device {
                 Keyboard::Late => Some(LATE_BY),
                 _ => None,
             },
+            is_mouse: kind == Keyboard::Mouse,
+            is_enabled: false,
             last_sent: None,
             repeats: false,
             seen: BOTH << OWN_LINES | BOTH,
@@ -102,8 +110,15 @@ impl Device {
 
     /// Queues the PS/2 changes of `waveform`, which is in order and timed from cycle `start`.
     pub fn type_in(&mut self, start: u64, waveform: &Waveform) {
+        self.keys.retain(|burst| !burst.is_mouse || self.is_enabled);
         if self.kind != Keyboard::Absent {
             self.keys.extend(Burst::cut(waveform, start));
+        }
+    }
+
+    pub fn move_mouse(&mut self, due: u64, by: [i16; 2]) {
+        if self.kind != Keyboard::Absent && by != [0, 0] {
+            self.keys.extend(Burst::report(by, due, HZ));
         }
     }
 
@@ -178,8 +193,16 @@ impl Device {
     }
 
     fn next_due(&self) -> Option<u64> {
-        let bursts = self.urgent.front().into_iter().chain(self.keys.front());
+        let bursts = self.urgent.front().into_iter().chain(self.keys.front().filter(|burst| !self.holds_back(burst)));
         bursts.map(|burst| burst.due).chain(self.announces_at).min()
+    }
+
+    fn holds_back(&self, burst: &Burst) -> bool {
+        burst.is_mouse && self.is_mouse && !self.is_enabled
+    }
+
+    fn announcement(&self, now: u64) -> impl Iterator<Item = Burst> + use<> {
+        [SELF_TEST_PASSED].into_iter().chain(self.is_mouse.then_some(MOUSE_ID)).map(move |byte| Burst::of(byte, now, HZ))
     }
 
     fn send_next(&mut self, now: u64) {
@@ -189,6 +212,10 @@ impl Device {
                 self.announces_at = Some(now + ANNOUNCES_EVERY);
                 self.urgent.push_back(Burst::of(SELF_TEST_PASSED, now, HZ));
             }
+        }
+        if self.urgent.is_empty() && self.keys.front().is_some_and(|next| next.due <= now && next.is_mouse != self.is_mouse) {
+            (self.is_mouse, self.is_enabled) = (!self.is_mouse, false);
+            self.urgent = self.announcement(now).collect();
         }
         let Some(burst) =
             self.urgent.pop_front().or_else(|| self.keys.pop_front_if(|burst| burst.due <= now))
@@ -263,9 +290,10 @@ impl Device {
     fn obey(&mut self, command: u8, now: u64) {
         let answer = |byte| Burst::of(byte, now, HZ);
         (self.announces_at, self.repeats) = (None, command == RESEND);
+        self.is_enabled = command == ENABLE || self.is_enabled && command != RESET;
         match command {
             _ if self.kind == Keyboard::Mute => {}
-            RESET => self.urgent = [ACKNOWLEDGED, SELF_TEST_PASSED].map(answer).into(),
+            RESET => self.urgent = [answer(ACKNOWLEDGED)].into_iter().chain(self.announcement(now)).collect(),
             // A waveform that was no sound frame does not tell which byte it stood for.
             RESEND => self.urgent.push_front(answer(self.last_sent.unwrap_or(OVERRUN))),
             _ => self.urgent.push_front(answer(ACKNOWLEDGED)),

@@ -1,0 +1,106 @@
+use crate::kit::*;
+
+const SELF_TEST_PASSED: u64 = 0xAA;
+const MOUSE_ID: u64 = 0x00;
+const ACKNOWLEDGED: u64 = 0xFA;
+/// A report is given up after 5 ms without its next byte, which leaves time to ask for one again.
+const PATIENCE: u64 = 252_000;
+
+/// What the next byte is taken for.
+#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+enum Next {
+    ScanCode,
+    Identity,
+    Acknowledgement,
+    Status,
+    Across,
+    Upward,
+}
+
+/// Tells a mouse from a keyboard in the same socket, and reads its reports. Both announce themselves with AA, but only a
+/// mouse follows that with 00. It is then silent until it is enabled.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Mouse {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    /// The device answered the reset with AA, which does not come as a `code`.
+    pub greeted: Signal<In, Bit>,
+    /// `code` is new in this cycle.
+    pub valid: Signal<In, Bit>,
+    pub code: Signal<In, Bits<8>>,
+    /// With `valid`: the code stands for a byte that was lost.
+    pub lost: Signal<In, Bit>,
+    /// Asks for the command that enables a mouse.
+    pub enable: Signal<Out, Bit>,
+    /// `code` is part of a report, and not for the keyboard's decoder.
+    pub claims: Signal<Out, Bit>,
+    /// `dx` and `dy` are new in this cycle.
+    pub moved: Signal<Out, Bit>,
+    pub dx: Signal<Out, Signed<9>>,
+    /// Upward.
+    pub dy: Signal<Out, Signed<9>>,
+    expects: Reg<Next>,
+    waited: Reg<Bits<18>>,
+    overflowed: Reg<Bit>,
+    across: Reg<Bits<9>>,
+    upward: Reg<Bits<9>>,
+    enabling: Reg<Bit>,
+    reported: Reg<Bit>,
+    in_report: Signal<Local, Bit>,
+}
+module!(Mouse as "PS2_Mouse", SELF_TEST_PASSED, MOUSE_ID, ACKNOWLEDGED, PATIENCE);
+
+impl Logic for Mouse {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, expects, waited, overflowed, across, upward, enabling, reported);
+        self.in_report.next = self.expects.q.val() == Next::Across || self.expects.q.val() == Next::Upward;
+        self.claims.next = self.in_report.val() || self.expects.q.val() == Next::Status;
+        self.enable.next = self.enabling.q.val();
+        self.moved.next = self.reported.q.val();
+        self.dx.next = signed_cast(self.across.q.val());
+        self.dy.next = signed_cast(self.upward.q.val());
+
+        self.enabling.d.next = false;
+        self.reported.d.next = false;
+        if self.in_report.val() {
+            self.waited.d.next = self.waited.q.val() + 1;
+            if self.waited.q.val() >= PATIENCE || (self.valid.val() && self.lost.val()) {
+                self.expects.d.next = Next::Status;
+            } else if self.valid.val() && self.expects.q.val() == Next::Across {
+                self.across.d.next = bits_of(self.across.q.val()).replace_bit(0, self.code.val());
+                self.waited.d.next = 0.into();
+                self.expects.d.next = Next::Upward;
+            } else if self.valid.val() {
+                self.upward.d.next = bits_of(self.upward.q.val()).replace_bit(0, self.code.val());
+                self.reported.d.next = !self.overflowed.q.val();
+                self.expects.d.next = Next::Status;
+            }
+        } else if self.greeted.val() || (self.valid.val() && self.code.val() == SELF_TEST_PASSED) {
+            comment!("As a status this would mean an overflow, so no sound report is lost.");
+            self.expects.d.next = Next::Identity;
+        } else if self.valid.val() && self.expects.q.val() == Next::Status {
+            if self.code.val().get_bit(3) {
+                self.overflowed.d.next = self.code.val().get_bits::<2>(6).any();
+                self.across.d.next = self.across.q.val().replace_bit(8, self.code.val().get_bit(4));
+                self.upward.d.next = self.upward.q.val().replace_bit(8, self.code.val().get_bit(5));
+                self.waited.d.next = 0.into();
+                self.expects.d.next = Next::Across;
+            }
+        } else if self.valid.val() {
+            self.expects.d.next = Next::ScanCode;
+            if self.expects.q.val() == Next::Identity && self.code.val() == MOUSE_ID && !self.lost.val() {
+                self.enabling.d.next = true;
+                self.expects.d.next = Next::Acknowledgement;
+            } else if self.expects.q.val() == Next::Acknowledgement && self.code.val() == ACKNOWLEDGED {
+                self.expects.d.next = Next::Status;
+            }
+        }
+
+        if self.reset.val() {
+            self.expects.d.next = Next::ScanCode;
+            self.enabling.d.next = false;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+use super::{LAST_CYCLE, STOP_BIT};
+use crate::kit::*;
+
+/// Sends a byte at a time.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct UartTransmitter {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    /// While `ready`, sends `data`.
+    pub send: Signal<In, Bit>,
+    pub data: Signal<In, Bits<8>>,
+    pub tx: Signal<Out, Bit>,
+    resting: Reg<Bit>,
+    cycle: Reg<Bits<9>>,
+    bits_sent: Reg<Bits<4>>,
+    shifter: Reg<Bits<8>>,
+    line: Reg<Bit>,
+}
+module!(UartTransmitter as "UART_Transmitter", LAST_CYCLE, STOP_BIT);
+
+impl Logic for UartTransmitter {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, resting, cycle, bits_sent, shifter, line);
+        self.ready.next = self.resting.q.val();
+        self.tx.next = self.line.q.val();
+
+        if self.resting.q.val() {
+            if self.send.val() {
+                self.resting.d.next = false;
+                self.cycle.d.next = 0.into();
+                self.bits_sent.d.next = 0.into();
+                self.shifter.d.next = self.data.val();
+                self.line.d.next = false;
+            }
+        } else if self.cycle.q.val() < LAST_CYCLE {
+            self.cycle.d.next = self.cycle.q.val() + 1;
+        } else {
+            comment!("The ones that are shifted in make the stop bit.");
+            self.resting.d.next = self.bits_sent.q.val() >= STOP_BIT;
+            self.cycle.d.next = 0.into();
+            self.bits_sent.d.next = self.bits_sent.q.val() + 1;
+            self.shifter.d.next = (self.shifter.q.val() >> 1).replace_bit(7, true);
+            self.line.d.next = self.shifter.q.val().get_bit(0);
+        }
+
+        if self.reset.val() {
+            self.resting.d.next = true;
+            self.line.d.next = true;
+        }
+    }
+}
