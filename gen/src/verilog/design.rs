@@ -133,12 +133,12 @@ impl Design {
     /// The top module, and each that has an instance somewhere below it.
     pub fn used_modules(&self) -> impl Iterator<Item = &Module> {
         let mut used = BTreeSet::from([self.modules.len() - 1]);
-        self.modules.iter().enumerate().rev().filter_map(move |(id, module)| {
-            used.contains(&id).then(|| {
+        for (id, module) in self.modules.iter().enumerate().rev() {
+            if used.contains(&id) {
                 used.extend(module.instances.iter().map(|instance| instance.module));
-                module
-            })
-        })
+            }
+        }
+        used.into_iter().map(|id| &self.modules[id])
     }
 
     pub fn ports(&self) -> Vec<Port> {

@@ -16,6 +16,7 @@ pub struct Atom {
     pub note: Option<Note>,
 }
 
+#[derive(Default)]
 pub struct Scope {
     pub instance: String,
     pub logic: Verilog,
@@ -45,7 +46,8 @@ impl Scope {
     pub fn of(top: &dyn Block) -> Self {
         let mut walk = Walk::default();
         top.accept("top", &mut walk);
-        walk.open.pop().expect("a block opens a scope")
+        // A bare signal is a `Block` too, but opens no scope.
+        walk.current.children.pop().unwrap_or_else(|| Self { instance: "top".to_owned(), ..Self::default() })
     }
 
     pub fn module(&self) -> Option<About<'_>> {
@@ -125,27 +127,20 @@ pub fn literal(literal: &VerilogLiteral) -> (usize, BigInt) {
 
 #[derive(Default)]
 struct Walk {
-    open: Vec<Scope>,
+    current: Scope,
+    parents: Vec<Scope>,
     namespace: Vec<String>,
 }
 
 impl Probe for Walk {
     fn visit_start_scope(&mut self, name: &str, node: &dyn Block) {
-        self.open.push(Scope {
-            instance: name.to_owned(),
-            logic: node.hdl(),
-            atoms: Vec::new(),
-            children: Vec::new(),
-        });
+        let scope = Scope { instance: name.to_owned(), logic: node.hdl(), ..Scope::default() };
+        self.parents.push(std::mem::replace(&mut self.current, scope));
     }
 
     fn visit_end_scope(&mut self, _: &str, _: &dyn Block) {
-        if let [.., _, _] = self.open[..]
-            && let Some(child) = self.open.pop()
-            && let Some(parent) = self.open.last_mut()
-        {
-            parent.children.push(child);
-        }
+        let child = std::mem::replace(&mut self.current, self.parents.pop().unwrap_or_default());
+        self.current.children.push(child);
     }
 
     fn visit_start_namespace(&mut self, name: &str, _: &dyn Block) {
@@ -157,7 +152,7 @@ impl Probe for Walk {
     }
 
     fn visit_atom(&mut self, name: &str, atom: &dyn hdl::Atom) {
-        self.open.last_mut().expect("signals lie inside a block").atoms.push(Atom {
+        self.current.atoms.push(Atom {
             path: self.namespace.concat() + name,
             kind: atom.kind(),
             width: atom.bits(),

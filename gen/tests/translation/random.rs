@@ -73,7 +73,7 @@ impl<const N: usize> Logic for Step<N> {
         self.r.next = self.p.val();
         match self.operation.val().index() {
             0 => self.r.next = (self.p.val() + self.q.val()) >> 1,
-            1 => self.r.next = self.p.val() - (self.q.val() - 3) ^ !self.p.val() & self.q.val() | 9,
+            1 => self.r.next = (self.p.val() - (self.q.val() - 3)) ^ !self.p.val() & self.q.val() | 9,
             2 => self.r.next = (self.p.val() - self.q.val()).get_bits::<N>(2),
             3 => self.r.next = bit_cast::<N, 3>((self.p.val() + self.q.val()).get_bits::<3>(0)),
             4 => self.r.next = self.p.val() << self.far.val() | self.p.val() >> self.near.val(),
@@ -119,7 +119,7 @@ impl<const N: usize> Logic for Step<N> {
             }
             20 => {
                 self.r.next = bit_cast::<N, 32>(
-                    self.p.val().get_bits::<16>(0) * self.q.val().get_bits::<16>(1)
+                    (self.p.val().get_bits::<16>(0) * self.q.val().get_bits::<16>(1))
                         ^ unsigned_cast(self.s.val().get_bits::<16>(0) * self.t.val().get_bits::<16>(2)),
                 )
             }

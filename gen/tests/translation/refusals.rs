@@ -97,6 +97,11 @@ fn a_loop_within_a_module() {
 }
 
 #[test]
+fn a_signal_in_place_of_a_module() {
+    is_refused(&Signal::<In, Bit>::default(), "top", "top", "no `About`");
+}
+
+#[test]
 fn a_latch() {
     circuit!();
     impl Logic for Subject {
