@@ -12,6 +12,7 @@ pub(crate) mod sram;
 
 use sandgate_rules::sand::{CellWidth, RuleSet};
 
+pub use self::automaton::first_visit;
 use self::game::Game;
 use crate::kit::Block;
 
@@ -21,9 +22,4 @@ pub fn core(rules: &RuleSet) -> Box<dyn Block> {
         CellWidth::Four => Box::new(Game::<4, 16>::new(rules)),
         CellWidth::Six => Box::new(Game::<6, 48>::new(rules)),
     }
-}
-
-/// The cycle of its VGA line in which a row's first cell is visited.
-pub fn first_visit(rules: &RuleSet) -> u32 {
-    29 + 16 * rules.draws().div_ceil(2) as u32
 }

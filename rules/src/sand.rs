@@ -11,11 +11,13 @@ mod parse;
 mod rule;
 mod rule_set;
 pub mod troll;
+mod wording;
 
 pub use self::builtin::BUILT_IN;
 pub use self::element::{Brush, Element, ElementSet, ElementSpec, Motion};
 pub use self::rule::{Place, Places, Rule, Trigger};
 pub use self::rule_set::{CellWidth, RuleSet};
+pub use self::wording::Wording;
 
 /// Every pixel is a cell.
 pub const CELLS: usize = crate::geometry::PIXELS;

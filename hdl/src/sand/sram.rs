@@ -34,7 +34,7 @@ pub struct SramController<const B: usize> {
     pub oe_n: Signal<Out, Bit>,
     pub we_n: Signal<Out, Bit>,
     pub dq: Signal<InOut, Bits<16>>,
-    blocks_in_row: Const<Bits<8>>,
+    last_block: Const<Bits<8>>,
     cycle: Reg<Bits<5>>,
     phase: Reg<Bits<8>>,
     first_word: Reg<Bits<8>>,
@@ -67,7 +67,7 @@ impl<const B: usize> SramController<B> {
 
     pub fn new(blocks_in_row: usize) -> Self {
         Self {
-            blocks_in_row: Const::number(blocks_in_row),
+            last_block: Const::number(blocks_in_row - 1),
             late_strobe_n: Self::HAS_LATE_STROBE.then(Reg::falling_edge).into_iter().collect(),
             word_offsets: (0..Self::WORDS).map(Const::number).collect(),
             ..Self::default()
@@ -175,7 +175,7 @@ impl<const B: usize> Logic for SramController<B> {
             self.cycle.d.next = 0.into();
             self.phase.d.next = self.block.val() + 1;
             self.first_word.d.next = self.first_word.q.val() + Self::WORD_STEP;
-            self.in_row.d.next = self.block.val() < self.blocks_in_row.val() - 1;
+            self.in_row.d.next = self.block.val() < self.last_block.val();
             if self.block.val() == Self::LAST_PHASE {
                 self.phase.d.next = 0.into();
                 self.first_word.d.next = 0.into();

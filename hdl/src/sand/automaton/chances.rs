@@ -4,6 +4,15 @@ use crate::kit::*;
 /// The mixer runs 16 rounds for its own sake, then 16 for each pair of generators.
 const ROUNDS_PER_PAIR: usize = 16;
 
+fn last_round(draws: usize) -> usize {
+    ROUNDS_PER_PAIR * (1 + draws.div_ceil(2))
+}
+
+/// From `start` to `seeded`: a cycle to load the mixer, and one for each round from 0.
+pub fn cycles_to_seed(draws: usize) -> usize {
+    1 + (last_round(draws) + 1)
+}
+
 /// Gives each visit its random draws, as a function of the frame, the row and the column alone.
 ///
 /// Before each row an add-rotate-xor mixer turns {frame, row} into seeds. It must be nonlinear: with xor alone,
@@ -44,7 +53,7 @@ impl Chances {
             draws: (0..draws).map(|_| Signal::default()).collect(),
             generators: (0..draws).map(|_| Rng4b::default()).collect(),
             pairs: (0..draws).map(|draw| Const::number(1 + draw / 2)).collect(),
-            last_round: Const::number(ROUNDS_PER_PAIR * (1 + draws.div_ceil(2))),
+            last_round: Const::number(last_round(draws)),
             ..Self::default()
         }
     }

@@ -8,14 +8,12 @@ use super::particle_update::ParticleUpdate;
 use super::row_reader::RowReader;
 use super::row_store::RowStore;
 use super::row_writer::RowWriter;
+use super::stage::{AHEAD, ARRIVE, FETCH, LOAD, SAVE};
 use super::temp_region::TempRegion;
 use super::visit::{OldColumnOut, OutcomeOut, WindowOut};
 use super::walker::Walker;
 use crate::kit::*;
 use crate::sand::control::commands::CommandsIn;
-
-// The logic below indexes `draws` with literals, which is all that rust-hdl's own printer can follow.
-const _: () = assert!(MOVE_DRAW == 0 && COIN_DRAW == 1 && PAINT_DRAW == 2);
 
 /// Updates the world, bottom row first. While row y is visited, the SRAM fetches row y - 2 and stores row y + 2.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
@@ -51,7 +49,8 @@ pub struct CaController<const W: usize, const B: usize> {
     saves: Signal<Local, Bit>,
     random_byte: Signal<Local, Bits<8>>,
 }
-module!(CaController<W, B> as "CA_Controller");
+module!(CaController<W, B> as "CA_Controller", FETCH, LOAD, ARRIVE, AHEAD, SAVE, MOVE_DRAW, COIN_DRAW,
+    PAINT_DRAW);
 
 impl<const W: usize, const B: usize> CaController<W, B> {
     pub fn new(rules: &RuleSet) -> Self {
@@ -105,30 +104,30 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.reader.block.next = self.block.val();
         self.reader.block_data.next = self.fetch_data.val();
         self.reader.step.next = self.walker.slide.val();
-        self.reader.x.next = self.walker.x[0].val();
-        self.reader.x_valid.next = self.walker.on_screen.val().get_bit(0);
+        self.reader.x.next = self.walker.x.fetch.val();
+        self.reader.x_valid.next = self.walker.on_screen.val().get_bit(FETCH);
 
-        self.loads.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(1);
-        self.saves.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(7);
+        self.loads.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(LOAD);
+        self.saves.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(SAVE);
         self.old_rows.read.next = self.loads.val();
-        self.old_rows.read_x.next = self.walker.x[1].val();
-        self.old_rows.write.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(2);
-        self.old_rows.write_x.next = self.walker.x[2].val();
+        self.old_rows.read_x.next = self.walker.x.load.val();
+        self.old_rows.write.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(ARRIVE);
+        self.old_rows.write_x.next = self.walker.x.arrive.val();
         self.old_rows.was_above.next = self.reader.element.val();
         self.old_rows.was_level.next = self.old_rows.level.val();
         self.current_rows.read.next = self.loads.val();
-        self.current_rows.read_x.next = self.walker.x[1].val();
+        self.current_rows.read_x.next = self.walker.x.load.val();
         self.current_rows.write.next = self.saves.val();
-        self.current_rows.write_x.next = self.walker.x[7].val();
+        self.current_rows.write_x.next = self.walker.x.save.val();
         self.current_rows.was_above.next = self.region.left_above.val();
         self.current_rows.was_level.next = self.region.left_level.val();
         self.region.next_risen.next = 0.into();
         for i in 0..self.risen_rows.len() {
             self.risen_rows[i].clock.next = self.clock.val();
             self.risen_rows[i].read.next = self.loads.val();
-            self.risen_rows[i].read_address.next = self.walker.x[1].val();
+            self.risen_rows[i].read_address.next = self.walker.x.load.val();
             self.risen_rows[i].write.next = self.saves.val();
-            self.risen_rows[i].write_address.next = self.walker.x[7].val();
+            self.risen_rows[i].write_address.next = self.walker.x.save.val();
             self.risen_rows[i].write_data.next = self.region.left_risen.val();
             self.region.next_risen.next = self.risen_rows[i].data.val();
         }
@@ -136,7 +135,7 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.region.slide.next = self.walker.slide.val();
         self.region.top_row.next = !self.walker.has_row_above.val();
         self.region.bottom_row.next = self.walker.bottom_row.val();
-        self.region.on_screen.next = self.walker.on_screen.val().get_bit(2);
+        self.region.on_screen.next = self.walker.on_screen.val().get_bit(ARRIVE);
         self.region.next_above.next = self.reader.element.val();
         self.region.next_level.next = self.current_rows.level.val();
         self.region.next_below.next = self.current_rows.below.val();
@@ -147,7 +146,7 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.chances.start.next = self.walker.starting.val();
         self.chances.row.next = self.walker.y.val().get_bits::<9>(0);
         self.chances.frame.next = self.commands.seed.val();
-        self.chances.step.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(4);
+        self.chances.step.next = self.walker.slide.val() && self.walker.on_screen.val().get_bit(AHEAD);
 
         CommandsIn::<W>::link(&mut self.commands, &mut self.painter.commands);
         for i in 0..4 {
@@ -157,11 +156,11 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.painter.prepare.next = self.walker.preparing.val();
         self.painter.y.next = self.walker.y.val();
         self.painter.decide.next = self.walker.decide.val();
-        self.painter.x.next = self.walker.x[5].val();
+        self.painter.x.next = self.walker.x.visit.val();
         self.painter.centre.next = self.region.window.centre.val();
-        self.painter.paint_draw.next = self.chances.draws[2].val();
-        self.random_byte.next = bit_cast::<8, 4>(self.chances.draws[1].val()) << 4
-            | bit_cast::<8, 4>(self.chances.draws[0].val());
+        self.painter.paint_draw.next = self.chances.draws[PAINT_DRAW].val();
+        self.random_byte.next = bit_cast::<8, 4>(self.chances.draws[COIN_DRAW].val()) << 4
+            | bit_cast::<8, 4>(self.chances.draws[MOVE_DRAW].val());
         self.painter.noise.next = self.random_byte.val().get_bits::<W>(0);
 
         WindowOut::<W>::join(&mut self.region.window, &mut self.particle.window);
@@ -179,7 +178,7 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
 
         self.writer.reverse.next = self.walker.y.val().get_bit(0);
         self.writer.write.next = self.saves.val();
-        self.writer.x.next = self.walker.x[7].val();
+        self.writer.x.next = self.walker.x.save.val();
         self.writer.element.next = self.region.left_below.val();
         self.writer.read.next = self.request.val();
         self.writer.block.next = self.block.val();

@@ -2,7 +2,7 @@ use sandgate_rules::sand::{Brush, Element, FAUCET_X, RuleSet};
 
 use crate::kit::*;
 use crate::sand::control::commands::CommandsIn;
-use crate::sand::elements::{Set, element, set};
+use crate::sand::elements::{Set, element, named, set};
 
 /// CircleROM's rows run from this far above the cursor.
 const REACH: u64 = 15;
@@ -84,7 +84,7 @@ impl<const W: usize> Painter<W> {
             blank: element(rules, Element::BLANK),
             flame: element(rules, rules.troll_flame),
             faucets: std::array::from_fn(|i| Faucet {
-                x: Const::number(FAUCET_X[i]),
+                x: named(FAUCET_X[i], format!("FAUCET{}_X", i + 1)),
                 pours: element(rules, rules.faucets[i]),
             }),
             thin_brushes: thin_brushes.collect(),

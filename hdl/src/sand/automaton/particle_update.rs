@@ -6,9 +6,6 @@ use super::reaction::Reaction;
 use super::visit::{OldColumnIn, OutcomeOut, Target, WindowIn};
 use crate::kit::*;
 
-// The logic below indexes `draws` with literals, which is all that rust-hdl's own printer can follow.
-const _: () = assert!(MOVE_DRAW == 0 && COIN_DRAW == 1);
-
 /// One visit. Reaction and movement are worked out side by side in its first cycle. In its second, paint
 /// outranks a reaction and a reaction outranks a move.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
@@ -32,7 +29,7 @@ pub struct ParticleUpdate<const W: usize> {
     movement: Movement<W>,
     active: Signal<Local, Bit>,
 }
-module!(ParticleUpdate<W> as "Particle_Update");
+module!(ParticleUpdate<W> as "Particle_Update", MOVE_DRAW, COIN_DRAW);
 
 impl<const W: usize> ParticleUpdate<W> {
     pub fn new(rules: &RuleSet) -> Self {
@@ -55,16 +52,16 @@ impl<const W: usize> Logic for ParticleUpdate<W> {
         OldColumnIn::<W>::link(&mut self.old, &mut self.reaction.old);
         self.reaction.decide.next = self.active.val();
         self.reaction.slide.next = self.slide.val();
-        self.reaction.side.next = self.draws[1].val().get_bits::<2>(1);
+        self.reaction.side.next = self.draws[COIN_DRAW].val().get_bits::<2>(1);
         for d in 0..self.draws.len() {
             self.reaction.draws[d].next = self.draws[d].val();
         }
 
         WindowIn::<W>::link(&mut self.window, &mut self.movement.window);
         self.movement.decide.next = self.active.val();
-        self.movement.move_draw.next = self.draws[0].val();
-        self.movement.may_sink.next = self.draws[1].val().get_bit(0);
-        self.movement.prefer_ahead.next = self.draws[1].val().get_bit(3);
+        self.movement.move_draw.next = self.draws[MOVE_DRAW].val();
+        self.movement.may_sink.next = self.draws[COIN_DRAW].val().get_bit(0);
+        self.movement.prefer_ahead.next = self.draws[COIN_DRAW].val().get_bit(3);
 
         self.outcome.target.next = self.movement.target.val();
         self.outcome.given.next = self.window.centre.val();

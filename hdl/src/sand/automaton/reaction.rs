@@ -1,96 +1,13 @@
-use sandgate_rules::sand::{ElementSet, Place, Places, Rule, RuleSet, Trigger};
+mod rule;
 
+use sandgate_rules::sand::RuleSet;
+
+use self::rule::{RuleConstants, banks, watched_sets};
 use super::visit::{OldColumnIn, Target, WindowIn};
 use crate::kit::*;
-use crate::sand::elements::{Set, element, set};
+use crate::sand::elements::{Set, set};
 
-/// A priority chain through every rule would set the clock's limit. So each bank finds its own first rule in
-/// the visit's first cycle, and the first bank that found one wins in the second.
-const RULES_PER_BANK: usize = 10;
-/// The eight neighbours among a window's nine bits.
-const NEIGHBOURS: u64 = 0b111_101_111;
-
-/// One rule as constants. The back end folds away every part that the rule does not use.
-#[derive(LogicInterface)]
-struct Constants<const W: usize> {
-    bank: Const<Bits<8>>,
-    opens_bank: Const<Bit>,
-    cells: Set,
-    /// Which watched set must be `near`, and at which of the window's nine bits. None, if there is no `near`.
-    near_set: Const<Bits<16>>,
-    near_at: Const<Bits<9>>,
-    /// Which watched set is `cells` itself, and how many neighbours must be in it.
-    packed_set: Const<Bits<16>>,
-    packed: Const<Bits<4>>,
-    touches: Const<Bit>,
-    touching: Set,
-    /// One bit for each value of `side`.
-    touching_at: Const<Bits<4>>,
-    leaves: Const<Bits<W>>,
-    draw: Const<Bits<8>>,
-    draws: Const<Bits<2>>,
-    threshold: Const<Bits<8>>,
-    becomes: Const<Bits<W>>,
-    has_otherwise: Const<Bit>,
-    otherwise: Const<Bits<W>>,
-}
-
-impl<const W: usize> Constants<W> {
-    fn new(rules: &RuleSet, index: usize, watched: &[ElementSet]) -> Self {
-        let rule = &rules.rules[index];
-        let nothing = (ElementSet::default(), Places::default());
-        let ((near, near_at), (touching, touching_at), leaves) = match rule.trigger {
-            Trigger::Always => (nothing, nothing, None),
-            Trigger::Near { elements, at } => ((elements, at), nothing, None),
-            Trigger::Touching { elements, at, leaves } => (nothing, (elements, at), Some(leaves)),
-        };
-        let watch = |used: bool, set| {
-            watched.iter().position(|watched| used && *watched == set).unwrap_or(watched.len())
-        };
-        let mask = |at: Places, bits: [u64; 5]| -> u64 {
-            Place::ALL
-                .into_iter()
-                .zip(bits)
-                .filter(|(place, _)| at.contains(*place))
-                .map(|(_, bits)| bits)
-                .sum()
-        };
-        Self {
-            bank: Const::number(index / RULES_PER_BANK),
-            opens_bank: Const::new(index.is_multiple_of(RULES_PER_BANK)),
-            cells: set(rules, rule.cells),
-            near_set: Const::number(watch(matches!(rule.trigger, Trigger::Near { .. }), near)),
-            near_at: Const::number(mask(near_at, [0o010, 0o040, 0o202, 0o101, 0o404])),
-            packed_set: Const::number(watch(rule.packed > 0, rule.cells)),
-            packed: Const::number(rule.packed),
-            touches: Const::new(leaves.is_some()),
-            touching: set(rules, touching),
-            touching_at: Const::number(mask(touching_at, [0b0001, 0b0010, 0b1100, 0, 0])),
-            leaves: element(rules, leaves.unwrap_or_default()),
-            draw: Const::number(rule.draw),
-            draws: Const::number(rule.chance.draws()),
-            threshold: Const::number(rule.chance.threshold()),
-            becomes: element(rules, rule.becomes),
-            has_otherwise: Const::new(rule.otherwise.is_some()),
-            otherwise: element(rules, rule.otherwise.unwrap_or_default()),
-        }
-    }
-}
-
-/// The distinct sets of elements that rules look for in the previous frame.
-fn watched_sets(rules: &[Rule]) -> Vec<ElementSet> {
-    let near = rules.iter().filter_map(|rule| match rule.trigger {
-        Trigger::Near { elements, .. } => Some(elements),
-        _ => None,
-    });
-    let mut sets: Vec<ElementSet> =
-        near.chain(rules.iter().filter(|rule| rule.packed > 0).map(|rule| rule.cells)).collect();
-    sets.sort_by_key(|set| set.0);
-    sets.dedup();
-    sets
-}
-
-/// Finds the first rule that matches the visited cell and wins its chance.
+/// Finds the first rule that matches the visited cell and wins its chance. Rules go by their lines in the rule file.
 ///
 /// Rules ask only whether an old neighbour was in some set, so the window over the previous frame holds nine
 /// bits for each such set: three columns from behind to ahead, each from above to below.
@@ -112,42 +29,48 @@ pub struct Reaction<const W: usize> {
     /// The neighbour that the rule uses up, and what it leaves there.
     pub target: Signal<Out, Target>,
     pub left: Signal<Out, Bits<W>>,
-    rule: Vec<Constants<W>>,
+    rule: Vec<RuleConstants<W>>,
+    any_rule_touches: Const<Bit>,
     watched: Vec<Set>,
+    /// Where each watched set lay.
     seen: Vec<Reg<Bits<9>>>,
+    /// Rules are tried in banks, side by side. The highest bank has the first rules, and outranks the others.
     bank_fired: Vec<Reg<Bit>>,
     bank_product: Vec<Reg<Bits<W>>>,
-    bank_touched: Vec<Reg<Bit>>,
+    bank_uses_up: Vec<Reg<Bit>>,
     bank_left: Vec<Reg<Bits<W>>>,
-    /// Bank numbers from last to first, so that the first is assigned last and wins.
-    backwards: Vec<Const<Bits<8>>>,
     touched_side: Reg<Target>,
     touched: Signal<Local, Bits<W>>,
-    found: Signal<Local, Bit>,
+    /// How many of the eight neighbours were in each watched set.
+    crowd: Vec<Signal<Local, Bits<4>>>,
     applies: Signal<Local, Bit>,
     wins: Signal<Local, Bit>,
-    /// Bit n is set if at least n neighbours are packed.
-    crowd: Signal<Local, Bits<9>>,
+    found: Signal<Local, Bit>,
+    becomes: Signal<Local, Bits<W>>,
+    uses_up: Signal<Local, Bit>,
+    leaves: Signal<Local, Bits<W>>,
 }
-module!(Reaction<W> as "Particle_Reaction", NEIGHBOURS);
+module!(Reaction<W> as "Particle_Reaction");
 
 impl<const W: usize> Reaction<W> {
     pub fn new(rules: &RuleSet) -> Self {
         fn many<T: Default>(count: usize) -> Vec<T> {
             (0..count).map(|_| T::default()).collect()
         }
-        let watched = watched_sets(&rules.rules);
-        let banks = rules.rules.len().div_ceil(RULES_PER_BANK);
+        let (watched, banks) = (watched_sets(&rules.rules), banks(rules));
+        let rule: Vec<_> =
+            (0..rules.rules.len()).map(|index| RuleConstants::new(rules, index, &watched)).collect();
         Self {
             draws: many(rules.draws()),
-            rule: (0..rules.rules.len()).map(|index| Constants::new(rules, index, &watched)).collect(),
+            any_rule_touches: Const::new(rule.iter().any(|rule| rule.touches.val())),
+            rule,
             watched: watched.iter().map(|members| set(rules, *members)).collect(),
             seen: many(watched.len()),
+            crowd: many(watched.len()),
             bank_fired: many(banks),
             bank_product: many(banks),
-            bank_touched: many(banks),
+            bank_uses_up: many(banks),
             bank_left: many(banks),
-            backwards: (0..banks).rev().map(Const::number).collect(),
             ..Self::default()
         }
     }
@@ -164,14 +87,24 @@ impl<const W: usize> Logic for Reaction<W> {
         for b in 0..self.bank_fired.len() {
             self.bank_fired[b].clock.next = self.clock.val();
             self.bank_product[b].clock.next = self.clock.val();
-            self.bank_touched[b].clock.next = self.clock.val();
+            self.bank_uses_up[b].clock.next = self.clock.val();
             self.bank_left[b].clock.next = self.clock.val();
             self.bank_fired[b].d.next = false;
-            self.bank_product[b].d.next = 0.into();
-            self.bank_touched[b].d.next = false;
-            self.bank_left[b].d.next = 0.into();
+            self.bank_product[b].d.next = self.bank_product[b].q.val();
+            self.bank_uses_up[b].d.next = self.bank_uses_up[b].q.val();
+            self.bank_left[b].d.next = self.bank_left[b].q.val();
         }
 
+        if self.slide.val() {
+            for s in 0..self.seen.len() {
+                self.seen[s].d.next = (self.seen[s].q.val() >> 3)
+                    .replace_bit(6, self.watched[s].val().get_bit(self.old.above.val().index()))
+                    .replace_bit(7, self.watched[s].val().get_bit(self.old.level.val().index()))
+                    .replace_bit(8, self.watched[s].val().get_bit(self.old.below.val().index()));
+            }
+        }
+
+        // The visit's first cycle: each bank finds its first rule.
         if self.decide.val() {
             match self.side.val().index() {
                 0 => {
@@ -191,42 +124,50 @@ impl<const W: usize> Logic for Reaction<W> {
                     self.touched_side.d.next = Target::Ahead;
                 }
             }
+            for s in 0..self.seen.len() {
+                self.crowd[s].next = bits::<4>(0)
+                    + self.seen[s].q.val().get_bit(0)
+                    + self.seen[s].q.val().get_bit(1)
+                    + self.seen[s].q.val().get_bit(2)
+                    + self.seen[s].q.val().get_bit(3)
+                    + self.seen[s].q.val().get_bit(5)
+                    + self.seen[s].q.val().get_bit(6)
+                    + self.seen[s].q.val().get_bit(7)
+                    + self.seen[s].q.val().get_bit(8);
+            }
+
             for r in 0..self.rule.len() {
                 if self.rule[r].opens_bank.val() {
+                    comment!("A bank begins.");
                     self.found.next = false;
+                    self.becomes.next = 0.into();
+                    self.uses_up.next = false;
+                    self.leaves.next = 0.into();
                 }
+
+                comment!("{rule[r].text}");
                 if self.rule[r].cells.val().get_bit(self.window.centre.val().index()) && !self.found.val() {
-                    self.applies.next = true;
-                    if self.rule[r].touches.val() {
-                        self.applies.next = self.rule[r].touching.val().get_bit(self.touched.val().index())
-                            && self.rule[r].touching_at.val().get_bit(self.side.val().index());
-                    }
+                    self.applies.next = !self.rule[r].touches.val()
+                        || (self.rule[r].touching.val().get_bit(self.touched.val().index())
+                            && self.rule[r].touching_at.val().get_bit(self.side.val().index()));
                     for s in 0..self.seen.len() {
-                        if self.rule[r].near_set.val().index() == s {
+                        if self.rule[r].near.val().index() == s {
                             self.applies.next = self.applies.val()
                                 && (self.seen[s].q.val() & self.rule[r].near_at.val()).any();
                         }
-                        if self.rule[r].packed_set.val().index() == s {
-                            self.crowd.next = 1.into();
-                            for n in 0..9 {
-                                if bits::<9>(NEIGHBOURS).get_bit(n) && self.seen[s].q.val().get_bit(n) {
-                                    self.crowd.next = (self.crowd.val() << 1).replace_bit(0, true);
-                                }
-                            }
-                            self.applies.next = self.applies.val()
-                                && self.crowd.val().get_bit(self.rule[r].packed.val().index());
+                        if self.rule[r].packed_with.val().index() == s {
+                            self.applies.next =
+                                self.applies.val() && self.crowd[s].val() >= self.rule[r].packed.val();
                         }
                     }
 
                     self.wins.next = true;
-                    for d in 0..self.draws.len() {
-                        if self.rule[r].draws.val() == 1 && self.rule[r].draw.val().index() == d {
+                    for d in 1..self.draws.len() {
+                        if self.rule[r].only_draw.val().index() == d {
                             self.wins.next =
                                 self.draws[d].val() < self.rule[r].threshold.val().get_bits::<4>(0);
                         }
-                    }
-                    for d in 1..self.draws.len() {
-                        if self.rule[r].draws.val() == 2 && self.rule[r].draw.val().index() == d - 1 {
+                        if self.rule[r].high_draw.val().index() == d {
                             self.wins.next = (self.draws[d].val().get_bits::<8>(0) << 4
                                 | self.draws[d - 1].val().get_bits::<8>(0))
                                 < self.rule[r].threshold.val();
@@ -235,47 +176,43 @@ impl<const W: usize> Logic for Reaction<W> {
 
                     if self.applies.val() && (self.wins.val() || self.rule[r].has_otherwise.val()) {
                         self.found.next = true;
-                        for b in 0..self.bank_fired.len() {
-                            if self.rule[r].bank.val().index() == b {
-                                self.bank_fired[b].d.next = true;
-                                self.bank_product[b].d.next = self.rule[r].becomes.val();
-                                if self.rule[r].has_otherwise.val() && !self.wins.val() {
-                                    self.bank_product[b].d.next = self.rule[r].otherwise.val();
-                                }
-                                if self.rule[r].touches.val() {
-                                    self.bank_touched[b].d.next = true;
-                                    self.bank_left[b].d.next = self.rule[r].leaves.val();
-                                }
-                            }
+                        self.becomes.next = self.rule[r].becomes.val();
+                        if self.rule[r].has_otherwise.val() && !self.wins.val() {
+                            self.becomes.next = self.rule[r].otherwise.val();
                         }
+                        if self.rule[r].touches.val() {
+                            self.uses_up.next = true;
+                            self.leaves.next = self.rule[r].leaves.val();
+                        }
+                    }
+                }
+
+                for b in 0..self.bank_fired.len() {
+                    if self.rule[r].closes_bank.val().index() == b {
+                        self.bank_fired[b].d.next = self.found.val();
+                        self.bank_product[b].d.next = self.becomes.val();
+                        self.bank_uses_up[b].d.next = self.uses_up.val();
+                        self.bank_left[b].d.next = self.leaves.val();
                     }
                 }
             }
         }
 
-        if self.slide.val() {
-            for s in 0..self.seen.len() {
-                self.seen[s].d.next = (self.seen[s].q.val() >> 3)
-                    .replace_bit(6, self.watched[s].val().get_bit(self.old.above.val().index()))
-                    .replace_bit(7, self.watched[s].val().get_bit(self.old.level.val().index()))
-                    .replace_bit(8, self.watched[s].val().get_bit(self.old.below.val().index()));
-            }
-        }
-
+        // Its second: the highest bank that fired is assigned last, and wins.
         self.fired.next = false;
         self.product.next = 0.into();
         self.target.next = Target::Nowhere;
         self.left.next = 0.into();
-        for turn in 0..self.backwards.len() {
-            for b in 0..self.bank_fired.len() {
-                if self.backwards[turn].val().index() == b && self.bank_fired[b].q.val() {
-                    self.fired.next = true;
-                    self.product.next = self.bank_product[b].q.val();
-                    self.left.next = self.bank_left[b].q.val();
-                    self.target.next = Target::Nowhere;
-                    if self.bank_touched[b].q.val() {
-                        self.target.next = self.touched_side.q.val();
-                    }
+        for b in 0..self.bank_fired.len() {
+            if self.bank_fired[b].q.val() {
+                self.fired.next = true;
+                self.product.next = self.bank_product[b].q.val();
+            }
+            if self.any_rule_touches.val() && self.bank_fired[b].q.val() {
+                self.left.next = self.bank_left[b].q.val();
+                self.target.next = Target::Nowhere;
+                if self.bank_uses_up[b].q.val() {
+                    self.target.next = self.touched_side.q.val();
                 }
             }
         }

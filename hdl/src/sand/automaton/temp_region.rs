@@ -4,10 +4,16 @@ use super::visit::{OldColumnOut, OutcomeIn, Target, WindowOut};
 use crate::kit::*;
 use crate::sand::elements::element;
 
+/// Each column's bit in a row of risen marks.
+const ENTERING: usize = 4;
+const CENTRE: usize = 2;
+const BEHIND: usize = 1;
+const LEAVING: usize = 0;
+
 /// A register window three rows high. Each slide carries out a visit's outcome and moves one cell ahead.
 ///
-/// Columns are numbered as they pass: 4 is about to enter, 3 is ahead, 2 is the centre, 1 is behind and 0 has
-/// left. They arrive in the row's own direction, so right-to-left rows need no mirroring.
+/// It holds the columns in five stages: enter, ahead, visit, behind and save. They arrive in the row's own
+/// direction, so right-to-left rows need no mirroring.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct TempRegion<const W: usize> {
     about: About<Self>,
@@ -37,20 +43,34 @@ pub struct TempRegion<const W: usize> {
     pub left_risen: Signal<Out, Bits<2>>,
     blank: Const<Bits<W>>,
     border: Const<Bits<W>>,
-    above: [Reg<Bits<W>>; 5],
-    level: [Reg<Bits<W>>; 5],
-    below: [Reg<Bits<W>>; 5],
+    entering_above: Reg<Bits<W>>,
+    entering_level: Reg<Bits<W>>,
+    entering_below: Reg<Bits<W>>,
+    above_ahead: Reg<Bits<W>>,
+    ahead: Reg<Bits<W>>,
+    below_ahead: Reg<Bits<W>>,
+    above: Reg<Bits<W>>,
+    centre: Reg<Bits<W>>,
+    below: Reg<Bits<W>>,
+    above_behind: Reg<Bits<W>>,
+    behind: Reg<Bits<W>>,
+    below_behind: Reg<Bits<W>>,
+    leaving_above: Reg<Bits<W>>,
+    leaving_level: Reg<Bits<W>>,
+    leaving_below: Reg<Bits<W>>,
     old_level: Reg<Bits<W>>,
     old_below: Reg<Bits<W>>,
     above_risen: Reg<Bits<5>>,
     level_risen: Reg<Bits<5>>,
     below_risen: Reg<Bits<5>>,
+    /// What the visited position holds after the visit.
+    visited: Signal<Local, Bits<W>>,
     upward: Signal<Local, Bits<W>>,
     downward: Signal<Local, Bits<W>>,
     above_marks: Signal<Local, Bits<5>>,
     sank: Signal<Local, Bit>,
 }
-module!(TempRegion<W> as "TempRegion_Controller");
+module!(TempRegion<W> as "TempRegion_Controller", ENTERING, CENTRE, BEHIND, LEAVING);
 
 impl<const W: usize> TempRegion<W> {
     pub fn new(rules: &RuleSet) -> Self {
@@ -62,64 +82,78 @@ impl<const W: usize> Logic for TempRegion<W> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, old_level, old_below, above_risen, level_risen, below_risen);
-        for i in 0..5 {
-            self.above[i].clock.next = self.clock.val();
-            self.level[i].clock.next = self.clock.val();
-            self.below[i].clock.next = self.clock.val();
-            self.above[i].d.next = self.above[i].q.val();
-            self.level[i].d.next = self.level[i].q.val();
-            self.below[i].d.next = self.below[i].q.val();
-        }
-        self.old.above.next = self.above[4].q.val();
+        dff_setup!(
+            self,
+            clock,
+            entering_above,
+            entering_level,
+            entering_below,
+            above_ahead,
+            ahead,
+            below_ahead
+        );
+        dff_setup!(self, clock, above, centre, below, above_behind, behind, below_behind);
+        dff_setup!(self, clock, leaving_above, leaving_level, leaving_below);
+        self.old.above.next = self.entering_above.q.val();
         self.old.level.next = self.old_level.q.val();
         self.old.below.next = self.old_below.q.val();
-        self.window.above_ahead.next = self.above[3].q.val();
-        self.window.ahead.next = self.level[3].q.val();
-        self.window.below_ahead.next = self.below[3].q.val();
-        self.window.above.next = self.above[2].q.val();
-        self.window.centre.next = self.level[2].q.val();
-        self.window.below.next = self.below[2].q.val();
-        self.window.above_behind.next = self.above[1].q.val();
-        self.window.behind.next = self.level[1].q.val();
-        self.window.below_behind.next = self.below[1].q.val();
-        self.window.centre_risen.next = self.level_risen.q.val().get_bit(2);
-        self.window.below_risen.next = self.below_risen.q.val().get_bits::<3>(1);
-        self.left_above.next = self.above[0].q.val();
-        self.left_level.next = self.level[0].q.val();
-        self.left_below.next = self.below[0].q.val();
-        self.left_risen.next =
-            self.above_risen.q.val().get_bits::<2>(0).replace_bit(1, self.level_risen.q.val().get_bit(0));
+        self.window.above_ahead.next = self.above_ahead.q.val();
+        self.window.ahead.next = self.ahead.q.val();
+        self.window.below_ahead.next = self.below_ahead.q.val();
+        self.window.above.next = self.above.q.val();
+        self.window.centre.next = self.centre.q.val();
+        self.window.below.next = self.below.q.val();
+        self.window.above_behind.next = self.above_behind.q.val();
+        self.window.behind.next = self.behind.q.val();
+        self.window.below_behind.next = self.below_behind.q.val();
+        self.window.centre_risen.next = self.level_risen.q.val().get_bit(CENTRE);
+        self.window.below_risen.next = self.below_risen.q.val().get_bits::<3>(BEHIND);
+        self.left_above.next = self.leaving_above.q.val();
+        self.left_level.next = self.leaving_level.q.val();
+        self.left_below.next = self.leaving_below.q.val();
+        self.left_risen.next = self
+            .above_risen
+            .q
+            .val()
+            .get_bits::<2>(LEAVING)
+            .replace_bit(1, self.level_risen.q.val().get_bit(LEAVING));
 
         if self.slide.val() {
-            for i in 0..4 {
-                self.above[i].d.next = self.above[i + 1].q.val();
-                self.level[i].d.next = self.level[i + 1].q.val();
-                self.below[i].d.next = self.below[i + 1].q.val();
-            }
-            self.above[4].d.next = self.next_above.val();
-            self.level[4].d.next = self.next_level.val();
-            self.below[4].d.next = self.next_below.val();
+            self.leaving_above.d.next = self.above_behind.q.val();
+            self.above_behind.d.next = self.above.q.val();
+            self.above.d.next = self.above_ahead.q.val();
+            self.above_ahead.d.next = self.entering_above.q.val();
+            self.leaving_level.d.next = self.behind.q.val();
+            self.centre.d.next = self.ahead.q.val();
+            self.ahead.d.next = self.entering_level.q.val();
+            self.leaving_below.d.next = self.below_behind.q.val();
+            self.below_behind.d.next = self.below.q.val();
+            self.below.d.next = self.below_ahead.q.val();
+            self.below_ahead.d.next = self.entering_below.q.val();
+            self.entering_above.d.next = self.next_above.val();
+            self.entering_level.d.next = self.next_level.val();
+            self.entering_below.d.next = self.next_below.val();
             self.old_level.d.next = self.next_old_level.val();
             self.old_below.d.next = self.next_old_below.val();
             self.upward.next = self.outcome.given.val();
             self.downward.next = self.outcome.given.val();
             if self.outcome.target.val() == Target::Through {
-                self.upward.next = self.below[2].q.val();
-                self.downward.next = self.above[2].q.val();
+                self.upward.next = self.below.q.val();
+                self.downward.next = self.above.q.val();
             }
             if self.top_row.val() {
-                self.above[4].d.next = self.blank.val();
+                self.entering_above.d.next = self.blank.val();
                 self.upward.next = self.blank.val();
             }
             if self.bottom_row.val() {
-                self.below[4].d.next = self.blank.val();
+                self.entering_below.d.next = self.blank.val();
                 self.old_below.d.next = self.blank.val();
                 self.downward.next = self.blank.val();
             }
             if !self.on_screen.val() {
-                self.above[4].d.next = self.border.val();
-                self.level[4].d.next = self.border.val();
-                self.below[4].d.next = self.border.val();
+                self.entering_above.d.next = self.border.val();
+                self.entering_level.d.next = self.border.val();
+                self.entering_below.d.next = self.border.val();
                 self.old_level.d.next = self.border.val();
                 self.old_below.d.next = self.border.val();
             }
@@ -127,64 +161,66 @@ impl<const W: usize> Logic for TempRegion<W> {
             comment!(
                 "The window slides at the same time, so each cell is written one column further behind."
             );
+            self.visited.next = self.centre.q.val();
             self.above_marks.next = 0.into();
             self.sank.next = false;
             match self.outcome.target.val() {
                 Target::AboveBehind => {
-                    self.level[1].d.next = self.above[1].q.val();
-                    self.above[0].d.next = self.upward.val();
+                    self.visited.next = self.above_behind.q.val();
+                    self.leaving_above.d.next = self.upward.val();
                     self.above_marks.next = 0b001.into();
                 }
                 Target::Above => {
-                    self.level[1].d.next = self.above[2].q.val();
-                    self.above[1].d.next = self.upward.val();
+                    self.visited.next = self.above.q.val();
+                    self.above_behind.d.next = self.upward.val();
                     self.above_marks.next = 0b010.into();
                 }
                 Target::AboveAhead => {
-                    self.level[1].d.next = self.above[3].q.val();
-                    self.above[2].d.next = self.upward.val();
+                    self.visited.next = self.above_ahead.q.val();
+                    self.above.d.next = self.upward.val();
                     self.above_marks.next = 0b100.into();
                 }
                 Target::Behind => {
-                    self.level[1].d.next = self.level[1].q.val();
-                    self.level[0].d.next = self.outcome.given.val();
+                    self.visited.next = self.behind.q.val();
+                    self.leaving_level.d.next = self.outcome.given.val();
                 }
                 Target::Ahead => {
-                    self.level[1].d.next = self.level[3].q.val();
-                    self.level[2].d.next = self.outcome.given.val();
+                    self.visited.next = self.ahead.q.val();
+                    self.centre.d.next = self.outcome.given.val();
                 }
                 Target::BelowBehind => {
-                    self.level[1].d.next = self.below[1].q.val();
-                    self.below[0].d.next = self.downward.val();
+                    self.visited.next = self.below_behind.q.val();
+                    self.leaving_below.d.next = self.downward.val();
                     self.sank.next = self.outcome.marks.val();
                 }
                 Target::Below => {
-                    self.level[1].d.next = self.below[2].q.val();
-                    self.below[1].d.next = self.downward.val();
+                    self.visited.next = self.below.q.val();
+                    self.below_behind.d.next = self.downward.val();
                     self.sank.next = self.outcome.marks.val();
                 }
                 Target::BelowAhead => {
-                    self.level[1].d.next = self.below[3].q.val();
-                    self.below[2].d.next = self.downward.val();
+                    self.visited.next = self.below_ahead.q.val();
+                    self.below.d.next = self.downward.val();
                     self.sank.next = self.outcome.marks.val();
                 }
                 Target::Through => {
-                    self.above[1].d.next = self.upward.val();
-                    self.below[1].d.next = self.downward.val();
+                    self.above_behind.d.next = self.upward.val();
+                    self.below_behind.d.next = self.downward.val();
                     self.above_marks.next = 0b010.into();
                 }
                 Target::Nowhere => {}
             }
             if self.outcome.replace.val() {
-                self.level[1].d.next = self.outcome.replacement.val();
+                self.visited.next = self.outcome.replacement.val();
             }
+            self.behind.d.next = self.visited.val();
 
             self.above_risen.d.next = self.above_risen.q.val() >> 1 | self.above_marks.val();
             self.level_risen.d.next = (self.level_risen.q.val() >> 1)
-                .replace_bit(4, self.next_risen.val().get_bit(0))
-                .replace_bit(1, self.level_risen.q.val().get_bit(2) || self.sank.val());
+                .replace_bit(ENTERING, self.next_risen.val().get_bit(0))
+                .replace_bit(BEHIND, self.level_risen.q.val().get_bit(CENTRE) || self.sank.val());
             self.below_risen.d.next =
-                (self.below_risen.q.val() >> 1).replace_bit(4, self.next_risen.val().get_bit(1));
+                (self.below_risen.q.val() >> 1).replace_bit(ENTERING, self.next_risen.val().get_bit(1));
         }
     }
 }

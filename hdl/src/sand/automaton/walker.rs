@@ -1,15 +1,32 @@
 use sandgate_rules::geometry::{HEIGHT, WIDTH};
 
+use super::stage::{AHEAD, FETCH, SAVE, STAGES};
 use crate::kit::*;
 
 const ROWS: u64 = HEIGHT as u64;
 const COLUMNS: u64 = WIDTH as u64;
-const STAGES: usize = 8;
 /// Two lines before the bottom row's visit, the SRAM starts fetching it.
 const FIRST_Y: u64 = ROWS + 1;
 /// The first stage stands here when the row's last cell is in the last stage.
-const FORWARD_END: u64 = COLUMNS + STAGES as u64 - 2;
-const REVERSE_END: u64 = 1024 - (STAGES as u64 - 1);
+const FORWARD_END: u64 = COLUMNS - 1 + SAVE as u64;
+const REVERSE_END: u64 = 1024 - SAVE as u64;
+const LAST_X: u64 = COLUMNS - 1;
+const CYCLES_PER_SLIDE: usize = 2;
+
+/// From `seeded` until a row's first column is in `stage`: a cycle to start walking, and then the slides.
+pub fn cycles_to_reach(stage: usize) -> usize {
+    1 + CYCLES_PER_SLIDE * stage
+}
+
+/// The column in each stage that addresses a memory or is painted.
+#[derive(LogicInterface, Default)]
+pub struct Columns {
+    pub fetch: Signal<Out, Bits<10>>,
+    pub load: Signal<Out, Bits<10>>,
+    pub arrive: Signal<Out, Bits<10>>,
+    pub visit: Signal<Out, Bits<10>>,
+    pub save: Signal<Out, Bits<10>>,
+}
 
 /// Counts rows up the screen, one to a VGA line, and columns along each: even rows to the right, odd rows to
 /// the left. The rows just below and above the screen are walked too, without visits, to fill and drain the RAMs.
@@ -35,9 +52,8 @@ pub struct Walker {
     pub decide: Signal<Out, Bit>,
     /// Every other cycle of a walk: each column moves on a stage.
     pub slide: Signal<Out, Bit>,
-    /// The column in each stage: 0 is being fetched, 1 loaded, 2 has arrived, 5 is visited and 7 saved.
-    pub x: [Signal<Out, Bits<10>>; STAGES],
-    /// One bit for each stage.
+    pub x: Columns,
+    /// One bit for each stage, from the lowest: fetch, load, arrive, enter, ahead, visit, behind and save.
     pub on_screen: Signal<Out, Bits<STAGES>>,
     row: Reg<Bits<10>>,
     fetch_row: Reg<Bits<10>>,
@@ -50,17 +66,25 @@ pub struct Walker {
     walking: Reg<Bit>,
     decides: Reg<Bit>,
     slides: Reg<Bit>,
-    columns: [Reg<Bits<10>>; STAGES],
+    x_fetch: Reg<Bits<10>>,
+    x_load: Reg<Bits<10>>,
+    x_arrive: Reg<Bits<10>>,
+    x_enter: Reg<Bits<10>>,
+    x_ahead: Reg<Bits<10>>,
+    x_visit: Reg<Bits<10>>,
+    x_behind: Reg<Bits<10>>,
+    x_save: Reg<Bits<10>>,
     valid: Reg<Bits<STAGES>>,
     next_x: Signal<Local, Bits<10>>,
 }
-module!(Walker as "CA_Walker", ROWS, COLUMNS, FIRST_Y, FORWARD_END, REVERSE_END);
+module!(Walker as "CA_Walker", ROWS, COLUMNS, FIRST_Y, FORWARD_END, REVERSE_END, LAST_X, FETCH, AHEAD);
 
 impl Logic for Walker {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, row, fetch_row, store_row, below_top, at_bottom, visiting, starts, prepares);
         dff_setup!(self, clock, walking, decides, slides, valid);
+        dff_setup!(self, clock, x_fetch, x_load, x_arrive, x_enter, x_ahead, x_visit, x_behind, x_save);
         self.y.next = self.row.q.val();
         self.two_above.next = self.fetch_row.q.val();
         self.two_below.next = self.store_row.q.val();
@@ -71,36 +95,40 @@ impl Logic for Walker {
         self.decide.next = self.decides.q.val();
         self.slide.next = self.slides.q.val();
         self.on_screen.next = self.valid.q.val();
-        for stage in 0..STAGES {
-            self.columns[stage].clock.next = self.clock.val();
-            self.columns[stage].d.next = self.columns[stage].q.val();
-            self.x[stage].next = self.columns[stage].q.val();
-        }
+        self.x.fetch.next = self.x_fetch.q.val();
+        self.x.load.next = self.x_load.q.val();
+        self.x.arrive.next = self.x_arrive.q.val();
+        self.x.visit.next = self.x_visit.q.val();
+        self.x.save.next = self.x_save.q.val();
 
         self.slides.d.next = self.walking.q.val() && !self.slide.val();
         self.decides.d.next = false;
         if self.slide.val() {
-            self.decides.d.next = self.visiting.q.val() && self.on_screen.val().get_bit(4);
+            self.decides.d.next = self.visiting.q.val() && self.on_screen.val().get_bit(AHEAD);
             if self.y.val().get_bit(0) {
-                self.next_x.next = self.columns[0].q.val() - 1;
-                self.walking.d.next = self.columns[0].q.val() != REVERSE_END;
+                self.next_x.next = self.x_fetch.q.val() - 1;
+                self.walking.d.next = self.x_fetch.q.val() != REVERSE_END;
             } else {
-                self.next_x.next = self.columns[0].q.val() + 1;
-                self.walking.d.next = self.columns[0].q.val() != FORWARD_END;
+                self.next_x.next = self.x_fetch.q.val() + 1;
+                self.walking.d.next = self.x_fetch.q.val() != FORWARD_END;
             }
-            self.valid.d.next = (self.on_screen.val() << 1).replace_bit(0, self.next_x.val() < COLUMNS);
-            self.columns[0].d.next = self.next_x.val();
-            for stage in 1..STAGES {
-                self.columns[stage].d.next = self.columns[stage - 1].q.val();
-            }
+            self.valid.d.next = (self.on_screen.val() << 1).replace_bit(FETCH, self.next_x.val() < COLUMNS);
+            self.x_fetch.d.next = self.next_x.val();
+            self.x_load.d.next = self.x_fetch.q.val();
+            self.x_arrive.d.next = self.x_load.q.val();
+            self.x_enter.d.next = self.x_arrive.q.val();
+            self.x_ahead.d.next = self.x_enter.q.val();
+            self.x_visit.d.next = self.x_ahead.q.val();
+            self.x_behind.d.next = self.x_visit.q.val();
+            self.x_save.d.next = self.x_behind.q.val();
         }
 
         if self.preparing.val() {
             self.starts.d.next = false;
             self.valid.d.next = 1.into();
-            self.columns[0].d.next = 0.into();
+            self.x_fetch.d.next = 0.into();
             if self.y.val().get_bit(0) {
-                self.columns[0].d.next = (COLUMNS - 1).into();
+                self.x_fetch.d.next = LAST_X.into();
             }
             self.prepares.d.next = !self.seeded.val();
             self.walking.d.next = self.seeded.val();

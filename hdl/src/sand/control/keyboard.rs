@@ -4,7 +4,7 @@ use sandgate_rules::sand::controls::Control;
 use super::commands::{CONTROLS, KeysOut};
 use crate::cores::{ScanCodeReader, ScanCodeToEvent};
 use crate::kit::*;
-use crate::sand::elements::element;
+use crate::sand::elements::{element, label, named};
 
 const NO_KEY: u64 = 0;
 
@@ -51,15 +51,12 @@ module!(KeyboardController<W> as "Keyboard_Controller", NO_KEY);
 impl<const W: usize> KeyboardController<W> {
     pub fn new(rules: &RuleSet) -> Self {
         let control_keys = Control::ALL.map(|(control, _)| ControlKey {
-            code: Const::noted(
-                control.key().code().to_bits(),
-                Note::Label(format!("KEY_{control:?}").to_uppercase()),
-            ),
-            mask: Const::number(1_u32 << control as u32),
+            code: named(control.key().code(), format!("KEY_{control:?}").to_uppercase()),
+            mask: named(1_u32 << control as u32, format!("CONTROL_{control:?}").to_uppercase()),
         });
         let element_keys = rules.iter().filter_map(|(code, spec)| {
             Some(ElementKey {
-                code: Const::number(spec.key?.code()),
+                code: named(spec.key?.code(), format!("KEY_{}", label(rules, code))),
                 element: element(rules, code),
                 source: element(rules, spec.source.unwrap_or(code)),
             })
