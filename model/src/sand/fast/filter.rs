@@ -3,9 +3,10 @@
 //! Every question has one form: does the cell *want* a class that one of certain neighbours *gives*? A byte holds
 //! eight classes, and further sets of elements share them.
 
-use sandgate_rules::sand::{Element, ElementSet, Motion, RuleSet, Trigger};
+use fearless_simd::{Level, Simd, dispatch};
+use sandgate_rules::sand::{CellWidth, Element, ElementSet, Motion, RuleSet, Trigger};
 
-use super::lanes::{Lanes, Portable, Table};
+use super::lanes::{Bytes, Lanes, Table};
 use crate::sand::world::{STRIDE, World};
 
 pub(super) const CHUNK: usize = 64;
@@ -44,11 +45,10 @@ impl Probe {
     }
 
     #[inline(always)]
-    fn given<L: Lanes>(&self, lanes: L, codes: &[u8], at: usize) -> L::Bytes {
+    fn given<S: Simd>(&self, lanes: Lanes<S>, codes: &[u8], at: usize) -> Bytes<S> {
         let mut given = lanes.zero();
         for offset in self.offsets {
-            given =
-                lanes.or(given, lanes.look_up(&self.gives, chunk(codes, at.wrapping_add_signed(*offset))));
+            given |= lanes.look_up(&self.gives, codes, at.wrapping_add_signed(*offset));
         }
         given
     }
@@ -77,11 +77,6 @@ impl Probes {
 const EVERYTHING: ElementSet = ElementSet(u64::MAX);
 const BLANK: ElementSet = ElementSet(1);
 
-#[inline(always)]
-fn chunk(codes: &[u8], at: usize) -> &[u8; CHUNK] {
-    codes[at..].first_chunk().expect("the world has a border")
-}
-
 /// Bit n is the chunk's nth cell from the left.
 pub(super) struct Scan {
     pub candidates: u64,
@@ -98,8 +93,8 @@ pub(super) struct Filter {
     restless: Table,
     /// Elements with a motion and no rule that touches.
     movers: ElementSet,
-    #[cfg(target_arch = "x86_64")]
-    avx2: Option<super::lanes::Avx2>,
+    width: CellWidth,
+    level: Level,
 }
 
 impl Filter {
@@ -140,8 +135,8 @@ impl Filter {
             old: old.needed().collect(),
             current,
             movers,
-            #[cfg(target_arch = "x86_64")]
-            avx2: super::lanes::Avx2::detect(rules.cell_width()).filter(|_| use_vectors),
+            width: rules.cell_width(),
+            level: if use_vectors { Level::new() } else { Level::baseline() },
         }
     }
 
@@ -160,30 +155,22 @@ impl Filter {
 
     /// Scans the chunk that starts at offset `at`.
     pub(super) fn scan(&self, old: &World, world: &World, at: usize) -> Scan {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = self.avx2 {
-            return avx2.run(
-                #[inline(always)]
-                || self.scan_with(avx2, &old.codes, &world.codes, at),
-            );
-        }
-        self.scan_with(Portable, &old.codes, &world.codes, at)
+        dispatch!(self.level, simd => self.scan_with(Lanes { simd, width: self.width }, &old.codes, &world.codes, at))
     }
 
     #[inline(always)]
-    fn scan_with<L: Lanes>(&self, lanes: L, old: &[u8], codes: &[u8], at: usize) -> Scan {
-        let cells = chunk(codes, at);
+    fn scan_with<S: Simd>(&self, lanes: Lanes<S>, old: &[u8], codes: &[u8], at: usize) -> Scan {
         let (mut nearby, mut hits) = ([[0; CHUNK]; MAX_PROBES], lanes.zero());
         for (probe, nearby) in self.old.iter().zip(&mut nearby) {
             let given = probe.given(lanes, old, at);
-            hits = lanes.or(hits, lanes.and(lanes.look_up(&probe.wants, cells), given));
-            *nearby = lanes.to_array(given);
+            hits |= lanes.look_up(&probe.wants, codes, at) & given;
+            *nearby = given.into();
         }
-        let restless = lanes.nonzero(lanes.look_up(&self.restless, cells));
+        let restless = lanes.nonzero(lanes.look_up(&self.restless, codes, at));
         for probe in &self.current {
-            let wants = lanes.look_up(&probe.wants, cells);
+            let wants = lanes.look_up(&probe.wants, codes, at);
             if lanes.nonzero(wants) != 0 {
-                hits = lanes.or(hits, lanes.and(wants, probe.given(lanes, codes, at)));
+                hits |= wants & probe.given(lanes, codes, at);
             }
         }
         Scan { candidates: lanes.nonzero(hits), restless, nearby }
