@@ -21,12 +21,21 @@ module ps2 (input wire clock);
     (* hierconn *) wire [19:0] \reader.port.waited ;
     wire idle = \reader.port.state == IDLE;
 
+    reg has_received = 0, has_pulled = 0;
+    always @(posedge clock) begin
+        if (\reader.port.state == RECEIVING) has_received <= 1;
+        if (pull_clk && pull_dat) has_pulled <= 1;
+    end
+
     always @* begin
         if (rested >= FRAME_LIMIT) drops_part_frame: assert (\reader.port.state != RECEIVING);
         if (rested >= LIMIT) lets_go: assert (!pull_clk && !pull_dat);
         if (rested >= LIMIT) returns_to_idle: assert (idle);
         // Lemma: the host's own count of the wait is never far behind.
         if (!idle) assert (\reader.port.waited + LAG >= rested);
+
+        a_frame_breaks_off: cover (has_received && rested >= FRAME_LIMIT);
+        a_command_is_ignored: cover (has_pulled && rested >= LIMIT);
     end
 
 endmodule

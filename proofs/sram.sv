@@ -47,6 +47,9 @@ module sram;
         if (in_pulse) steady_data: assert (driving && (dq == last_dq || !was_driving[0]));
         if (reading) reads_shown_bank: assert (address[17] == odd_frame);
         if (in_pulse) spares_shown_bank: assert (address[17] != odd_frame);
+
+        a_read_ends: cover (was_reading[0] && !reading);
+        a_write_ends: cover (was_writing[0] && !writing);
     end
 
     // Lemmas: phases keep step with lines, and banks with frames.

@@ -1,7 +1,11 @@
-// A visit in which no rule fires and nothing paints leaves the nine cells as they were, or exchanges two.
+// A visit in which no rule fires and nothing paints leaves the nine cells as they were, or exchanges two. A cell
+// that must fall does, and one that cannot move stays.
 module swap (input wire clock);
 
     localparam W = `CELL_BITS;
+    localparam [W-1:0] BLANK = 0;
+    // Sets of elements, from the rule file: grains, powders and liquids, and those that move nothing.
+    localparam [63:0] FALLING = `FALLING, INERT = `INERT;
 
     CA_Controller ca (.clock(clock));
 
@@ -10,7 +14,9 @@ module swap (input wire clock);
         \ca.region.left_level , \ca.region.window_behind , \ca.region.window_centre , \ca.region.window_ahead ,
         \ca.region.left_below , \ca.region.window_below_behind , \ca.region.window_below , \ca.region.window_below_ahead ;
     (* hierconn *) wire
-        \ca.region.slide , \ca.region.top_row , \ca.region.bottom_row , \ca.particle.painted , \ca.particle.reaction.fired ;
+        \ca.region.slide , \ca.region.top_row , \ca.region.bottom_row , \ca.particle.painted , \ca.particle.reaction.fired ,
+        \ca.walker_decide , \ca.commands_paused , \ca.commands_fill , \ca.painter_frozen , \ca.region.window_centre_risen ;
+    (* hierconn *) wire [3:0] \ca.chances_draws_0 ;
 
     // The window slides as the visit ends, so the same nine cells then lie one column further behind.
     wire [3*W-1:0] left = {\ca.region.left_above , \ca.region.left_level , \ca.region.left_below };
@@ -29,6 +35,18 @@ module swap (input wire clock);
             && !\ca.region.top_row && !\ca.region.bottom_row ;
     end
 
+    // Move draws 0 and 1 can turn a grain aside, or let it hang.
+    wire over_blank = FALLING[\ca.region.window_centre ] && \ca.region.window_below == BLANK;
+    wire has_turn = \ca.walker_decide && !\ca.commands_paused && !\ca.commands_fill && !\ca.region.window_centre_risen ;
+    reg due_to_fall, must_fall, must_stay;
+    reg [9*W-1:0] fallen;
+    always @(posedge clock) begin
+        due_to_fall <= has_turn && over_blank && \ca.chances_draws_0 >= 2;
+        must_fall <= due_to_fall && !\ca.painter_frozen ;
+        must_stay <= INERT[\ca.region.window_centre ];
+        fallen <= {behind, \ca.region.window_above , BLANK, \ca.region.window_centre , ahead};
+    end
+
     // Exchanging a cell with itself stands for no move.
     reg [9*W-1:0] exchanged;
     reg explained;
@@ -43,7 +61,16 @@ module swap (input wire clock);
                 explained = explained || now == exchanged;
             end
         end
-        if (only_moved) one_exchange: assert (explained);
+    end
+
+    always @* if (only_moved) begin
+        one_exchange: assert (explained);
+        if (must_fall) falls: assert (now == fallen);
+        if (must_stay) stays: assert (now == earlier);
+
+        a_cell_must_fall: cover (must_fall);
+        a_cell_must_stay: cover (must_stay);
+        another_move: cover (!must_fall && now != earlier && now != fallen);
     end
 
 endmodule

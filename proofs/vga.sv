@@ -28,6 +28,10 @@ module vga (input wire clock);
         blanking: assert (blank_n == (x < 640 && y < 480));
         if (!blank_n) black_porches: assert (rgb == 0);
         if (vga_clk) steady_as_latched: assert ({hs_n, vs_n, blank_n, rgb} == last_pins);
+
+        a_line_ends: cover (!hs_n);
+        a_frame_ends: cover (!vs_n);
+        a_pixel_shines: cover (vga_clk && blank_n && rgb != 0);
     end
 
 endmodule

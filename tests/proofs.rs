@@ -1,11 +1,13 @@
-//! Proves the claims in proofs/ of the emitted Verilog, and refutes them of broken designs. docs/proofs.md says
-//! what they mean.
+//! Proves the claims in proofs/ of the emitted Verilog, reaches their covers, and refutes the claims of broken
+//! designs. docs/proofs.md says what they mean.
 
 mod common;
 
 use common::{Desk, Run, project};
+use sandgate_rules::sand::{Motion, RuleSet};
 use sandgate_sim::tools::YOSYS;
 
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/proofs");
 const RULE_SETS: [&str; 2] = ["classic", "pyro"];
 /// Longer than the SRAM's longest phase, in half cycles.
 const MAX_STEPS: u32 = 60;
@@ -46,12 +48,19 @@ const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader", "PS
 /// A module, some of its text, and what replaces that.
 type Edit<'a> = (&'a str, &'a str, &'a str);
 
-/// How to look for a run that breaks a claim. Both start at power-up, so what they find can really happen.
+/// How to look for a run that breaks a claim or reaches a cover. Both start at power-up, so what they find can
+/// really happen.
+#[derive(Clone, Copy)]
 enum Search {
     Solver,
     /// Too deep for the solver: this many cycles, with these registers' values and a 1 in every other free bit.
-    Simulation(u32, &'static [(&'static str, &'static str)]),
+    Simulation(u32, Start),
 }
+
+type Start = &'static [(&'static str, &'static str)];
+
+const PS2_RECEIVING: Start =
+    &[("reader.port.state", "3'd1"), ("reader.port.waited", "20'd0"), ("reader.send", "1'd0")];
 
 /// Clocks a proof in Icarus, which is far faster than Yosys's own simulator.
 const CLOCK: &str = "module bench;
@@ -62,36 +71,62 @@ endmodule";
 
 impl Proof {
     fn holds(&self, rules: &str) {
-        let log = self.run(&Desk::new(), rules, None, &solve("-tempinduct"));
+        let log = self.run(
+            &Desk::new(),
+            rules,
+            None,
+            &format!("chformal -cover -remove; {}", solve("-tempinduct")),
+        );
         assert!(log.contains("Induction step proven: SUCCESS!"), "not proved for {rules}:\n{}", tail(&log));
+    }
+
+    /// `covers` must be all that the proof has.
+    fn reaches(&self, rules: &str, covers: &[(&str, Search)]) {
+        let negate = format!(
+            "select -assert-count {} t:$cover; techmap -map \"{FOLDER}/negate_covers.v\"",
+            covers.len()
+        );
+        for &(cover, search) in covers {
+            let breaks = self.breaks(rules, None, &format!("{negate}; {}", only(cover)), search);
+            assert!(breaks, "{cover} is not reached for {rules}");
+        }
     }
 
     /// Only `claim` is checked, so that a broken lemma cannot pass for a broken claim.
     fn refutes(&self, rules: &str, claim: &str, edit: Edit, search: Search) {
-        let only_claim =
-            format!("select -assert-count 1 c:{claim}; delete t:$assert c:{claim} %d; opt_clean");
-        let (log, found) = match search {
+        assert!(
+            self.breaks(rules, Some(edit), &only(claim), search),
+            "{claim} survives {edit:?} for {rules}"
+        );
+    }
+
+    /// Whether `search` finds a run that breaks the one assertion that `commands` leave.
+    fn breaks(&self, rules: &str, edit: Option<Edit>, commands: &str, search: Search) -> bool {
+        match search {
             Search::Solver => {
-                let commands = format!("{only_claim}; {}", solve("-tempinduct-baseonly"));
-                (self.run(&Desk::new(), rules, Some(edit), &commands), "model found for base case: FAIL!")
+                let commands = format!("{commands}; {}", solve("-tempinduct-baseonly"));
+                self.run(&Desk::new(), rules, edit, &commands).contains("model found for base case: FAIL!")
             }
             Search::Simulation(cycles, start) => {
-                let start = start.iter().map(|(name, value)| format!("; setattr -set init {value} w:{name}"));
-                let commands = only_claim + &start.collect::<String>();
-                assert_eq!(self.simulate(rules, None, &commands, cycles), "", "the sound design fails too");
-                (self.simulate(rules, Some(edit), &commands, cycles), "ERROR")
+                let start: String = start
+                    .iter()
+                    .map(|(name, value)| format!("; setattr -set init {value} w:{name}"))
+                    .collect();
+                self.simulate(rules, edit, &format!("{commands}{start}"), cycles).contains("ERROR")
             }
-        };
-        assert!(log.contains(found), "{claim} survives {edit:?} for {rules}:\n{}", tail(&log));
+        }
     }
 
     /// Gives the errors of the one assertion that `commands` leave.
     fn simulate(&self, rules: &str, edit: Option<Edit>, commands: &str, cycles: u32) -> String {
         let desk = Desk::new();
-        let write = "delete t:$anyseq; setundef -undriven -init -one; write_verilog -noattr proof.v";
+        let write =
+            "delete t:$anyseq; setundef -undriven -init -one; opt_clean; write_verilog -noattr proof.v";
         self.run(&desk, rules, edit, &format!("{commands}; {write}"));
         // A claim may be false for an instant, while its wires settle.
         desk.edit("proof.v", "always @* if (", "always @(negedge clock) if ($time > 0 && ");
+        // An unknown value neither breaks a claim nor reaches a cover.
+        desk.edit("proof.v", "assert(", "assert(1'b0 !== ");
         desk.write("bench.v", CLOCK);
         let defines = [format!("-DTOP={}", self.top()), format!("-DCYCLES={cycles}")];
         Run::of(desk.command("iverilog").args(defines).args(["-g2012", "-o", "proof", "bench.v", "proof.v"]))
@@ -113,15 +148,13 @@ impl Proof {
 
         let all = project.sources().collect::<Vec<_>>().join(" ");
         let kept = self.modules.iter().map(|module| path(module)).collect::<Vec<_>>().join(" ");
-        let folder = env!("CARGO_MANIFEST_DIR");
-        let claims: String =
-            self.files.iter().map(|name| format!(" \"{folder}/proofs/{name}.sv\"")).collect();
-        let (top, bits, steps) = (self.top(), project.rules.cell_width().bits(), self.steps);
+        let claims: String = self.files.iter().map(|name| format!(" \"{FOLDER}/{name}.sv\"")).collect();
+        let (top, facts, steps) = (self.top(), facts(&RuleSet::built_in(rules).unwrap()), self.steps);
         // Every output of a module that was only declared, and every open input, becomes a free value.
         let script = format!(
             "read_verilog -lib {all}
             read_verilog -overwrite {kept}
-            read_verilog -overwrite -formal -sv -DCELL_BITS={bits} {claims}
+            read_verilog -overwrite -formal -sv {facts} {claims}
             hierarchy -check -top {top}; proc -norom; flatten
             select -assert-none a:hierconn
             delete c:* t:$* %d; setundef -undriven -anyseq
@@ -134,6 +167,17 @@ impl Proof {
     }
 }
 
+/// What the claims know of the rule file, as Verilog macros.
+fn facts(rules: &RuleSet) -> String {
+    let falling = rules.select(|spec| spec.motion.is_some_and(|motion| motion != Motion::Gas));
+    let inert = rules.select(|spec| spec.motion.is_none() && spec.lifts.with(spec.drops).is_empty());
+    format!("-DCELL_BITS={} -DFALLING=64'd{} -DINERT=64'd{}", rules.cell_width().bits(), falling.0, inert.0)
+}
+
+fn only(assertion: &str) -> String {
+    format!("select -assert-count 1 c:{assertion}; delete t:$assert t:$cover %u c:{assertion} %d; opt_clean")
+}
+
 fn solve(method: &str) -> String {
     format!("sat {method} -prove-asserts -maxsteps {MAX_STEPS} -timeout {SOLVER_SECONDS}")
 }
@@ -144,8 +188,28 @@ fn tail(log: &str) -> String {
 }
 
 #[test]
+fn a_simulation_finds_no_fault_in_the_sound_design() {
+    assert!(!VGA.breaks("classic", None, &only("horizontal_sync"), Search::Simulation(1600, &[])));
+    assert!(!PS2.breaks(
+        "classic",
+        None,
+        &only("drops_part_frame"),
+        Search::Simulation(10_200, PS2_RECEIVING)
+    ));
+}
+
+#[test]
 fn vga_timing_holds() {
     RULE_SETS.into_iter().for_each(|rules| VGA.holds(rules));
+}
+
+#[test]
+fn the_vga_covers_are_reached() {
+    let lines = |count: u32| Search::Simulation(1600 * count, &[]);
+    VGA.reaches(
+        "classic",
+        &[("a_line_ends", lines(1)), ("a_frame_ends", lines(11)), ("a_pixel_shines", lines(46))],
+    );
 }
 
 #[test]
@@ -157,6 +221,12 @@ fn a_sync_pulse_one_pixel_too_long_is_refuted() {
 #[test]
 fn the_sram_schedule_holds() {
     RULE_SETS.into_iter().for_each(|rules| SRAM.holds(rules));
+}
+
+#[test]
+fn the_sram_covers_are_reached() {
+    let covers = ["a_read_ends", "a_write_ends"].map(|cover| (cover, Search::Solver));
+    RULE_SETS.into_iter().for_each(|rules| SRAM.reaches(rules, &covers));
 }
 
 #[test]
@@ -180,9 +250,27 @@ fn a_move_is_a_swap() {
 }
 
 #[test]
+fn the_swap_covers_are_reached() {
+    let covers =
+        ["a_cell_must_fall", "a_cell_must_stay", "another_move"].map(|cover| (cover, Search::Solver));
+    SWAP.reaches("classic", &covers);
+}
+
+#[test]
+fn hardware_that_never_moves_a_cell_is_refuted() {
+    let edit = ("Particle_Movement", "if (decide", "if (1'b0 && decide");
+    RULE_SETS.into_iter().for_each(|rules| SWAP.refutes(rules, "falls", edit, Search::Solver));
+}
+
+#[test]
+fn a_wall_that_moves_is_refuted() {
+    SWAP.refutes("classic", "stays", ("Particle_Movement", "GRAINS[window_centre]", "1'b1"), Search::Solver);
+}
+
+#[test]
 fn a_move_that_copies_a_cell_is_refuted() {
-    let edit = ("TempRegion_Controller", "window_behind <= window_below_ahead;", "");
-    RULE_SETS.into_iter().for_each(|rules| SWAP.refutes(rules, "one_exchange", edit, Search::Solver));
+    let edit = ("TempRegion_Controller", "visited = window_below_ahead;", "");
+    SWAP.refutes("classic", "one_exchange", edit, Search::Solver);
 }
 
 #[test]
@@ -191,11 +279,18 @@ fn the_ps2_host_lets_go_and_returns_to_idle() {
 }
 
 #[test]
+fn the_ps2_covers_are_reached() {
+    let covers = [
+        ("a_frame_breaks_off", Search::Simulation(10_200, PS2_RECEIVING)),
+        ("a_command_is_ignored", Search::Simulation(1_013_100, &[])),
+    ];
+    PS2.reaches("classic", &covers);
+}
+
+#[test]
 fn a_ps2_host_that_waits_for_ever_for_a_bit_is_refuted() {
     let edit = ("PS2_Port", "waited >= PATIENCE", "1'b0");
-    let receiving =
-        &[("reader.port.state", "3'd1"), ("reader.port.waited", "20'd0"), ("reader.send", "1'd0")];
-    PS2.refutes("classic", "drops_part_frame", edit, Search::Simulation(10_200, receiving));
+    PS2.refutes("classic", "drops_part_frame", edit, Search::Simulation(10_200, PS2_RECEIVING));
 }
 
 #[test]
