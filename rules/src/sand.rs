@@ -17,7 +17,6 @@ pub use self::builtin::BUILT_IN;
 pub use self::element::{Brush, Element, ElementSet, ElementSpec, Motion};
 pub use self::rule::{Place, Places, Rule, Trigger};
 pub use self::rule_set::{CellWidth, RuleSet};
-pub use self::wording::Wording;
 
 /// Every pixel is a cell.
 pub const CELLS: usize = crate::geometry::PIXELS;

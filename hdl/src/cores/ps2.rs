@@ -102,7 +102,9 @@ impl Logic for Ps2Port {
         }
 
         self.pulls_clk.d.next = false;
-        self.pulls_dat.d.next = false;
+        if self.state.q.val() != Bus::Sending {
+            self.pulls_dat.d.next = false;
+        }
         self.was_received.d.next = false;
         self.was_damaged.d.next = false;
         self.was_broken.d.next = false;
@@ -134,10 +136,8 @@ impl Logic for Ps2Port {
                 if self.waited.q.val() >= RELEASE_CLOCK_AT {
                     self.state.d.next = Bus::Sending;
                 }
-            } else if self.state.q.val() == Bus::Sending {
-                if !self.falls.val() {
-                    self.pulls_dat.d.next = self.pull_dat.val();
-                } else if self.bits_seen.q.val() < LAST_BIT {
+            } else if self.state.q.val() == Bus::Sending && self.falls.val() {
+                if self.bits_seen.q.val() < LAST_BIT {
                     comment!("The ones that are shifted in make the stop bit.");
                     self.pulls_dat.d.next = !self.shifter.q.val().get_bit(0);
                     self.shifter.d.next = (self.shifter.q.val() >> 1).replace_bit(8, true);

@@ -5,6 +5,7 @@ pub const LETTER_P: u64 = 16;
 pub const DASH: u64 = 17;
 pub const DARK: u64 = 18;
 
+const ALL_OFF: u64 = 0x7F;
 /// Lit segments: bit 0 is the top, bits 1 to 5 run clockwise, bit 6 is the middle.
 const SHAPES: [u8; 18] = [
     0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F, 0x77, 0x7C, 0x39, 0x5E, 0x79, 0x71, 0x73,
@@ -24,11 +25,19 @@ pub struct SevenSegment {
     shapes: [Const<Bits<7>>; 18],
     pins: Reg<Bits<7>>,
 }
-module!(SevenSegment as "Seven_Segment");
+module!(SevenSegment as "Seven_Segment", ALL_OFF);
 
 impl SevenSegment {
     pub fn new() -> Self {
-        Self { shapes: SHAPES.map(Const::number), ..Self::default() }
+        let shapes = std::array::from_fn(|glyph| {
+            let name = match glyph as u64 {
+                LETTER_P => "P".to_owned(),
+                DASH => "DASH".to_owned(),
+                digit => format!("{digit:X}"),
+            };
+            Const::noted(!bits(SHAPES[glyph].into()), Note::Label(format!("SHOW_{name}")))
+        });
+        Self { shapes, ..Self::default() }
     }
 }
 
@@ -38,10 +47,10 @@ impl Logic for SevenSegment {
         dff_setup!(self, clock, pins);
         self.segments_n.next = self.pins.q.val();
         if self.refresh.val() {
-            self.pins.d.next = 0x7F.into();
+            self.pins.d.next = ALL_OFF.into();
             for i in 0..self.shapes.len() {
                 if self.glyph.val().index() == i {
-                    self.pins.d.next = !self.shapes[i].val();
+                    self.pins.d.next = self.shapes[i].val();
                 }
             }
         }

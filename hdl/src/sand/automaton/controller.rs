@@ -47,7 +47,6 @@ pub struct CaController<const W: usize, const B: usize> {
     writer: RowWriter<W, B>,
     loads: Signal<Local, Bit>,
     saves: Signal<Local, Bit>,
-    random_byte: Signal<Local, Bits<8>>,
 }
 module!(CaController<W, B> as "CA_Controller", FETCH, LOAD, ARRIVE, AHEAD, SAVE, MOVE_DRAW, COIN_DRAW,
     PAINT_DRAW);
@@ -159,9 +158,9 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.painter.x.next = self.walker.x.visit.val();
         self.painter.centre.next = self.region.window.centre.val();
         self.painter.paint_draw.next = self.chances.draws[PAINT_DRAW].val();
-        self.random_byte.next = bit_cast::<8, 4>(self.chances.draws[COIN_DRAW].val()) << 4
-            | bit_cast::<8, 4>(self.chances.draws[MOVE_DRAW].val());
-        self.painter.noise.next = self.random_byte.val().get_bits::<W>(0);
+        self.painter.noise.next = (bit_cast::<8, 4>(self.chances.draws[COIN_DRAW].val()) << 4
+            | bit_cast::<8, 4>(self.chances.draws[MOVE_DRAW].val()))
+        .get_bits::<W>(0);
 
         WindowOut::<W>::join(&mut self.region.window, &mut self.particle.window);
         OldColumnOut::<W>::join(&mut self.region.old, &mut self.particle.old);

@@ -3,7 +3,7 @@
 use sandgate_rules::sand::{ElementSet, Place, Places, Rule, RuleSet, Trigger};
 
 use crate::kit::*;
-use crate::sand::elements::{Set, element, named, set, wording};
+use crate::sand::elements::{Set, element, named, set};
 
 /// A priority chain through every rule would set the clock's limit. So each bank finds its own first rule in
 /// the visit's first cycle, and the highest bank that found one wins in the second.
@@ -64,10 +64,7 @@ impl<const W: usize> RuleConstants<W> {
         let watch = |set| pick(watched.iter().position(|watched| Some(*watched) == set));
         let closes_bank = (index + 1).is_multiple_of(RULES_PER_BANK) || index + 1 == rules.rules.len();
         Self {
-            text: Const::noted(
-                false,
-                Note::Label(format!("Line {}: {}", rule.line, wording(rules).rule(rule))),
-            ),
+            text: Const::noted(false, Note::Label(format!("Line {}: {}", rule.line, rules.sentence(rule)))),
             opens_bank: Const::new(index.is_multiple_of(RULES_PER_BANK)),
             closes_bank: pick(closes_bank.then(|| banks(rules) - 1 - index / RULES_PER_BANK)),
             cells: rule_set(rules, index, "CELLS", rule.cells),
@@ -119,4 +116,39 @@ fn rule_set(rules: &RuleSet, index: usize, role: &str, members: ElementSet) -> S
 fn places<const N: usize>(prefix: &str, at: Places, bits: fn((Place, u64, u64)) -> u64) -> Const<Bits<N>> {
     let mask: u64 = PLACES.into_iter().filter(|(place, ..)| at.contains(*place)).map(bits).sum();
     named(mask, format!("{prefix}_{}", at.words().join("_or_").to_uppercase()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FILE: &str = r#"edge = "wall"
+faucets = ["wall", "wall", "wall", "wall"]
+troll_flame = "wall"
+element = [{ name = "blank", color = "000000" }, { name = "wall", color = "808080" },
+  { name = "sea salt", color = "ffffff" }]
+rule = [
+  { cell = ["blank", "wall"], near = "sea salt", becomes = "wall" }, { cell = "any", chance = "1/2", becomes = "blank" },
+]"#;
+
+    fn labels(of: fn(&RuleConstants<4>) -> &dyn Atom) -> [Option<Note>; 2] {
+        let rules = RuleSet::parse("mine.toml", FILE).unwrap();
+        [0, 1].map(|index| Note::of(of(&RuleConstants::new(&rules, index, &watched_sets(&rules.rules)))))
+    }
+
+    fn label(text: &str) -> Option<Note> {
+        Some(Note::Label(text.to_owned()))
+    }
+
+    #[test]
+    fn a_comment_gives_the_line_and_the_rule() {
+        let expected =
+            ["Line 7: blank/wall near sea salt (around) -> wall", "Line 7: any -> blank with chance 1/2"];
+        assert_eq!(labels(|rule| &rule.text), expected.map(label));
+    }
+
+    #[test]
+    fn rules_that_share_a_line_name_their_sets_apart() {
+        assert_eq!(labels(|rule| &rule.cells), ["RULE_7_CELLS", "RULE_7_2_CELLS"].map(label));
+    }
 }
