@@ -11,6 +11,7 @@ mod parse;
 mod rule;
 mod rule_set;
 pub mod troll;
+mod wording;
 
 pub use self::builtin::BUILT_IN;
 pub use self::element::{Brush, Element, ElementSet, ElementSpec, Motion};
