@@ -51,11 +51,17 @@ pub trait Design: Send + Sync {
         &[]
     }
 
-    /// Its part of a generated project's README, in Markdown.
+    /// Markdown to follow the table of controls in a generated project's README.
+    fn notes(&self) -> String {
+        String::new()
+    }
+
+    /// Its whole part of that README.
     fn manual(&self) -> String {
         let rows: String =
             self.controls().iter().map(|(key, action)| format!("| {key} | {action} |\n")).collect();
-        if rows.is_empty() { rows } else { format!("## Controls\n\n| Key | Action |\n|---|---|\n{rows}") }
+        let table = (!rows.is_empty()).then(|| format!("## Controls\n\n| Key | Action |\n|---|---|\n{rows}"));
+        Vec::from_iter(table.into_iter().chain([self.notes()]).filter(|part| !part.is_empty())).join("\n")
     }
 
     /// The model that starts from a saved state, if `file` is of that kind.

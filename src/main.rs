@@ -1,7 +1,8 @@
 //! The `sandgate` program, and the one list of its designs.
 
 mod sand;
+mod waterfall;
 
 fn main() -> std::process::ExitCode {
-    sandgate::main(vec![Box::new(sand::Sand::default())])
+    sandgate::main(vec![Box::new(sand::Sand::default()), Box::new(waterfall::Waterfall)])
 }

@@ -12,7 +12,7 @@ use proptest::test_runner::TestRunner;
 use sandgate_gen::project::Project;
 use sandgate_model::sand::{Game, World};
 use sandgate_rules::Key;
-use sandgate_rules::sand::controls::button::{KEY_LEFT, KEY_RIGHT};
+use sandgate_rules::buttons::{KEY_LEFT, KEY_RIGHT};
 use sandgate_rules::sand::{Element, RuleSet};
 use sandgate_sim::compile::{Build, compile};
 use sandgate_sim::pins::keyboard::{Keyboard, frame, send, send_bits};

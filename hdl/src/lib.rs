@@ -10,5 +10,7 @@ mod released;
 pub mod sand;
 #[doc(hidden)]
 pub mod top;
+#[doc(hidden)]
+pub mod waterfall;
 
 pub use released::*;

@@ -7,9 +7,14 @@ mod picture;
 mod released;
 pub mod sand;
 mod scan_codes;
+mod self_test;
+#[doc(hidden)]
+pub mod waterfall;
 
 pub use input::Input;
 pub use lights::Lights;
 pub use picture::Picture;
 pub use released::*;
 pub use scan_codes::{KeyEvent, ScanCodes};
+#[doc(hidden)]
+pub use self_test::SelfTest;

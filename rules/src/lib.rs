@@ -1,11 +1,15 @@
 //! What a design's model and its hardware may share: facts and files, and no logic. Each design has a folder here.
 
+#[doc(hidden)]
+pub mod buttons;
 mod color;
 pub mod document;
 pub mod geometry;
 mod keys;
 mod released;
 pub mod sand;
+#[doc(hidden)]
+pub mod waterfall;
 
 pub use color::Color;
 pub use document::InputError;

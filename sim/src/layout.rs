@@ -70,8 +70,9 @@ impl Region {
         Self { place: Place::SramBank, rows, row_words, stride }
     }
 
-    pub fn sram(addresses: Range<usize>) -> Self {
-        Self { place: Place::Sram(addresses.start), rows: 1, row_words: addresses.len(), stride: 0 }
+    /// Rows that start `stride` words apart, from the word at `start`.
+    pub fn sram(start: usize, rows: usize, row_words: usize, stride: usize) -> Self {
+        Self { place: Place::Sram(start), rows, row_words, stride }
     }
 
     /// Its first `words`.

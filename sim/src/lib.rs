@@ -30,6 +30,8 @@ mod state;
 #[doc(hidden)]
 pub mod testbench;
 pub mod tools;
+#[doc(hidden)]
+pub mod waterfall;
 
 pub use check::mismatch::Difference;
 pub use layout::{InRegisters, Layout, Region, Waves};

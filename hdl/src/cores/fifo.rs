@@ -4,31 +4,32 @@ pub const FIFO_WORDS: u64 = 512;
 
 /// A queue of up to 512 words. Its users must go by `count`: it guards against neither too many words nor too few.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
-pub struct Fifo {
+pub struct Fifo<const D: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub clear: Signal<In, Bit>,
     pub push: Signal<In, Bit>,
-    pub pushed: Signal<In, Bits<16>>,
+    pub pushed: Signal<In, Bits<D>>,
     pub pop: Signal<In, Bit>,
     /// From the cycle after a `pop` until the next.
-    pub popped: Signal<Out, Bits<16>>,
+    pub popped: Signal<Out, Bits<D>>,
     /// A cycle late.
     pub count: Signal<Out, Bits<10>>,
-    ram: Ram<16, 9>,
+    ram: Ram<D, 9>,
     head: Reg<Bits<10>>,
     tail: Reg<Bits<10>>,
     held: Reg<Bits<10>>,
 }
-module!(Fifo as "Word_Queue");
+module!(Fifo<D> as "Queue");
 
-impl Fifo {
+impl<const D: usize> Fifo<D> {
     pub fn new() -> Self {
-        Self { ram: Ram::new("Word_QueueRAM", "The words of a queue.", FIFO_WORDS as usize), ..Self::default() }
+        let ram = Ram::new(&format!("QueueRAM_{D}"), "The words of a queue.", FIFO_WORDS as usize);
+        Self { about: About::of_width(D), ram, ..Self::default() }
     }
 }
 
-impl Logic for Fifo {
+impl<const D: usize> Logic for Fifo<D> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, head, tail, held);

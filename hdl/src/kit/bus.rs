@@ -5,18 +5,18 @@
 macro_rules! bus {
     (
         $(#[$doc:meta])*
-        $source:ident => $sink:ident ($sink_name:literal) { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)+ }
+        $source:ident $(<$width:ident>)? => $sink:ident ($sink_name:literal) { $($(#[$field_doc:meta])* $field:ident: $kind:ty,)+ }
     ) => {
         $(#[$doc])*
         #[derive(LogicInterface, Default)]
         #[join = $sink_name]
-        pub struct $source<const W: usize> {
+        pub struct $source $(<const $width: usize>)? {
             $($(#[$field_doc])* pub $field: Signal<Out, $kind>,)+
         }
 
         $(#[$doc])*
         #[derive(LogicInterface, Default)]
-        pub struct $sink<const W: usize> {
+        pub struct $sink $(<const $width: usize>)? {
             $($(#[$field_doc])* pub $field: Signal<In, $kind>,)+
         }
     };

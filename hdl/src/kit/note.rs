@@ -63,11 +63,21 @@ macro_rules! module {
 }
 
 /// The field that carries a module's name, doc comments and `const`s to the back end.
-pub struct About<M>(PhantomData<M>);
+pub struct About<M> {
+    suffix: String,
+    module: PhantomData<M>,
+}
+
+impl<M> About<M> {
+    /// For a module of which one design has several widths. The width ends its name.
+    pub fn of_width(bits: usize) -> Self {
+        Self { suffix: format!("_{bits}"), module: PhantomData }
+    }
+}
 
 impl<M> Default for About<M> {
     fn default() -> Self {
-        Self(PhantomData)
+        Self { suffix: String::new(), module: PhantomData }
     }
 }
 
@@ -88,7 +98,7 @@ impl<M: Described> Block for About<M> {
         let documented =
             M::FIELD_NAMES.iter().filter_map(|name| Some((*name, M::get_field_docs(name).ok()?)));
         let comments = documented.map(|(name, docs)| (name.to_owned(), docs.to_owned())).collect();
-        Const::noted(false, Note::Module { name: M::NAME.to_owned(), summary: M::DOCS.to_owned(), comments })
+        Const::noted(false, Note::Module { name: M::NAME.to_owned() + &self.suffix, summary: M::DOCS.to_owned(), comments })
             .accept(field, probe);
         for (index, (name, value)) in M::INTEGERS.iter().enumerate() {
             let (name, value) = (name.replace("::", "$"), bits::<64>(*value));

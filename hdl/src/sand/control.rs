@@ -5,4 +5,3 @@ pub mod input;
 pub mod keyboard;
 pub mod lights;
 mod settings;
-pub mod signature;

@@ -2,6 +2,7 @@ use sandgate_rules::geometry::WIDTH;
 use sandgate_rules::sand::RuleSet;
 
 use crate::cores::ResetDelay;
+use crate::cores::signature::Signature;
 use crate::cores::vga::{H_VISIBLE, V_VISIBLE, VgaController};
 use crate::kit::*;
 use crate::sand::automaton::controller::CaController;
@@ -10,7 +11,6 @@ use crate::sand::control::commands::{CommandsOut, KeysOut};
 use crate::sand::control::input::InputController;
 use crate::sand::control::keyboard::KeyboardController;
 use crate::sand::control::lights::StatusLights;
-use crate::sand::control::signature::Signature;
 use crate::sand::display::color_selector::ColorSelector;
 use crate::sand::display::troll::TrollController;
 use crate::sand::sram::SramController;
@@ -50,9 +50,12 @@ pub struct Game<const W: usize, const B: usize> {
     shown_row: RowReader<W, B>,
     troll: TrollController,
     colors: ColorSelector<W>,
-    self_test: Signature<W>,
+    /// It takes the display's reads, because the automaton would get the right cells even if both banks were one.
+    self_test: Signature,
     lights: StatusLights<W>,
     visible: Signal<Local, Bit>,
+    /// The shown cell is two pixels behind `visible`.
+    was_visible: Reg<Bits<2>>,
 }
 module!(Game<W, B> as "Sand_Game", H_VISIBLE, V_VISIBLE);
 
@@ -79,6 +82,7 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
     fn update(&mut self) {
         clock!(self, clock, power, video, memory, keyboard, controls, automaton, shown_row, troll, colors);
         clock!(self, clock, self_test, lights);
+        dff_setup!(self, clock, was_visible);
         self.power.locked.next = self.locked.val();
 
         Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.clk_line.bus);
@@ -161,11 +165,14 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
         self.vga_rgb.next = self.video.rgb.val();
 
         self.self_test.clear.next = self.controls.latched.val() && self.controls.commands.restart.val();
-        self.self_test.absorb.next =
-            self.controls.commands.testing.val() && !self.controls.commands.restart.val();
-        self.self_test.pixel.next = self.video.pixel.val();
-        self.self_test.visible.next = self.visible.val();
-        self.self_test.element.next = self.shown_row.element.val();
+        if self.video.pixel.val() {
+            self.was_visible.d.next = (self.was_visible.q.val() << 1).replace_bit(0, self.visible.val());
+        }
+        self.self_test.absorb.next = self.controls.commands.testing.val()
+            && !self.controls.commands.restart.val()
+            && self.video.pixel.val()
+            && self.was_visible.q.val().get_bit(1);
+        self.self_test.word.next = bit_cast::<16, W>(self.shown_row.element.val());
         self.lights.refresh.next = self.video.line_end.val() || self.power.reset.val();
         self.lights.signature.next = self.self_test.value.val();
         self.leds.next = self.lights.leds.val();

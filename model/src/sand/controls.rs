@@ -2,7 +2,7 @@
 
 use sandgate_rules::Key;
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
-use sandgate_rules::sand::controls::button::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
+use sandgate_rules::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
 use sandgate_rules::sand::controls::switch::*;
 use sandgate_rules::sand::controls::*;
 use sandgate_rules::sand::{Element, RuleSet, troll};

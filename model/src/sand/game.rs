@@ -3,7 +3,6 @@
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
 use sandgate_rules::sand::chance::{COIN_DRAW, MOVE_DRAW};
 use sandgate_rules::sand::controls::SELF_TEST_FRAMES;
-use sandgate_rules::sand::controls::button::{KEY_DOWN, KEY_UP};
 use sandgate_rules::sand::{Element, Rule, RuleSet};
 
 use crate::sand::chances::RowChances;
@@ -12,9 +11,7 @@ use crate::sand::fast::Fast;
 use crate::sand::plain::paint::Painter;
 use crate::sand::plain::{Risen, Update, Visit};
 use crate::sand::world::World;
-use crate::{Input, Lights, Picture};
-
-const CRC_32: u32 = 0x04C1_1DB7;
+use crate::{Input, Lights, Picture, SelfTest, self_test};
 
 /// How updates are worked out. All three give the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,17 +134,15 @@ impl Game {
 
     /// Folds the world into the signature, in reading order.
     fn absorb_world(&mut self) {
-        self.controls.signature =
-            self.world.rows().flatten().fold(self.controls.signature, |signature, code| {
-                signature << 1 ^ ((signature >> 31) * CRC_32) ^ u32::from(*code)
-            });
+        let codes = self.world.rows().flatten().map(|code| u16::from(*code));
+        self.controls.signature = codes.fold(self.controls.signature, self_test::fold);
     }
 }
 
 /// What the board's displays should read after its self-test.
 pub fn self_test_signature(rules: &RuleSet) -> u32 {
     let mut game = Game::new(rules, World::blank(rules.edge), [0; 4]);
-    game.advance(&Input { buttons: 1 << KEY_UP | 1 << KEY_DOWN, ..Input::default() });
+    game.advance(&Input { buttons: SelfTest::CHORD, ..Input::default() });
     (0..SELF_TEST_FRAMES).for_each(|_| game.advance(&Input::default()));
     game.controls.signature
 }

@@ -75,11 +75,4 @@ pub mod switch {
     pub const SW_DRAW: usize = 17;
 }
 
-/// Push buttons, by number.
-pub mod button {
-    pub const COUNT: usize = 4;
-    pub const KEY_RIGHT: usize = 0;
-    pub const KEY_UP: usize = 1;
-    pub const KEY_DOWN: usize = 2;
-    pub const KEY_LEFT: usize = 3;
-}
+pub use crate::buttons as button;

@@ -4,7 +4,7 @@ use crate::kit::*;
 
 bus! {
     /// The 3x3 cells round the visited one, as they are now. "Ahead" is the row's direction of travel.
-    WindowOut => WindowIn ("WindowIn") {
+    WindowOut<W> => WindowIn ("WindowIn") {
         above_behind: Bits<W>,
         above: Bits<W>,
         above_ahead: Bits<W>,
@@ -23,7 +23,7 @@ bus! {
 
 bus! {
     /// One column of the previous frame, about to enter the window.
-    OldColumnOut => OldColumnIn ("OldColumnIn") {
+    OldColumnOut<W> => OldColumnIn ("OldColumnIn") {
         above: Bits<W>,
         level: Bits<W>,
         below: Bits<W>,
@@ -49,7 +49,7 @@ pub enum Target {
 bus! {
     /// A visit's result. The target gets `given`, and the visited position gets what the target held unless
     /// it is replaced.
-    OutcomeOut => OutcomeIn ("OutcomeIn") {
+    OutcomeOut<W> => OutcomeIn ("OutcomeIn") {
         target: Target,
         given: Bits<W>,
         /// A swap with the row below marks the visited position as risen.

@@ -20,7 +20,7 @@ pub const CONTROLS: usize = Control::ALL.len();
 
 bus! {
     /// The keyboard, with key repeat removed.
-    KeysOut => KeysIn ("KeysIn") {
+    KeysOut<W> => KeysIn ("KeysIn") {
         held: Bits<CONTROLS>,
         /// The controls that went down in this cycle.
         pressed: Bits<CONTROLS>,
@@ -34,7 +34,7 @@ bus! {
 
 bus! {
     /// What one update is to do. These stand still from its first visit to its last.
-    CommandsOut => CommandsIn ("CommandsIn") {
+    CommandsOut<W> => CommandsIn ("CommandsIn") {
         /// The frame number that the update's chances come from.
         seed: Bits<23>,
         cursor_x: Bits<10>,

@@ -1,0 +1,8 @@
+//! The waterfall in the tool: its part of a scene, and its model's state as the hardware holds it.
+
+mod layout;
+mod model;
+mod scene;
+
+pub use self::layout::Particles;
+pub use self::scene::{FIELDS, read};

@@ -1,0 +1,70 @@
+//! The waterfall as the tool runs it.
+
+use sandgate_model::waterfall::Waterfall;
+use sandgate_model::{Input, Lights, Picture};
+use sandgate_rules::waterfall::Rect;
+
+use super::layout::pack;
+use crate::{Model, State};
+
+impl Model for Waterfall {
+    fn advance(&mut self, input: &Input) {
+        self.advance(input);
+    }
+
+    fn picture(&self) -> Picture {
+        self.picture()
+    }
+
+    fn lights(&self) -> Lights {
+        self.lights()
+    }
+
+    fn serial(&self) -> Vec<u8> {
+        self.report().into_bytes()
+    }
+
+    fn state(&self) -> State {
+        let (controls, settings) = (&self.controls, &self.controls.settings);
+        let solids = settings.solids.iter().enumerate().flat_map(|(solid, rect)| edges(&format!("solid {solid}"), rect));
+        let [launch_x, launch_y] = settings.launch.map(|speed| speed & 0x7FFF);
+        let numbers = [
+            ("first slot", settings.placed),
+            ("end slot", settings.placed + settings.particles),
+            ("flow", settings.flow),
+            ("gravity", settings.gravity),
+            ("keep x", settings.keep[0]),
+            ("keep y", settings.keep[1]),
+            ("bounce x", settings.bounce[0]),
+            ("bounce y", settings.bounce[1]),
+            ("scatter", settings.scatter),
+            ("source x", settings.source[0]),
+            ("source y", settings.source[1]),
+            ("launch x", launch_x),
+            ("launch y", launch_y),
+            ("bar x", settings.bar.left),
+            ("bar y", settings.bar.top),
+            ("span x", settings.bar.right - settings.bar.left),
+            ("span y", settings.bar.bottom - settings.bar.top),
+        ];
+        State::default()
+            .with_registers(numbers.map(|(name, number)| (name, number as u32)))
+            .with_registers(solids.chain(edges("bar", &settings.bar)))
+            .with_registers(controls.decoder.state())
+            .with_registers(self.self_test.state())
+            .with_registers([
+                ("paused", controls.is_paused.into()),
+                ("held keys", controls.held.into()),
+                ("random", self.random),
+                ("bank", self.is_odd_frame.into()),
+                ("live", self.live() as u32),
+                ("report line", self.report_line as u32),
+            ])
+            .with_memory(pack(self))
+    }
+}
+
+fn edges(name: &str, rect: &Rect) -> [(String, u32); 4] {
+    [("left", rect.left), ("right", rect.right), ("top", rect.top), ("bottom", rect.bottom)]
+        .map(|(edge, pixel)| (format!("{name} {edge}"), pixel as u32))
+}

@@ -1,0 +1,86 @@
+//! The waterfall, as a design.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sandgate::document::{InputError, Table};
+use sandgate::hdl::Block;
+use sandgate::{Design, Devices, Layout, Model, scenes};
+use sandgate_model::waterfall::self_test_signature;
+use sandgate_sim::waterfall::{FIELDS, Particles, read};
+
+pub struct Waterfall;
+
+impl Design for Waterfall {
+    fn name(&self) -> &'static str {
+        "waterfall"
+    }
+
+    fn summary(&self) -> &'static str {
+        "A waterfall of 84,000 particles, with a bar to move through it"
+    }
+
+    fn core(&self) -> Box<dyn Block> {
+        sandgate_hdl::waterfall::core()
+    }
+
+    fn model(&self, scene: &Table, _: &Path) -> Result<Box<dyn Model>, InputError> {
+        Ok(Box::new(read(scene)?))
+    }
+
+    fn fields(&self) -> &'static [&'static str] {
+        &FIELDS
+    }
+
+    fn devices(&self) -> Devices {
+        Devices::default().with_mouse().with_terminal()
+    }
+
+    fn layout(&self) -> Arc<dyn Layout> {
+        Arc::new(Particles)
+    }
+
+    fn gallery(&self) -> &'static [(&'static str, &'static str)] {
+        scenes!["waterfall", "geyser", "pegboard", "weirs"]
+    }
+
+    fn checks(&self) -> &'static [(&'static str, &'static str)] {
+        scenes!["waterfall-keys", "waterfall-walls", "waterfall-self-test"]
+    }
+
+    fn controls(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("mouse", "move the bar"),
+            ("wasd", "move the bar"),
+            ("- =", "its width"),
+            ("[ ]", "its height"),
+            ("b", "build a solid"),
+            ("1 2", "flow"),
+            ("3 4", "gravity"),
+            ("5 6", "bounce"),
+            ("p", "pause"),
+            ("r", "reset"),
+        ]
+    }
+
+    fn notes(&self) -> String {
+        format!(
+            "\
+The keys work on a PS/2 keyboard, and on a terminal at 115,200 baud, 8N1, where `?` lists them with the settings. A PS/2
+mouse can take the keyboard's place. KEY3, KEY0, KEY1 and KEY2 move the bar left, right, up and down. The displays count the
+live particles.
+
+## Self-test
+
+Press KEY1 and KEY2 together and let go. The design fills the screen with random particles, runs them through both memories,
+and stops. Within a second the 7-segment displays should read
+
+    {:08X}
+
+They show B and D as `b` and `d`. Any other value means that a memory, its timing or the logic is at fault.
+Press KEY0 and KEY3 together to return to the waterfall.
+",
+            self_test_signature()
+        )
+    }
+}
