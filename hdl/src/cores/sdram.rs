@@ -32,7 +32,7 @@ const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
 const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Task {
+enum Duty {
     PoweringUp,
     Busy,
     SettingMode,
@@ -66,7 +66,7 @@ pub struct SdramController {
     pub address: Signal<Out, Bits<12>>,
     pub dqm: Signal<Out, Bits<2>>,
     pub dq: Signal<InOut, Bits<16>>,
-    task: Reg<Task>,
+    duty: Reg<Duty>,
     waited: Reg<Bits<14>>,
     step: Reg<Bits<9>>,
     /// Those of the power-up that are still due.
@@ -91,9 +91,9 @@ module!(SdramController as "SDRAM_Controller", PAGE_WORDS, NOP, ACTIVATE, READ, 
 impl Logic for SdramController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, task, waited, step, refreshes, writing, taking, giving, cke_pin, command);
+        dff_setup!(self, clock, duty, waited, step, refreshes, writing, taking, giving, cke_pin, command);
         dff_setup!(self, clock, bank_pins, address_pins, dqm_pins, drive, dq_out, dq_in);
-        self.ready.next = self.task.q.val() == Task::Resting;
+        self.ready.next = self.duty.q.val() == Duty::Resting;
         self.read_valid.next = self.giving.q.val();
         self.read_data.next = self.dq_in.q.val();
         self.takes_word.next = self.taking.q.val();
@@ -113,15 +113,15 @@ impl Logic for SdramController {
         self.cke_pin.d.next = true;
         self.command.d.next = NOP.into();
         self.step.d.next = self.step.q.val() + 1;
-        match self.task.q.val() {
-            Task::PoweringUp => {
+        match self.duty.q.val() {
+            Duty::PoweringUp => {
                 self.waited.d.next = self.waited.q.val() + 1;
                 self.step.d.next = PRECHARGE_AT.into();
                 if self.waited.q.val() == POWER_UP {
-                    self.task.d.next = Task::Busy;
+                    self.duty.d.next = Duty::Busy;
                 }
             }
-            Task::Busy => {
+            Duty::Busy => {
                 if self.step.q.val() == ACCESS_AT {
                     self.command.d.next = READ.into();
                     if self.writing.q.val() {
@@ -144,9 +144,9 @@ impl Logic for SdramController {
                 } else if self.step.q.val() == LAST_STEP {
                     self.step.d.next = 0.into();
                     if self.refreshes.q.val() == 0 {
-                        self.task.d.next = Task::Resting;
+                        self.duty.d.next = Duty::Resting;
                     } else if self.refreshes.q.val() == 1 {
-                        self.task.d.next = Task::SettingMode;
+                        self.duty.d.next = Duty::SettingMode;
                     } else {
                         self.refreshes.d.next = self.refreshes.q.val() - 1;
                         self.step.d.next = REFRESH_AT.into();
@@ -156,19 +156,19 @@ impl Logic for SdramController {
                     self.giving.d.next = false;
                 }
             }
-            Task::SettingMode => {
+            Duty::SettingMode => {
                 self.refreshes.d.next = 0.into();
                 if self.refreshes.q.val() == 1 {
                     self.command.d.next = SET_MODE.into();
                     self.address_pins.d.next = MODE.into();
                 } else {
                     self.dqm_pins.d.next = 0.into();
-                    self.task.d.next = Task::Resting;
+                    self.duty.d.next = Duty::Resting;
                 }
             }
-            Task::Resting => {
+            Duty::Resting => {
                 if self.start.val() {
-                    self.task.d.next = Task::Busy;
+                    self.duty.d.next = Duty::Busy;
                     self.step.d.next = 0.into();
                     self.writing.d.next = self.writes.val();
                     self.taking.d.next = self.writes.val();
@@ -176,14 +176,14 @@ impl Logic for SdramController {
                     self.bank_pins.d.next = self.page.val().get_bits::<2>(12);
                     self.address_pins.d.next = self.page.val().get_bits::<12>(0);
                 } else if self.step.q.val() == LONGEST_REST {
-                    self.task.d.next = Task::Busy;
+                    self.duty.d.next = Duty::Busy;
                     self.step.d.next = REFRESH_AT.into();
                 }
             }
         }
 
         if self.reset.val() {
-            self.task.d.next = Task::PoweringUp;
+            self.duty.d.next = Duty::PoweringUp;
             self.waited.d.next = 0.into();
             self.refreshes.d.next = FIRST_REFRESHES.into();
             self.taking.d.next = false;

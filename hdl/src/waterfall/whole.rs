@@ -63,6 +63,7 @@ pub struct Waterfall {
     screen: Screen,
     reporter: Reporter,
     readout: Readout,
+    shows_word: Signal<Local, Bit>,
 }
 module!(Waterfall as "Waterfall");
 
@@ -91,6 +92,7 @@ impl Logic for Waterfall {
         clock!(self, clock, power, video, socket, receiver, self_test, controls, tempo, solids);
         clock!(self, clock, sdram, stream, pipeline, canvas, scenery, screen, reporter, readout);
         self.power.locked.next = self.locked.val();
+        self.shows_word.next = self.tempo.beat.settle.val() && self.canvas.shows.val();
 
         Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.socket.ps2_clk);
         Signal::<InOut, Bit>::link(&mut self.ps2_dat, &mut self.socket.ps2_dat);
@@ -100,7 +102,7 @@ impl Logic for Waterfall {
         self.self_test.reset.next = self.power.reset.val();
         self.self_test.new_frame.next = self.video.new_frame.val();
         self.self_test.buttons_n.next = self.buttons_n.val();
-        self.self_test.valid.next = self.screen.push.val();
+        self.self_test.valid.next = self.shows_word.val();
         self.self_test.word.next = self.canvas.counts.val();
         self.controls.reset.next = self.power.reset.val();
         self.controls.new_frame.next = self.video.new_frame.val();
@@ -182,7 +184,7 @@ impl Logic for Waterfall {
         RectOut::join(&mut self.controls.was_bar, &mut self.screen.bar);
         self.screen.reset.next = self.power.reset.val();
         self.screen.fresh.next = self.controls.settings.fresh.val();
-        self.screen.push.next = self.tempo.beat.settle.val() && self.canvas.shows.val();
+        self.screen.push.next = self.shows_word.val();
         self.screen.counts.next = self.canvas.counts.val();
         self.screen.solid.next = self.scenery.solid.val();
         self.screen.pixel.next = self.video.pixel.val();

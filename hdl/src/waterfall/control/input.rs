@@ -198,7 +198,7 @@ impl Logic for InputController {
             self.step.d.next = TAKE_BYTE.into();
         } else if self.step.q.val() == DECODE {
             self.step.d.next = TAKE_BYTE.into();
-        } else if self.step.q.val() == TAKE_BYTE && !self.letters.pop.val() {
+        } else if self.step.q.val() == TAKE_BYTE && self.letters.count.val() == 0 {
             self.step.d.next = NUDGE.into();
         } else if self.step.q.val() != WAIT {
             self.step.d.next = self.step.q.val() + 1;
@@ -245,7 +245,7 @@ impl Logic for InputController {
         }
 
         if self.restoring.val() {
-            self.wants_restart.d.next = self.step.q.val() != LOCK || self.chord_restarts.val() || !self.test_has_begun.val();
+            self.wants_restart.d.next = self.step.q.val() != LOCK || self.chord_restarts.val();
             self.wants_pause.d.next = false;
             self.wants_build.d.next = false;
             self.wants_report.d.next = false;

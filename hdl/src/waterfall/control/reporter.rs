@@ -13,7 +13,7 @@ const FIRST_PLACE: u64 = DIGITS as u64 - 1;
 const DIGIT_ZERO: u64 = b'0' as u64;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Task {
+enum Duty {
     Resting,
     Fetching,
     SendingLetter,
@@ -36,7 +36,7 @@ pub struct Reporter {
     text: Rom<7, 9>,
     decimal: Decimal,
     transmitter: UartTransmitter,
-    task: Reg<Task>,
+    duty: Reg<Duty>,
     /// Line 0 is empty.
     line: Reg<Bits<2>>,
     column: Reg<Bits<7>>,
@@ -59,11 +59,11 @@ impl Reporter {
 impl Logic for Reporter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, task, line, column, numbers_sent, place, has_begun);
+        dff_setup!(self, clock, duty, line, column, numbers_sent, place, has_begun);
         clock!(self, clock, text, decimal, transmitter);
-        self.text.read.next = self.task.q.val() == Task::Fetching;
+        self.text.read.next = self.duty.q.val() == Duty::Fetching;
         self.text.address.next = bit_cast::<9, 2>(self.line.q.val()) << 7 | bit_cast::<9, 7>(self.column.q.val());
-        self.decimal.start.next = self.task.q.val() == Task::SendingLetter;
+        self.decimal.start.next = self.duty.q.val() == Duty::SendingLetter;
         match self.numbers_sent.q.val().index() {
             0 => self.decimal.number.next = bit_cast::<17, 13>(self.settings.flow.val()),
             1 => self.decimal.number.next = bit_cast::<17, 13>(self.settings.gravity.val()),
@@ -79,49 +79,49 @@ impl Logic for Reporter {
         self.transmitter.reset.next = self.reset.val();
         self.tx.next = self.transmitter.tx.val();
         self.transmitter.data.next = bit_cast::<8, 7>(self.text.data.val());
-        self.transmitter.send.next = self.task.q.val() == Task::SendingLetter
+        self.transmitter.send.next = self.duty.q.val() == Duty::SendingLetter
             && self.text.data.val() != END_OF_LINE
             && self.text.data.val() != NUMBER;
-        if self.task.q.val() == Task::SendingDigits {
+        if self.duty.q.val() == Duty::SendingDigits {
             self.transmitter.data.next = bit_cast::<8, 4>(self.digit.val()) | DIGIT_ZERO;
             self.transmitter.send.next = self.has_begun.q.val() || self.digit.val() != 0 || self.place.q.val() == 0;
         }
 
-        match self.task.q.val() {
-            Task::Resting => {}
-            Task::Fetching => {
+        match self.duty.q.val() {
+            Duty::Resting => {}
+            Duty::Fetching => {
                 self.column.d.next = self.column.q.val() + 1;
-                self.task.d.next = Task::SendingLetter;
+                self.duty.d.next = Duty::SendingLetter;
             }
-            Task::SendingLetter => {
+            Duty::SendingLetter => {
                 if self.text.data.val() == END_OF_LINE {
-                    self.task.d.next = Task::Resting;
+                    self.duty.d.next = Duty::Resting;
                 } else if self.text.data.val() == NUMBER {
                     comment!("Its digits are ready long before the letter in front of it has gone.");
                     self.numbers_sent.d.next = self.numbers_sent.q.val() + 1;
                     self.place.d.next = FIRST_PLACE.into();
                     self.has_begun.d.next = false;
-                    self.task.d.next = Task::SendingDigits;
+                    self.duty.d.next = Duty::SendingDigits;
                 } else if self.transmitter.ready.val() {
-                    self.task.d.next = Task::Fetching;
+                    self.duty.d.next = Duty::Fetching;
                 }
             }
-            Task::SendingDigits => {
+            Duty::SendingDigits => {
                 if self.transmitter.ready.val() {
-                    self.has_begun.d.next = self.transmitter.send.val();
+                    self.has_begun.d.next = self.has_begun.q.val() || self.digit.val() != 0;
                     self.place.d.next = self.place.q.val() - 1;
                     if self.place.q.val() == 0 {
-                        self.task.d.next = Task::Fetching;
+                        self.duty.d.next = Duty::Fetching;
                     }
                 }
             }
         }
 
         if self.reset.val() {
-            self.task.d.next = Task::Resting;
+            self.duty.d.next = Duty::Resting;
             self.line.d.next = 0.into();
         } else if self.start.val() {
-            self.task.d.next = Task::Fetching;
+            self.duty.d.next = Duty::Fetching;
             self.column.d.next = 0.into();
             self.numbers_sent.d.next = 0.into();
             if self.asked.val() {
