@@ -17,14 +17,18 @@ fn copy() -> Desk {
         let files = common::snapshot(&Path::new(EXAMPLE).join(part));
         files.iter().for_each(|(file, bytes)| desk.write(&format!("{part}/{}", file.display()), bytes));
     }
-    desk.write("Cargo.toml", include_str!("../examples/logo/Cargo.toml").replace("../..", env!("CARGO_MANIFEST_DIR")));
+    desk.write(
+        "Cargo.toml",
+        include_str!("../examples/logo/Cargo.toml").replace("../..", env!("CARGO_MANIFEST_DIR")),
+    );
     desk.write("Cargo.lock", include_str!("../Cargo.lock"));
     desk
 }
 
 fn cargo(source: &Desk, arguments: &[&str]) -> PathBuf {
     let target = Path::new(PROGRAM).ancestors().nth(2).unwrap();
-    Run::of(source.command(env!("CARGO")).args(arguments).arg("--offline").env("CARGO_TARGET_DIR", target)).exits(0);
+    Run::of(source.command(env!("CARGO")).args(arguments).arg("--offline").env("CARGO_TARGET_DIR", target))
+        .exits(0);
     target.join("debug/logo")
 }
 
@@ -54,7 +58,10 @@ fn logo(desk: &Desk, arguments: &str) -> Run {
 fn it_is_short_and_only_rust() {
     let files = ["src", "scenes"].map(|part| common::snapshot(&Path::new(EXAMPLE).join(part)).into_values());
     let text = String::from_utf8(files.into_iter().flatten().flatten().collect()).unwrap();
-    assert!(text.lines().count() < 300 && !["PIN_", "endmodule", "#include"].iter().any(|word| text.contains(word)));
+    assert!(
+        text.lines().count() < 300
+            && !["PIN_", "endmodule", "#include"].iter().any(|word| text.contains(word))
+    );
 }
 
 #[test]
@@ -65,7 +72,10 @@ fn its_verilog_agrees_with_its_model() {
     // The second slice starts between a key's press and its release.
     logo(&desk, "diff corner --from 6 --frames 14 --slice --jobs 2").exits(0);
     logo(&desk, "gen --board de2-115 --out project").exits(0);
-    assert!(!desk.read("project/sandgate.qsf").contains("SRAM") && desk.read("project/README.md").contains("| arrows | turn |"));
+    assert!(
+        !desk.read("project/sandgate.qsf").contains("SRAM")
+            && desk.read("project/README.md").contains("| arrows | turn |")
+    );
     logo(&desk, "diff corner --frames 2 --rtl project").exits(0);
     desk.sandgate("diff demo --rtl project").exits(2).says("unknown design `logo`");
 }
@@ -89,8 +99,14 @@ fn it_fits() {
 fn a_fault_in_its_hardware_gives_a_report_and_a_waveform() {
     let desk = Desk::new();
     let failed = run(&desk, 1, "diff corner --trace").exits(1).says("Waveform: gtkwave");
-    assert!(include_str!("../docs/designs.md").contains(failed.stdout.lines().next().unwrap()), "{}", failed.stdout);
+    assert!(
+        include_str!("../docs/designs.md").contains(failed.stdout.lines().next().unwrap()),
+        "{}",
+        failed.stdout
+    );
     assert!(desk.read("out/diff/report.html").contains("Differences, in red"));
     let waves = Run::of(desk.command("fst2vcd").arg("out/diff/corner/trace.fst")).exits(0).stdout;
-    assert!(waves.contains(" y [9:0] ") && desk.read("out/diff/corner/trace.gtkw").contains("dut.game.y[9:0]"));
+    assert!(
+        waves.contains(" y [9:0] ") && desk.read("out/diff/corner/trace.gtkw").contains("dut.game.y[9:0]")
+    );
 }

@@ -74,7 +74,8 @@ fn mutants(project: &Project) -> Vec<Mutant> {
             } else {
                 &EDITS
             };
-            let is_logic = !code.contains("unused");
+            // Only simulators have the line that spoils a read of the word being written.
+            let is_logic = !code.contains("<= ~words[");
             sites.extend(
                 edits
                     .iter()

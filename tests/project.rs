@@ -5,35 +5,18 @@ mod common;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use common::lint::assert_lints_clean;
 use common::random::{self, Dice};
-use common::{Desk, Run, project, replace};
+use common::{Desk, Run, project, replace, saved};
 use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
 use sandgate_rules::sand::RuleSet;
-use sandgate_sim::tools::VERILATOR;
 
 const BUILDS: [(&str, &str); 4] =
     [("classic", "de2"), ("classic", "de2-115"), ("pyro", "de2"), ("pyro", "de2-115")];
-/// Declares the vendor's PLL, so that VGA_PLL.v is checked too.
-const ALTPLL: &str = "/* verilator lint_off UNUSED */
-module altpll #(
-    parameter intended_device_family = \"\", lpm_type = \"\", operation_mode = \"\", compensate_clock = \"\",
-    inclk0_input_frequency = 0, clk0_multiply_by = 1, clk0_divide_by = 1, clk0_duty_cycle = 50,
-    clk0_phase_shift = \"0\", width_clock = 6, port_inclk0 = \"\", port_clk0 = \"\", port_locked = \"\"
-) (input wire [1:0] inclk, output wire [width_clock-1:0] clk, output wire locked);
-    assign clk = {width_clock{inclk[0]}};
-    assign locked = 1'b1;
-endmodule
-";
-
-fn saved(project: &Project) -> Desk {
-    let desk = Desk::new();
-    project.save(&desk.path(""), false).unwrap();
-    desk
-}
 
 #[test]
-fn the_verilog_lints_clean_with_no_waiver_and_is_verilog_2001() {
+fn the_verilog_lints_clean_with_only_narrow_waivers_and_is_verilog_2001() {
     let bare = "edge = 'b'\ntroll_flame = 'a'\nfaucets = ['a', 'a', 'a', 'a']\n\
                 element = [{ name = 'a', color = '#000000' }, { name = 'b', color = '#000001' }]";
     let odd = [bare, include_str!("data/alien.toml")].map(|text| RuleSet::parse("odd", text).unwrap());
@@ -43,15 +26,7 @@ fn the_verilog_lints_clean_with_no_waiver_and_is_verilog_2001() {
         .chain(random)
         .map(|rules| sandgate_gen::sand::project(&rules, &Board::named("de2").unwrap()).unwrap());
     for project in BUILDS.map(|(rules, board)| project(rules, board)).into_iter().chain(generated) {
-        assert!(project.files.values().all(|text| text.is_ascii() && !text.contains("lint_off")));
-        let desk = saved(&project);
-        desk.write("altpll.v", ALTPLL);
-        let sources = || project.sources().chain(["altpll.v"]);
-        Run::of(
-            VERILATOR.command().current_dir(desk.path("")).args(["--lint-only", "-Wall"]).args(sources()),
-        )
-        .exits(0);
-        Run::of(desk.command("iverilog").args(["-g2001", "-o", "design"]).args(sources())).exits(0);
+        assert_lints_clean(&project);
     }
 }
 
@@ -63,7 +38,8 @@ fn each_module_has_a_file_that_says_what_it_does() {
         Keyboard_Controller PS2_Port PS2_ScanCodeReader ScanCodeToEvent";
     for module in modules.split_whitespace() {
         let text = &project.files[&format!("rtl/{module}.v")];
-        assert!(text.starts_with("// ") && text.contains(&format!("\nmodule {module} (")), "{module}");
+        let (header, _) = text.split_once(&format!("\nmodule {module} (")).unwrap();
+        assert!(header.lines().last().is_some_and(|summary| summary.starts_with("// ")), "{module}");
     }
     assert!(project.files["rtl/ColorROM.v"].contains("EL_SAND: color <= 24'heecc80;"));
 }

@@ -42,7 +42,7 @@ Public reports of other designs suggest that Quartus will give some of these. Th
 | Warning | About | Why it does not matter |
 |---|---|---|
 | 10030 | `data_a`, `waddr_a` or `we_a` of a ROM has no driver | A ROM has no write port. On any other net, this is a fault. |
-| 10036 | `unused` or `unused_bits` is never read | These gather the bits that a module has no use for. |
+| 10036 | A signal is assigned but never read | Each such signal has a lint waiver in the Verilog, with its reason. |
 | 13024, 13410 | Output pins are stuck at VCC or GND | Chip enables, and spare bits of colours, addresses and lights, are constant. |
 | 15714, 306006 | Pins have no drive strength or load assigned | The defaults are meant. |
 | 169177 | Pins must meet the requirements for 3.3 V | It is advice to the board's designer. |

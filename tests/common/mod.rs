@@ -3,6 +3,7 @@
 
 #[path = "../../sim/tests/draft/mod.rs"]
 pub mod draft;
+pub mod lint;
 pub mod random;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,12 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 /// The project for a built-in rule set on a board.
 pub fn project(rules: &str, board: &str) -> Project {
     sandgate_gen::sand::project(&RuleSet::built_in(rules).unwrap(), &Board::named(board).unwrap()).unwrap()
+}
+
+pub fn saved(project: &Project) -> Desk {
+    let desk = Desk::new();
+    project.save(&desk.path(""), false).unwrap();
+    desk
 }
 
 /// The PLL loses its lock in cycle `at`, for this many cycles.

@@ -1,6 +1,6 @@
 //! The ends of error messages, which say what the writer may have meant.
 
-/// Room for every element or every key. Only tags can be more.
+/// Room for every key. A longer list would bury the error.
 const MAX_LISTED: usize = 80;
 
 /// The end of an "unknown name" message: the nearest of `known`, or a list of them if none is near.

@@ -1,0 +1,38 @@
+//! A project's Verilog, as strict tools see it.
+
+use sandgate_gen::project::Project;
+use sandgate_sim::tools::VERILATOR;
+
+use super::{Run, saved};
+
+/// Declares the vendor's PLL, so that VGA_PLL.v is checked too.
+const ALTPLL: &str = "/* verilator lint_off UNUSED */
+module altpll #(
+    parameter intended_device_family = \"\", lpm_type = \"\", operation_mode = \"\", compensate_clock = \"\",
+    inclk0_input_frequency = 0, clk0_multiply_by = 1, clk0_divide_by = 1, clk0_duty_cycle = 50,
+    clk0_phase_shift = \"0\", width_clock = 6, port_inclk0 = \"\", port_clk0 = \"\", port_locked = \"\"
+) (input wire [1:0] inclk, output wire [width_clock-1:0] clk, output wire locked);
+    assign clk = {width_clock{inclk[0]}};
+    assign locked = 1'b1;
+endmodule
+";
+
+/// It must be Verilog-2001 and pass `-Wall`, and each waiver must cover one line and give its reason.
+pub fn assert_lints_clean(project: &Project) {
+    for (name, text) in &project.files {
+        assert!(text.is_ascii(), "{name}");
+        let lines: Vec<&str> = text.lines().map(str::trim).collect();
+        for (number, line) in lines.iter().enumerate().filter(|(_, line)| line.contains("lint_off")) {
+            let reason = line.strip_prefix("/* verilator lint_off UNUSED */  // ");
+            assert!(reason.is_some_and(|reason| reason.ends_with('.')), "{name}: {line}");
+            assert_eq!(lines[number + 2], "/* verilator lint_on UNUSED */", "{name}: {line}");
+        }
+        assert!(!name.ends_with(".v") || !text.contains("unused"), "{name} has a sink");
+    }
+    let desk = saved(project);
+    desk.write("altpll.v", ALTPLL);
+    let sources = || project.sources().chain(["altpll.v"]);
+    Run::of(VERILATOR.command().current_dir(desk.path("")).args(["--lint-only", "-Wall"]).args(sources()))
+        .exits(0);
+    Run::of(desk.command("iverilog").args(["-g2001", "-o", "design"]).args(sources())).exits(0);
+}
