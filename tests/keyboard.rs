@@ -152,11 +152,11 @@ fn the_reset_costs_a_scene_no_byte_and_no_held_key() {
 #[test]
 fn a_host_that_breaks_the_protocol_fails_the_frame() {
     for (module, from, to, cause) in [
-        ("Sand_Game", "(1'b0) : 1'bz", "(1'b0) : 1'b1", "drives a line high"),
+        ("Sand_Game", "1'b0 : 1'bz", "1'b0 : 1'b1", "drives a line high"),
         // Only in the ones of a command, when the keyboard has no bit of its own to send.
         (
             "Sand_Game",
-            "(keyboard_pull_dat) ? (1'b0)",
+            "keyboard_pull_dat ? 1'b0",
             "(keyboard.reader.port.state == 3 && keyboard.reader.port.bits_seen < 10) ? (!keyboard_pull_dat)",
             "drives a line high",
         ),

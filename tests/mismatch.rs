@@ -88,7 +88,7 @@ impl Trace {
 
     /// The row, the column, and whether a visit begins.
     fn visit_at_marker(&self) -> [u32; 3] {
-        ["y[9:0]", "x_5[9:0]", "decide"].map(|name| self.at_marker(&format!("automaton.walker.{name}")))
+        ["y[9:0]", "x_visit[9:0]", "decide"].map(|name| self.at_marker(&format!("automaton.walker.{name}")))
     }
 
     /// The value of one of the game's signals where the signal list puts GTKWave's marker.

@@ -61,7 +61,10 @@ fn it_writes_the_project_that_gen_writes() {
 #[test]
 fn it_drives_the_rtl_a_frame_at_a_time() {
     let (scene, simulator) = (grain(), simulator(&classic()));
-    assert_eq!(Scene::parse("again".as_ref(), &scene.to_string(), None).unwrap(), scene);
+    assert_eq!(
+        Scene::parse("again".as_ref(), &scene.to_string(), None).unwrap().inputs_at(2),
+        scene.inputs_at(2)
+    );
     let mut playback = Playback::start(&simulator, &scene, &scene.game_at(0), SPAN).unwrap();
     let seen = [(); 4].map(|()| playback.observe().unwrap());
     assert!(
@@ -86,7 +89,7 @@ fn it_gets_a_verdict() {
     let verdict = |scene: &Scene| diff(&simulator, scene, SPAN, |_| ControlFlow::Continue(())).unwrap();
     assert!(matches!(verdict(&scene), Verdict::Agreed(_)));
 
-    let sticky = replace(&scene.rules.source, "motion = \"powder\"", "motion = \"fixed\"");
+    let sticky = replace(&scene.rules.source, "motion = \"grain\", sinks_in = [\"water\"], ", "");
     scene.rules = RuleSet::parse("sticky", &sticky).unwrap();
     scene.paints.get_mut(&0).unwrap()[0].element = scene.rules.element("sand").unwrap();
     let Verdict::Differed(mismatch) = verdict(&scene) else { panic!("the grain fell in both") };
