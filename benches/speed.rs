@@ -1,9 +1,11 @@
 //! `make bench`. Each pair is timed in turns within this one run, and the fastest turn of each side counts, since
-//! noise only ever slows a run down. Name sections to run only those: model, rtl, cores, waiting, memory.
+//! noise only ever slows a run down. Name sections to run only those: model, waterfall, rtl,
+//! cores, waiting, memory.
 
 #[path = "../sim/tests/draft/mod.rs"]
 mod draft;
 
+use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -14,7 +16,9 @@ use sandgate_gen::verilog::translate_in_stock_shape;
 use sandgate_hdl::top::Top;
 use sandgate_model::Input;
 use sandgate_model::sand::{Game, Method};
+use sandgate_model::waterfall::Waterfall;
 use sandgate_rules::sand::RuleSet;
+use sandgate_rules::waterfall::Settings;
 use sandgate_sim::check::{Verdict, diff};
 use sandgate_sim::compile::Build;
 use sandgate_sim::engine::{Engine, Playback, Simulator, Span};
@@ -38,8 +42,14 @@ const LONG_SCENES: [(&str, &str); 2] = [("classic", "default"), ("pyro", "volcan
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let sections: [(&str, fn()); 5] =
-        [("model", model), ("rtl", rtl), ("cores", cores), ("waiting", waiting), ("memory", memory)];
+    let sections: &[(&str, fn())] = &[
+        ("model", model),
+        ("waterfall", waterfall),
+        ("rtl", rtl),
+        ("cores", cores),
+        ("waiting", waiting),
+        ("memory", memory),
+    ];
     sections
         .iter()
         .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
@@ -90,6 +100,27 @@ fn model() {
             );
         }
     }
+}
+
+fn waterfall() {
+    const FRAMES: u32 = 100;
+    let mut flowing = Waterfall::new(Settings::DEFAULT, &[]);
+    (0..300).for_each(|_| flowing.advance(&Input::default()));
+    let [updated, drawn] = race(5 * TURNS, |contestant| {
+        let mut waterfall = flowing.clone();
+        let frame = |_| {
+            waterfall.advance(&Input::default());
+            black_box((contestant == 1).then(|| waterfall.picture()));
+        };
+        time(|| (0..FRAMES).for_each(frame)) / FRAMES
+    });
+    println!(
+        "model    waterfall, {} live: {:.1}x the board's 60 frames a second, or {:.0} (target 300); {:.0} with its picture",
+        flowing.live(),
+        1.0 / updated / 60.0,
+        1.0 / updated,
+        1.0 / drawn
+    );
 }
 
 fn rtl() {

@@ -186,7 +186,8 @@ impl Player<'_> {
 
     /// The window's mouse as the board's. Its right button lifts it off the table.
     fn follow_pointer(&mut self, window: &Window) {
-        let position = window.get_mouse_pos(MouseMode::Discard).and_then(|(x, y)| Point::checked(x as i64, y as i64));
+        let position =
+            window.get_mouse_pos(MouseMode::Discard).and_then(|(x, y)| Point::checked(x as i64, y as i64));
         let position = position.filter(|_| !window.get_mouse_down(MouseButton::Right));
         if let (Some(from), Some(to)) = (std::mem::replace(&mut self.pointer, position), position) {
             self.session.move_mouse([to.x as i64 - from.x as i64, to.y as i64 - from.y as i64]);

@@ -120,7 +120,8 @@ fn parse(file: &Path, text: String, hardware: &Hardware) -> Result<Opened, Input
     {
         (design, variant_file) = (source.parse(|file, text| variants.parse(file, text))?, source.file);
     }
-    let opened = Opened::new(design.clone(), Script::read(&root, design.devices())?, design.model(&root, folder)?)?;
+    let opened =
+        Opened::new(design.clone(), Script::read(&root, design.devices())?, design.model(&root, folder)?)?;
     Ok(Opened { variant_file, text: text.clone(), ..opened })
 }
 

@@ -3,7 +3,7 @@
 mod common;
 mod pair;
 
-use common::{Desk, project, replace};
+use common::{Desk, Edit, project, with_edits};
 use pair::*;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -26,14 +26,8 @@ fn classic() -> Project {
     project("classic", "de2")
 }
 
-/// Each edit is a module, some of its text, and what replaces that.
-fn edited(edits: &[(&str, &str, &str)]) -> Project {
-    let mut project = classic();
-    for (module, from, to) in edits {
-        let text = project.files.get_mut(&format!("rtl/{module}.v")).unwrap();
-        *text = replace(text, from, to);
-    }
-    project
+fn edited(edits: &[Edit]) -> Project {
+    with_edits(classic(), edits)
 }
 
 /// Runs until every wait of the power-up is over.

@@ -2,15 +2,14 @@
 
 mod common;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use common::{Desk, PROGRAM, Run};
+use common::trace::Trace;
+use common::{Desk, PROGRAM};
 
 const GRAIN: &str =
     "frames = 3\nfaucets = [0, 0, 0, 0]\npaint = [{ element = 'sand', rect = [100, 50, 1, 1], frame = 1 }]";
@@ -55,13 +54,10 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     assert_eq!(desk.read("out/diff/report.html"), page);
     let folder = folder.join("again/-i---x-y");
     let trace = Trace::read(&folder);
-    let declared = declared_signals(&trace.vcd);
-    for signal in trace.signal_list.lines().filter(|line| line.starts_with("TOP.")) {
-        assert!(declared.contains_key(signal), "{signal} is not in the trace");
-    }
+    trace.assert_has_its_signals();
     let edges = trace.vcd.lines().filter(|line| line.starts_with('#')).count();
     assert!((10_000..30_000).contains(&edges), "{edges} edges are not just a few lines");
-    assert_eq!(trace.visit_at_marker(), [51, 101, 1]);
+    assert_eq!(visit_at_marker(&trace), [51, 101, 1]);
     assert!(fs::read_to_string(folder.join("elements.txt")).unwrap().starts_with("0 blank\n"));
 
     let json = desk.sandgate("diff grain.toml --rtl project --json --slice --jobs 3").exits(1).stdout;
@@ -72,57 +68,9 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     );
 }
 
-/// What `--trace` wrote.
-struct Trace {
-    vcd: String,
-    signal_list: String,
-}
-
-impl Trace {
-    fn read(folder: &Path) -> Self {
-        Self {
-            vcd: Run::of(Command::new("fst2vcd").arg(folder.join("trace.fst"))).exits(0).stdout,
-            signal_list: fs::read_to_string(folder.join("trace.gtkw")).unwrap(),
-        }
-    }
-
-    /// The row, the column, and whether a visit begins.
-    fn visit_at_marker(&self) -> [u32; 3] {
-        ["y[9:0]", "x_visit[9:0]", "decide"].map(|name| self.at_marker(&format!("automaton.walker.{name}")))
-    }
-
-    /// The value of one of the game's signals where the signal list puts GTKWave's marker.
-    fn at_marker(&self, signal: &str) -> u32 {
-        let marker = self
-            .signal_list
-            .lines()
-            .find_map(|line| line.strip_prefix('*')?.split(' ').nth(1)?.parse::<u64>().ok());
-        let code = declared_signals(&self.vcd)[&format!("TOP.bench.dut.game.{signal}")];
-        let changes = self
-            .vcd
-            .lines()
-            .take_while(|line| line.strip_prefix('#').and_then(|time| time.parse().ok()) <= marker);
-        let changes = changes.filter_map(|line| {
-            line.strip_prefix('b').map_or(line.split_at_checked(1), |vector| vector.split_once(' '))
-        });
-        u32::from_str_radix(changes.filter(|(_, changed)| *changed == code).last().unwrap().0, 2).unwrap()
-    }
-}
-
-/// The code of each signal in a VCD file, by its full name as GTKWave writes it.
-fn declared_signals(vcd: &str) -> BTreeMap<String, &str> {
-    let (mut scopes, mut names) = (Vec::new(), BTreeMap::new());
-    for line in vcd.lines().take_while(|line| !line.starts_with("$enddefinitions")) {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["$scope", _, name, ..] => scopes.push(name),
-            ["$upscope", ..] => _ = scopes.pop(),
-            ["$var", _, _, code, ref name @ .., "$end"] => {
-                names.insert(format!("{}.{}", scopes.join("."), name.concat()), code);
-            }
-            _ => {}
-        }
-    }
-    names
+/// The row, the column, and whether a visit begins.
+fn visit_at_marker(trace: &Trace) -> [u32; 3] {
+    ["y[9:0]", "x_visit[9:0]", "decide"].map(|name| trace.at_marker(&format!("automaton.walker.{name}")))
 }
 
 #[test]
@@ -141,7 +89,7 @@ fn the_marker_is_on_the_visit_however_many_draws_the_rules_take() {
     desk.edit("project/rtl/Particle_Movement.v", "target <= TARGET_BELOW;", "target <= TARGET_BELOW_AHEAD;");
     desk.write("grain.toml", GRAIN);
     desk.sandgate("diff grain.toml --rtl project --trace").exits(1).says("cell (101, 51)");
-    assert_eq!(Trace::read(&desk.path("out/diff/grain")).visit_at_marker(), [51, 101, 1]);
+    assert_eq!(visit_at_marker(&Trace::read(&desk.path("out/diff/grain"))), [51, 101, 1]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod common;
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use common::lint::assert_lints_clean;
@@ -12,8 +13,14 @@ use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
 use sandgate_rules::sand::RuleSet;
 
-const BUILDS: [(&str, &str); 4] =
-    [("classic", "de2"), ("classic", "de2-115"), ("pyro", "de2"), ("pyro", "de2-115")];
+const BUILDS: [(&str, &str); 6] = [
+    ("classic", "de2"),
+    ("classic", "de2-115"),
+    ("pyro", "de2"),
+    ("pyro", "de2-115"),
+    ("waterfall", "de2"),
+    ("waterfall", "de2-115"),
+];
 
 #[test]
 fn the_verilog_lints_clean_with_only_narrow_waivers_and_is_verilog_2001() {
@@ -94,8 +101,11 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
         let settings = listed("setting ");
         let count = |name: &str| settings.iter().filter(|words| words[1] == name).count();
         // Address, data and two strobes; colour, clock, two syncs and blank.
-        assert_eq!(count("FAST_OUTPUT_REGISTER"), (18 + 16 + 2) + (24 + 4));
-        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2);
+        let has_sdram = usize::from(project.wiring.has("sdram"));
+        // The SDRAM's address, bank, data, masks, command and clock enable.
+        let sdram_pins = 12 + 2 + 16 + 2 + 3 + 1;
+        assert_eq!(count("FAST_OUTPUT_REGISTER"), (18 + 16 + 2) + (24 + 4) + has_sdram * sdram_pins);
+        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2 + has_sdram);
         for path in settings.iter().map(|words| words[0]).filter(|target| target.contains('|')) {
             path.split('|').fold(project.board().top.as_str(), |parent, level| {
                 let (module, instance) = level.split_once(':').unwrap();
@@ -122,7 +132,7 @@ fn each_board_holds_its_pins_to_its_own_window() {
                 listing.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim().parse().unwrap();
             assert!((ns - expected).abs() < 0.001, "{rules} on the {board}: {name} is {ns}, not {expected}");
         };
-        let strobe_edge = if rules == "pyro" { CYCLE_NS / 2.0 } else { 0.0 };
+        let strobe_edge = if rules == "classic" { 0.0 } else { CYCLE_NS / 2.0 };
         for (port, edge) in
             [("SRAM_ADDR[*]", 0.0), ("SRAM_DQ[*]", 0.0), ("VGA_CLK", 0.0), ("SRAM_WE_N", strobe_edge)]
         {
@@ -131,6 +141,20 @@ fn each_board_holds_its_pins_to_its_own_window() {
         }
         assert_delay("SRAM_DQ[*] input -max", latest + 10.0 + 3.0 - CYCLE_NS);
         assert_delay("SRAM_DQ[*] input -min", earliest + 2.0);
+    }
+}
+
+#[test]
+fn the_sdram_is_timed_against_its_own_early_clock() {
+    for board in ["de2", "de2-115"] {
+        let project = project("waterfall", board);
+        assert!(project.files["rtl/VGA_PLL.v"].contains(".clk1_phase_shift(\"-3000\")"));
+        run_constraints(&project)
+            .says("clock sdram on DRAM_CLK")
+            .says("DRAM_ADDR[*] output -max 2.000")
+            .says("DRAM_DQ[*] output -min -1.500")
+            .says("DRAM_DQ[*] input -max 7.000")
+            .says("multicycle -setup -end -from sdram");
     }
 }
 
@@ -189,11 +213,18 @@ fn the_committed_de2_project_is_current() {
     assert_eq!(run.code, Some(0), "run `make quartus`:\n{}", run.stdout);
 }
 
-fn assert_fits(rules: &str, board: &str, luts: u64, ram_blocks: u64, megahertz: f64) {
-    let json = Desk::new().sandgate(&format!("fit --rules {rules} --board {board} --json")).exits(0).stdout;
+/// The flag that picks a rule set or a design, and its most LUTs, its range of RAM blocks and its least MHz.
+type Budget = (&'static str, u64, RangeInclusive<u64>, f64);
+
+const CLASSIC: Budget = ("--rules classic", 3500, 20..=60, 60.0);
+const PYRO: Budget = ("--rules pyro", 5500, 20..=90, 55.0);
+const WATERFALL: Budget = ("--design waterfall", 6000, 8..=20, 55.0);
+
+fn assert_fits(board: &str, (flag, luts, ram_blocks, megahertz): Budget) {
+    let json = Desk::new().sandgate(&format!("fit {flag} --board {board} --json")).exits(0).stdout;
     let figures: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert!((1000..=luts).contains(&figures["luts"].as_u64().unwrap()), "{json}");
-    assert!((20..=ram_blocks).contains(&figures["ram_blocks"].as_u64().unwrap()), "{json}");
+    assert!(ram_blocks.contains(&figures["ram_blocks"].as_u64().unwrap()), "{json}");
     assert!(
         figures["registers"].as_u64().unwrap() > 1000 && figures["fmax_mhz"].as_f64().unwrap() >= megahertz,
         "{json}"
@@ -201,20 +232,24 @@ fn assert_fits(rules: &str, board: &str, luts: u64, ram_blocks: u64, megahertz: 
 }
 
 #[test]
+fn the_waterfall_fits_its_budget() {
+    assert_fits("de2", WATERFALL);
+}
+
+#[test]
 fn classic_fits_its_budget() {
-    assert_fits("classic", "de2", 3500, 60, 60.0);
+    assert_fits("de2", CLASSIC);
 }
 
 #[test]
 fn pyro_fits_its_budget() {
-    assert_fits("pyro", "de2", 5500, 90, 55.0);
+    assert_fits("de2", PYRO);
 }
 
 #[test]
 #[ignore = "repeats the slowest checks for the second board: make de2-115"]
 fn the_de2_115_fits_and_its_netlist_and_self_test_pass() {
-    assert_fits("classic", "de2-115", 3500, 60, 60.0);
-    assert_fits("pyro", "de2-115", 5500, 90, 55.0);
+    [CLASSIC, PYRO, WATERFALL].into_iter().for_each(|budget| assert_fits("de2-115", budget));
     for rules in ["classic", "pyro"] {
         Desk::new()
             .sandgate(&format!("diff power-up --frames 2 --netlist --board de2-115 --rules {rules}"))

@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{Desk, Run, project};
+use common::{Desk, Edit, Run, project};
 use sandgate_rules::sand::{Motion, RuleSet};
 use sandgate_sim::tools::YOSYS;
 
@@ -44,9 +44,10 @@ const SWAP: Proof = Proof {
     steps: CYCLES,
 };
 const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader", "PS2_Port"], steps: CYCLES };
-
-/// A module, some of its text, and what replaces that.
-type Edit<'a> = (&'a str, &'a str, &'a str);
+const SDRAM: Proof = Proof { files: &["sdram"], modules: &["SDRAM_Controller"], steps: CYCLES };
+const UART: Proof =
+    Proof { files: &["uart"], modules: &["UART_Transmitter", "UART_Receiver"], steps: CYCLES };
+const MOUSE: Proof = Proof { files: &["mouse"], modules: &["PS2_Mouse"], steps: CYCLES };
 
 /// How to look for a run that breaks a claim or reaches a cover. Both start at power-up, so what they find can
 /// really happen.
@@ -149,7 +150,8 @@ impl Proof {
         let all = project.sources().collect::<Vec<_>>().join(" ");
         let kept = self.modules.iter().map(|module| path(module)).collect::<Vec<_>>().join(" ");
         let claims: String = self.files.iter().map(|name| format!(" \"{FOLDER}/{name}.sv\"")).collect();
-        let (top, facts, steps) = (self.top(), facts(&RuleSet::built_in(rules).unwrap()), self.steps);
+        let (top, facts, steps) =
+            (self.top(), RuleSet::built_in(rules).map(facts).unwrap_or_default(), self.steps);
         // Every output of a module that was only declared, and every open input, becomes a free value.
         let script = format!(
             "read_verilog -lib {all}
@@ -168,7 +170,7 @@ impl Proof {
 }
 
 /// What the claims know of the rule file, as Verilog macros.
-fn facts(rules: &RuleSet) -> String {
+fn facts(rules: RuleSet) -> String {
     let falling = rules.select(|spec| spec.motion.is_some_and(|motion| motion != Motion::Gas));
     let inert = rules.select(|spec| spec.motion.is_none() && spec.lifts.with(spec.drops).is_empty());
     format!("-DCELL_BITS={} -DFALLING=64'd{} -DINERT=64'd{}", rules.cell_width().bits(), falling.0, inert.0)
@@ -297,4 +299,64 @@ fn a_ps2_host_that_waits_for_ever_for_a_bit_is_refuted() {
 fn a_ps2_host_that_waits_for_ever_for_a_device_is_refuted() {
     let edit = ("PS2_Port", "waited >= DEADLINE", "1'b0");
     PS2.refutes("classic", "lets_go", edit, Search::Simulation(1_013_100, &[]));
+}
+
+/// Past the power-up, and through the first burst.
+const FIRST_BURST: Search = Search::Simulation(10_900, &[]);
+const UART_RECEIVING: Start = &[("receiver.receiving", "1'd1"), ("receiver.bits_seen", "4'd1")];
+
+#[test]
+fn the_sdram_controller_keeps_the_parts_rules() {
+    SDRAM.holds("waterfall");
+    SDRAM.reaches("waterfall", &[("a_burst_ends", FIRST_BURST)]);
+}
+
+#[test]
+fn broken_sdram_controllers_are_refuted() {
+    for (claim, from, to) in [
+        ("waits_for_power", "POWER_UP = 14'd10240", "POWER_UP = 14'd10000"),
+        ("refreshes_first", "FIRST_REFRESHES = 4'd8", "FIRST_REFRESHES = 4'd7"),
+        ("rests_a_cycle", "ACCESS_AT = 9'd1", "ACCESS_AT = 9'd0"),
+        ("rests_after_refresh", "LAST_STEP = 9'd263", "LAST_STEP = 9'd262"),
+        ("whole_pages", "STOP_AT = 9'd257", "STOP_AT = 9'd256"),
+        ("drives_writes_alone", "drive <= writing;", "drive <= !writing;"),
+        ("refreshes_in_time", "REFRESH_AT: command", "REFRESH_AT: if (refreshes != 0) command"),
+    ] {
+        SDRAM.refutes("waterfall", claim, ("SDRAM_Controller", from, to), FIRST_BURST);
+    }
+}
+
+#[test]
+fn the_uart_sends_whole_frames_and_comes_to_rest() {
+    UART.holds("waterfall");
+    let covers =
+        ["a_byte_ends", "a_byte_breaks_off"].map(|cover| (cover, Search::Simulation(4700, UART_RECEIVING)));
+    UART.reaches("waterfall", &covers);
+}
+
+#[test]
+fn broken_uarts_are_refuted() {
+    for (claim, edit) in [
+        ("sends_the_frame", ("UART_Transmitter", "LAST_CYCLE = 9'd437", "LAST_CYCLE = 9'd436")),
+        ("comes_to_rest", ("UART_Receiver", "bits_seen >= STOP_BIT", "1'b0")),
+    ] {
+        UART.refutes("waterfall", claim, edit, Search::Simulation(4700, UART_RECEIVING));
+    }
+}
+
+#[test]
+fn the_mouse_moves_only_by_sound_reports() {
+    MOUSE.holds("waterfall");
+    MOUSE.reaches("waterfall", &[("it_moves", Search::Solver)]);
+}
+
+#[test]
+fn broken_mice_are_refuted() {
+    for (claim, from, to) in [
+        ("is_a_sound_report", "moved <= !overflowed", "moved <= 1'b1"),
+        ("gives_its_bytes", "{code[5], dy", "{code[4], dy"),
+        ("enables_a_mouse_alone", " && !lost", ""),
+    ] {
+        MOUSE.refutes("waterfall", claim, ("PS2_Mouse", from, to), Search::Solver);
+    }
 }

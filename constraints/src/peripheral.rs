@@ -91,16 +91,19 @@ pub const PERIPHERALS: &[Peripheral] = &[
             active_low("sram_oe_n", 1, Output, Window),
         ],
     ),
-    optional("sdram", &[
-        signal("sdram_address", 12, Output, Sdram),
-        signal("sdram_bank", 2, Output, Sdram),
-        signal("sdram_dq", 16, InOut, Sdram),
-        active_low("sdram_dqm", 2, Output, Sdram),
-        active_low("sdram_ras_n", 1, Output, Sdram),
-        active_low("sdram_cas_n", 1, Output, Sdram),
-        active_low("sdram_we_n", 1, Output, Sdram),
-        signal("sdram_cke", 1, Output, Sdram),
-    ]),
+    optional(
+        "sdram",
+        &[
+            signal("sdram_address", 12, Output, Sdram),
+            signal("sdram_bank", 2, Output, Sdram),
+            signal("sdram_dq", 16, InOut, Sdram),
+            active_low("sdram_dqm", 2, Output, Sdram),
+            active_low("sdram_ras_n", 1, Output, Sdram),
+            active_low("sdram_cas_n", 1, Output, Sdram),
+            active_low("sdram_we_n", 1, Output, Sdram),
+            signal("sdram_cke", 1, Output, Sdram),
+        ],
+    ),
     optional("uart", &[active_low("uart_rx", 1, Input, Slow), active_low("uart_tx", 1, Output, Slow)]),
 ];
 

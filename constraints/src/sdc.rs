@@ -74,8 +74,10 @@ set_input_delay -clock $system -min {min:.3} {data}
     }
 
     fn sdram(&self) -> Option<String> {
-        let (clock, pins) = (&self.early_clock()?.port, self.list(|port| self.timing(port) == Timing::Sdram)?);
-        let data = self.list(|port| self.timing(port) == Timing::Sdram && port.direction == Direction::InOut)?;
+        let (clock, pins) =
+            (&self.early_clock()?.port, self.list(|port| self.timing(port) == Timing::Sdram)?);
+        let data =
+            self.list(|port| self.timing(port) == Timing::Sdram && port.direction == Direction::InOut)?;
         let (lead, skew) = (sdram::SDRAM_LEAD_NS, sdram::TRACE_SKEW_NS);
         let (setup, hold) = (sdram::SETUP_NS + skew, -sdram::HOLD_NS - skew);
         let (latest, earliest) = (sdram::ACCESS_NS + 2.0 * skew, sdram::OUTPUT_HOLD_NS);

@@ -14,4 +14,5 @@ const ROUND_TRIP_NS: f64 = 1.5;
 
 /// How far the SDRAM's clock leads the system's. With less, a command would change before the part has held it. With
 /// more, read data would go before the FPGA has. This is halfway.
-pub const SDRAM_LEAD_NS: f64 = ((HOLD_NS + TRACE_SKEW_NS + PIN_SKEW_NS) + (OUTPUT_HOLD_NS + ROUND_TRIP_NS)) / 2.0;
+pub const SDRAM_LEAD_NS: f64 =
+    ((HOLD_NS + TRACE_SKEW_NS + PIN_SKEW_NS) + (OUTPUT_HOLD_NS + ROUND_TRIP_NS)) / 2.0;

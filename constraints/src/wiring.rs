@@ -116,7 +116,11 @@ impl Wiring {
                     return Err(WiringError::NoPins { board, peripheral, signal: signal.name });
                 }
             }
-            for (name, carried) in [("early_clock", Carried::EarlyClock), ("high", Carried::Level(true)), ("low", Carried::Level(false))] {
+            for (name, carried) in [
+                ("early_clock", Carried::EarlyClock),
+                ("high", Carried::Level(true)),
+                ("low", Carried::Level(false)),
+            ] {
                 pins(name).map(|pins| wiring.add(peripheral, pins, Direction::Output, |_| carried));
             }
         }

@@ -6,8 +6,11 @@ use crate::project::Project;
 
 pub fn readme(name: &str, project: &Project, summary: &str, manual: &str) -> String {
     let (Board { title, quartus, .. }, design) = (project.board(), escape(&project.origin.design));
-    let keyboard =
-        if project.wiring.has("ps2") { "A PS/2 keyboard is optional. Plug it in before you program the board.\n" } else { "" };
+    let keyboard = if project.wiring.has("ps2") {
+        "A PS/2 keyboard is optional. Plug it in before you program the board.\n"
+    } else {
+        ""
+    };
     format!(
         "\
 # {design} for the {title}

@@ -88,7 +88,9 @@ impl Waterfall {
             self.random = xorshift(self.random);
             *slot = match *slot {
                 Some(particle) if is_paused => frame.pushed(particle),
-                Some(particle) => frame.pushed(particle).and_then(|particle| frame.moved(particle, self.random)),
+                Some(particle) => {
+                    frame.pushed(particle).and_then(|particle| frame.moved(particle, self.random))
+                }
                 None => source.bear(number, self.random).and_then(|particle| frame.pushed(particle)),
             };
         }
@@ -114,9 +116,20 @@ impl Waterfall {
     pub fn report(&self) -> String {
         let Some(line) = self.report_line.checked_sub(1) else { return String::new() };
         let Settings { flow, gravity, bounce: [upright, level], bar, .. } = self.controls.settings;
-        let numbers =
-            [flow, gravity, upright, level, bar.left, bar.top, bar.right, bar.bottom, self.live_before as i32];
-        numbers.iter().fold(REPORT[line].to_owned(), |text, number| text.replacen(NUMBER, &number.to_string(), 1))
+        let numbers = [
+            flow,
+            gravity,
+            upright,
+            level,
+            bar.left,
+            bar.top,
+            bar.right,
+            bar.bottom,
+            self.live_before as i32,
+        ];
+        numbers
+            .iter()
+            .fold(REPORT[line].to_owned(), |text, number| text.replacen(NUMBER, &number.to_string(), 1))
     }
 }
 

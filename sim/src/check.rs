@@ -61,7 +61,9 @@ pub fn diff(
 fn check_power_up(scene: &Scene, frame: u32, seen: &Observation) -> Result<(), Stop> {
     let shown =
         || Difference::of_pictures(&Picture::default(), &seen.picture).filter(|_| scene.layout.shows_late());
-    let difference = of_memories(scene, &scene.power_up, &scene.power_up, &seen.state).or_else(shown).or_else(|| Difference::of_serial(&[], &seen.serial));
+    let difference = of_memories(scene, &scene.power_up, &scene.power_up, &seen.state)
+        .or_else(shown)
+        .or_else(|| Difference::of_serial(&[], &seen.serial));
     agree(difference.map(|difference| Mismatch::while_clearing(frame, difference)))
 }
 

@@ -101,7 +101,8 @@ fn yosys(
     let mut files: Files = project.files.clone();
     files.insert(
         PLL.to_owned(),
-        "(* blackbox *) module VGA_PLL(input inclk0, output c0, output early_0, output locked); endmodule".to_owned(),
+        "(* blackbox *) module VGA_PLL(input inclk0, output c0, output early_0, output locked); endmodule"
+            .to_owned(),
     );
     files.extend(extra);
     run_cached(&files, &YOSYS.identity()?, script, |folder| {

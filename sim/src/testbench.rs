@@ -84,7 +84,11 @@ impl Request {
             [Change::Switches(input.switches), Change::Buttons(input.buttons)]
                 .map(|change| (INPUT_START, change)),
         );
-        let serial = terminal::send(&input.serial, INPUT_START, terminal::RATES[frame as usize % terminal::RATES.len()]);
+        let serial = terminal::send(
+            &input.serial,
+            INPUT_START,
+            terminal::RATES[frame as usize % terminal::RATES.len()],
+        );
         Self { waveform, serial, mouse: input.mouse, ..Self::default() }
     }
 }
@@ -156,9 +160,10 @@ impl Bench {
         waveform.sort_by_key(|(cycle, _)| *cycle);
         self.keyboard.type_in(self.frame_start, &waveform);
         self.keyboard.move_mouse(self.frame_start + u64::from(INPUT_START), mouse);
-        let mut changes: Vec<(u32, Tap, u64)> = waveform.into_iter().filter_map(|(cycle, change)| {
-            stimulus_of(change).map(|(tap, value)| (cycle, tap, value))
-        }).collect();
+        let mut changes: Vec<(u32, Tap, u64)> = waveform
+            .into_iter()
+            .filter_map(|(cycle, change)| stimulus_of(change).map(|(tap, value)| (cycle, tap, value)))
+            .collect();
         changes.extend(serial.into_iter().map(|(cycle, level)| (cycle, UART_RX, level.into())));
         changes.sort_by_key(|(cycle, ..)| *cycle);
 
@@ -173,7 +178,11 @@ impl Bench {
         Ok(Observation { picture: self.monitor.picture().clone(), state, lights, serial })
     }
 
-    fn play(&mut self, changes: Vec<(u32, Tap, u64)>, trace: Option<(Range<u32>, PathBuf)>) -> Result<(), String> {
+    fn play(
+        &mut self,
+        changes: Vec<(u32, Tap, u64)>,
+        trace: Option<(Range<u32>, PathBuf)>,
+    ) -> Result<(), String> {
         let mut changes = changes.into_iter().peekable();
         let trace_edges = trace.as_ref().map_or([CYCLE_LIMIT; 2], |(cycles, _)| [cycles.start, cycles.end]);
         while self.cycle < CYCLE_LIMIT {
@@ -222,7 +231,8 @@ impl Bench {
     /// Runs to cycle `until`, or to the first thing that the monitor, the keyboard or the terminal sees.
     fn run_locked(&mut self, until: u32) -> Result<Sight, String> {
         let stimulus = self.stimulus();
-        let slow_pins = PS2_PINS.write(0, self.keyboard.last_seen().into()) | UART_TX.write(0, self.terminal.level().into());
+        let slow_pins = PS2_PINS.write(0, self.keyboard.last_seen().into())
+            | UART_TX.write(0, self.terminal.level().into());
         while self.cycle < until {
             let answer = self.sdram.as_ref().and_then(Sdram::output);
             let answer = answer.map_or(0, |word| SDRAM_WORD.write(SDRAM_ANSWERS.mask(), word.into()));

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use sandgate_model::Picture;
-use sandgate_sim::{Devices, Model};
 use sandgate_sim::compile::Build;
 use sandgate_sim::editor::Editor;
 use sandgate_sim::engine::Simulation;
 use sandgate_sim::script::{MAX_FRAMES, Script, own_fields};
 use sandgate_sim::testbench::{Request, Violation};
+use sandgate_sim::{Devices, Model};
 
 use crate::cli::EngineName;
 use crate::designs::Designs;
@@ -60,7 +60,8 @@ impl Session {
             model,
             frame: 0,
             typed: VecDeque::new(),
-            moved: [0, 0], resets: false,
+            moved: [0, 0],
+            resets: false,
             rtl,
             shown: None,
         })

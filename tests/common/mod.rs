@@ -5,6 +5,7 @@
 pub mod draft;
 pub mod lint;
 pub mod random;
+pub mod trace;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -13,16 +14,33 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use sandgate_constraints::Board;
-use sandgate_gen::project::Project;
+use sandgate_gen::project::{Origin, Project};
 use sandgate_rules::sand::RuleSet;
 use sandgate_sim::pins::{Change, Waveform};
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 
-/// The project for a built-in rule set on a board.
-pub fn project(rules: &str, board: &str) -> Project {
-    sandgate_gen::sand::project(&RuleSet::built_in(rules).unwrap(), &Board::named(board).unwrap()).unwrap()
+/// The project for a built-in rule set, or for a design that has none, on a board.
+pub fn project(name: &str, board: &str) -> Project {
+    let board = Board::named(board).unwrap();
+    let core = match name {
+        "waterfall" => sandgate_hdl::waterfall::core(),
+        rules => return sandgate_gen::sand::project(&RuleSet::built_in(rules).unwrap(), &board).unwrap(),
+    };
+    Project::generate(Origin { design: name.to_owned(), texts: BTreeMap::new() }, core, &board).unwrap()
+}
+
+/// A module, some of its text, and what replaces that.
+pub type Edit<'a> = (&'a str, &'a str, &'a str);
+
+#[track_caller]
+pub fn with_edits(mut project: Project, edits: &[Edit]) -> Project {
+    for (module, from, to) in edits {
+        let text = project.files.get_mut(&format!("rtl/{module}.v")).unwrap();
+        *text = replace(text, from, to);
+    }
+    project
 }
 
 pub fn saved(project: &Project) -> Desk {

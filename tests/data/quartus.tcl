@@ -7,7 +7,9 @@ proc get_ports {patterns} {
     return $patterns
 }
 proc get_clocks {pattern} { return $pattern }
-foreach command {create_clock derive_pll_clocks} { proc $command {args} {} }
+foreach command {create_clock derive_pll_clocks get_pins} { proc $command {args} {} }
+proc create_generated_clock {flag name from pin port} { puts "clock $name on $port" }
+proc set_multicycle_path {args} { puts "multicycle $args" }
 proc derive_clock_uncertainty {} { puts "derives uncertainty" }
 proc each_port {ports text} { foreach port $ports { puts "$port $text" } }
 proc set_input_delay {flag clock bound ns ports} { each_port $ports "input $bound $ns" }

@@ -24,7 +24,8 @@ impl Pll {
             "    .clk1_multiply_by({multiply}),\n    .clk1_divide_by({divide}),\n    .clk1_duty_cycle(50),\n    \
              .clk1_phase_shift(\"-{lead_ps}\"),\n    .port_clk1(\"PORT_USED\"),\n"
         );
-        let (used, early, second) = if has_early { ("two", "assign early_0 = clocks[1];\n", &*second) } else { ("one", "", "") };
+        let (used, early, second) =
+            if has_early { ("two", "assign early_0 = clocks[1];\n", &*second) } else { ("one", "", "") };
         let verilog = format!(
             "\
 /* verilator lint_off UNUSED */  // The primitive has {outputs} outputs, and the design needs {used}.
@@ -54,7 +55,12 @@ altpll #(
         );
         let summary =
             "Makes the 50.4 MHz system clock. It is the only vendor primitive; simulators swap this file.";
-        Self { about: HandWritten::module("VGA_PLL", summary), early: Vec::from_iter(has_early.then(Signal::default)), _verilog: verilog, ..Self::default() }
+        Self {
+            about: HandWritten::module("VGA_PLL", summary),
+            early: Vec::from_iter(has_early.then(Signal::default)),
+            _verilog: verilog,
+            ..Self::default()
+        }
     }
 }
 

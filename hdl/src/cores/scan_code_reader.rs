@@ -82,7 +82,7 @@ impl Logic for ScanCodeReader {
             if self.asked_again.q.val() && self.port.data.val() == RESEND {
                 comment!("The request was damaged too.");
                 self.result.d.next = OVERRUN.into();
- self.was_lost.d.next = true;
+                self.was_lost.d.next = true;
             } else if self.greeting.q.val() == Greeting::Pending {
                 comment!("The answers to the reset say nothing about keys.");
                 self.done.d.next =
@@ -108,7 +108,7 @@ impl Logic for ScanCodeReader {
             self.asked_again.d.next = false;
             self.done.d.next = true;
             self.result.d.next = OVERRUN.into();
- self.was_lost.d.next = true;
+            self.was_lost.d.next = true;
         }
         if self.enable.val() {
             self.send.d.next = true;

@@ -55,7 +55,7 @@ impl Logic for SelfTest {
         self.is_over.next = self.age.q.val() == self.last_age.val();
         self.is_running.next = self.age.q.val() > 1 && !self.is_over.val();
         self.sum.clear.next = self.clearing.q.val();
-        self.sum.absorb.next = self.valid.val() && self.is_running.val();
+        self.sum.absorb.next = self.valid.val() && self.is_running.val() && !self.restarting.q.val();
         self.sum.word.next = self.word.val();
         self.signature.next = self.sum.value.val();
 
@@ -65,7 +65,8 @@ impl Logic for SelfTest {
         if self.new_frame.val() || self.reset.val() {
             self.pressed.d.next = self.buttons_sync.q.val();
             self.wants_reset.next = self.reset.val()
-                || (self.buttons_sync.q.val().get_bit(KEY_LEFT) && self.buttons_sync.q.val().get_bit(KEY_RIGHT));
+                || (self.buttons_sync.q.val().get_bit(KEY_LEFT)
+                    && self.buttons_sync.q.val().get_bit(KEY_RIGHT));
             self.wants_test.next =
                 self.buttons_sync.q.val().get_bit(KEY_UP) && self.buttons_sync.q.val().get_bit(KEY_DOWN);
             self.restarting.d.next = self.wants_reset.val() || self.wants_test.val();

@@ -98,8 +98,11 @@ impl<M: Described> Block for About<M> {
         let documented =
             M::FIELD_NAMES.iter().filter_map(|name| Some((*name, M::get_field_docs(name).ok()?)));
         let comments = documented.map(|(name, docs)| (name.to_owned(), docs.to_owned())).collect();
-        Const::noted(false, Note::Module { name: M::NAME.to_owned() + &self.suffix, summary: M::DOCS.to_owned(), comments })
-            .accept(field, probe);
+        Const::noted(
+            false,
+            Note::Module { name: M::NAME.to_owned() + &self.suffix, summary: M::DOCS.to_owned(), comments },
+        )
+        .accept(field, probe);
         for (index, (name, value)) in M::INTEGERS.iter().enumerate() {
             let (name, value) = (name.replace("::", "$"), bits::<64>(*value));
             match M::NEGATIVE.get(index) {

@@ -32,7 +32,10 @@ impl Logic for Beat {
 
         self.cycle.d.next = self.cycle.q.val() + 1;
         self.settle.d.next = false;
-        if self.reset.val() || self.cycle.q.val() == LAST_CYCLE - 1 || (self.settle.q.val() && !self.is_long.val()) {
+        if self.reset.val()
+            || self.cycle.q.val() == LAST_CYCLE - 1
+            || (self.settle.q.val() && !self.is_long.val())
+        {
             self.cycle.d.next = LAST_CYCLE.into();
             self.scan.d.next = false;
             self.advance.d.next = true;

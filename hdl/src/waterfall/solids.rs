@@ -48,7 +48,9 @@ impl Solids {
             std::array::from_fn(|solid| Reg::holding(&format!("solid {solid} {edge}")))
         }
         let pack = |Rect { left, right, top, bottom }| {
-            Const::number([left, right, top, bottom].into_iter().rfold(0, |word, edge| word << 10 | edge as u64))
+            Const::number(
+                [left, right, top, bottom].into_iter().rfold(0, |word, edge| word << 10 | edge as u64),
+            )
         };
         Self {
             stairs: Settings::DEFAULT.solids.map(pack),
@@ -142,13 +144,13 @@ impl Logic for Solids {
             self.lefts.d.next = self.left[LAST_SOLID].q.val().get_bits::<30>(0)
                 | self.bar.left.val().get_bits::<30>(0) << 10
                 | EMPTY_START;
-            self.rights.d.next =
-                self.right[LAST_SOLID].q.val().get_bits::<30>(0) | self.bar.right.val().get_bits::<30>(0) << 10;
+            self.rights.d.next = self.right[LAST_SOLID].q.val().get_bits::<30>(0)
+                | self.bar.right.val().get_bits::<30>(0) << 10;
             self.tops.d.next = self.top[LAST_SOLID].q.val().get_bits::<30>(0)
                 | self.bar.top.val().get_bits::<30>(0) << 10
                 | EMPTY_START;
-            self.bottoms.d.next =
-                self.bottom[LAST_SOLID].q.val().get_bits::<30>(0) | self.bar.bottom.val().get_bits::<30>(0) << 10;
+            self.bottoms.d.next = self.bottom[LAST_SOLID].q.val().get_bits::<30>(0)
+                | self.bar.bottom.val().get_bits::<30>(0) << 10;
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Keys, switches and buttons, and the settings that they change.
 
 use sandgate_rules::Key;
-use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
 use sandgate_rules::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
+use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
 use sandgate_rules::sand::controls::switch::*;
 use sandgate_rules::sand::controls::*;
 use sandgate_rules::sand::{Element, RuleSet, troll};

@@ -1,6 +1,8 @@
 //! One particle's frame.
 
-use sandgate_rules::waterfall::{CRAWL, PER_PIXEL, PER_SPEED, Rect, STEPS_AGAINST, Settings, TOP_SPEED, WHOLE};
+use sandgate_rules::waterfall::{
+    CRAWL, PER_PIXEL, PER_SPEED, Rect, STEPS_AGAINST, Settings, TOP_SPEED, WHOLE,
+};
 
 use super::obstacles::{Extent, Obstacles, SCREEN, extent};
 use super::{Particle, draw};
@@ -94,7 +96,8 @@ impl<'a> Frame<'a> {
         let lift = (2 * (draw(random, 7, 7) >> draw(random, 14, 2)) + 1) * 64;
         let kicks = [if goes_left { -sideways } else { sideways }, if hit_a_ceiling { lift } else { -lift }];
         [X, Y].map(|axis| {
-            let kept = if hits[axis] { -share(velocity[axis], self.settings.bounce[axis]) } else { velocity[axis] };
+            let kept =
+                if hits[axis] { -share(velocity[axis], self.settings.bounce[axis]) } else { velocity[axis] };
             limited(kept + share(kicks[axis], self.settings.scatter))
         })
     }

@@ -25,7 +25,8 @@ impl Obstacles {
         let extents: Vec<Extent> = rects.into_iter().map(extent).collect();
         let table = |holds: fn([i32; 2], i32) -> bool| {
             [0, 1].map(|axis| {
-                let those_at = |pixel| extents.iter().rfold(0, |set, it| set << 1 | u32::from(holds(it[axis], pixel)));
+                let those_at =
+                    |pixel| extents.iter().rfold(0, |set, it| set << 1 | u32::from(holds(it[axis], pixel)));
                 (0..SCREEN[axis]).map(those_at).collect()
             })
         };

@@ -60,7 +60,7 @@ impl Settings {
 
     /// The flow that keeps nearly all of these in use on the stairs, wherever the bar is.
     pub const fn steady_flow(particles: i32) -> i32 {
-        const SHORT_LIFE: i32 = 105;
+        const SHORT_LIFE: i32 = 122;
         (particles + SHORT_LIFE - 1) / SHORT_LIFE
     }
 }

@@ -57,7 +57,9 @@ impl Simulator {
         let regions = scene.layout.regions();
         let words: usize = regions.iter().map(|region| region.words()).sum();
         if words != start.memory.len() || !regions.iter().all(|region| region.exists(self.sdram.is_some())) {
-            return Err(ToolError("the layout's regions must be in the core's memories, and hold the model's words".into()));
+            return Err(ToolError(
+                "the layout's regions must be in the core's memories, and hold the model's words".into(),
+            ));
         }
         self.launch(Setup {
             regions,

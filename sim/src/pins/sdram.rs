@@ -130,7 +130,10 @@ impl Sdram {
     pub fn watch(&mut self, pins: u64, data_pins: u64) -> Checked {
         let state = &mut self.state;
         let clock = Some(CLOCK.read(pins));
-        ensure(std::mem::replace(&mut state.last_clock, clock) != clock, "its clock is not the PLL's second output")?;
+        ensure(
+            std::mem::replace(&mut state.last_clock, clock) != clock,
+            "its clock is not the PLL's second output",
+        )?;
         if CKE.read(pins) == 0 {
             return ensure(state.now == 0, "CKE fell");
         }
@@ -150,7 +153,8 @@ impl Sdram {
     /// Fails if a row has been open, or gone without a refresh, for too long.
     pub fn check_deadlines(&self) -> Checked {
         let Progress { now, banks, refreshes, mode_set, .. } = &self.state;
-        let is_overdue = |bank: &Bank| bank.open_row.and(bank.activated).is_some_and(|then| now - then > T_RAS_MAX);
+        let is_overdue =
+            |bank: &Bank| bank.open_row.and(bank.activated).is_some_and(|then| now - then > T_RAS_MAX);
         ensure(!banks.iter().any(is_overdue), "a row stayed open for over 100 us")?;
         let oldest = mode_set.map(|_| self.refreshed[refreshes % REFRESHES]);
         ensure(oldest.is_none_or(|then| now - then <= RETENTION), "a row went 64 ms without a refresh")
@@ -177,7 +181,10 @@ impl Sdram {
             }
             READ | WRITE => {
                 let row = state.banks[bank].open_row.ok_or("a burst began in a bank with no open row")?;
-                ensure(waited(state.banks[bank].activated, T_RCD), "a burst began too soon after its row was opened (tRCD)")?;
+                ensure(
+                    waited(state.banks[bank].activated, T_RCD),
+                    "a burst began too soon after its row was opened (tRCD)",
+                )?;
                 ensure(address & A10 == 0, "a full-page burst cannot precharge by itself")?;
                 let start = (bank * ROWS + row) * COLUMNS;
                 state.burst = Some(Burst { writes: command == WRITE, bank, start, column: address });
@@ -186,15 +193,24 @@ impl Sdram {
             PRECHARGE => {
                 let chosen = |number: usize| address & A10 != 0 || number == bank;
                 for (_, own) in state.banks.iter_mut().enumerate().filter(|(number, _)| chosen(*number)) {
-                    ensure(waited(own.activated, T_RAS), "a row was closed too soon after it was opened (tRAS)")?;
-                    ensure(waited(own.written, T_WR), "a row was closed too soon after it was written (tWR)")?;
+                    ensure(
+                        waited(own.activated, T_RAS),
+                        "a row was closed too soon after it was opened (tRAS)",
+                    )?;
+                    ensure(
+                        waited(own.written, T_WR),
+                        "a row was closed too soon after it was written (tWR)",
+                    )?;
                     (own.open_row, own.precharged) = (None, Some(now));
                 }
                 state.burst = state.burst.filter(|burst| !chosen(burst.bank));
             }
             REFRESH | SET_MODE => {
                 let is_closed = |own: &Bank| own.open_row.is_none() && own.precharged.is_some();
-                ensure(state.banks.iter().all(is_closed), "a refresh or a mode came before all banks were precharged")?;
+                ensure(
+                    state.banks.iter().all(is_closed),
+                    "a refresh or a mode came before all banks were precharged",
+                )?;
                 let have_rested = state.banks.iter().all(|own| waited(own.precharged, T_RP));
                 ensure(have_rested, "a refresh or a mode came too soon after a precharge (tRP)")?;
                 return if command == REFRESH { self.refresh() } else { self.set_mode(address) };

@@ -18,8 +18,12 @@ pub type Levels = Vec<(u32, bool)>;
 
 /// Sends `bytes` back to back from cycle `start`.
 pub fn send(bytes: &[u8], start: u32, baud: u32) -> Levels {
-    let bits = bytes.iter().flat_map(|byte| (0..BITS).map(|bit| (u16::from(*byte) << 1 | 0x200) >> bit & 1 == 1));
-    (0..).zip(bits).map(|(bit, level)| (start + (bit * u64::from(CYCLES_PER_SECOND) / u64::from(baud)) as u32, level)).collect()
+    let bits =
+        bytes.iter().flat_map(|byte| (0..BITS).map(|bit| (u16::from(*byte) << 1 | 0x200) >> bit & 1 == 1));
+    (0..)
+        .zip(bits)
+        .map(|(bit, level)| (start + (bit * u64::from(CYCLES_PER_SECOND) / u64::from(baud)) as u32, level))
+        .collect()
 }
 
 /// What the design sends. It looks at the line only when that changes, and counts cycles from power-up.
@@ -59,7 +63,9 @@ impl Terminal {
         if self.bits_until(now) < BITS as f64 - TOLERANCE {
             return Ok(());
         }
-        let level = |bit: u64| self.edges.iter().filter(|edge| self.bits_until(**edge) < bit as f64 + 0.5).count() % 2 == 0;
+        let level = |bit: u64| {
+            self.edges.iter().filter(|edge| self.bits_until(**edge) < bit as f64 + 0.5).count() % 2 == 0
+        };
         if !level(BITS - 1) || !self.level() {
             return Err("a byte has no stop bit");
         }

@@ -49,7 +49,8 @@ pub(super) fn parse(items: &[Value], devices: Devices) -> Result<BTreeMap<u32, I
         let now: Vec<u8> = released.iter().flat_map(|key| key.release()).chain(presses).chain(raw).collect();
         let next: Vec<u8> = tapped.iter().flat_map(|key| key.release()).collect();
         let (mouse, serial) = (mouse(&table, devices)?, serial(&table, devices)?);
-        for (at, bytes, mouse, serial) in [(frame, now, mouse, serial), (frame + 1, next, [0, 0], Vec::new())] {
+        for (at, bytes, mouse, serial) in [(frame, now, mouse, serial), (frame + 1, next, [0, 0], Vec::new())]
+        {
             let input = timeline.entry(at).or_default();
             (input.switches, input.buttons) = (switches, buttons as u8);
             input.bytes.extend(bytes);
@@ -76,7 +77,11 @@ fn serial(table: &Table, devices: Devices) -> Result<Vec<u8>, InputError> {
     if let Some(serial) = table.get("serial").filter(|_| !devices.terminal) {
         return Err(serial.error("this scene's design has no serial line"));
     }
-    let bytes = |item: Value| item.text().map(|text| text.as_bytes().to_vec()).or_else(|_| item.integer(0..=u8::MAX).map(|byte| vec![byte]));
+    let bytes = |item: Value| {
+        item.text()
+            .map(|text| text.as_bytes().to_vec())
+            .or_else(|_| item.integer(0..=u8::MAX).map(|byte| vec![byte]))
+    };
     Ok(table.items("serial").into_iter().map(bytes).collect::<Result<Vec<_>, _>>()?.concat())
 }
 

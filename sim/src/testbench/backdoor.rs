@@ -41,8 +41,15 @@ impl Bench {
 
     /// A stray write beside a bank's rows would never show in them.
     pub(super) fn check_writes(&mut self) -> Result<(), String> {
-        let (writes, words) =
-            (self.sram.take_writes(), self.setup.regions.iter().filter(|region| region.place == Place::SramBank).map(|region| region.words()).sum::<usize>());
+        let (writes, words) = (
+            self.sram.take_writes(),
+            self.setup
+                .regions
+                .iter()
+                .filter(|region| region.place == Place::SramBank)
+                .map(|region| region.words())
+                .sum::<usize>(),
+        );
         if writes == words || words == 0 {
             Ok(())
         } else {

@@ -43,7 +43,9 @@ pub const EACH_EDGE: Word = Word(&[
     ("sram_written", 16),
     ("sram_driven", 1),
     ("sram_we_n", 1),
-    ("sram_oe_n", 1), ("sdram_written", 16), ("sdram_driven", 1),
+    ("sram_oe_n", 1),
+    ("sdram_written", 16),
+    ("sdram_driven", 1),
 ]);
 
 /// Read once a frame.

@@ -28,7 +28,11 @@ pub fn sources(project: &Project) -> Files {
 /// The source of a program that trains the C++ compiler on a design.
 pub(crate) fn training() -> String {
     let idle = STIMULUS.taps("device_clk", "device_dat").mask() | STIMULUS.tap("uart_rx").mask();
-    let constants = [("SRAM_WORD", STIMULUS.tap("sram_word").mask()), ("LINES_IDLE", idle), ("PLL_LOCKED", STIMULUS.tap("pll_locked").mask())];
+    let constants = [
+        ("SRAM_WORD", STIMULUS.tap("sram_word").mask()),
+        ("LINES_IDLE", idle),
+        ("PLL_LOCKED", STIMULUS.tap("pll_locked").mask()),
+    ];
     constants.map(|(name, mask)| format!("#define {name} {mask}ull\n")).concat()
         + include_str!("training.cpp")
 }
@@ -76,7 +80,9 @@ fn board(wiring: &Wiring) -> impl Iterator<Item = String> {
         _ => None,
     });
     let early = wiring.early_clock().map_or(level(false, 1), |wire| part(&wire.port, &wire.bits));
-    pins.chain([instance, format!("wire sdram_clk = {early};")]).chain(signals).chain([format!("wire stray = 1'b0{};", String::from_iter(strays))])
+    pins.chain([instance, format!("wire sdram_clk = {early};")])
+        .chain(signals)
+        .chain([format!("wire stray = 1'b0{};", String::from_iter(strays))])
 }
 
 fn connection(wiring: &Wiring, port: &Port) -> String {

@@ -30,7 +30,9 @@ impl Layout for Particles {
     }
 
     fn regions(&self) -> Vec<Region> {
-        let bank = |number: usize| Region::sram(number * sram::WORDS / 2, HEIGHT, WIDTH / PIXELS_PER_WORD, ROW_STRIDE);
+        let bank = |number: usize| {
+            Region::sram(number * sram::WORDS / 2, HEIGHT, WIDTH / PIXELS_PER_WORD, ROW_STRIDE)
+        };
         vec![Region::sdram(SLOTS * SLOT_WORDS), bank(0), bank(1)]
     }
 
@@ -38,7 +40,9 @@ impl Layout for Particles {
         let wrong: Vec<usize> = (0..SLOTS).filter(|slot| words(model)[*slot] != words(rtl)[*slot]).collect();
         let Some(&first) = wrong.first() else { return pictures_differ(model, rtl) };
         let [was, expected, found] = [before, model, rtl].map(|state| describe(&words(state)[first]));
-        let text = format!("particle {first} differs\n    before  {was}\n    model   {expected}\n    RTL     {found}");
+        let text = format!(
+            "particle {first} differs\n    before  {was}\n    model   {expected}\n    RTL     {found}"
+        );
         let [model, rtl] = [model, rtl].map(|state| Vec::from_iter(words(state).iter().map(on_screen)));
         let place = model[first].or(rtl[first]).or(on_screen(&words(before)[first])).map(|it| pixel(&it));
         let scenery = Settings { solids: [Rect::EMPTY; _], bar: Rect::EMPTY, ..Settings::DEFAULT };
@@ -90,7 +94,11 @@ fn words(state: &State) -> &[[u16; SLOT_WORDS]] {
 
 fn unpack(&[x, y, vx, vy]: &[u16; SLOT_WORDS]) -> Option<Particle> {
     let velocity = [vx, vy].map(|speed| ((speed << 1).cast_signed() >> 1).into());
-    (y & FLAG != 0).then_some(Particle { at: [x, y & !FLAG].map(i32::from), velocity, is_blue: vx & FLAG != 0 })
+    (y & FLAG != 0).then_some(Particle {
+        at: [x, y & !FLAG].map(i32::from),
+        velocity,
+        is_blue: vx & FLAG != 0,
+    })
 }
 
 fn pixel(particle: &Particle) -> Option<Point> {
@@ -120,8 +128,15 @@ fn describe(words: &[u16; SLOT_WORDS]) -> String {
 fn pictures_differ(model: &State, rtl: &State) -> Difference {
     let [model, rtl] = [model, rtl].map(|state| &state.memory[SLOTS * SLOT_WORDS..]);
     let wrong: Vec<usize> = (0..model.len()).filter(|word| model[*word] != rtl[*word]).collect();
-    let (bank, first) = (wrong[0] / PICTURE_WORDS, Point::from_index(wrong[0] % PICTURE_WORDS * PIXELS_PER_WORD));
+    let (bank, first) =
+        (wrong[0] / PICTURE_WORDS, Point::from_index(wrong[0] % PICTURE_WORDS * PIXELS_PER_WORD));
     let [expected, found] = [model, rtl].map(|words| format!("{:#06x}", words[wrong[0]]));
-    let text = format!("the counts from pixel {first} of bank {bank} are {expected} in the model but {found} in the RTL");
-    Difference::new("counts", text).with("first", first).between(expected, found).among(wrong.len(), "word").at(first)
+    let text = format!(
+        "the counts from pixel {first} of bank {bank} are {expected} in the model but {found} in the RTL"
+    );
+    Difference::new("counts", text)
+        .with("first", first)
+        .between(expected, found)
+        .among(wrong.len(), "word")
+        .at(first)
 }

@@ -26,7 +26,11 @@ impl Model for Waterfall {
 
     fn state(&self) -> State {
         let (controls, settings) = (&self.controls, &self.controls.settings);
-        let solids = settings.solids.iter().enumerate().flat_map(|(solid, rect)| edges(&format!("solid {solid}"), rect));
+        let solids = settings
+            .solids
+            .iter()
+            .enumerate()
+            .flat_map(|(solid, rect)| edges(&format!("solid {solid}"), rect));
         let [launch_x, launch_y] = settings.launch.map(|speed| speed & 0x7FFF);
         let numbers = [
             ("first slot", settings.placed),

@@ -11,8 +11,19 @@ use sandgate_rules::waterfall::{
     MAX_SOLIDS, PER_PIXEL, PER_SCATTER, PER_SPEED, Rect, SLOTS, SPOUT, Settings, TOP_SPEED, WHOLE,
 };
 
-pub const FIELDS: [&str; 11] =
-    ["particles", "flow", "gravity", "drag", "bounce", "scatter", "source", "launch", "bar", "solids", "particle"];
+pub const FIELDS: [&str; 11] = [
+    "particles",
+    "flow",
+    "gravity",
+    "drag",
+    "bounce",
+    "scatter",
+    "source",
+    "launch",
+    "bar",
+    "solids",
+    "particle",
+];
 
 const SCREEN: [i32; 2] = [WIDTH as i32, HEIGHT as i32];
 /// It leaves room for the spout's spread.
@@ -20,21 +31,30 @@ const MAX_LAUNCH: i32 = 24 * PER_SPEED;
 
 pub fn read(scene: &Table) -> Result<Waterfall, InputError> {
     let usual = Settings::DEFAULT;
-    let particles = scene.read("particles", |value| value.integer(0..=usual.particles))?.unwrap_or(usual.particles);
+    let particles =
+        scene.read("particles", |value| value.integer(0..=usual.particles))?.unwrap_or(usual.particles);
     let placed = scene.items("particle");
     let room = SLOTS - particles as usize;
     if let Some(extra) = placed.get(room) {
-        return Err(extra.error(format!("there is room to place {room} particles beside the source's {particles}")));
+        return Err(
+            extra.error(format!("there is room to place {room} particles beside the source's {particles}"))
+        );
     }
     let share = |value: Value| scaled(value, WHOLE, 0..=WHOLE);
     let settings = Settings {
         placed: placed.len() as i32,
         particles,
-        flow: scene.read("flow", |value| value.integer(0..=MAX_FLOW))?.unwrap_or(Settings::steady_flow(particles)),
-        gravity: scene.read("gravity", |value| scaled(value, PER_SPEED, 0..=MAX_GRAVITY))?.unwrap_or(usual.gravity),
+        flow: scene
+            .read("flow", |value| value.integer(0..=MAX_FLOW))?
+            .unwrap_or(Settings::steady_flow(particles)),
+        gravity: scene
+            .read("gravity", |value| scaled(value, PER_SPEED, 0..=MAX_GRAVITY))?
+            .unwrap_or(usual.gravity),
         keep: scene.read("drag", |value| value.array(|drag| Ok(WHOLE - share(drag)?)))?.unwrap_or(usual.keep),
         bounce: scene.read("bounce", |value| value.array(share))?.unwrap_or(usual.bounce),
-        scatter: scene.read("scatter", |value| scaled(value, PER_SCATTER, 0..=WHOLE))?.unwrap_or(usual.scatter),
+        scatter: scene
+            .read("scatter", |value| scaled(value, PER_SCATTER, 0..=WHOLE))?
+            .unwrap_or(usual.scatter),
         source: scene.read("source", source)?.unwrap_or(usual.source),
         launch: scene
             .read("launch", |value| value.array(|speed| scaled(speed, PER_SPEED, -MAX_LAUNCH..=MAX_LAUNCH)))?
@@ -68,7 +88,9 @@ fn on_screen(value: Value, numbers @ [x, y, width, height]: [i32; 4]) -> Result<
         return Err(value.error("a rectangle must be at least one pixel wide and high"));
     }
     if x + width > SCREEN[0] || y + height > SCREEN[1] {
-        return Err(value.error(format!("{width}x{height} pixels at ({x}, {y}) reach past the screen's 640x480")));
+        return Err(
+            value.error(format!("{width}x{height} pixels at ({x}, {y}) reach past the screen's 640x480"))
+        );
     }
     Ok(Rect::new(numbers))
 }
@@ -91,7 +113,8 @@ fn particle(value: Value) -> Result<Particle, InputError> {
     if at[0] >= SCREEN[0] * PER_PIXEL || at[1] >= SCREEN[1] * PER_PIXEL {
         return Err(place.must_be("on the screen, with x under 640 and y under 480"));
     }
-    let velocity = table.read("velocity", |value| value.array(|speed| scaled(speed, PER_SPEED, -TOP_SPEED..=TOP_SPEED)))?;
+    let velocity = table
+        .read("velocity", |value| value.array(|speed| scaled(speed, PER_SPEED, -TOP_SPEED..=TOP_SPEED)))?;
     let is_blue = table.read("color", |value| value.word("color", &[("blue", true), ("white", false)]))?;
     Ok(Particle { at, velocity: velocity.unwrap_or_default(), is_blue: is_blue.unwrap_or(true) })
 }

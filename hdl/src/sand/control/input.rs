@@ -1,6 +1,6 @@
+use sandgate_rules::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
 use sandgate_rules::geometry::{HEIGHT, WIDTH};
 use sandgate_rules::sand::RuleSet;
-use sandgate_rules::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
 use sandgate_rules::sand::controls::switch::{SW_BOARD, SW_DRAW};
 use sandgate_rules::sand::controls::{SELF_TEST_FRAMES, SELF_TEST_NOISE_FRAMES, START_CURSOR};
 

@@ -41,7 +41,8 @@ impl Commands {
         let codes = KEYS.iter().map_while(|(letter, command)| {
             Some(Const::noted(Key::named(&letter.to_string())?.code().to_bits(), label("key", *command)))
         });
-        let letters = KEYS.map(|(letter, command)| Const::noted(u32::from(letter).to_bits(), label("letter", command)));
+        let letters =
+            KEYS.map(|(letter, command)| Const::noted(u32::from(letter).to_bits(), label("letter", command)));
         Self { codes: codes.collect(), letters, held: Reg::holding("held keys"), ..Self::default() }
     }
 }

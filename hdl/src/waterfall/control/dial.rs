@@ -30,8 +30,8 @@ impl Logic for Dial {
         if self.restore.val() {
             self.setting.d.next = self.usual.val();
         } else if self.turn.val() {
-            self.sum.next =
-                bit_cast::<14, 13>(self.value.val()) + unsigned_cast(bit_cast_exact(self.by.val()).get_bits::<14>(0));
+            self.sum.next = bit_cast::<14, 13>(self.value.val())
+                + unsigned_cast(bit_cast_exact(self.by.val()).get_bits::<14>(0));
             if self.sum.val().get_bit(13) {
                 self.setting.d.next = 0.into();
             } else if self.sum.val().get_bits::<13>(0) > self.most.val() {

@@ -79,11 +79,15 @@ module!(Dials as "Setting_Dials", RIGHT, UP, DOWN, LEFT, MOVE_STEP, MOVE_BACK, L
 
 impl Dials {
     pub fn new() -> Self {
-        let label = |kind: &str, name: &str| Note::Label(format!("{kind}_{name}").replace(' ', "_").to_uppercase());
-        let column = |kind, at: usize| TABLE.map(|(name, _, row)| Const::noted((row[at] as u32).to_bits(), label(kind, name)));
+        let label =
+            |kind: &str, name: &str| Note::Label(format!("{kind}_{name}").replace(' ', "_").to_uppercase());
+        let column = |kind, at: usize| {
+            TABLE.map(|(name, _, row)| Const::noted((row[at] as u32).to_bits(), label(kind, name)))
+        };
         Self {
             keyed: TABLE.map(|(name, ..)| Dial::holding(name)),
-            lower: TABLE.map(|(name, command, _)| Const::noted(bits(1 << command as u64), label("lower", name))),
+            lower: TABLE
+                .map(|(name, command, _)| Const::noted(bits(1 << command as u64), label("lower", name))),
             usual: column("usual", 0),
             step: TABLE.map(|(name, _, [_, step, _])| Const::noted(signed(step.into()), label("step", name))),
             most: column("most", 2),
@@ -104,7 +108,8 @@ impl Logic for Dials {
             self.keyed[i].restore.next = self.restore.val();
             self.keyed[i].usual.next = self.usual[i].val();
             self.keyed[i].most.next = self.most[i].val();
-            self.keyed[i].turn.next = ((self.given.val() | self.given.val() >> 1) & self.lower[i].val()).any();
+            self.keyed[i].turn.next =
+                ((self.given.val() | self.given.val() >> 1) & self.lower[i].val()).any();
             self.keyed[i].by.next = self.step[i].val();
             if (self.given.val() & self.lower[i].val()).any() {
                 self.keyed[i].by.next = -self.step[i].val();
@@ -119,7 +124,8 @@ impl Logic for Dials {
         self.y.restore.next = self.restore.val();
         self.x.usual.next = USUAL_X.into();
         self.y.usual.next = USUAL_Y.into();
-        self.x.most.next = bit_cast::<13, 10>(!self.keyed[SPAN_X].value.val().get_bits::<10>(0) + (LAST_X + 1));
+        self.x.most.next =
+            bit_cast::<13, 10>(!self.keyed[SPAN_X].value.val().get_bits::<10>(0) + (LAST_X + 1));
         self.y.most.next = bit_cast::<13, 9>(!self.keyed[SPAN_Y].value.val().get_bits::<9>(0) + (LAST_Y + 1));
         self.x.turn.next = self.moving.q.val();
         self.y.turn.next = self.moving.q.val();
@@ -128,10 +134,12 @@ impl Logic for Dials {
         self.bar.left.next = self.x.value.val().get_bits::<10>(0);
         self.bar.top.next = bit_cast::<10, 9>(self.y.value.val().get_bits::<9>(0));
         self.bar.right.next = self.bar.left.val() + self.keyed[SPAN_X].value.val().get_bits::<10>(0);
-        self.bar.bottom.next =
-            bit_cast::<10, 9>(self.y.value.val().get_bits::<9>(0) + self.keyed[SPAN_Y].value.val().get_bits::<9>(0));
+        self.bar.bottom.next = bit_cast::<10, 9>(
+            self.y.value.val().get_bits::<9>(0) + self.keyed[SPAN_Y].value.val().get_bits::<9>(0),
+        );
 
-        self.moving.d.next = self.mouse_moved.val() || self.nudge.val() || self.given.val().get_bits::<4>(0).any();
+        self.moving.d.next =
+            self.mouse_moved.val() || self.nudge.val() || self.given.val().get_bits::<4>(0).any();
         self.steps.next = self.given.val().get_bits::<4>(0);
         if self.nudge.val() {
             self.steps.next = self.ways.val();

@@ -208,7 +208,9 @@ impl Logic for InputController {
             self.wants_restart.d.next = false;
             self.wants_build.d.next = false;
             self.wants_report.d.next = false;
-            comment!("The frame after a reset brings its own stairs, and leaves the next frame none to bring.");
+            comment!(
+                "The frame after a reset brings its own stairs, and leaves the next frame none to bring."
+            );
             self.owes_stairs.d.next = self.fresh.q.val() || self.restart.q.val();
             self.owes_solid.d.next = !self.fresh.q.val() && !self.restart.q.val() && self.builds.q.val();
             self.restart.d.next = self.wants_restart.q.val();

@@ -62,7 +62,8 @@ impl Logic for Reporter {
         dff_setup!(self, clock, duty, line, column, numbers_sent, place, has_begun);
         clock!(self, clock, text, decimal, transmitter);
         self.text.read.next = self.duty.q.val() == Duty::Fetching;
-        self.text.address.next = bit_cast::<9, 2>(self.line.q.val()) << 7 | bit_cast::<9, 7>(self.column.q.val());
+        self.text.address.next =
+            bit_cast::<9, 2>(self.line.q.val()) << 7 | bit_cast::<9, 7>(self.column.q.val());
         self.decimal.start.next = self.duty.q.val() == Duty::SendingLetter;
         match self.numbers_sent.q.val().index() {
             0 => self.decimal.number.next = bit_cast::<17, 13>(self.settings.flow.val()),
@@ -75,7 +76,8 @@ impl Logic for Reporter {
             7 => self.decimal.number.next = bit_cast::<17, 10>(self.bar.bottom.val()),
             _ => self.decimal.number.next = self.live_count.val(),
         }
-        self.digit.next = self.decimal.digits.val().get_bits::<4>((bit_cast::<5, 3>(self.place.q.val()) << 2).index());
+        self.digit.next =
+            self.decimal.digits.val().get_bits::<4>((bit_cast::<5, 3>(self.place.q.val()) << 2).index());
         self.transmitter.reset.next = self.reset.val();
         self.tx.next = self.transmitter.tx.val();
         self.transmitter.data.next = bit_cast::<8, 7>(self.text.data.val());
@@ -84,7 +86,8 @@ impl Logic for Reporter {
             && self.text.data.val() != NUMBER;
         if self.duty.q.val() == Duty::SendingDigits {
             self.transmitter.data.next = bit_cast::<8, 4>(self.digit.val()) | DIGIT_ZERO;
-            self.transmitter.send.next = self.has_begun.q.val() || self.digit.val() != 0 || self.place.q.val() == 0;
+            self.transmitter.send.next =
+                self.has_begun.q.val() || self.digit.val() != 0 || self.place.q.val() == 0;
         }
 
         match self.duty.q.val() {

@@ -79,7 +79,8 @@ impl Logic for Canvas {
         Signal::<InOut, Bits<16>>::link(&mut self.dq, &mut self.buffer.bus);
         self.buffer.write_enable.next = self.drive.q.val();
         self.buffer.write_data.next = self.dq_out.q.val();
-        self.shown.next = bit_cast::<18, 9>(self.next_row.q.val()) << 8 | bit_cast::<18, 8>(self.next_word.q.val());
+        self.shown.next =
+            bit_cast::<18, 9>(self.next_row.q.val()) << 8 | bit_cast::<18, 8>(self.next_word.q.val());
 
         self.dq_in.d.next = self.buffer.read_data.val();
         self.we_pin.d.next = self.strobe_n.q.val();
@@ -89,14 +90,16 @@ impl Logic for Canvas {
                 comment!("Read the particle's word.");
                 self.plotted.next = self.shown.val().get_bits::<17>(0);
                 if self.plots.val() {
-                    self.plotted.next =
-                        bit_cast::<17, 9>(self.row.val()) << 8 | bit_cast::<17, 8>(self.column.val().get_bits::<8>(2));
+                    self.plotted.next = bit_cast::<17, 9>(self.row.val()) << 8
+                        | bit_cast::<17, 8>(self.column.val().get_bits::<8>(2));
                 }
                 self.spot.d.next = self.plotted.val();
-                self.field.d.next = (self.column.val().get_bits::<3>(0) << 1).replace_bit(0, self.is_blue.val());
+                self.field.d.next =
+                    (self.column.val().get_bits::<3>(0) << 1).replace_bit(0, self.is_blue.val());
                 self.plotting.d.next = self.plots.val();
                 self.showing.d.next = self.screen_has_room.val() && self.next_row.q.val() != V_VISIBLE;
-                self.address_pins.d.next = bit_cast::<18, 17>(self.plotted.val()).replace_bit(17, self.bank.q.val());
+                self.address_pins.d.next =
+                    bit_cast::<18, 17>(self.plotted.val()).replace_bit(17, self.bank.q.val());
                 self.oe_pin.d.next = false;
             }
             1 => {
@@ -108,7 +111,8 @@ impl Logic for Canvas {
                 for i in 0..8 {
                     self.count.next = self.dq_in.q.val().get_bits::<2>(2 * i);
                     if self.field.q.val().index() == i && self.count.val() != FULL {
-                        self.counted.next = bits_of(self.counted.val()).replace_bit(2 * i, self.count.val() + 1);
+                        self.counted.next =
+                            bits_of(self.counted.val()).replace_bit(2 * i, self.count.val() + 1);
                     }
                 }
                 if self.plotting.q.val() {
@@ -119,7 +123,8 @@ impl Logic for Canvas {
             4 => {
                 comment!("Write the particle's word.");
                 self.read.d.next = self.dq_in.q.val();
-                self.address_pins.d.next = bit_cast::<18, 17>(self.spot.q.val()).replace_bit(17, self.bank.q.val());
+                self.address_pins.d.next =
+                    bit_cast::<18, 17>(self.spot.q.val()).replace_bit(17, self.bank.q.val());
                 if self.plotting.q.val() || (self.fresh.val() && self.showing.q.val()) {
                     self.drive.d.next = true;
                     self.strobe_n.d.next = false;

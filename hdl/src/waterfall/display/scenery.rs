@@ -43,7 +43,8 @@ impl Logic for Scenery {
                         self.own.next = self.own.val() >> !self.right.val().get_bits::<2>(0);
                     }
                     if self.left.val().get_bits::<8>(2) == self.word.val() {
-                        self.own.next = self.own.val() >> self.left.val().get_bits::<2>(0) << self.left.val().get_bits::<2>(0);
+                        self.own.next = self.own.val() >> self.left.val().get_bits::<2>(0)
+                            << self.left.val().get_bits::<2>(0);
                     }
                     self.so_far.next = self.so_far.val() | self.own.val();
                 }

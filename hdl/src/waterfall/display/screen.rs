@@ -58,9 +58,12 @@ impl Logic for Screen {
         clock!(self, clock, queue);
         self.queue.clear.next = self.reset.val();
         self.queue.push.next = self.push.val();
-        self.queue.pushed.next = bit_cast::<20, 4>(self.solid.val()) << 16 | bit_cast::<20, 16>(self.counts.val());
-        self.queue.pop.next =
-            self.pixel.val() && self.x.val().get_bits::<2>(0) == 2 && self.x.val() < H_VISIBLE && self.y.val() < V_VISIBLE;
+        self.queue.pushed.next =
+            bit_cast::<20, 4>(self.solid.val()) << 16 | bit_cast::<20, 16>(self.counts.val());
+        self.queue.pop.next = self.pixel.val()
+            && self.x.val().get_bits::<2>(0) == 2
+            && self.x.val() < H_VISIBLE
+            && self.y.val() < V_VISIBLE;
         self.has_room.next = self.queue.count.val() < NEARLY_FULL;
         self.color.next = self.shade.q.val();
 
@@ -75,12 +78,14 @@ impl Logic for Screen {
             self.was_mortar.d.next = (self.was_mortar.q.val() << 1).replace_bit(
                 0,
                 self.y.val().get_bits::<4>(0).all()
-                    || (self.x.val().get_bits::<4>(0).all() && self.x.val().get_bit(4) != self.y.val().get_bit(4)),
+                    || (self.x.val().get_bits::<4>(0).all()
+                        && self.x.val().get_bit(4) != self.y.val().get_bit(4)),
             );
 
             comment!("The pixel that is three behind `x`.");
             self.place.next = self.x.val().get_bits::<2>(0) + 1;
-            self.density.next = self.queue.popped.val().get_bits::<4>((bit_cast::<4, 2>(self.place.val()) << 2).index());
+            self.density.next =
+                self.queue.popped.val().get_bits::<4>((bit_cast::<4, 2>(self.place.val()) << 2).index());
             if self.fresh.val() {
                 self.shade.d.next = 0.into();
             } else if self.was_bar.q.val().get_bit(2) {

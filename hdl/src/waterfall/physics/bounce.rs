@@ -53,13 +53,15 @@ impl Logic for Bounce {
         self.has_bounced.next = self.bounced.q.val();
         self.rests.next = self.resting.q.val();
 
-        self.sideways.next = signed_cast(bit_cast::<15, 7>(self.noise.val().get_bits::<7>(0)) << 6) + LEAST_SIDEWAYS.into();
+        self.sideways.next =
+            signed_cast(bit_cast::<15, 7>(self.noise.val().get_bits::<7>(0)) << 6) + LEAST_SIDEWAYS.into();
         self.across.kick.next = self.sideways.val();
         if self.vx.val().get_bit(14) != self.hit_x.val() {
             self.across.kick.next = -self.sideways.val();
         }
         self.lift.next = signed_cast(
-            bit_cast::<15, 7>(self.noise.val().get_bits::<7>(7) >> self.noise.val().get_bits::<2>(14)) << 7 | LEAST_LIFT,
+            bit_cast::<15, 7>(self.noise.val().get_bits::<7>(7) >> self.noise.val().get_bits::<2>(14)) << 7
+                | LEAST_LIFT,
         );
         self.down.kick.next = -self.lift.val();
         if self.hit_y.val() && self.vy.val().get_bit(14) {
@@ -74,7 +76,9 @@ impl Logic for Bounce {
 
         if self.beat.advance.val() {
             self.bounced.d.next = self.hit_x.val() || self.hit_y.val();
-            comment!("It lands no faster than one frame's fall. Taken without its sign, a rising speed is large.");
+            comment!(
+                "It lands no faster than one frame's fall. Taken without its sign, a rising speed is large."
+            );
             self.resting.d.next = self.hit_y.val()
                 && unsigned_cast(self.vy.val()) <= bit_cast::<15, 13>(self.settings.gravity.val())
                 && self.vx.val() < CRAWL.into()

@@ -56,7 +56,8 @@ impl Logic for Forces {
             if self.falls.q.val() {
                 self.pull.next = bit_cast::<16, 13>(self.settings.gravity.val());
             }
-            self.sum.next = bit_cast_exact(self.drag_y.scaled.val()).get_bits::<16>(0) + signed_cast(self.pull.val());
+            self.sum.next =
+                bit_cast_exact(self.drag_y.scaled.val()).get_bits::<16>(0) + signed_cast(self.pull.val());
             self.fallen.d.next = self.sum.val().get_bits::<15>(0);
             if self.sum.val() > TOP_SPEED.into() {
                 self.fallen.d.next = TOP_SPEED.into();

@@ -63,7 +63,8 @@ impl Logic for Plough {
         }
         if self.beat.scan.val() {
             comment!("The two shoves have settled after four cycles.");
-            self.is_in_columns.d.next = self.column.val() >= self.bar.left.val() && self.column.val() <= self.bar.right.val();
+            self.is_in_columns.d.next =
+                self.column.val() >= self.bar.left.val() && self.column.val() <= self.bar.right.val();
         }
         if self.beat.settle.val() {
             self.lost.d.next = (self.across.was_covered.val() && self.down.was_covered.val())

@@ -53,7 +53,8 @@ impl Logic for Scaler {
                 self.twice.next = (bit_cast_exact(self.held.q.val()) << 1).get_bits::<17>(0);
             }
             self.sum.d.next =
-                (bit_cast_exact(self.sum.q.val()).get_bits::<17>(0) + self.once.val() + self.twice.val()).get_bits::<15>(2);
+                (bit_cast_exact(self.sum.q.val()).get_bits::<17>(0) + self.once.val() + self.twice.val())
+                    .get_bits::<15>(2);
             self.digits.d.next = self.digits.q.val() >> 2;
         }
     }

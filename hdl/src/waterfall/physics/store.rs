@@ -54,7 +54,8 @@ impl Logic for Store {
             self.live.d.next = self.is_live.val();
             self.words[0].d.next = self.x.val();
             self.words[1].d.next = bit_cast::<16, 15>(self.y.val()).replace_bit(15, true);
-            self.words[2].d.next = bit_cast::<16, 15>(unsigned_cast(self.vx.val())).replace_bit(15, self.is_blue.val());
+            self.words[2].d.next =
+                bit_cast::<16, 15>(unsigned_cast(self.vx.val())).replace_bit(15, self.is_blue.val());
             self.words[3].d.next = bit_cast::<16, 15>(unsigned_cast(self.vy.val()));
         } else if self.beat.cycle.val() == 3 {
             self.pushing.d.next = false;

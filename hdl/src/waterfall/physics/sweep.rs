@@ -52,11 +52,12 @@ impl Logic for Sweep {
         if self.velocity.q.val().get_bit(14) {
             self.mirror.next = MIRROR.into();
         }
-        self.hit.next =
-            self.wall.q.val() <= self.target.q.val().get_bits::<11>(6) ^ bit_cast::<11, 10>(self.mirror.val());
+        self.hit.next = self.wall.q.val()
+            <= self.target.q.val().get_bits::<11>(6) ^ bit_cast::<11, 10>(self.mirror.val());
         self.to.next = self.target.q.val().get_bits::<16>(0);
         if self.hit.val() {
-            self.to.next = bit_cast::<16, 10>((self.wall.q.val().get_bits::<10>(0) - 1) ^ self.mirror.val()) << 6
+            self.to.next = bit_cast::<16, 10>((self.wall.q.val().get_bits::<10>(0) - 1) ^ self.mirror.val())
+                << 6
                 | bit_cast::<16, 6>(!self.mirror.val().get_bits::<6>(0));
         }
 
@@ -83,7 +84,9 @@ impl Logic for Sweep {
                 }
             }
         } else if self.beat.settle.val() {
-            comment!("A speed has three more bits of fraction than a position. A half rounds away from zero.");
+            comment!(
+                "A speed has three more bits of fraction than a position. A half rounds away from zero."
+            );
             self.step.next = 0.into();
             if self.moves.q.val() {
                 self.step.next = unsigned_cast(bit_cast_exact(self.velocity.q.val()).get_bits::<20>(0));
@@ -92,7 +95,9 @@ impl Logic for Sweep {
                 | bit_cast::<20, 3>(self.mirror.val().get_bits::<3>(0) ^ 0b100))
                 + self.step.val())
             .get_bits::<17>(3);
-            if self.nearest[0].q.val() < self.nearest[1].q.val() && self.nearest[0].q.val() < self.nearest[2].q.val() {
+            if self.nearest[0].q.val() < self.nearest[1].q.val()
+                && self.nearest[0].q.val() < self.nearest[2].q.val()
+            {
                 self.wall.d.next = self.nearest[0].q.val();
             } else if self.nearest[1].q.val() < self.nearest[2].q.val() {
                 self.wall.d.next = self.nearest[1].q.val();

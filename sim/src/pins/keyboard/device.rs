@@ -193,7 +193,8 @@ impl Device {
     }
 
     fn next_due(&self) -> Option<u64> {
-        let bursts = self.urgent.front().into_iter().chain(self.keys.front().filter(|burst| !self.holds_back(burst)));
+        let bursts =
+            self.urgent.front().into_iter().chain(self.keys.front().filter(|burst| !self.holds_back(burst)));
         bursts.map(|burst| burst.due).chain(self.announces_at).min()
     }
 
@@ -202,7 +203,10 @@ impl Device {
     }
 
     fn announcement(&self, now: u64) -> impl Iterator<Item = Burst> + use<> {
-        [SELF_TEST_PASSED].into_iter().chain(self.is_mouse.then_some(MOUSE_ID)).map(move |byte| Burst::of(byte, now, HZ))
+        [SELF_TEST_PASSED]
+            .into_iter()
+            .chain(self.is_mouse.then_some(MOUSE_ID))
+            .map(move |byte| Burst::of(byte, now, HZ))
     }
 
     fn send_next(&mut self, now: u64) {
@@ -213,7 +217,9 @@ impl Device {
                 self.urgent.push_back(Burst::of(SELF_TEST_PASSED, now, HZ));
             }
         }
-        if self.urgent.is_empty() && self.keys.front().is_some_and(|next| next.due <= now && next.is_mouse != self.is_mouse) {
+        if self.urgent.is_empty()
+            && self.keys.front().is_some_and(|next| next.due <= now && next.is_mouse != self.is_mouse)
+        {
             (self.is_mouse, self.is_enabled) = (!self.is_mouse, false);
             self.urgent = self.announcement(now).collect();
         }

@@ -1,0 +1,73 @@
+//! The simulated waterfall beside its model. The design gets a request, and the model what should be left of it.
+
+use std::sync::Arc;
+
+use sandgate_gen::project::Project;
+use sandgate_model::Input;
+use sandgate_model::waterfall::Waterfall;
+use sandgate_rules::waterfall::Settings;
+use sandgate_sim::Model;
+use sandgate_sim::compile::Build;
+use sandgate_sim::engine::{Simulation, Simulator};
+use sandgate_sim::script::{Scene, Script};
+use sandgate_sim::testbench::{Observation, Request, Violation};
+use sandgate_sim::waterfall::Particles;
+
+use crate::common::{PROGRAM, project};
+
+pub fn simulator(project: &Project) -> Simulator {
+    Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap()
+}
+
+pub fn sound() -> Simulator {
+    simulator(&project("waterfall", "de2"))
+}
+
+pub struct Rig {
+    rtl: Simulation,
+    pub model: Waterfall,
+    /// What arrived in the last frame. Nothing, if the next frame is the first after a reset.
+    heard: Option<Input>,
+}
+
+impl Rig {
+    pub fn power_up(simulator: &Simulator) -> Self {
+        let model = Waterfall::new(Settings::DEFAULT, &[]);
+        let scene = Scene {
+            script: Script::default(),
+            power_up: model.state(),
+            start: Box::new(model.clone()),
+            layout: Arc::new(Particles),
+        };
+        Self { rtl: simulator.start(&scene, &scene.power_up).unwrap(), model, heard: None }
+    }
+
+    pub fn observe(&mut self, request: Request) -> Result<Observation, Violation> {
+        self.rtl.request(request);
+        self.rtl.observe().unwrap()
+    }
+
+    /// The design gets `request`, which must have the effect of `heard`.
+    #[track_caller]
+    pub fn plays(&mut self, request: Request, heard: Input) {
+        let seen = self.observe(request).unwrap();
+        self.heard.replace(heard).iter().for_each(|input| self.model.advance(input));
+        assert!(seen.state.memory == self.model.state().memory, "the memories differ");
+        assert_eq!((seen.lights, seen.serial), (self.model.lights(), self.model.serial()));
+        let registers = self.model.state().registers;
+        for name in ["bar left", "bar top", "bar right", "flow"] {
+            assert_eq!(seen.state.registers[name], registers[name], "{name}");
+        }
+    }
+
+    #[track_caller]
+    pub fn plays_cleanly(&mut self, input: Input) {
+        self.plays(Request::delivering(&input, 0), input);
+    }
+
+    #[track_caller]
+    pub fn restarts(&mut self, request: Request) {
+        (self.model, self.heard) = (Waterfall::new(Settings::DEFAULT, &[]), None);
+        self.plays(request, Input::default());
+    }
+}
