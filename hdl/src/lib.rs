@@ -3,6 +3,8 @@
 // Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
 #![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
 
+#[doc(hidden)]
+pub mod bodies;
 pub mod cores;
 pub mod kit;
 mod released;

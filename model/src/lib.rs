@@ -1,6 +1,8 @@
 //! The golden models: each design in plain Rust, a frame at a time, with no clocks. This crate cannot see the
 //! hardware's, so the two share no logic.
 
+#[doc(hidden)]
+pub mod bodies;
 mod input;
 mod lights;
 mod picture;

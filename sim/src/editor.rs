@@ -19,6 +19,9 @@ pub trait Editor {
     /// The mouse moved along `line`, x0, y0, x1, y1, with its left button down or else its right.
     fn drag(&mut self, frame: u32, line: [i64; 4], is_left: bool);
 
+    /// Both of its buttons are up.
+    fn lift(&mut self, _frame: u32) {}
+
     /// How many edits the recording holds.
     fn edits(&self) -> usize;
 

@@ -4,6 +4,8 @@
 //! child process, which drives compiled Verilog (`compile`) among pin models (`pins`) in a testbench (`testbench`).
 //! A design takes part through [`Model`] and [`Layout`], which it implements in its own folder.
 
+#[doc(hidden)]
+pub mod bodies;
 mod cache;
 #[doc(hidden)]
 pub mod check;

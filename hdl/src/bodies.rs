@@ -1,0 +1,26 @@
+//! The rigid bodies, one module to a file. docs/bodies.md has the block diagram and the frame's budget.
+
+mod answers;
+mod display;
+mod engine;
+mod keys;
+mod microcode;
+mod pairs;
+mod ports;
+mod program;
+mod solver;
+mod square_root;
+mod whole;
+
+pub use self::program::Budget;
+use self::whole::Bodies;
+use crate::kit::Block;
+
+pub fn core() -> Box<dyn Block> {
+    Box::new(Bodies::new(&program::assemble().0))
+}
+
+/// The most cycles that each part of a frame can take.
+pub fn budget() -> Budget {
+    program::assemble().1
+}

@@ -1,0 +1,92 @@
+use crate::bodies::microcode::format::REGISTER_BITS;
+use crate::kit::*;
+
+/// Loads a number from the SRAM in four cycles, or stores one in six with the bus's two turns. Every pin is a register.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Memory {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub load: Signal<In, Bit>,
+    pub store: Signal<In, Bit>,
+    pub place: Signal<In, Bits<14>>,
+    pub stored: Signal<In, Bits<32>>,
+    pub target: Signal<In, Bits<REGISTER_BITS>>,
+    pub done: Signal<Out, Bit>,
+    pub written: Signal<Out, Bits<REGISTER_BITS>>,
+    pub result: Signal<Out, Bits<32>>,
+    pub address: Signal<Out, Bits<18>>,
+    pub oe_n: Signal<Out, Bit>,
+    pub we_n: Signal<Out, Bit>,
+    pub dq: Signal<InOut, Bits<16>>,
+    /// A bit for each cycle since an access began.
+    loading: Reg<Bits<5>>,
+    storing: Reg<Bits<5>>,
+    number: Reg<Bits<14>>,
+    words: Reg<Bits<32>>,
+    lower: Reg<Bits<16>>,
+    /// The next load can begin before this one is written.
+    asked_for: Reg<Bits<REGISTER_BITS>>,
+    register: Reg<Bits<REGISTER_BITS>>,
+    address_pins: Reg<Bits<18>>,
+    oe_pin: Reg<Bit>,
+    strobe_n: Reg<Bit>,
+    /// Half a cycle late, so that the address and the data stand still at both its edges.
+    we_pin: Reg<Bit>,
+    drive: Reg<Bit>,
+    dq_out: Reg<Bits<16>>,
+    dq_in: Reg<Bits<16>>,
+    buffer: TristateBuffer<Bits<16>>,
+}
+module!(Memory as "Engine_Memory");
+
+impl Memory {
+    pub fn new() -> Self {
+        Self { we_pin: Reg::falling_edge(), ..Self::default() }
+    }
+}
+
+impl Logic for Memory {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, loading, storing, number, words, lower, asked_for, register);
+        dff_setup!(self, clock, address_pins, oe_pin, strobe_n, we_pin, drive, dq_out, dq_in);
+        self.done.next = self.loading.q.val().get_bit(4);
+        self.written.next = self.register.q.val();
+        self.result.next = bit_cast::<32, 16>(self.dq_in.q.val()) << 16 | bit_cast::<32, 16>(self.lower.q.val());
+        self.address.next = self.address_pins.q.val();
+        self.oe_n.next = self.oe_pin.q.val();
+        self.we_n.next = self.we_pin.q.val();
+        Signal::<InOut, Bits<16>>::link(&mut self.dq, &mut self.buffer.bus);
+        self.buffer.write_enable.next = self.drive.q.val();
+        self.buffer.write_data.next = self.dq_out.q.val();
+
+        self.dq_in.d.next = self.buffer.read_data.val();
+        self.we_pin.d.next = self.strobe_n.q.val();
+        self.loading.d.next = (self.loading.q.val() << 1).replace_bit(0, self.load.val());
+        self.storing.d.next = (self.storing.q.val() << 1).replace_bit(0, self.store.val());
+        self.oe_pin.d.next = !self.load.val() && !self.loading.q.val().get_bits::<3>(0).any();
+        self.drive.d.next = self.storing.q.val().get_bits::<4>(0).any();
+        self.strobe_n.d.next = !self.storing.q.val().get_bit(0) && !self.storing.q.val().get_bit(2);
+        if self.load.val() || self.store.val() {
+            self.number.d.next = self.place.val();
+            self.words.d.next = self.stored.val();
+            self.asked_for.d.next = self.target.val();
+            self.address_pins.d.next = bit_cast::<18, 14>(self.place.val()) << 1;
+        } else if self.loading.q.val().get_bit(1) || self.storing.q.val().get_bit(2) {
+            self.address_pins.d.next = bit_cast::<18, 14>(self.number.q.val()) << 1 | 1;
+        }
+        if self.loading.q.val().get_bit(2) {
+            self.lower.d.next = self.dq_in.q.val();
+            self.register.d.next = self.asked_for.q.val();
+        }
+        if self.storing.q.val().get_bit(0) {
+            self.dq_out.d.next = self.words.q.val().get_bits::<16>(0);
+        } else if self.storing.q.val().get_bit(2) {
+            self.dq_out.d.next = self.words.q.val().get_bits::<16>(16);
+        }
+        if self.reset.val() {
+            self.address_pins.d.next = 0.into();
+        }
+    }
+}

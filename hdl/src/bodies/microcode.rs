@@ -1,0 +1,11 @@
+//! Turns formulas written in Rust into the words of the engine's ROM. The engine has no interlocks, so every operation
+//! gets its cycle here, and the time that the microcode can take is known before it runs.
+
+mod assembler;
+pub mod format;
+mod registers;
+mod schedule;
+mod value;
+
+pub use self::assembler::Assembler;
+pub use self::value::{Value, cross, dot};

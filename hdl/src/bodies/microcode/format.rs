@@ -1,0 +1,97 @@
+//! A word of microcode, and how long each operation takes.
+
+/// A word, from its lowest bits up: the sources a, b, c and d, the result, the operation, and how many cycles rest after it.
+pub const REGISTER_BITS: usize = 7;
+pub const RESULT_AT: usize = 4 * REGISTER_BITS;
+pub const CODE_AT: usize = RESULT_AT + REGISTER_BITS;
+pub const REST_AT: usize = CODE_AT + 4;
+pub const WORD_BITS: usize = REST_AT + 5;
+/// An offset, a port or a place to jump to stands in for c and d. A constant stands in for all four sources.
+pub const IMMEDIATE_AT: usize = 2 * REGISTER_BITS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    /// a * b + c * d, rounded once.
+    Dot,
+    /// a * b - c * d.
+    Cross,
+    /// c if a is below b, or else d.
+    IfBelow,
+    IfSame,
+    Abs,
+    And,
+    Constant,
+    Get,
+    /// a / b, kept within one either way.
+    Ratio,
+    Sqrt,
+    /// The number at the whole part of a, plus an offset.
+    Load,
+    /// Stores b there.
+    Store,
+    Put,
+    JumpIfBelow,
+    JumpUnlessBelow,
+    Stop,
+}
+
+/// A part of the engine that does one operation at a time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Unit {
+    Issue,
+    WriteBack,
+    Divider,
+    Root,
+    Memory,
+}
+
+impl Code {
+    /// The cycles until a later operation can see what it did.
+    pub fn latency(self) -> usize {
+        match self {
+            Self::Ratio => 21,
+            Self::Sqrt => 28,
+            Self::Load => 8,
+            Self::Store => 6,
+            _ => 4,
+        }
+    }
+
+    /// The unit that it keeps busy, and for how many cycles.
+    pub fn occupies(self) -> Option<(Unit, usize)> {
+        match self {
+            Self::Ratio => Some((Unit::Divider, 18)),
+            Self::Sqrt => Some((Unit::Root, 25)),
+            Self::Load => Some((Unit::Memory, 4)),
+            Self::Store => Some((Unit::Memory, 6)),
+            _ => None,
+        }
+    }
+}
+
+/// Registers are numbered without limit until they are allotted.
+#[derive(Clone)]
+pub struct Operation {
+    pub code: Code,
+    pub sources: Vec<usize>,
+    pub result: Option<usize>,
+    pub immediate: i64,
+    /// When it would be issued, if no jump were taken.
+    pub cycle: usize,
+}
+
+impl Operation {
+    pub fn encode(&self, register_of: &[u64], rest: usize) -> u64 {
+        assert!(rest < 1 << (WORD_BITS - REST_AT), "no operation takes so long");
+        let sources = self.sources.iter().rfold(0, |bits, source| bits << REGISTER_BITS | register_of[*source]);
+        let immediate = match self.code {
+            Code::Constant => {
+                assert!(self.immediate.abs() < 1 << (RESULT_AT - 1), "a constant must be under 2,048");
+                self.immediate as u64 % (1 << RESULT_AT)
+            }
+            _ => (self.immediate as u64) << IMMEDIATE_AT,
+        };
+        let result = self.result.map_or(0, |result| register_of[result]);
+        sources | immediate | result << RESULT_AT | (self.code as u64) << CODE_AT | (rest as u64) << REST_AT
+    }
+}

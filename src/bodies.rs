@@ -1,0 +1,82 @@
+//! The rigid bodies, as a design.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sandgate::document::{InputError, Table};
+use sandgate::hdl::Block;
+use sandgate::{Design, Layout, Model, scenes};
+use sandgate_model::bodies::self_test_signature;
+use sandgate_sim::bodies::{FIELDS, Records, Stage};
+
+pub struct Bodies;
+
+impl Design for Bodies {
+    fn name(&self) -> &'static str {
+        "bodies"
+    }
+
+    fn summary(&self) -> &'static str {
+        "A rigid-body engine for 128 boxes and circles, with no processor"
+    }
+
+    fn core(&self) -> Box<dyn Block> {
+        sandgate_hdl::bodies::core()
+    }
+
+    fn model(&self, scene: &Table, _: &Path) -> Result<Box<dyn Model>, InputError> {
+        Ok(Box::new(Stage::read(scene)?))
+    }
+
+    fn fields(&self) -> &'static [&'static str] {
+        &FIELDS
+    }
+
+    fn layout(&self) -> Arc<dyn Layout> {
+        Arc::new(Records)
+    }
+
+    fn gallery(&self) -> &'static [(&'static str, &'static str)] {
+        scenes!["pyramid", "dominoes", "ball-pit", "ramp", "squares"]
+    }
+
+    fn checks(&self) -> &'static [(&'static str, &'static str)] {
+        scenes!["bodies-keys", "bodies-crowd", "bodies-self-test"]
+    }
+
+    fn controls(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("b", "heavy ball"),
+            ("space", "pause to edit"),
+            ("enter", "resume"),
+            ("esc", "remove all"),
+            ("p", "pyramid"),
+            ("r", "random speeds"),
+            ("n c", "box, circle"),
+            ("arrows", "move it"),
+            ("- = [ ]", "size it"),
+            (", .", "turn it"),
+            ("0-9 a d", "speed, aim"),
+            ("f", "fix it"),
+        ]
+    }
+
+    fn notes(&self) -> String {
+        format!(
+            "\
+Only `b` and Space work outside a pause. The displays count the bodies, and LEDR0 is lit while there are too many contacts.
+
+## Self-test
+
+Press KEY1 and KEY2 together and let go. The design throws its ball at the pyramid, adds up every body in every frame, and stops.
+Within a second the 7-segment displays should read
+
+    {:08X}
+
+They show B and D as `b` and `d`. Any other value means that the SRAM, its timing or the logic is at fault.
+Press KEY0 and KEY3 together to start again.
+",
+            self_test_signature()
+        )
+    }
+}
