@@ -284,3 +284,31 @@ fn the_rtl_shows_the_scene_and_obeys_the_keys() {
     window.quit();
     assert_eq!(replay(&desk, "run.toml"), world);
 }
+
+#[test]
+fn the_mouse_moves_the_waterfalls_bar_and_the_recording_replays() {
+    const BAR: Color = Color([0xf0, 0xa0, 0x30]);
+    let desk = Desk::new();
+    desk.write("drip.toml", "design = 'waterfall'\nparticles = 500");
+    let mut window = Window::open(&desk, "drip.toml --record run.toml");
+    // The window polls the mouse, so each action must last a whole pass of its loop: from one save to the next.
+    let mut act = |action: &str| {
+        for keys in [action, ""] {
+            let saves = desk.read("log").matches("Saved ").count();
+            window.xdotool(format!("{keys} key F2").trim());
+            window.wait("a save", |_| desk.read("log").matches("Saved ").count() > saves);
+        }
+    };
+    // Wherever the pointer came from, `r` puts the bar back. The right button lifts the mouse.
+    ["key F6", "mousemove 100 100", "key F6 r F6", "mousemove 140 70"].into_iter().for_each(&mut act);
+    ["mousedown 3", "mousemove 400 400", "mouseup 3", "mousemove 405 400", "key F6"]
+        .into_iter()
+        .for_each(act);
+    let corner = |window: &Window| window.screen().iter().position(|color| *color == BAR);
+    window.wait("the bar", |window| corner(window) == Some(170 * SCREEN_WIDTH + 345));
+    let log = window.quit();
+
+    let frames: u32 = log.split_once("Recorded ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
+    assert!(desk.read("run.toml").contains("mouse = [45, -30]"), "{}", desk.read("run.toml"));
+    desk.sandgate(&format!("diff run.toml --from {}", frames.saturating_sub(3))).exits(0);
+}
