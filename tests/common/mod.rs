@@ -14,7 +14,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use sandgate_constraints::Board;
-use sandgate_gen::project::{Origin, Project};
+use sandgate_gen::project::{Origin, PLL, Project};
 use sandgate_rules::sand::RuleSet;
 use sandgate_sim::pins::{Change, Waveform};
 use tempfile::TempDir;
@@ -47,6 +47,16 @@ pub fn saved(project: &Project) -> Desk {
     let desk = Desk::new();
     project.save(&desk.path(""), false).unwrap();
     desk
+}
+
+/// Runs a testbench in Icarus, which has unknown values.
+pub fn in_icarus(project: &Project, bench: &str) -> Run {
+    let desk = saved(project);
+    desk.write(PLL, &sandgate_sim::testbench::sources(project)[PLL]);
+    desk.write("bench.v", bench);
+    Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "bench.v"]).args(project.sources()))
+        .exits(0);
+    Run::of(desk.command("vvp").arg("design")).exits(0)
 }
 
 /// The PLL loses its lock in cycle `at`, for this many cycles.

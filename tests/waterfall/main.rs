@@ -6,11 +6,25 @@ mod pins;
 mod rig;
 mod sdram;
 
-use common::Desk;
+use common::{Desk, in_icarus, project, with_edits};
 
 #[test]
 fn the_check_scenes_agree() {
     Desk::new().sandgate("diff waterfall-keys waterfall-walls waterfall-self-test").exits(0);
+}
+
+#[test]
+fn faults_at_the_pins_do_no_lasting_harm() {
+    let sound = rig::sound();
+    pins::TRIALS.iter().for_each(|trial| trial(&sound));
+}
+
+#[test]
+fn no_output_is_unknown_after_reset() {
+    let (sound, bench) = (project("waterfall", "de2"), include_str!("../data/no_x_waterfall.v"));
+    in_icarus(&sound, bench).says("no unknown outputs");
+    let unseeded = with_edits(sound, &[("Particle_Source", "random <= SEED;", ";")]);
+    in_icarus(&unseeded, bench).says("unknown output at");
 }
 
 #[test]

@@ -7,7 +7,17 @@ use sandgate_sim::pins::terminal::{BAUD, Levels, MAX_BYTES_PER_FRAME, RATES, sen
 use sandgate_sim::testbench::{INPUT_START, Request};
 
 use crate::common::pll_outage;
-use crate::rig::{Rig, sound};
+use crate::rig::Rig;
+
+/// Each panics if the design fails it. Mutants face them too.
+pub const TRIALS: [fn(&Simulator); 6] = [
+    the_uart_takes_bytes_back_to_back_from_fast_and_slow_senders,
+    the_uart_ignores_glitches,
+    unknown_bytes_and_a_break_do_no_harm,
+    a_mouse_works_from_power_up_and_an_empty_socket_does_no_harm,
+    a_mouse_that_is_unplugged_in_mid_report_does_no_harm,
+    after_a_loss_of_lock_both_memories_start_afresh,
+];
 
 const BYTE_CYCLES: u32 = 4375;
 
@@ -28,18 +38,16 @@ fn telling_bytes() -> Vec<u8> {
     b"dD2aW1sd2Sw".iter().copied().cycle().take(MAX_BYTES_PER_FRAME).collect()
 }
 
-#[test]
-fn the_uart_takes_bytes_back_to_back_from_fast_and_slow_senders() {
-    let (mut rig, bytes) = (Rig::power_up(&sound()), telling_bytes());
+fn the_uart_takes_bytes_back_to_back_from_fast_and_slow_senders(simulator: &Simulator) {
+    let (mut rig, bytes) = (Rig::power_up(simulator), telling_bytes());
     for baud in RATES {
         rig.plays(on_the_line(send(&bytes, INPUT_START, baud)), typed(&bytes));
     }
     rig.plays_cleanly(Input::default());
 }
 
-#[test]
-fn the_uart_ignores_glitches() {
-    let (mut rig, bytes) = (Rig::power_up(&sound()), &telling_bytes()[..100]);
+fn the_uart_ignores_glitches(simulator: &Simulator) {
+    let (mut rig, bytes) = (Rig::power_up(simulator), &telling_bytes()[..100]);
     // They last 20 and 950 ns, and drift through every part of a bit and of the idle line.
     for (cycles, baud) in [(1, RATES[0]), (48, BAUD)] {
         let clean = send(bytes, INPUT_START, baud);
@@ -51,9 +59,8 @@ fn the_uart_ignores_glitches() {
     rig.plays_cleanly(Input::default());
 }
 
-#[test]
-fn unknown_bytes_and_a_break_do_no_harm() {
-    let mut rig = Rig::power_up(&sound());
+fn unknown_bytes_and_a_break_do_no_harm(simulator: &Simulator) {
+    let mut rig = Rig::power_up(simulator);
     let unknown: Vec<u8> = (0..=255).filter(|byte| !b"wasdWASDbBpPrR123456-=[]?".contains(byte)).collect();
     for bytes in unknown.chunks(MAX_BYTES_PER_FRAME) {
         rig.plays(on_the_line(send(bytes, INPUT_START, BAUD)), Input::default());
@@ -70,10 +77,9 @@ fn unknown_bytes_and_a_break_do_no_harm() {
     rig.plays_cleanly(Input::default());
 }
 
-#[test]
-fn a_mouse_works_from_power_up_and_an_empty_socket_does_no_harm() {
+fn a_mouse_works_from_power_up_and_an_empty_socket_does_no_harm(simulator: &Simulator) {
     for (keyboard, heard) in [(Keyboard::Mouse, [-7, 9]), (Keyboard::Absent, [0, 0])] {
-        let mut rig = Rig::power_up(&Simulator { keyboard, ..sound() });
+        let mut rig = Rig::power_up(&Simulator { keyboard, ..simulator.clone() });
         for _ in 0..2 {
             rig.plays(
                 Request::delivering(&moved([-7, 9]).with_serial(b"d"), 0),
@@ -84,9 +90,8 @@ fn a_mouse_works_from_power_up_and_an_empty_socket_does_no_harm() {
     }
 }
 
-#[test]
-fn a_mouse_that_is_unplugged_in_mid_report_does_no_harm() {
-    let mut rig = Rig::power_up(&sound());
+fn a_mouse_that_is_unplugged_in_mid_report_does_no_harm(simulator: &Simulator) {
+    let mut rig = Rig::power_up(simulator);
     let raw =
         |bytes: &[u8]| Request { waveform: keyboard::send(bytes, INPUT_START, 16_700), ..Request::default() };
     rig.plays_cleanly(Input::default());
@@ -103,9 +108,8 @@ fn a_mouse_that_is_unplugged_in_mid_report_does_no_harm() {
     rig.plays_cleanly(Input::default());
 }
 
-#[test]
-fn after_a_loss_of_lock_both_memories_start_afresh() {
-    let mut rig = Rig::power_up(&sound());
+fn after_a_loss_of_lock_both_memories_start_afresh(simulator: &Simulator) {
+    let mut rig = Rig::power_up(simulator);
     (0..2).for_each(|_| rig.plays_cleanly(typed(b"d2")));
     rig.restarts(Request { waveform: pll_outage(100_000, 100), ..Request::default() });
     (0..2).for_each(|_| rig.plays_cleanly(typed(b"a")));

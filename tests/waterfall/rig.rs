@@ -1,4 +1,5 @@
 //! The simulated waterfall beside its model. The design gets a request, and the model what should be left of it.
+#![allow(dead_code, reason = "each test program uses its own part of this")]
 
 use std::sync::Arc;
 
@@ -6,12 +7,12 @@ use sandgate_gen::project::Project;
 use sandgate_model::Input;
 use sandgate_model::waterfall::Waterfall;
 use sandgate_rules::waterfall::Settings;
-use sandgate_sim::Model;
 use sandgate_sim::compile::Build;
 use sandgate_sim::engine::{Simulation, Simulator};
 use sandgate_sim::script::{Scene, Script};
 use sandgate_sim::testbench::{Observation, Request, Violation};
 use sandgate_sim::waterfall::Particles;
+use sandgate_sim::{Model, State};
 
 use crate::common::{PROGRAM, project};
 
@@ -47,16 +48,22 @@ impl Rig {
         self.rtl.observe().unwrap()
     }
 
-    /// The design gets `request`, which must have the effect of `heard`.
     #[track_caller]
-    pub fn plays(&mut self, request: Request, heard: Input) {
+    fn ends_alike(&mut self, request: Request, heard: Input) -> State {
         let seen = self.observe(request).unwrap();
         self.heard.replace(heard).iter().for_each(|input| self.model.advance(input));
         assert!(seen.state.memory == self.model.state().memory, "the memories differ");
         assert_eq!((seen.lights, seen.serial), (self.model.lights(), self.model.serial()));
+        seen.state
+    }
+
+    /// The design gets `request`, which must have the effect of `heard`.
+    #[track_caller]
+    pub fn plays(&mut self, request: Request, heard: Input) {
+        let seen = self.ends_alike(request, heard);
         let registers = self.model.state().registers;
         for name in ["bar left", "bar top", "bar right", "flow"] {
-            assert_eq!(seen.state.registers[name], registers[name], "{name}");
+            assert_eq!(seen.registers[name], registers[name], "{name}");
         }
     }
 
@@ -68,6 +75,7 @@ impl Rig {
     #[track_caller]
     pub fn restarts(&mut self, request: Request) {
         (self.model, self.heard) = (Waterfall::new(Settings::DEFAULT, &[]), None);
-        self.plays(request, Input::default());
+        // The registers are read early in the frame, before the restart.
+        self.ends_alike(request, Input::default());
     }
 }
