@@ -106,6 +106,7 @@ fn a_bad_scene_is_refused_with_its_line() {
         ("source = [630, 0]", "reach past the screen"),
         ("bar = [600, 0, 41, 5]", "reach past the screen"),
         ("solids = [[5, 5, 0, 5]]", "at least one pixel"),
+        ("solids = [5, 5, 9, 5]", "a list of rectangles"),
         (&seventeen, "17 solids, and the limit is 16"),
         (&crowd, "room to place 992"),
         ("particle = { at = [640, 0] }", "on the screen"),

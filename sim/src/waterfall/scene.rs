@@ -97,6 +97,9 @@ fn on_screen(value: Value, numbers @ [x, y, width, height]: [i32; 4]) -> Result<
 
 fn solids(value: Value) -> Result<[Rect; MAX_SOLIDS], InputError> {
     let (items, mut solids) = (value.items(), [Rect::EMPTY; MAX_SOLIDS]);
+    if let Some(odd) = items.iter().find(|item| item.items().len() != 4) {
+        return Err(odd.must_be("a list of rectangles, such as [[400, 300, 240, 20]]"));
+    }
     if let Some(extra) = items.get(MAX_SOLIDS) {
         return Err(extra.error(format!("there are {} solids, and the limit is {MAX_SOLIDS}", items.len())));
     }
