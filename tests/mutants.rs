@@ -1,13 +1,18 @@
-//! The testbench's own strength: seeded single-point edits in every module of the classic Verilog. Each must be caught
-//! by `diff` or by faults at the pins, be proved by Yosys to change nothing, or be listed in data/harmless-mutants.txt with its reason.
+//! The testbench's own strength: seeded single-point edits in the modules of a design's Verilog. Each must be caught by
+//! `diff` or by faults at the pins, be proved by Yosys to change nothing, or be listed in data/harmless-mutants.txt with its reason.
 
 mod common;
 mod pair;
+#[path = "waterfall/pins.rs"]
+mod pins;
+#[path = "waterfall/rig.rs"]
+mod rig;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
 use common::random::Dice;
-use common::{Desk, Run, pll_outage, project};
+use common::{Desk, Run, pll_outage, project, saved};
 use sandgate_gen::project::{PLL, Project};
 use sandgate_model::Lights;
 use sandgate_sim::pins::keyboard::Keyboard;
@@ -15,10 +20,6 @@ use sandgate_sim::pins::{Change, Waveform, keyboard};
 use sandgate_sim::testbench::{INPUT_START, Request, Violation};
 use sandgate_sim::tools::YOSYS;
 
-const PER_MODULE: usize = 4;
-const SEED: u64 = 1;
-/// A new module goes here, so that the others keep their mutants and the list of harmless ones holds.
-const DRAWN_LAST: [&str; 1] = ["rtl/PS2_Port.v"];
 const EDITS: [(&str, &str); 14] = [
     (" == ", " != "),
     (" != ", " == "),
@@ -37,18 +38,18 @@ const EDITS: [(&str, &str); 14] = [
 ];
 /// The wiring modules have no operators, so their edit inverts a connection.
 const WIRING: (&str, &str) = ("(", "(~");
-/// Quick scenes first, since most mutants fall in their first frame.
-const CHECKS: [&str; 9] = [
-    "random --frames 2",
-    "power-up --frames 12",
-    "troll --frames 26",
-    "self-test",
-    "keyboard --frames 80",
-    "board --frames 46",
-    "keyboard --from 300",
-    "board --from 270",
-    "troll --from 130 --frames 137",
-];
+const HARMLESS: &str = include_str!("data/harmless-mutants.txt");
+
+struct Campaign<'a> {
+    name: &'a str,
+    per_module: usize,
+    /// Modules that another campaign covers.
+    spared: &'a [&'a str],
+    /// Arguments of `diff`. Most mutants fall in their first frame, so these come before the proof and the faults.
+    quick_checks: &'a [&'a str],
+    slow_checks: &'a [&'a str],
+    withstands_faults: &'a (dyn Fn(&Project) -> bool + Sync),
+}
 
 struct Mutant {
     file: String,
@@ -56,75 +57,134 @@ struct Mutant {
     text: String,
 }
 
-fn mutants(project: &Project) -> Vec<Mutant> {
-    let dice = &mut Dice::new(SEED);
-    let mut mutants = Vec::new();
-    let mut files: Vec<&str> = project.sources().filter(|file| *file != PLL).collect();
-    files.sort_by_key(|file| DRAWN_LAST.iter().position(|last| last == file));
-    for file in files {
-        let text = &project.files[file];
-        let mut sites = Vec::new();
-        let mut start = 0;
-        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-            let code = line.split("//").next().unwrap();
-            let edits = if code.trim_start().starts_with('.')
-                && !["dq", "(PS2_", "(clock)"].iter().any(|net| code.contains(net))
-            {
-                &[WIRING][..]
-            } else {
-                &EDITS
-            };
-            // Only simulators have the line that spoils a read of the word being written.
-            let is_logic = !code.contains("<= ~words[");
+impl Mutant {
+    fn planted_in(&self, project: &Project) -> Project {
+        let mut mutated = project.clone();
+        mutated.files.insert(self.file.clone(), self.text.clone());
+        mutated
+    }
+}
+
+fn module(file: &str) -> &str {
+    file.trim_start_matches("rtl/").trim_end_matches(".v")
+}
+
+/// Every edit of one file, in an order that no other file affects.
+fn shuffled_edits(design: &str, file: &str, text: &str) -> impl Iterator<Item = Mutant> {
+    let mut dice = Dice::new(file.bytes().map(u64::from).sum());
+    let mut sites = Vec::new();
+    let mut start = 0;
+    for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+        let code = line.split("//").next().unwrap();
+        let is_wiring = code.trim_start().starts_with('.')
+            && !["dq", "(PS2_", "(clock)"].iter().any(|net| code.contains(net));
+        let edits = if is_wiring { &[WIRING][..] } else { &EDITS };
+        // Only simulators have the line that spoils a read of the word being written.
+        if !code.contains("<= ~words[") {
             sites.extend(
                 edits
                     .iter()
-                    .filter(|_| is_logic)
                     .filter_map(|edit| Some((start + code.find(edit.0)?, *edit, number, line.trim()))),
             );
-            start += line.len();
         }
-        for _ in 0..PER_MODULE.min(sites.len()) {
-            let (at, (from, to), number, line) = sites.swap_remove(dice.below(sites.len()));
-            let name = format!("{file}:{number}: `{line}`: `{}` to `{}`", from.trim(), to.trim());
-            mutants.push(Mutant {
-                file: file.to_owned(),
-                name,
-                text: [&text[..at], to, &text[at + from.len()..]].concat(),
-            });
-        }
+        start += line.len();
     }
-    mutants
+    (0..sites.len()).map(move |_| {
+        let (at, (from, to), number, line) = sites.swap_remove(dice.below(sites.len()));
+        Mutant {
+            file: file.to_owned(),
+            name: format!(
+                "{design} {}:{number}: `{line}`: `{}` to `{}`",
+                module(file),
+                from.trim(),
+                to.trim()
+            ),
+            text: [&text[..at], to, &text[at + from.len()..]].concat(),
+        }
+    })
 }
 
-/// Nothing, if the edit is not Verilog: an output port cannot be inverted.
-fn judge(project: &Project, sound: &Seen, mutant: &Mutant) -> Option<&'static str> {
-    let desk = Desk::new();
-    let mut mutated = project.clone();
-    mutated.files.insert(mutant.file.clone(), mutant.text.clone());
-    mutated.save(&desk.path("project"), false).unwrap();
-    let sources = project.sources().filter(|file| *file != PLL).map(|file| format!("project/{file}"));
-    desk.write("pll.v", "module VGA_PLL (input inclk0, output c0, output locked); endmodule");
-    if Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "pll.v"]).args(sources)).code
-        != Some(0)
-    {
-        return None;
+/// Not every edit leaves Verilog: an output port cannot be inverted.
+fn compiles(project: &Project) -> bool {
+    let desk = saved(project);
+    desk.write(PLL, "module VGA_PLL (input inclk0, output c0, early_0, locked); endmodule");
+    Run::of(desk.command("iverilog").args(["-g2001", "-t", "null"]).args(project.sources())).code == Some(0)
+}
+
+impl Campaign<'_> {
+    fn mutants(&self, project: &Project) -> Vec<Mutant> {
+        let files = project.sources().filter(|file| *file != PLL && !self.spared.contains(&module(file)));
+        let drawn = files.flat_map(|file| {
+            shuffled_edits(self.name, file, &project.files[file])
+                .filter(|mutant| compiles(&mutant.planted_in(project)))
+                .take(self.per_module)
+        });
+        drawn.collect()
     }
-    for check in CHECKS {
-        let run = desk.sandgate(&format!("diff {check} --rtl project"));
-        if run.code != Some(0) {
-            run.exits(1);
-            return Some("caught");
-        }
-        if check == CHECKS[0] && is_equivalent(project, mutant, &desk) {
-            return Some("proved equivalent");
-        }
-        if check == CHECKS[0] && under_faults(&mutated) != *sound {
-            return Some("caught by a fault");
+
+    /// What, if anything, tells this project from a sound one.
+    fn catch(&self, project: &Project, is_equivalent: impl Fn() -> bool) -> Option<&'static str> {
+        let desk = Desk::new();
+        project.save(&desk.path("project"), false).unwrap();
+        let fails = |check: &&str| {
+            let run = desk.sandgate(&format!("diff {check} --rtl project"));
+            assert!(matches!(run.code, Some(0 | 1)), "{}", run.stderr);
+            run.code == Some(1)
+        };
+        if self.quick_checks.iter().any(fails) {
+            Some("caught")
+        } else if is_equivalent() {
+            Some("proved equivalent")
+        } else if !(self.withstands_faults)(project) {
+            Some("caught by a fault")
+        } else {
+            self.slow_checks.iter().any(fails).then_some("caught")
         }
     }
-    let is_listed = include_str!("data/harmless-mutants.txt").lines().any(|line| line == mutant.name);
-    Some(if is_listed { "listed as harmless" } else { "SURVIVED" })
+
+    fn judge(&self, project: &Project, mutant: &Mutant) -> &'static str {
+        let is_listed = HARMLESS.lines().any(|line| line == mutant.name);
+        match (self.catch(&mutant.planted_in(project), || is_equivalent(project, mutant)), is_listed) {
+            (Some(verdict), false) => verdict,
+            (None, true) => "listed as harmless",
+            (Some(_), true) => "WRONGLY LISTED",
+            (None, false) => "SURVIVED",
+        }
+    }
+
+    fn run(&self) {
+        let project = project(self.name, "de2");
+        assert!(compiles(&project) && self.catch(&project, || false).is_none(), "the sound design must pass");
+        let mut mutants = self.mutants(&project);
+        let listed = HARMLESS.lines().filter(|line| line.starts_with(self.name));
+        let stale: Vec<_> = listed.filter(|line| mutants.iter().all(|mutant| mutant.name != *line)).collect();
+        if let Ok(parts) = std::env::var("MUTANTS") {
+            mutants.retain(|mutant| parts.split(',').any(|part| mutant.name.contains(part)));
+        }
+        let threads = std::env::var("MUTANT_THREADS")
+            .map_or_else(|_| std::thread::available_parallelism().unwrap(), |count| count.parse().unwrap());
+        let queue = Mutex::new(mutants);
+        let work = || {
+            let judged = std::iter::from_fn(|| queue.lock().unwrap().pop()).map(|mutant| {
+                let verdict = self.judge(&project, &mutant);
+                println!("{verdict:20}{}", mutant.name);
+                verdict
+            });
+            judged.collect::<Vec<_>>()
+        };
+        let mut verdicts: Vec<&str> = std::thread::scope(|scope| {
+            let threads: Vec<_> = (0..threads.get()).map(|_| scope.spawn(work)).collect();
+            threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+        });
+        verdicts.sort_unstable();
+        for group in verdicts.chunk_by(|a, b| a == b) {
+            println!("{}: {} of {} {}", self.name, group.len(), verdicts.len(), group[0]);
+        }
+        assert!(
+            !verdicts.is_empty() && !verdicts.contains(&"SURVIVED") && !verdicts.contains(&"WRONGLY LISTED")
+        );
+        assert!(stale.is_empty(), "listed as harmless, but not drawn: {stale:#?}");
+    }
 }
 
 type Seen = Vec<Result<Lights, Violation>>;
@@ -170,8 +230,8 @@ fn under_faults(project: &Project) -> Seen {
 }
 
 /// Whether every register and output of the module is the same function as before.
-fn is_equivalent(project: &Project, mutant: &Mutant, desk: &Desk) -> bool {
-    let module = mutant.file.trim_start_matches("rtl/").trim_end_matches(".v");
+fn is_equivalent(project: &Project, mutant: &Mutant) -> bool {
+    let (desk, module) = (Desk::new(), module(&mutant.file));
     desk.write("gold.v", &project.files[&mutant.file]);
     desk.write("gate.v", &mutant.text);
     let script = format!(
@@ -183,27 +243,49 @@ fn is_equivalent(project: &Project, mutant: &Mutant, desk: &Desk) -> bool {
 
 #[test]
 #[ignore = "compiles over a hundred designs: make mutants"]
-fn every_mutant_is_caught_or_changes_nothing() {
-    let project = project("classic", "de2");
-    let sound = under_faults(&project);
+fn classic_mutants_are_caught_or_change_nothing() {
+    let sound = under_faults(&project("classic", "de2"));
     assert!(sound.iter().all(Result::is_ok));
-    let queue = Mutex::new(mutants(&project));
-    let work = || {
-        let judged = std::iter::from_fn(|| queue.lock().unwrap().pop()).filter_map(|mutant| {
-            let verdict = judge(&project, &sound, &mutant)?;
-            println!("{verdict:20}{}", mutant.name);
-            Some(verdict)
-        });
-        judged.collect::<Vec<_>>()
-    };
-    let mut verdicts: Vec<&str> = std::thread::scope(|scope| {
-        let threads: Vec<_> =
-            (0..std::thread::available_parallelism().unwrap().get()).map(|_| scope.spawn(work)).collect();
-        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
-    });
-    verdicts.sort_unstable();
-    verdicts
-        .chunk_by(|a, b| a == b)
-        .for_each(|group| println!("{} of {} {}", group.len(), verdicts.len(), group[0]));
-    assert!(verdicts.len() >= 100 && !verdicts.contains(&"SURVIVED"));
+    Campaign {
+        name: "classic",
+        per_module: 4,
+        spared: &[],
+        quick_checks: &["random --frames 2"],
+        slow_checks: &[
+            "power-up --frames 12",
+            "troll --frames 26",
+            "self-test",
+            "keyboard --frames 80",
+            "board --frames 46",
+            "keyboard --from 300",
+            "board --from 270",
+            "troll --from 130 --frames 137",
+        ],
+        withstands_faults: &|project| under_faults(project) == sound,
+    }
+    .run();
+}
+
+#[test]
+#[ignore = "compiles nearly a hundred designs: make mutants"]
+fn waterfall_mutants_are_caught_or_change_nothing() {
+    Campaign {
+        name: "waterfall",
+        per_module: 2,
+        spared: &[
+            "PS2_Port",
+            "Reset_Delay",
+            "ScanCodeToEvent",
+            "SelfTest_Signature",
+            "Seven_Segment",
+            "VGA_Controller",
+        ],
+        quick_checks: &["waterfall-walls", "waterfall-keys", "waterfall-self-test"],
+        slow_checks: &[],
+        withstands_faults: &|project| {
+            let simulator = rig::simulator(project);
+            catch_unwind(AssertUnwindSafe(|| pins::TRIALS.iter().for_each(|trial| trial(&simulator)))).is_ok()
+        },
+    }
+    .run();
 }

@@ -105,6 +105,8 @@ fn a_mouse_that_is_unplugged_in_mid_report_does_no_harm(simulator: &Simulator) {
     rig.plays(half_a_byte, Input::default());
     // A keyboard takes its place.
     rig.plays(raw(&[0xAA, 0x23, 0xF0, 0x23]), typed(b"d"));
+    // An acknowledgement that nobody waits for does not make it a mouse.
+    rig.plays(raw(&[0xFA, 0x23, 0xF0, 0x23]), typed(b"d"));
     rig.plays_cleanly(Input::default());
 }
 
