@@ -13,7 +13,7 @@ const REFRESH: u64 = 0b001;
 const SET_MODE: u64 = 0b000;
 const ALL_BANKS: u64 = 1 << 10;
 /// A CAS latency of two, and bursts that run until they are stopped.
-const MODE: u64 = 0b010_0_111;
+const MODE: u64 = 0b010_0111;
 
 /// A little over 200 us.
 const POWER_UP: u64 = 10_240;
