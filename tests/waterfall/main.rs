@@ -6,11 +6,25 @@ mod pins;
 mod rig;
 mod sdram;
 
-use common::Desk;
+use common::{Desk, in_icarus, project, with_edits};
 
 #[test]
 fn the_check_scenes_agree() {
     Desk::new().sandgate("diff waterfall-keys waterfall-walls waterfall-self-test").exits(0);
+}
+
+#[test]
+fn faults_at_the_pins_do_no_lasting_harm() {
+    let sound = rig::sound();
+    pins::TRIALS.iter().for_each(|trial| trial(&sound));
+}
+
+#[test]
+fn no_output_is_unknown_after_reset() {
+    let (sound, bench) = (project("waterfall", "de2"), include_str!("../data/no_x_waterfall.v"));
+    in_icarus(&sound, bench).says("no unknown outputs");
+    let unseeded = with_edits(sound, &[("Particle_Source", "random <= SEED;", ";")]);
+    in_icarus(&unseeded, bench).says("unknown output at");
 }
 
 #[test]
@@ -92,6 +106,7 @@ fn a_bad_scene_is_refused_with_its_line() {
         ("source = [630, 0]", "reach past the screen"),
         ("bar = [600, 0, 41, 5]", "reach past the screen"),
         ("solids = [[5, 5, 0, 5]]", "at least one pixel"),
+        ("solids = [5, 5, 9, 5]", "a list of rectangles"),
         (&seventeen, "17 solids, and the limit is 16"),
         (&crowd, "room to place 992"),
         ("particle = { at = [640, 0] }", "on the screen"),
