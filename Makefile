@@ -52,7 +52,7 @@ fit: test-tools build
 
 # These five take too long for CI. docs/verification.md and docs/speed.md describe them.
 mutants: test-tools
-	$(TEST) --test mutants -- --ignored --nocapture
+	$(TEST) --test mutants -- --ignored --nocapture --test-threads 1
 
 soak: tools
 	$(TEST) --test agreement --test waterfall -- --ignored --nocapture

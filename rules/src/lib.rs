@@ -1,6 +1,5 @@
 //! What a design's model and its hardware may share: facts and files, and no logic. Each design has a folder here.
 
-#[doc(hidden)]
 pub mod buttons;
 mod color;
 pub mod document;

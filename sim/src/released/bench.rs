@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use sandgate_constraints::Board;
 use sandgate_gen::Project;
-pub use sandgate_gen::project::PLL;
 use sandgate_gen::verilog::StateRegister;
 use sandgate_model::sand::{Controls, World};
 use sandgate_model::{Inputs, Lights, Picture};
@@ -20,6 +19,8 @@ use crate::pins::keyboard::Keyboard;
 use crate::pins::sram::StuckLines;
 pub use crate::testbench::{INPUT_START, MAX_BYTES_PER_FRAME, Violation};
 use crate::{sand, testbench};
+
+pub const PLL: &str = sandgate_gen::project::PLL;
 
 /// The files that are compiled.
 pub fn sources(project: &Project) -> Files {

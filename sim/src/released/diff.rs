@@ -1,6 +1,7 @@
 //! Plays a sand scene on the RTL and on the model.
 
 use std::ops::ControlFlow;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
 use sandgate_model::Picture;
@@ -20,6 +21,9 @@ pub struct Playback<'a> {
     upgraded: script::Scene,
     frames: Frames,
 }
+
+impl UnwindSafe for Playback<'_> {}
+impl RefUnwindSafe for Playback<'_> {}
 
 impl<'a> Playback<'a> {
     /// Starts the RTL from `game`, the model at frame `span.from`. The first observation is of the clearing frame,

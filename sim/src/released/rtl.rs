@@ -1,5 +1,6 @@
 //! The sand game's testbench in a child process.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 
 use sandgate_gen::Project;
@@ -60,6 +61,9 @@ impl Simulator {
 
 /// A running simulation. It answers requests in order, and several may be outstanding.
 pub struct Rtl(engine::Simulation, CellWidth);
+
+impl UnwindSafe for Rtl {}
+impl RefUnwindSafe for Rtl {}
 
 impl Rtl {
     pub fn request(&mut self, request: Request) {
