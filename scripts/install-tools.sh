@@ -18,6 +18,7 @@ if [ "$1" = test ]; then
     need iverilog iverilog
     need "${YOSYS:-yosys}" yosys
     need "${NEXTPNR_ICE40:-nextpnr-ice40}" nextpnr-ice40
+    need "${NEXTPNR_ECP5:-nextpnr-ecp5}" nextpnr-ecp5
     need tclsh tcl
     need fst2vcd gtkwave
     need Xvfb xvfb

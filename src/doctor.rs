@@ -9,7 +9,7 @@ use crate::{Outcome, progress};
 
 pub fn run() -> Result<Outcome> {
     let mut can_simulate = true;
-    for tool in tools::ALL {
+    for tool in tools::ALL.into_iter().chain([tools::NEXTPNR_ECP5]) {
         can_simulate &= report(tool.name, tool.version()) || ![VERILATOR, CXX].contains(&tool);
     }
     if can_simulate {

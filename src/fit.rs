@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use sandgate_constraints::Board;
-use sandgate_sim::fit::{self, Resources, Size, Speed};
+use sandgate_gen::project::Project;
+use sandgate_sim::ToolError;
+use sandgate_sim::fit::{self, ECP5, ICE40, Proxy, Resources, Size, Speed};
 use serde_json::json;
 
 use crate::designs::Designs;
@@ -15,7 +17,8 @@ const CLOCK_MHZ: f64 = 50.4;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Every figure is an estimate: Quartus has not been run. The size is from Yosys, and the speed is that of the same
-Verilog on an iCE40 HX8K. Exits with 1 if the design does not fit.
+Verilog on an iCE40 HX8K, or on an ECP5 if it needs multipliers or more room.
+Exits with 1 if the design does not fit.
 
 Examples:
   sandgate fit
@@ -35,27 +38,28 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
         return Ok(Outcome::Failed);
     }
     let (board, project) = (&hardware.board, hardware.project(hardware.design().as_ref())?);
-    let (size, speed) = progress::waiting("synthesizing", || {
+    let (size, (proxy, speed)) = progress::waiting("synthesizing", || {
+        let total = fit::total(&project)?;
         std::thread::scope(|scope| {
-            let speed = scope.spawn(|| fit::speed(&project));
-            (fit::size(&project), speed.join().expect("synthesis does not panic"))
+            let speed = scope.spawn(|| speed(&project, total));
+            Ok::<_, ToolError>((fit::size(&project)?, speed.join().expect("synthesis does not panic")?))
         })
-    });
-    let (size, speed) = (size?, speed?);
+    })?;
     let fits = fits(size.total, board);
 
     if args.json {
-        let Resources { luts, registers, ram_blocks } = size.total;
+        let Resources { luts, registers, ram_blocks, multipliers } = size.total;
         let figures = json!({
             "estimate": true, "board": board.name, "fits": fits,
-            "luts": luts, "registers": registers, "ram_blocks": ram_blocks, "modules": size.modules,
+            "luts": luts, "registers": registers, "ram_blocks": ram_blocks, "multipliers": multipliers,
+            "modules": size.modules, "proxy": proxy.name,
             "fmax_mhz": speed.as_ref().map(|speed| speed.fmax_mhz),
             "critical_path": speed.as_ref().map(|speed| &speed.critical_path),
         });
         say!("{figures:#}");
     } else {
         print_size(&size, board);
-        speed.iter().for_each(print_speed);
+        speed.iter().for_each(|speed| print_speed(speed, proxy));
     }
     match speed {
         Some(speed) if speed.fmax_mhz >= CLOCK_MHZ => {}
@@ -70,17 +74,22 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     Ok(Outcome::passed_if(fits))
 }
 
+fn speed(project: &Project, total: Resources) -> Result<(&'static Proxy, Option<Speed>), ToolError> {
+    let on_ice40 = if total.multipliers == 0 { fit::speed(project, &ICE40)? } else { None };
+    Ok(if on_ice40.is_some() { (&ICE40, on_ice40) } else { (&ECP5, fit::speed(project, &ECP5)?) })
+}
+
 /// A logic element holds one LUT and one register. This assumes the worst, that they never share one.
 fn fits(design: Resources, board: &Board) -> bool {
-    design.luts + design.registers <= board.logic_elements && design.ram_blocks <= board.ram_blocks
+    design.luts + design.registers <= board.logic_elements && design.ram_blocks <= board.ram_blocks && design.multipliers <= board.multipliers
 }
 
 fn print_size(size: &Size, board: &Board) {
     let row = |name: &str, used: Resources| {
-        say!("{name:26}{:>8}{:>11}{:>8}", used.luts, used.registers, used.ram_blocks)
+        say!("{name:26}{:>8}{:>11}{:>8}{:>8}", used.luts, used.registers, used.ram_blocks, used.multipliers)
     };
     say!("Estimates for the {} ({}), from Yosys and not from Quartus:\n", board.title, board.device);
-    say!("{:26}{:>8}{:>11}{:>8}", "module, all instances", "LUTs", "registers", board.ram_block);
+    say!("{:26}{:>8}{:>11}{:>8}{:>8}", "module, all instances", "LUTs", "registers", board.ram_block, "18x18");
     size.modules.iter().for_each(|(name, used)| row(name, *used));
     row("whole design, flattened", size.total);
     row(
@@ -89,13 +98,15 @@ fn print_size(size: &Size, board: &Board) {
             luts: board.logic_elements,
             registers: board.logic_elements,
             ram_blocks: board.ram_blocks,
+            multipliers: board.multipliers,
         },
     );
 }
 
-fn print_speed(speed: &Speed) {
+fn print_speed(speed: &Speed, proxy: &Proxy) {
     say!(
-        "\nEstimated Fmax on an iCE40 HX8K, as a proxy: {:.1} MHz ({CLOCK_MHZ} needed). Its critical path:",
+        "\nEstimated Fmax on an {}, as a proxy: {:.1} MHz ({CLOCK_MHZ} needed). Its critical path:",
+        proxy.name,
         speed.fmax_mhz
     );
     speed.critical_path.iter().for_each(|(net, nanoseconds)| say!("{nanoseconds:7.1} ns  {net}"));
@@ -106,10 +117,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_design_must_fit_both_the_logic_and_the_ram() {
+    fn a_design_must_fit_the_logic_the_ram_and_the_multipliers() {
         let de2 = Board::named("de2").unwrap();
-        assert!(fits(Resources { luts: 30_000, registers: 3216, ram_blocks: 105 }, &de2));
-        assert!(!fits(Resources { luts: 30_000, registers: 3217, ram_blocks: 105 }, &de2));
-        assert!(!fits(Resources { luts: 1, registers: 1, ram_blocks: 106 }, &de2));
+        let full = Resources { luts: 30_000, registers: 3216, ram_blocks: 105, multipliers: 35 };
+        assert!(fits(full, &de2));
+        for over in [Resources { registers: 3217, ..full }, Resources { ram_blocks: 106, ..full }, Resources { multipliers: 36, ..full }] {
+            assert!(!fits(over, &de2), "{over:?}");
+        }
     }
 }

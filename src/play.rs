@@ -15,7 +15,7 @@ use sandgate_rules::document;
 use sandgate_rules::geometry::{HEIGHT, Point};
 use sandgate_sim::ToolError;
 
-use self::keys::Keys;
+use self::keys::{Keys, Stroke};
 use self::panel::{Status, WINDOW_WIDTH};
 use self::session::Session;
 use self::watch::WatchedFile;
@@ -127,19 +127,19 @@ impl Player<'_> {
         while window.is_open() && !INTERRUPTED.load(Relaxed) {
             self.follow_variant_file()?;
             self.follow_recording()?;
-            for (key, is_down) in self.keys.changes() {
-                match (key, is_down) {
-                    (Key::F2, true) => self.save_state(),
-                    (Key::F4, true) => self.session.press_reset(),
-                    (Key::F5, true) => self.status.frozen = !self.status.frozen,
-                    (Key::F6, true) => {
+            for (key, stroke) in self.keys.strokes() {
+                match (key, stroke) {
+                    (Key::F2, Stroke::Down) => self.save_state(),
+                    (Key::F4, Stroke::Down) => self.session.press_reset(),
+                    (Key::F5, Stroke::Down) => self.status.frozen = !self.status.frozen,
+                    (Key::F6, Stroke::Down | Stroke::Repeat) => {
                         self.status.frozen = true;
                         if !self.step()? {
                             return Ok(Outcome::Failed);
                         }
                     }
-                    (Key::F10, true) => return Ok(Outcome::Passed),
-                    _ => self.forward(key, is_down),
+                    (Key::F10, Stroke::Down) => return Ok(Outcome::Passed),
+                    _ => self.forward(key, stroke),
                 }
             }
             self.follow_mouse(window);
@@ -159,10 +159,10 @@ impl Player<'_> {
         Ok(result.inspect_err(|violation| note!("frame {}: {}", self.session.frame, violation.cause)).is_ok())
     }
 
-    fn forward(&mut self, key: Key, is_down: bool) {
+    fn forward(&mut self, key: Key, stroke: Stroke) {
         let Some(key) = keys::on_board(key) else { return };
-        self.session.type_bytes(if is_down { key.press() } else { key.release() });
-        self.session.model.editor().into_iter().filter(|_| is_down).for_each(|editor| editor.press(key));
+        self.session.type_bytes(if stroke == Stroke::Up { key.release() } else { key.press() });
+        self.session.model.editor().into_iter().filter(|_| stroke == Stroke::Down).for_each(|editor| editor.press(key));
     }
 
     fn follow_mouse(&mut self, window: &Window) {
@@ -170,11 +170,8 @@ impl Player<'_> {
         let is_down = is_right || window.get_mouse_down(MouseButton::Left);
         let position =
             window.get_mouse_pos(MouseMode::Pass).filter(|_| is_down).map(|(x, y)| (x as i64, y as i64));
-        let (before, Some((x, y)), Some(editor)) =
-            (self.stroke.take(), position, self.session.model.editor())
-        else {
-            return;
-        };
+        let (before, Some(editor)) = (self.stroke.take(), self.session.model.editor()) else { return };
+        let Some((x, y)) = position else { return editor.lift(self.session.frame) };
         if before.is_some() || Point::checked(x, y).is_some() {
             let (from_x, from_y) = before.unwrap_or((x, y));
             editor.drag(self.session.frame, [from_x, from_y, x, y], !is_right);

@@ -52,12 +52,7 @@ fn each_module_has_a_file_that_says_what_it_does() {
 }
 
 fn run_in_icarus(project: &Project) -> Run {
-    let desk = saved(project);
-    desk.write("rtl/VGA_PLL.v", &sandgate_sim::testbench::sources(project)["rtl/VGA_PLL.v"]);
-    desk.write("no_x.v", include_str!("data/no_x.v"));
-    Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "no_x.v"]).args(project.sources()))
-        .exits(0);
-    Run::of(desk.command("vvp").arg("design")).exits(0)
+    common::in_icarus(project, include_str!("data/no_x.v"))
 }
 
 #[test]

@@ -24,6 +24,9 @@ pub struct Board {
     pub logic_elements: u32,
     pub ram_block: String,
     pub ram_blocks: u32,
+    /// Of 18 by 18 bits.
+    #[serde(default)]
+    pub multipliers: u32,
     /// Data bits in a RAM block, without parity.
     pub ram_block_bits: u32,
     pub clock: Clock,

@@ -2,7 +2,6 @@
 
 #[doc(hidden)]
 pub mod bodies;
-#[doc(hidden)]
 pub mod buttons;
 mod color;
 pub mod document;

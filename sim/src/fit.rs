@@ -10,7 +10,7 @@ use sandgate_constraints::Board;
 use sandgate_gen::project::{PLL, Project};
 use serde::{Deserialize, Serialize};
 
-pub use self::speed::{Speed, speed};
+pub use self::speed::{ECP5, ICE40, Proxy, Speed, speed};
 use crate::cache;
 use crate::compile::{Files, write_files};
 use crate::tools::{ToolError, YOSYS};
@@ -20,6 +20,7 @@ pub struct Resources {
     pub luts: u32,
     pub registers: u32,
     pub ram_blocks: u32,
+    pub multipliers: u32,
 }
 
 #[derive(Debug)]
@@ -48,27 +49,36 @@ struct Part {
     kind: String,
 }
 
-/// Four-input LUTs, registers with an enable, and the board's RAM blocks. Carry chains count as LUTs.
+/// Cuts each product into multipliers of 18 by 18 bits. One with a tiny factor is cheaper as logic.
+const MULTIPLIERS: &str = "opt_expr; opt_clean; wreduce t:$mul; techmap -map +/mul2dsp.v -D DSP_A_MAXWIDTH=18 \
+    -D DSP_B_MAXWIDTH=18 -D DSP_A_MINWIDTH=3 -D DSP_B_MINWIDTH=3 -D DSP_NAME=$__MULTIPLIER; chtype -set $mul t:$__soft_mul";
+
+/// Four-input LUTs, registers with an enable, and the board's RAM blocks and multipliers. Carry chains count as LUTs.
 pub fn size(project: &Project) -> Result<Size, ToolError> {
-    let count = |flatten: &str| {
-        let mapping = "memory_libmap -lib blocks.txt; opt -fast -full; memory_map; opt -full";
-        let script = format!("{}; write_json product", to_luts(project, flatten, mapping));
-        let json = yosys(project, [("blocks.txt".to_owned(), ram_library(project.board()))], &script)?;
-        let netlist: Netlist =
-            serde_json::from_str(&json).map_err(ToolError::during("read Yosys's netlist"))?;
-        let mut modules = BTreeMap::new();
-        tally(&netlist, &project.board().top, &mut modules);
-        modules.retain(|_, resources| *resources != Resources::default());
-        Ok::<_, ToolError>(modules)
-    };
-    Ok(Size { total: count("-flatten")?.into_values().next().unwrap_or_default(), modules: count("")? })
+    Ok(Size { total: total(project)?, modules: count(project, "")? })
+}
+
+/// The first part of [`size`].
+pub fn total(project: &Project) -> Result<Resources, ToolError> {
+    Ok(count(project, "-flatten")?.into_values().next().unwrap_or_default())
+}
+
+fn count(project: &Project, flatten: &str) -> Result<BTreeMap<String, Resources>, ToolError> {
+    let memories = "memory_libmap -lib blocks.txt; opt -fast -full; memory_map; opt -full";
+    let script = format!("{}; write_json product", to_luts(project, flatten, MULTIPLIERS, memories));
+    let json = yosys(project, [("blocks.txt".to_owned(), ram_library(project.board()))], &script)?;
+    let netlist: Netlist = serde_json::from_str(&json).map_err(ToolError::during("read Yosys's netlist"))?;
+    let mut modules = BTreeMap::new();
+    tally(&netlist, &project.board().top, &mut modules);
+    modules.retain(|_, resources| *resources != Resources::default());
+    Ok(modules)
 }
 
 /// The same project with its logic synthesized to LUTs and registers. Memories stay arrays.
 pub fn netlist(project: &Project) -> Result<Project, ToolError> {
     let script = format!(
         "{}; rename -enumerate; splitnets; opt_clean -purge; write_verilog -noattr product",
-        to_luts(project, "-flatten", "opt -full")
+        to_luts(project, "-flatten", "opt_clean", "opt -full")
     );
     let files = [
         ("rtl/netlist.v", yosys(project, [], &script)?),
@@ -77,9 +87,9 @@ pub fn netlist(project: &Project) -> Result<Project, ToolError> {
     Ok(Project { files: files.map(|(path, text)| (path.to_owned(), text)).into(), ..project.clone() })
 }
 
-fn to_luts(project: &Project, flatten: &str, memories: &str) -> String {
+fn to_luts(project: &Project, flatten: &str, products: &str, memories: &str) -> String {
     format!(
-        "{}; hierarchy -top {}; proc; tribuf; synth {flatten} -run coarse:fine; {memories}; \
+        "{}; hierarchy -top {}; proc; tribuf; {products}; synth {flatten} -run coarse:fine; {memories}; \
          techmap; opt -fast; dfflegalize -cell $_DFFE_?P_ 0 -cell $_DFF_?_ 0; abc -lut 4; opt_clean",
         read_sources(project),
         project.board().top
@@ -138,6 +148,7 @@ fn tally(netlist: &Netlist, module: &str, totals: &mut BTreeMap<String, Resource
         match part.kind.as_str() {
             "$lut" => own.luts += 1,
             "$__RAM_BLOCK" => own.ram_blocks += 1,
+            "$__MULTIPLIER" => own.multipliers += 1,
             kind if kind.starts_with("$_DFF") => own.registers += 1,
             kind => tally(netlist, kind, totals),
         }

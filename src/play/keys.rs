@@ -6,11 +6,19 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use minifb::{InputCallback, Key as HostKey, Window};
 use sandgate_rules::Key;
 
-/// Every change of a key, in order. Polling would miss a tap that is shorter than a frame.
-pub struct Keys(Receiver<(HostKey, bool)>);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stroke {
+    Down,
+    /// A held key repeats, as it does on the board's keyboard.
+    Repeat,
+    Up,
+}
+
+/// Every stroke, in order. Polling would miss a tap that is shorter than a frame.
+pub struct Keys(Receiver<(HostKey, Stroke)>);
 
 struct Listener {
-    changes: Sender<(HostKey, bool)>,
+    strokes: Sender<(HostKey, Stroke)>,
     held: HashSet<HostKey>,
 }
 
@@ -18,22 +26,22 @@ impl InputCallback for Listener {
     fn add_char(&mut self, _: u32) {}
 
     fn set_key_state(&mut self, key: HostKey, is_down: bool) {
-        let is_change = if is_down { self.held.insert(key) } else { self.held.remove(&key) };
-        // Key repeat would toggle F5 and save without end. Only the single step gains from it.
-        if is_change || key == HostKey::F6 {
-            _ = self.changes.send((key, is_down));
-        }
+        let stroke = match is_down {
+            true => Some(if self.held.insert(key) { Stroke::Down } else { Stroke::Repeat }),
+            false => self.held.remove(&key).then_some(Stroke::Up),
+        };
+        stroke.into_iter().for_each(|stroke| _ = self.strokes.send((key, stroke)));
     }
 }
 
 impl Keys {
     pub fn of(window: &mut Window) -> Self {
         let (sender, receiver) = mpsc::channel();
-        window.set_input_callback(Box::new(Listener { changes: sender, held: HashSet::new() }));
+        window.set_input_callback(Box::new(Listener { strokes: sender, held: HashSet::new() }));
         Self(receiver)
     }
 
-    pub fn changes(&self) -> Vec<(HostKey, bool)> {
+    pub fn strokes(&self) -> Vec<(HostKey, Stroke)> {
         self.0.try_iter().collect()
     }
 }

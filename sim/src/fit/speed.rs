@@ -1,28 +1,29 @@
-//! A stand-in for timing analysis: the design placed and routed on an iCE40 HX8K, another fabric of four-input LUTs.
+//! A stand-in for timing analysis: the design placed and routed on another fabric of four-input LUTs.
 
 use sandgate_gen::project::{PLL, Project};
 use serde::{Deserialize, Serialize};
 
 use super::{read_sources, run_cached, yosys};
-use crate::tools::{NEXTPNR, ToolError};
+use crate::tools::{NEXTPNR, NEXTPNR_ECP5, Tool, ToolError};
 
 /// A ROM with more address bits than this would take most of the HX8K's RAM.
 const WIDEST_ROM: usize = 13;
 const STAND_IN_BITS: usize = 11;
-const ARGUMENTS: [&str; 12] = [
-    "--hx8k",
-    "--package",
-    "ct256",
-    "--json",
-    "design.json",
-    "--freq",
-    "50.4",
-    "--seed",
-    "1",
-    "--timing-allow-fail",
-    "--report",
-    "product",
-];
+const GATES: [&str; 7] = ["_SB_", "_LUT4", "_CCU2C", "_PFUMX", "_L6MUX", "_TRELLIS", "_MULT18"];
+const ARGUMENTS: &str = "-q --json design.json --freq 50.4 --seed 1 --timing-allow-fail --report product";
+
+pub struct Proxy {
+    pub name: &'static str,
+    synthesis: &'static str,
+    router: Tool,
+    device: &'static str,
+}
+
+pub const ICE40: Proxy =
+    Proxy { name: "iCE40 HX8K", synthesis: "synth_ice40 -abc9", router: NEXTPNR, device: "--hx8k --package ct256" };
+/// For a design that needs multipliers or more room. This is its slowest speed grade.
+pub const ECP5: Proxy =
+    Proxy { name: "ECP5 45F", synthesis: "synth_ecp5", router: NEXTPNR_ECP5, device: "--45k --package CABGA554 --speed 6" };
 
 #[derive(Debug, Serialize)]
 pub struct Speed {
@@ -55,14 +56,14 @@ struct Segment {
     net: Option<String>,
 }
 
-/// Nothing, if the design is too large for the HX8K.
-pub fn speed(project: &Project) -> Result<Option<Speed>, ToolError> {
+/// Nothing, if the design is too large for the proxy.
+pub fn speed(project: &Project, Proxy { synthesis, router, device, .. }: &Proxy) -> Result<Option<Speed>, ToolError> {
     let stand_ins = large_roms(project).chain([(PLL.to_owned(), include_str!("pll.v").to_owned())]);
-    let script =
-        format!("{}; synth_ice40 -abc9 -top {} -json product", read_sources(project), project.board().top);
+    let script = format!("{}; {synthesis} -top {} -json product", read_sources(project), project.board().top);
     let design = [("design.json".to_owned(), yosys(project, stand_ins, &script)?)].into();
-    let report = run_cached(&design, &NEXTPNR.identity()?, &ARGUMENTS.concat(), |folder| {
-        NEXTPNR.run(NEXTPNR.command().current_dir(folder).arg("-q").args(ARGUMENTS))
+    let arguments = format!("{device} {ARGUMENTS}");
+    let report = run_cached(&design, &router.identity()?, &arguments, |folder| {
+        router.run(router.command().current_dir(folder).args(arguments.split(' ')))
     });
     let report = match report {
         Err(ToolError(log)) if log.contains("Unable to place") || log.contains("Failed to expand region") => {
@@ -81,7 +82,7 @@ pub fn speed(project: &Project) -> Result<Option<Speed>, ToolError> {
     let nets = slowest.into_iter().flat_map(|path| path.path).filter_map(|segment| {
         arrival += segment.delay;
         // Yosys names each gate after a signal nearby, and appends the gates in between.
-        Some((segment.net?.split("_SB_").next()?.to_owned(), arrival))
+        Some((GATES.iter().try_fold(segment.net?.as_str(), |net, gate| net.split(gate).next())?.to_owned(), arrival))
     });
     Ok(Some(Speed {
         critical_path: nets.collect(),

@@ -43,7 +43,7 @@ pub fn netlist(project: &Project) -> Result<Project, ToolError> {
 
 /// Nothing, if the design is too large for the proxy.
 pub fn speed(project: &Project) -> Result<Option<Speed>, ToolError> {
-    fit::speed(&upgrade(project)?)
+    fit::speed(&upgrade(project)?, &fit::ICE40)
 }
 
 fn upgrade(project: &Project) -> Result<project::Project, ToolError> {
