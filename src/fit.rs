@@ -81,7 +81,9 @@ fn speed(project: &Project, total: Resources) -> Result<(&'static Proxy, Option<
 
 /// A logic element holds one LUT and one register. This assumes the worst, that they never share one.
 fn fits(design: Resources, board: &Board) -> bool {
-    design.luts + design.registers <= board.logic_elements && design.ram_blocks <= board.ram_blocks && design.multipliers <= board.multipliers
+    design.luts + design.registers <= board.logic_elements
+        && design.ram_blocks <= board.ram_blocks
+        && design.multipliers <= board.multipliers
 }
 
 fn print_size(size: &Size, board: &Board) {
@@ -89,7 +91,14 @@ fn print_size(size: &Size, board: &Board) {
         say!("{name:26}{:>8}{:>11}{:>8}{:>8}", used.luts, used.registers, used.ram_blocks, used.multipliers)
     };
     say!("Estimates for the {} ({}), from Yosys and not from Quartus:\n", board.title, board.device);
-    say!("{:26}{:>8}{:>11}{:>8}{:>8}", "module, all instances", "LUTs", "registers", board.ram_block, "18x18");
+    say!(
+        "{:26}{:>8}{:>11}{:>8}{:>8}",
+        "module, all instances",
+        "LUTs",
+        "registers",
+        board.ram_block,
+        "18x18"
+    );
     size.modules.iter().for_each(|(name, used)| row(name, *used));
     row("whole design, flattened", size.total);
     row(
@@ -121,7 +130,11 @@ mod tests {
         let de2 = Board::named("de2").unwrap();
         let full = Resources { luts: 30_000, registers: 3216, ram_blocks: 105, multipliers: 35 };
         assert!(fits(full, &de2));
-        for over in [Resources { registers: 3217, ..full }, Resources { ram_blocks: 106, ..full }, Resources { multipliers: 36, ..full }] {
+        for over in [
+            Resources { registers: 3217, ..full },
+            Resources { ram_blocks: 106, ..full },
+            Resources { multipliers: 36, ..full },
+        ] {
             assert!(!fits(over, &de2), "{over:?}");
         }
     }

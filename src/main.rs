@@ -5,5 +5,9 @@ mod sand;
 mod waterfall;
 
 fn main() -> std::process::ExitCode {
-    sandgate::main(vec![Box::new(sand::Sand::default()), Box::new(waterfall::Waterfall), Box::new(bodies::Bodies)])
+    sandgate::main(vec![
+        Box::new(sand::Sand::default()),
+        Box::new(waterfall::Waterfall),
+        Box::new(bodies::Bodies),
+    ])
 }

@@ -162,7 +162,12 @@ impl Player<'_> {
     fn forward(&mut self, key: Key, stroke: Stroke) {
         let Some(key) = keys::on_board(key) else { return };
         self.session.type_bytes(if stroke == Stroke::Up { key.release() } else { key.press() });
-        self.session.model.editor().into_iter().filter(|_| stroke == Stroke::Down).for_each(|editor| editor.press(key));
+        self.session
+            .model
+            .editor()
+            .into_iter()
+            .filter(|_| stroke == Stroke::Down)
+            .for_each(|editor| editor.press(key));
     }
 
     fn follow_mouse(&mut self, window: &Window) {

@@ -29,6 +29,8 @@ pub struct Bodies {
     pub newcomer: Option<Body>,
     pub decoder: ScanCodes,
     pub self_test: SelfTest,
+    /// The lights show what the frame before left: how many bodies, a pause, and a crowd.
+    shown: (usize, bool, bool),
 }
 
 impl Bodies {
@@ -37,13 +39,27 @@ impl Bodies {
         for command in [Command::Pause, Command::Pyramid, Command::Ball, Command::Resume] {
             editor.obey(command, &mut world);
         }
-        Self { world, editor, newcomer: None, decoder: ScanCodes::default(), self_test: SelfTest::lasting(SELF_TEST_FRAMES) }
+        Self {
+            world,
+            editor,
+            newcomer: None,
+            decoder: ScanCodes::default(),
+            self_test: SelfTest::lasting(SELF_TEST_FRAMES),
+            shown: (0, false, false),
+        }
     }
 
     pub fn advance(&mut self, input: &Input) {
-        let events: Vec<KeyEvent> = input.bytes.iter().filter_map(|byte| self.decoder.receive(*byte)).collect();
+        let events: Vec<KeyEvent> =
+            input.bytes.iter().filter_map(|byte| self.decoder.receive(*byte)).collect();
+        self.shown = (self.world.bodies.len(), self.editor.is_paused, self.world.is_crowded);
         if self.self_test.advance(input.buttons) {
-            *self = Self { decoder: self.decoder, self_test: self.self_test.clone(), ..Self::power_up() };
+            *self = Self {
+                decoder: self.decoder,
+                self_test: self.self_test.clone(),
+                shown: self.shown,
+                ..Self::power_up()
+            };
             return;
         }
         self.newcomer.take().into_iter().for_each(|body| self.editor.add(body, false, &mut self.world));
@@ -64,7 +80,8 @@ impl Bodies {
     }
 
     pub fn lights(&self) -> Lights {
-        Lights { leds: self.world.is_crowded.into(), ..self.self_test.lights(self.world.bodies.len(), self.editor.is_paused) }
+        let (count, is_paused, is_crowded) = self.shown;
+        Lights { leds: is_crowded.into(), ..self.self_test.lights(count, is_paused) }
     }
 }
 

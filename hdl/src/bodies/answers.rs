@@ -59,7 +59,8 @@ impl Logic for Answers {
         } else if self.port.val() == GET_TANGENT_IMPULSE {
             self.number.next = unsigned_cast(bit_cast_exact(self.tangent_impulse.val()).get_bits::<29>(0));
         } else if self.port.val() >= GET_VX {
-            self.number.next = unsigned_cast(bit_cast_exact(signed_cast(self.speed_part.val())).get_bits::<29>(0));
+            self.number.next =
+                unsigned_cast(bit_cast_exact(signed_cast(self.speed_part.val())).get_bits::<29>(0));
         } else if (self.port.val() == GET_FRESH && self.fresh.val())
             || (self.port.val() == GET_RESTARTS && self.restarts.val())
             || (self.port.val() == GET_TEST_RUNS && self.test_runs.val())

@@ -64,8 +64,15 @@ module!(Engine as "Physics_Engine", GET, RATIO, SQRT, LOAD, STORE, PUT, JUMP_IF_
 
 impl Engine {
     pub fn new(microcode: &[u64]) -> Self {
-        let copy = |_| Ram::new("Engine_Registers", "The engine's registers, for one source.", 1 << REGISTER_BITS);
-        Self { sequencer: Sequencer::new(microcode), registers: std::array::from_fn(copy), root: Root::new(), memory: Memory::new(), ..Self::default() }
+        let copy =
+            |_| Ram::new("Engine_Registers", "The engine's registers, for one source.", 1 << REGISTER_BITS);
+        Self {
+            sequencer: Sequencer::new(microcode),
+            registers: std::array::from_fn(copy),
+            root: Root::new(),
+            memory: Memory::new(),
+            ..Self::default()
+        }
     }
 }
 
@@ -112,7 +119,8 @@ impl Logic for Engine {
         self.memory.load.next = self.is_working.q.val() && self.code.val() == LOAD;
         self.memory.store.next = self.is_working.q.val() && self.code.val() == STORE;
         self.memory.target.next = self.target.val();
-        self.memory.place.next = self.sources[0].q.val().get_bits::<14>(16) + self.working.q.val().get_bits::<14>(IMMEDIATE_AT);
+        self.memory.place.next =
+            self.sources[0].q.val().get_bits::<14>(16) + self.working.q.val().get_bits::<14>(IMMEDIATE_AT);
         self.memory.stored.next = self.sources[1].q.val();
         self.address.next = self.memory.address.val();
         self.oe_n.next = self.memory.oe_n.val();
@@ -134,9 +142,12 @@ impl Logic for Engine {
         for i in 0..4 {
             self.registers[i].clock.next = self.clock.val();
             self.registers[i].read.next = self.sequencer.issues.val();
-            self.registers[i].read_address.next = self.sequencer.operation.val().get_bits::<REGISTER_BITS>(REGISTER_BITS * i);
-            self.registers[i].write.next =
-                self.arithmetic.done.val() || self.memory.done.val() || self.divider.done.val() || self.root.done.val();
+            self.registers[i].read_address.next =
+                self.sequencer.operation.val().get_bits::<REGISTER_BITS>(REGISTER_BITS * i);
+            self.registers[i].write.next = self.arithmetic.done.val()
+                || self.memory.done.val()
+                || self.divider.done.val()
+                || self.root.done.val();
             self.registers[i].write_address.next = self.written.val();
             self.registers[i].write_data.next = self.result.val();
             self.sources[i].clock.next = self.clock.val();

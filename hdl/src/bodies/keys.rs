@@ -33,7 +33,8 @@ module!(Keys as "Editor_Keys", KEYS_PER_FRAME, PUT_NEXT_KEY);
 impl Keys {
     pub fn new() -> Self {
         let named = KEYS.map(|(key, command)| (key.to_owned(), format!("{command:?}"), command as u8));
-        let digits = (0..10).map(|digit| (digit.to_string(), format!("speed_{digit}"), Command::Speed as u8 + digit));
+        let digits =
+            (0..10).map(|digit| (digit.to_string(), format!("speed_{digit}"), Command::Speed as u8 + digit));
         let entries = named.into_iter().chain(digits).map(|(key, name, number)| {
             let label = |kind: &str| Note::Label(format!("{kind}_{name}").to_uppercase());
             let code = Key::named(&key).expect("the editor's keys exist").code();

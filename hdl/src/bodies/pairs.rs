@@ -37,7 +37,10 @@ module!(PairFinder as "Pair_Finder", PUT_BOUND, PUT_BOUNDS_DONE, PUT_FIND_PAIRS,
 
 impl PairFinder {
     pub fn new() -> Self {
-        Self { bounds: Ram::new("BoundsRAM", "The pixels that each body may reach in this frame.", RECORDS), ..Self::default() }
+        Self {
+            bounds: Ram::new("BoundsRAM", "The pixels that each body may reach in this frame.", RECORDS),
+            ..Self::default()
+        }
     }
 }
 
@@ -50,7 +53,8 @@ impl Logic for PairFinder {
         self.pair.next = self.found.q.val();
         self.bounds.write.next = self.put.port.val() == PUT_BOUNDS_DONE;
         self.bounds.write_address.next = self.records.q.val();
-        self.bounds.write_data.next = bit_cast::<41, 40>(self.staged.q.val()).replace_bit(40, self.put.value.val().get_bit(16));
+        self.bounds.write_data.next =
+            bit_cast::<41, 40>(self.staged.q.val()).replace_bit(40, self.put.value.val().get_bit(16));
         self.bounds.read.next = self.is_seeking.q.val();
         self.bounds.read_address.next = self.asked.q.val().get_bits::<8>(0);
 
@@ -58,8 +62,10 @@ impl Logic for PairFinder {
             if self.asked.q.val().get_bits::<8>(0) + 1 != self.records.q.val() {
                 self.asked.d.next = self.asked.q.val() + 1;
             } else if self.asked.q.val().get_bits::<8>(8) + 1 != self.records.q.val() {
-                self.asked.d.next = bits_of(bits_of(self.asked.q.val()).replace_bit(8, self.asked.q.val().get_bits::<8>(8) + 1))
-                    .replace_bit(0, self.asked.q.val().get_bits::<8>(8) + 1);
+                self.asked.d.next = bits_of(
+                    bits_of(self.asked.q.val()).replace_bit(8, self.asked.q.val().get_bits::<8>(8) + 1),
+                )
+                .replace_bit(0, self.asked.q.val().get_bits::<8>(8) + 1);
             } else {
                 self.asked.d.next = bit_cast::<18, 2>(self.asked.q.val().get_bits::<2>(16) + 1) << 16;
             }
@@ -67,7 +73,8 @@ impl Logic for PairFinder {
             self.tested.d.next = self.arriving.q.val();
             self.other.d.next = self.bounds.data.val();
 
-            self.fixed.next = bit_cast::<2, 1>(self.one.q.val().get_bits::<1>(40)) + self.other.q.val().get_bit(40);
+            self.fixed.next =
+                bit_cast::<2, 1>(self.one.q.val().get_bits::<1>(40)) + self.other.q.val().get_bit(40);
             if self.tested.q.val().get_bit(17) {
                 self.found.d.next = 0.into();
                 self.is_seeking.d.next = false;
@@ -88,7 +95,8 @@ impl Logic for PairFinder {
             self.records.d.next = 0.into();
             self.is_seeking.d.next = false;
         } else if self.put.port.val() == PUT_BOUND {
-            self.staged.d.next = self.staged.q.val() << 10 | bit_cast::<40, 10>(self.put.value.val().get_bits::<10>(16));
+            self.staged.d.next =
+                self.staged.q.val() << 10 | bit_cast::<40, 10>(self.put.value.val().get_bits::<10>(16));
         } else if self.put.port.val() == PUT_BOUNDS_DONE {
             self.records.d.next = self.records.q.val() + 1;
         } else if self.put.port.val() == PUT_FIND_PAIRS {

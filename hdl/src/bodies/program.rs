@@ -13,7 +13,7 @@ use sandgate_rules::bodies::memory::{FIELDS, Global, IMPULSE, RECORD};
 use self::records::{each_body, global};
 use super::keys::KEYS_PER_FRAME;
 use super::microcode::Assembler;
-use super::ports::{GET_TEST_RUNS, PUT_CHECKED, PUT_COUNT, PUT_CROWDED, PUT_PAUSED};
+use super::ports::{GET_FRESH, GET_TEST_RUNS, PUT_CHECKED, PUT_COUNT, PUT_CROWDED, PUT_PAUSED};
 use super::{pairs, solver};
 
 /// The most cycles that each part of a frame can take, whatever the bodies and the keys.
@@ -21,7 +21,7 @@ use super::{pairs, solver};
 pub struct Budget {
     /// It comes first, and must be over when the screen's first line is made.
     pub drawing: usize,
-    /// The keys but for their work in a pause, the lights and the self-test.
+    /// The keys but for their work in a pause, and the self-test.
     pub chores: usize,
     /// A frame has either this or the three below.
     pub editing: usize,
@@ -42,7 +42,12 @@ pub fn assemble() -> (Vec<u64>, Budget) {
     code.keep(&[0.0, 1.0, -1.0, 2.0, 8.0, 90.0, 180.0, 270.0, 360.0, RECORD as f64, IMPULSE as f64]);
     code.keep(&sandgate_rules::bodies::SINE);
 
-    let drawing = code.phase(|| draw::draw(code));
+    let drawing = code.phase(|| {
+        code.when(!code.get(GET_FRESH).is_set(), || {
+            show_lights(code);
+            draw::draw(code);
+        });
+    });
     let edit::Edited { has_paused, at_restart, for_each_key } = edit::edit(code);
     let [mut contacts, mut solving, mut moving] = [0; 3];
     code.when(!has_paused.is_set(), || {
@@ -51,25 +56,35 @@ pub fn assemble() -> (Vec<u64>, Budget) {
         solving = code.phase(|| step::solve(code)) + solver::FRAME_CYCLES;
         moving += code.phase(|| step::finish(code));
     });
-    report(code);
+    add_to_signature(code);
 
     let (words, chores) = assembler.finish();
     let editing = at_restart + KEYS_PER_FRAME as usize * for_each_key;
     (words, Budget { drawing, chores, editing, contacts, solving, moving })
 }
 
-fn report(code: &Assembler) {
-    for (port, number) in [(PUT_COUNT, Global::Bodies), (PUT_PAUSED, Global::IsPaused), (PUT_CROWDED, Global::IsCrowded)] {
+/// Like the picture, they show what the last frame left.
+fn show_lights(code: &Assembler) {
+    for (port, number) in
+        [(PUT_COUNT, Global::Bodies), (PUT_PAUSED, Global::IsPaused), (PUT_CROWDED, Global::IsCrowded)]
+    {
         code.put(port, global(code, number));
     }
+}
+
+fn add_to_signature(code: &Assembler) {
     code.when(code.get(GET_TEST_RUNS).is_set(), || {
         each_body(code, |body| {
             let field = code.variable(body.0);
             let end = field + FIELDS as f64;
-            code.repeat(FIELDS, || field.below(end), || {
-                code.put(PUT_CHECKED, field.load(0));
-                field.step(1.0);
-            });
+            code.repeat(
+                FIELDS,
+                || field.below(end),
+                || {
+                    code.put(PUT_CHECKED, field.load(0));
+                    field.step(1.0);
+                },
+            );
         });
     });
 }

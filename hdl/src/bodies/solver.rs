@@ -42,7 +42,8 @@ const LAST_STEP: u64 = TANGENT + ROW_STEPS - 1;
 const ROW_STEPS: u64 = 10;
 
 /// The most that a frame's jobs can take.
-pub const FRAME_CYCLES: usize = (1 + 2 * SUBSTEPS + BOUNCE_PASSES) as usize * ((LAST_STEP as usize + 1) * MAX_CONTACTS + 2)
+pub const FRAME_CYCLES: usize = (1 + 2 * SUBSTEPS + BOUNCE_PASSES) as usize
+    * ((LAST_STEP as usize + 1) * MAX_CONTACTS + 2)
     + 2 * SUBSTEPS as usize * (MAX_BODIES + 2);
 
 /// Solves one contact at a time, from the last to the first, on the speeds as the one before left them.
@@ -95,7 +96,8 @@ impl Logic for Solver {
 
         PutIn::link(&mut self.put, &mut self.contacts.put);
         self.contacts.start.next = self.start.val();
-        self.contacts.read.next = self.passing.q.val() && self.step.q.val() == READ_CONTACT && self.to_go.q.val() != 0;
+        self.contacts.read.next =
+            self.passing.q.val() && self.step.q.val() == READ_CONTACT && self.to_go.q.val() != 0;
         self.contacts.number.next = self.to_go.q.val() - 1;
         self.contacts.write_back.next = self.step.q.val() == LAST_STEP;
         self.contacts.new_normal.next = self.finder.normal.val();
@@ -104,8 +106,10 @@ impl Logic for Solver {
 
         PutIn::link(&mut self.put, &mut self.speeds.put);
         self.speeds.reset.next = self.reset.val();
-        self.speeds.moves.next = self.put.port.val() == PUT_JOB && self.put.value.val().get_bits::<3>(16) == MOVE;
-        self.speeds.repeats.next = self.put.port.val() == PUT_JOB && self.put.value.val().get_bits::<3>(16) == REPEAT;
+        self.speeds.moves.next =
+            self.put.port.val() == PUT_JOB && self.put.value.val().get_bits::<3>(16) == MOVE;
+        self.speeds.repeats.next =
+            self.put.port.val() == PUT_JOB && self.put.value.val().get_bits::<3>(16) == REPEAT;
         self.speeds.read.next = self.step.q.val() >= READ_FIRST_SUM && self.step.q.val() <= READ_SECOND;
         self.speeds.read_body.next = self.contacts.first.val();
         if self.step.q.val() == READ_SECOND_SUM || self.step.q.val() == READ_SECOND {
@@ -150,8 +154,8 @@ impl Logic for Solver {
         self.finder.old_normal.next = self.contacts.normal_impulse.val();
         self.finder.old_tangent.next = self.contacts.tangent_impulse.val();
 
-        self.stage.d.next =
-            (self.stage.q.val() << 1).replace_bit(0, self.step.q.val() == NORMAL - 1 || self.step.q.val() == TANGENT - 1);
+        self.stage.d.next = (self.stage.q.val() << 1)
+            .replace_bit(0, self.step.q.val() == NORMAL - 1 || self.step.q.val() == TANGENT - 1);
         self.is_tangent.d.next = self.step.q.val() >= TANGENT - 1 && self.step.q.val() < LAST_STEP;
         self.ends_contact.d.next = self.step.q.val() == LAST_STEP;
         if self.reset.val() {

@@ -35,9 +35,11 @@ impl<const S: usize, const R: usize> Logic for SquareRoot<S, R> {
             self.found.d.next = 0.into();
         } else if self.step.val() {
             self.unread.d.next = self.unread.q.val() << 2;
-            self.brought_down.next = self.rest.q.val() << 2 | bit_cast::<R, 2>(self.unread.q.val().get_bits::<2>(S - 2));
+            self.brought_down.next =
+                self.rest.q.val() << 2 | bit_cast::<R, 2>(self.unread.q.val().get_bits::<2>(S - 2));
             self.difference.next = self.brought_down.val() - (self.found.q.val() << 2 | 1);
-            self.found.d.next = (self.found.q.val() << 1).replace_bit(0, !self.difference.val().get_bit(R - 1));
+            self.found.d.next =
+                (self.found.q.val() << 1).replace_bit(0, !self.difference.val().get_bit(R - 1));
             self.rest.d.next = self.difference.val();
             if self.difference.val().get_bit(R - 1) {
                 self.rest.d.next = self.brought_down.val();

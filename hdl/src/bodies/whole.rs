@@ -83,7 +83,10 @@ impl Logic for Bodies {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, start, fresh, count, paused, crowded, checks_upper);
-        clock!(self, clock, power, video, keyboard, self_test, keys, engine, finder, solver, spans, screen, readout);
+        clock!(
+            self, clock, power, video, keyboard, self_test, keys, engine, finder, solver, spans, screen,
+            readout
+        );
         self.power.locked.next = self.locked.val();
 
         Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.keyboard.ps2_clk);

@@ -50,7 +50,8 @@ impl<R: Real> Body<R> {
     /// Moved just as far as brings all of it inside the walls.
     pub fn inside_walls(self) -> Self {
         let extent = Posed::new(self).extent();
-        let room = |axis: usize| [R::of(INSIDE[axis][0]) + extent[axis], R::of(INSIDE[axis][1]) - extent[axis]];
+        let room =
+            |axis: usize| [R::of(INSIDE[axis][0]) + extent[axis], R::of(INSIDE[axis][1]) - extent[axis]];
         Self { at: [0, 1].map(|axis| self.at[axis].between(room(axis))), ..self }
     }
 
@@ -63,7 +64,8 @@ impl<R: Real> Body<R> {
 impl Body {
     /// In the order of [`Field`](sandgate_rules::bodies::memory::Field).
     pub fn fields(&self) -> [Fixed; FIELDS] {
-        let Self { at: [x, y], angle, velocity: [vx, vy], rim, half: [width, height], is_circle, is_fixed } = *self;
+        let Self { at: [x, y], angle, velocity: [vx, vy], rim, half: [width, height], is_circle, is_fixed } =
+            *self;
         [x, y, angle, vx, vy, rim, width, height, is_circle.into(), is_fixed.into()]
     }
 
@@ -80,7 +82,8 @@ pub fn heading<R: Real>(angle: R) -> [R; 2] {
     [(angle - half).abs() - quarter, for_sine].map(|degrees| {
         let quarters = degrees.ratio(quarter);
         let [first, third, fifth, seventh] = SINE.map(R::of);
-        [fifth, third, first].into_iter().fold(seventh, |sum, next| sum * (quarters * quarters) + next) * quarters
+        [fifth, third, first].into_iter().fold(seventh, |sum, next| sum * (quarters * quarters) + next)
+            * quarters
     })
 }
 

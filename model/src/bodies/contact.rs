@@ -62,14 +62,21 @@ pub fn contacts<R: Real>(pair: Pair, posed: &[Posed<R>], bounce: R) -> impl Iter
             let turning = dot([share * levers[0], (one - share) * levers[1]], levers);
             Row { direction, levers, mass: one.ratio(one + turning) }
         };
-        let rows = [row(normal, point.arms.map(|arm| -arm[1])), row([-normal[1], normal[0]], point.arms.map(|arm| arm[0]))];
+        let rows = [
+            row(normal, point.arms.map(|arm| -arm[1])),
+            row([-normal[1], normal[0]], point.arms.map(|arm| arm[0])),
+        ];
         let closing = first_speed - second_speed + dot(rows[0].levers, [first.body.rim, -second.body.rim]);
         Contact {
             bodies,
             share,
             rows,
             gap: (point.gap + R::of(SLOP)).max(R::of(DEEPEST)),
-            rebound: if closing < R::of(BOUNCE_SPEED) { zero } else { (closing * bounce).min(R::of(TOP_REBOUND)) },
+            rebound: if closing < R::of(BOUNCE_SPEED) {
+                zero
+            } else {
+                (closing * bounce).min(R::of(TOP_REBOUND))
+            },
             has_met: false,
             impulse: Impulse { pair, point: number, parts: [zero; 2] },
         }

@@ -2,8 +2,8 @@
 
 use sandgate_rules::Key;
 use sandgate_rules::bodies::editor::{
-    BALL, BALL_VELOCITY, Command, KEYS, MOVE_STEP, NEW_BODY, PYRAMID_CORNER, PYRAMID_PITCH, PYRAMID_ROWS, PYRAMID_SIDE,
-    RANDOM_STEP, SIZE_STEP, STIR, TURN_STEP,
+    BALL, BALL_VELOCITY, Command, KEYS, MOVE_STEP, NEW_BODY, PYRAMID_CORNER, PYRAMID_PITCH, PYRAMID_ROWS,
+    PYRAMID_SIDE, RANDOM_STEP, SIZE_STEP, STIR, TURN_STEP,
 };
 use sandgate_rules::bodies::{MAX_BODIES, SIZES};
 
@@ -35,11 +35,14 @@ impl Editor {
     }
 
     pub(super) fn obey(&mut self, command: Command, world: &mut World) {
-        let round = |[x, y, radius]: [f64; 3], is_circle| Body { is_circle, ..Body::new([x, y, radius, radius]) };
+        let round =
+            |[x, y, radius]: [f64; 3], is_circle| Body { is_circle, ..Body::new([x, y, radius, radius]) };
         match command {
             Command::Pause => self.is_paused = true,
             Command::Resume => (self.is_paused, self.has_selected) = (false, false),
-            Command::Ball => self.add(Body { velocity: BALL_VELOCITY.map(Fixed::of), ..round(BALL, true) }, false, world),
+            Command::Ball => {
+                self.add(Body { velocity: BALL_VELOCITY.map(Fixed::of), ..round(BALL, true) }, false, world)
+            }
             _ if !self.is_paused => {}
             Command::Clear | Command::Pyramid => {
                 world.bodies = if command == Command::Pyramid { pyramid() } else { Vec::new() };
@@ -52,7 +55,9 @@ impl Editor {
                 }
                 self.has_selected = false;
             }
-            Command::NewBox | Command::NewCircle => self.add(round(NEW_BODY, command == Command::NewCircle), true, world),
+            Command::NewBox | Command::NewCircle => {
+                self.add(round(NEW_BODY, command == Command::NewCircle), true, world)
+            }
             _ => {
                 if let Some(body) = world.bodies.last_mut().filter(|_| self.has_selected) {
                     *body = self.changed(*body, command);
@@ -75,13 +80,16 @@ impl Editor {
         };
         body.at[0] = body.at[0] + by(Command::Left, Command::Right, MOVE_STEP);
         body.at[1] = body.at[1] + by(Command::Up, Command::Down, MOVE_STEP);
-        let widening = if body.is_circle { Fixed::zero() } else { by(Command::Narrower, Command::Wider, SIZE_STEP) };
+        let widening =
+            if body.is_circle { Fixed::zero() } else { by(Command::Narrower, Command::Wider, SIZE_STEP) };
         let [width, height] = body.half.map(|half| half + by(Command::Smaller, Command::Larger, SIZE_STEP));
-        body.half = [width + widening, height].map(|half| half.between(SIZES.map(|size| Fixed::of(size / 2.0))));
+        body.half =
+            [width + widening, height].map(|half| half.between(SIZES.map(|size| Fixed::of(size / 2.0))));
         body.angle = wrapped(body.angle + by(Command::TurnBack, Command::Turn, TURN_STEP));
         body.is_fixed ^= command == Command::Fix;
         self.aim = wrapped(self.aim + by(Command::AimBack, Command::Aim, TURN_STEP));
-        body.velocity = heading(self.aim).map(|part| if body.is_fixed { Fixed::zero() } else { part * self.speed });
+        body.velocity =
+            heading(self.aim).map(|part| if body.is_fixed { Fixed::zero() } else { part * self.speed });
         body.inside_walls()
     }
 
@@ -93,7 +101,12 @@ impl Editor {
 }
 
 fn pyramid() -> Vec<Body> {
-    let places = (0..PYRAMID_ROWS).flat_map(|row| (0..PYRAMID_ROWS - row).map(move |place| (row as f64, place as f64)));
+    let places = (0..PYRAMID_ROWS)
+        .flat_map(|row| (0..PYRAMID_ROWS - row).map(move |place| (row as f64, place as f64)));
     let ([x, y], half) = (PYRAMID_CORNER, PYRAMID_SIDE / 2.0);
-    places.map(|(row, place)| Body::new([x + (place + row / 2.0) * PYRAMID_PITCH, y - row * PYRAMID_SIDE, half, half])).collect()
+    places
+        .map(|(row, place)| {
+            Body::new([x + (place + row / 2.0) * PYRAMID_PITCH, y - row * PYRAMID_SIDE, half, half])
+        })
+        .collect()
 }

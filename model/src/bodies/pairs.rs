@@ -30,7 +30,9 @@ pub fn pairs<R: Real>(posed: &[Posed<R>]) -> Vec<Pair> {
 fn bounds<R: Real>(posed: &Posed<R>) -> [[u16; 2]; 2] {
     let beyond = if posed.body.is_fixed { R::of(TOP_SPEED) } else { posed.swing };
     [0, 1].map(|axis| {
-        let (at, speed, half) = (posed.body.at[axis], posed.body.velocity[axis], posed.extent()[axis] + beyond);
-        [at + speed.min(R::zero()) - half, at + speed.max(R::zero()) + half].map(|end| end.exact().max(0.0).min(1023.0) as u16)
+        let (at, speed, half) =
+            (posed.body.at[axis], posed.body.velocity[axis], posed.extent()[axis] + beyond);
+        [at + speed.min(R::zero()) - half, at + speed.max(R::zero()) + half]
+            .map(|end| end.exact().max(0.0).min(1023.0) as u16)
     })
 }

@@ -2,8 +2,8 @@
 
 use sandgate_rules::bodies::INSIDE;
 use sandgate_rules::bodies::look::{
-    BACKGROUND, BORDER, FIXED, GRID, GRID_PITCH, MOVING, OUTLINE, POINTER, POINTER_FRAMES, POINTER_HALF_WIDTH, SELECTED, SHADES,
-    color,
+    BACKGROUND, BORDER, FIXED, GRID, GRID_PITCH, MOVING, OUTLINE, POINTER, POINTER_FRAMES,
+    POINTER_HALF_WIDTH, SELECTED, SHADES, color,
 };
 use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
 
@@ -24,10 +24,12 @@ struct Span {
 
 pub fn picture(bodies: &[Body], editor: &Editor) -> Picture {
     let selected = bodies.last().filter(|_| editor.has_selected);
-    let shade = |number: usize, body: &Body| match (editor.has_selected && number + 1 == bodies.len(), body.is_fixed) {
-        (false, false) => MOVING + (2 * number as u8) % (SHADES - MOVING),
-        (is_selected, is_fixed) => u8::from(is_selected) * SELECTED + u8::from(is_fixed) * FIXED,
-    };
+    let shade =
+        |number: usize, body: &Body| match (editor.has_selected && number + 1 == bodies.len(), body.is_fixed)
+        {
+            (false, false) => MOVING + (2 * number as u8) % (SHADES - MOVING),
+            (is_selected, is_fixed) => u8::from(is_selected) * SELECTED + u8::from(is_fixed) * FIXED,
+        };
     let mut starts = vec![[Span::default(); WIDTH]; HEIGHT];
     bodies.iter().enumerate().for_each(|(number, body)| mark(body, shade(number, body), &mut starts));
     selected.into_iter().for_each(|body| mark(&pointer(body, editor), POINTER, &mut starts));
@@ -42,7 +44,11 @@ pub fn picture(bodies: &[Body], editor: &Editor) -> Picture {
         match inside {
             [None, _] | [_, None] => BORDER,
             _ if shades[y][x] != shades[y][x - 1] || shades[y][x] != shades[y - 1][x] => OUTLINE,
-            _ if shades[y][x] == BACKGROUND && inside.iter().flatten().any(|pixel| pixel % GRID_PITCH == 0) => GRID,
+            _ if shades[y][x] == BACKGROUND
+                && inside.iter().flatten().any(|pixel| pixel % GRID_PITCH == 0) =>
+            {
+                GRID
+            }
             _ => colors[usize::from(shades[y][x])],
         }
     })
@@ -53,20 +59,25 @@ fn pointer(body: &Body, editor: &Editor) -> Body {
     Body {
         at: [0, 1].map(|axis| body.at[axis] + body.velocity[axis] * frames),
         angle: editor.aim,
-        half: [if body.is_fixed { Fixed::zero() } else { editor.speed * frames }, Fixed::of(POINTER_HALF_WIDTH)],
+        half: [
+            if body.is_fixed { Fixed::zero() } else { editor.speed * frames },
+            Fixed::of(POINTER_HALF_WIDTH),
+        ],
         ..Body::default()
     }
 }
 
 /// Notes each of a body's spans at its first pixel. Of two that start together, the longer stays, or else the later.
 fn mark(body: &Body, shade: u8, starts: &mut [[Span; WIDTH]]) {
-    let [centre, [width, height]] = [body.at, body.half].map(|pair| pair.map(|length| i64::from(length.0 >> 13)));
+    let [centre, [width, height]] =
+        [body.at, body.half].map(|pair| pair.map(|length| i64::from(length.0 >> 13)));
     let [cos, sin] = heading(body.angle).map(|part| i64::from(part.0 / 4));
     let shade_at = |x: usize, y: usize| {
         let [dx, dy] = [8 * x as i64 + 4 - centre[0], 8 * y as i64 + 4 - centre[1]];
         let (along, across) = (cos * dx + sin * dy, cos * dy - sin * dx);
         if body.is_circle {
-            (dx * dx + dy * dy < width * width).then_some(shade + u8::from(along > 0 || along == 0 && cos < 0))
+            (dx * dx + dy * dy < width * width)
+                .then_some(shade + u8::from(along > 0 || along == 0 && cos < 0))
         } else {
             (along.abs() < width * UNIT && across.abs() < height * UNIT).then_some(shade)
         }

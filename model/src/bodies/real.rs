@@ -7,7 +7,14 @@ use std::ops::{Add, Mul, Neg, Sub};
 use sandgate_rules::bodies::FRACTION_BITS;
 
 pub trait Real:
-    Copy + Debug + Default + PartialOrd + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
+    Copy
+    + Debug
+    + Default
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Neg<Output = Self>
 {
     /// The nearest.
     fn of(number: f64) -> Self;
@@ -121,7 +128,11 @@ impl Real for Fixed {
     }
 
     fn ratio(self, whole: Self) -> Self {
-        if Real::abs(self) < whole { Self::nearest(i64::from(self.0) * ONE / i64::from(whole.0)) } else { Self::of(1.0).signed_as(self) }
+        if Real::abs(self) < whole {
+            Self::nearest(i64::from(self.0) * ONE / i64::from(whole.0))
+        } else {
+            Self::of(1.0).signed_as(self)
+        }
     }
 
     fn sqrt(self) -> Self {

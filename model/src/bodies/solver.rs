@@ -39,7 +39,15 @@ impl<R: Real> Solver<R> {
     pub fn new(posed: &[Posed<R>], contacts: Vec<Contact<R>>, gravity: R, friction: R) -> Self {
         let speeds = |fall: R| {
             let bodies = posed.iter().map(|posed| posed.body);
-            bodies.map(|body| [body.velocity[0], if body.is_fixed { R::zero() } else { body.velocity[1] + fall }, body.rim]).collect()
+            bodies
+                .map(|body| {
+                    [
+                        body.velocity[0],
+                        if body.is_fixed { R::zero() } else { body.velocity[1] + fall },
+                        body.rim,
+                    ]
+                })
+                .collect()
         };
         let (speeds, earlier) = (speeds(gravity * R::of(1.0 / f64::from(SUBSTEPS))), speeds(R::zero()));
         Self { contacts, friction, speeds, earlier, sums: vec![[R::zero(); 3]; posed.len()] }
@@ -47,7 +55,9 @@ impl<R: Real> Solver<R> {
 
     pub fn run_substeps(&mut self) {
         for contact in self.contacts.iter().rev() {
-            [NORMAL, TANGENT].into_iter().for_each(|row| contact.apply(row, contact.impulse.parts[row], &mut self.speeds));
+            [NORMAL, TANGENT]
+                .into_iter()
+                .for_each(|row| contact.apply(row, contact.impulse.parts[row], &mut self.speeds));
         }
         for substep in 0..SUBSTEPS {
             if substep > 0 {
@@ -78,7 +88,8 @@ impl<R: Real> Solver<R> {
     /// warm start needs no pass over the contacts.
     fn repeat_the_last_substep(&mut self) {
         for (speed, earlier) in self.speeds.iter_mut().zip(&mut self.earlier) {
-            (*speed, *earlier) = (from_fn(|part| in_range(speed[part] + speed[part] - earlier[part])), *speed);
+            (*speed, *earlier) =
+                (from_fn(|part| in_range(speed[part] + speed[part] - earlier[part])), *speed);
         }
     }
 

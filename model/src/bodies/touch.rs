@@ -81,7 +81,8 @@ fn with_box<R: Real>(owner: &Posed<R>, other: &Posed<R>) -> ([R; 2], Vec<Point<R
 /// The owner is a box, or a point with a radius round it.
 fn with_circle<R: Real>(owner: &Posed<R>, circle: &Posed<R>) -> ([R; 2], Vec<Point<R>>) {
     let (zero, one, radius) = (R::zero(), R::of(1.0), circle.body.half[0]);
-    let (core, rounding) = if owner.body.is_circle { ([zero; 2], owner.body.half[0]) } else { (owner.body.half, zero) };
+    let (core, rounding) =
+        if owner.body.is_circle { ([zero; 2], owner.body.half[0]) } else { (owner.body.half, zero) };
     let centre = seen_from(owner.axis, minus(circle.body.at, owner.body.at));
     let beyond = [0, 1].map(|axis| centre[axis].abs() - core[axis]);
     let outside = beyond.map(|part| part.max(zero));
@@ -99,5 +100,8 @@ fn with_circle<R: Real>(owner: &Posed<R>, circle: &Posed<R>) -> ([R; 2], Vec<Poi
     let [out, aside] = seen_from(way, centre);
     let arm = if owner.body.is_circle { [rounding, zero] } else { [out - distance, aside] };
     let [cos, sin] = owner.axis;
-    (seen_from([cos, -sin], way), vec![Point { gap: distance - rounding - radius, arms: [arm, [-radius, zero]] }])
+    (
+        seen_from([cos, -sin], way),
+        vec![Point { gap: distance - rounding - radius, arms: [arm, [-radius, zero]] }],
+    )
 }

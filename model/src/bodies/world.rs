@@ -1,7 +1,7 @@
 //! One frame of physics.
 
-use sandgate_rules::bodies::{CALM, CREEP, INSIDE, MAX_CONTACTS, MAX_PAIRS, STILL, TOP_SPEED, WALLS};
 use sandgate_rules::bodies as facts;
+use sandgate_rules::bodies::{CALM, CREEP, INSIDE, MAX_CONTACTS, MAX_PAIRS, STILL, TOP_SPEED, WALLS};
 
 use super::body::{Body, Posed, wrapped};
 use super::contact::{Contact, Impulse, contacts};
@@ -47,11 +47,15 @@ impl<R: Real> World<R> {
     fn contacts(&mut self, posed: &[Posed<R>]) -> Vec<Contact<R>> {
         let pairs = pairs(posed);
         let examined = pairs.iter().take(MAX_PAIRS);
-        let mut contacts: Vec<Contact<R>> = examined.flat_map(|pair| contacts(*pair, posed, self.bounce)).collect();
+        let mut contacts: Vec<Contact<R>> =
+            examined.flat_map(|pair| contacts(*pair, posed, self.bounce)).collect();
         self.is_crowded = pairs.len() > MAX_PAIRS || contacts.len() > MAX_CONTACTS;
         contacts.truncate(MAX_CONTACTS);
         for Contact { impulse, .. } in &mut contacts {
-            if let Ok(old) = self.impulses.binary_search_by_key(&(impulse.pair, impulse.point), |old| (old.pair, old.point)) {
+            if let Ok(old) = self
+                .impulses
+                .binary_search_by_key(&(impulse.pair, impulse.point), |old| (old.pair, old.point))
+            {
                 impulse.parts = self.impulses[old].parts;
             }
         }
@@ -64,7 +68,8 @@ fn moved<R: Real>(body: Body<R>, travel: [R; 3], speed: [R; 3], gravity: R) -> B
     let tops = [R::of(TOP_SPEED), R::of(TOP_SPEED), body.top_rim()];
     let [travel, speed] = [travel, speed].map(|parts| [0, 1, 2].map(|part| parts[part].within(tops[part])));
     let is_held_up = speed[1] - body.velocity[1] < gravity * R::of(0.5) && R::zero() < gravity;
-    let is_under = |parts: [R; 3], limit: f64| is_held_up && parts.iter().all(|part| part.abs() < R::of(limit));
+    let is_under =
+        |parts: [R; 3], limit: f64| is_held_up && parts.iter().all(|part| part.abs() < R::of(limit));
     let [vx, vy, rim] = if is_under(speed, CREEP) { speed.map(|part| part * R::of(CALM)) } else { speed };
     let travel = if is_under(travel, STILL) { [R::zero(); 3] } else { travel };
     Body {

@@ -37,12 +37,17 @@ impl Editor for Stage {
 
     fn panel(&self) -> Panel {
         let swatch = |(number, (label, ..)): (usize, &(&str, _, _))| Swatch {
-            color: color(if self.hand.drag.is_some_and(|(_, is_fixed)| is_fixed) { FIXED } else { MOVING + 2 * number as u8 }),
+            color: color(if self.hand.drag.is_some_and(|(_, is_fixed)| is_fixed) {
+                FIXED
+            } else {
+                MOVING + 2 * number as u8
+            }),
             label: label.to_string(),
             is_chosen: number == self.hand.kind,
         };
         let Bodies { world, editor, .. } = &self.bodies;
-        let status = format!("{} bodies{}", world.bodies.len(), if world.is_crowded { ", crowded" } else { "" });
+        let status =
+            format!("{} bodies{}", world.bodies.len(), if world.is_crowded { ", crowded" } else { "" });
         Panel { is_paused: editor.is_paused, status, palette: KINDS.iter().enumerate().map(swatch).collect() }
     }
 
@@ -59,13 +64,19 @@ impl Editor for Stage {
 
     /// The left button throws the body along the drag. The right one fixes it, turned that way.
     fn lift(&mut self, frame: u32) {
-        let Some((line, is_fixed)) = self.hand.drag.take_if(|_| !self.arrivals.contains_key(&(frame + 1))) else { return };
-        let ([x, y, to_x, to_y], (_, [width, height], is_circle)) = (line.map(|pixel| pixel as f64), KINDS[self.hand.kind]);
-        let (way, mut body) = ([to_x - x, to_y - y], Body { is_circle, is_fixed, ..Body::new([x, y, width, height]) });
+        let Some((line, is_fixed)) = self.hand.drag.take_if(|_| !self.arrivals.contains_key(&(frame + 1)))
+        else {
+            return;
+        };
+        let ([x, y, to_x, to_y], (_, [width, height], is_circle)) =
+            (line.map(|pixel| pixel as f64), KINDS[self.hand.kind]);
+        let (way, mut body) =
+            ([to_x - x, to_y - y], Body { is_circle, is_fixed, ..Body::new([x, y, width, height]) });
         if is_fixed {
             body.angle = Fixed::of(way[1].atan2(way[0]).to_degrees().round().rem_euclid(360.0));
         } else {
-            body.velocity = way.map(|distance| Fixed::of((distance / THROW_FRAMES).clamp(-TOP_SPEED, TOP_SPEED)));
+            body.velocity =
+                way.map(|distance| Fixed::of((distance / THROW_FRAMES).clamp(-TOP_SPEED, TOP_SPEED)));
         }
         Arc::make_mut(&mut self.arrivals).insert(frame + 1, body.inside_walls());
         self.edit(frame);
@@ -81,8 +92,11 @@ impl Editor for Stage {
 
     fn continued(&self, _: Option<&str>) -> Result<Box<dyn Model>, InputError> {
         let world = &self.bodies.world;
-        let bodies = world.bodies.iter().map(|body| if body.is_fixed { *body } else { body.inside_walls() }).collect();
+        let bodies =
+            world.bodies.iter().map(|body| if body.is_fixed { *body } else { body.inside_walls() }).collect();
         let world = World { bodies, impulses: Vec::new(), is_crowded: false, ..*world };
-        Ok(Box::new(Self::new(Bodies { world, ..Bodies::power_up() }, BTreeMap::new())))
+        let mut start = Bodies::power_up();
+        start.world = world;
+        Ok(Box::new(Self::new(start, BTreeMap::new())))
     }
 }

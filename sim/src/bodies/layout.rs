@@ -1,7 +1,9 @@
 //! Where the bodies lie in the SRAM: a record for each and one for the newcomer, the globals, and the impulses.
 
 use sandgate_model::bodies::{Bodies, Body, Editor, Fixed, Impulse, Real, picture};
-use sandgate_rules::bodies::memory::{FIELDS, FIRST_BODY, FIRST_GLOBAL, FIRST_IMPULSE, GLOBALS, Global, IMPULSE, IMPULSE_FIELDS, RECORD};
+use sandgate_rules::bodies::memory::{
+    FIELDS, FIRST_BODY, FIRST_GLOBAL, FIRST_IMPULSE, GLOBALS, Global, IMPULSE, IMPULSE_FIELDS, RECORD,
+};
 use sandgate_rules::bodies::{MAX_BODIES, MAX_CONTACTS, WALLS};
 use sandgate_rules::geometry::Point;
 
@@ -22,10 +24,15 @@ struct Numbers {
 
 impl Numbers {
     fn of(state: &State) -> Self {
-        let numbers: Vec<Fixed> = state.memory.as_chunks().0.iter().map(|words| Fixed::from_words(*words)).collect();
+        let numbers: Vec<Fixed> =
+            state.memory.as_chunks().0.iter().map(|words| Fixed::from_words(*words)).collect();
         let (records, rest) = numbers.split_at(RECORDS * FIELDS);
         let (globals, impulses) = rest.split_at(GLOBALS);
-        Self { records: records.as_chunks().0.to_vec(), globals: globals.to_vec(), impulses: impulses.as_chunks().0.to_vec() }
+        Self {
+            records: records.as_chunks().0.to_vec(),
+            globals: globals.to_vec(),
+            impulses: impulses.as_chunks().0.to_vec(),
+        }
     }
 
     fn bodies(&self) -> Vec<Body> {
@@ -35,7 +42,8 @@ impl Numbers {
 
     /// Each of a body's contacts, in words.
     fn contacts(&self, body: usize) -> Vec<String> {
-        let involved = self.impulses.iter().filter(|[key, ..]| records_in(*key).contains(&(WALLS.len() + body)));
+        let involved =
+            self.impulses.iter().filter(|[key, ..]| records_in(*key).contains(&(WALLS.len() + body)));
         involved.map(|impulse| describe_impulse(*impulse)).collect()
     }
 }
@@ -46,18 +54,26 @@ impl Layout for Records {
     }
 
     fn regions(&self) -> Vec<Region> {
-        [(FIRST_BODY, RECORDS, FIELDS, RECORD), (FIRST_GLOBAL, 1, GLOBALS, 0), (FIRST_IMPULSE, MAX_CONTACTS, IMPULSE_FIELDS, IMPULSE)]
-            .map(|(first, rows, numbers, stride)| Region::sram(2 * first, rows, 2 * numbers, 2 * stride))
-            .into()
+        [
+            (FIRST_BODY, RECORDS, FIELDS, RECORD),
+            (FIRST_GLOBAL, 1, GLOBALS, 0),
+            (FIRST_IMPULSE, MAX_CONTACTS, IMPULSE_FIELDS, IMPULSE),
+        ]
+        .map(|(first, rows, numbers, stride)| Region::sram(2 * first, rows, 2 * numbers, 2 * stride))
+        .into()
     }
 
     fn explain(&self, before: &State, model: &State, rtl: &State) -> Difference {
         let all @ [_, expected, found] = &[before, model, rtl].map(Numbers::of);
-        let wrong: Vec<usize> = (0..RECORDS).filter(|body| expected.records[*body] != found.records[*body]).collect();
+        let wrong: Vec<usize> =
+            (0..RECORDS).filter(|body| expected.records[*body] != found.records[*body]).collect();
         let Some(&first) = wrong.first() else { return others_differ(expected, found) };
-        let [was, model, rtl] = all.each_ref().map(|numbers| describe_body(Body::from_fields(numbers.records[first])));
+        let [was, model, rtl] =
+            all.each_ref().map(|numbers| describe_body(Body::from_fields(numbers.records[first])));
         let contacts = [expected, found].map(|numbers| numbers.contacts(first));
-        let [in_model, in_rtl] = contacts.each_ref().map(|list| String::from_iter(list.iter().map(|it| format!("\n        {it}"))));
+        let [in_model, in_rtl] = contacts
+            .each_ref()
+            .map(|list| String::from_iter(list.iter().map(|it| format!("\n        {it}"))));
         let text = format!(
             "body {first} differs\n    before  {was}\n    model   {model}\n    RTL     {rtl}\n    \
              its {} contacts in the model:{in_model}\n    its {} in the RTL:{in_rtl}",
@@ -98,7 +114,9 @@ impl Layout for Records {
 
 pub fn pack(Bodies { world, editor, newcomer, .. }: &Bodies) -> Vec<u16> {
     let count = |count: usize| Fixed::of(count as f64);
-    let padded = |numbers: Vec<Fixed>, length: usize| numbers.into_iter().chain(std::iter::repeat(Fixed::zero())).take(length);
+    let padded = |numbers: Vec<Fixed>, length: usize| {
+        numbers.into_iter().chain(std::iter::repeat(Fixed::zero())).take(length)
+    };
     let globals: [Fixed; GLOBALS] = [
         count(world.bodies.len()),
         count(world.impulses.len()),
@@ -143,30 +161,47 @@ fn shape(body: Body) -> &'static str {
 
 /// x, y, the angle from -180 to 180, vx, vy and the spin. Five places tell any two numbers apart.
 fn motion(body: Body) -> [String; 6] {
-    let ([x, y], angle, [vx, vy]) = (body.at.map(Fixed::exact), body.angle.exact(), body.velocity.map(Fixed::exact));
-    [x, y, if angle > 180.0 { angle - 360.0 } else { angle }, vx, vy, body.spin()].map(|number| ((number * 1e5).round() / 1e5 + 0.0).to_string())
+    let ([x, y], angle, [vx, vy]) =
+        (body.at.map(Fixed::exact), body.angle.exact(), body.velocity.map(Fixed::exact));
+    [x, y, if angle > 180.0 { angle - 360.0 } else { angle }, vx, vy, body.spin()]
+        .map(|number| ((number * 1e5).round() / 1e5 + 0.0).to_string())
 }
 
 fn describe_body(body: Body) -> String {
-    let ([x, y, angle, vx, vy, spin], [width, height]) = (motion(body), body.half.map(|half| 2.0 * half.exact()));
+    let ([x, y, angle, vx, vy, spin], [width, height]) =
+        (motion(body), body.half.map(|half| 2.0 * half.exact()));
     let fixed = if body.is_fixed { "fixed " } else { "" };
-    format!("{fixed}{width}x{height} {} at ({x}, {y}), angle {angle}, velocity ({vx}, {vy}), spin {spin}", shape(body))
+    format!(
+        "{fixed}{width}x{height} {} at ({x}, {y}), angle {angle}, velocity ({vx}, {vy}), spin {spin}",
+        shape(body)
+    )
 }
 
 fn describe_impulse([key, normal, tangent]: [Fixed; IMPULSE_FIELDS]) -> String {
-    let [first, second] =
-        records_in(key).map(|record| record.checked_sub(WALLS.len()).map_or(format!("wall {record}"), |body| format!("body {body}")));
-    format!("{first} with {second}, point {}: impulse {:.5} along the normal and {:.5} across", key.0 & 1, normal.exact(), tangent.exact())
+    let [first, second] = records_in(key).map(|record| {
+        record.checked_sub(WALLS.len()).map_or(format!("wall {record}"), |body| format!("body {body}"))
+    });
+    format!(
+        "{first} with {second}, point {}: impulse {:.5} along the normal and {:.5} across",
+        key.0 & 1,
+        normal.exact(),
+        tangent.exact()
+    )
 }
 
 fn others_differ(model: &Numbers, rtl: &Numbers) -> Difference {
-    let (kind, first, [expected, found]) = match (0..MAX_CONTACTS).find(|at| model.impulses[*at] != rtl.impulses[*at]) {
-        Some(first) => ("contact", first, [model, rtl].map(|numbers| describe_impulse(numbers.impulses[first]))),
+    let (kind, first, [expected, found]) = match (0..MAX_CONTACTS)
+        .find(|at| model.impulses[*at] != rtl.impulses[*at])
+    {
+        Some(first) => {
+            ("contact", first, [model, rtl].map(|numbers| describe_impulse(numbers.impulses[first])))
+        }
         None => {
             let first = (0..GLOBALS).find(|at| model.globals[*at] != rtl.globals[*at]).unwrap_or_default();
             ("global", first, [model, rtl].map(|numbers| numbers.globals[first].exact().to_string()))
         }
     };
-    let text = format!("the bodies agree, but {kind} {first} differs\n    model   {expected}\n    RTL     {found}");
+    let text =
+        format!("the bodies agree, but {kind} {first} differs\n    model   {expected}\n    RTL     {found}");
     Difference::new(kind, text).with("first", first).between(expected, found).in_cycle(STEP_CYCLE)
 }

@@ -22,7 +22,12 @@ pub struct Stage {
 
 impl Stage {
     pub(super) fn new(bodies: Bodies, arrivals: BTreeMap<u32, Body>) -> Self {
-        Self { start: Arc::new(bodies.world.clone()), bodies, arrivals: Arc::new(arrivals), hand: Hand::default() }
+        Self {
+            start: Arc::new(bodies.world.clone()),
+            bodies,
+            arrivals: Arc::new(arrivals),
+            hand: Hand::default(),
+        }
     }
 }
 
@@ -37,7 +42,10 @@ impl Model for Stage {
 
     fn state(&self) -> State {
         let Bodies { decoder, self_test, .. } = &self.bodies;
-        State::default().with_registers(decoder.state()).with_registers(self_test.state()).with_memory(pack(&self.bodies))
+        State::default()
+            .with_registers(decoder.state())
+            .with_registers(self_test.state())
+            .with_memory(pack(&self.bodies))
     }
 
     fn lights(&self) -> Lights {

@@ -23,7 +23,9 @@ impl Stage {
     pub fn read(scene: &Table) -> Result<Self, InputError> {
         let mut start = Bodies::power_up();
         let World { gravity, bounce, friction, bodies, .. } = &mut start.world;
-        for (field, setting, most) in [("gravity", gravity, 2.0), ("bounce", bounce, 1.0), ("friction", friction, 2.0)] {
+        for (field, setting, most) in
+            [("gravity", gravity, 2.0), ("bounce", bounce, 1.0), ("friction", friction, 2.0)]
+        {
             *setting = scene.read(field, |value| value.number(0.0..=most))?.map_or(*setting, Fixed::of);
         }
         let mut arrivals = BTreeMap::new();
@@ -33,7 +35,9 @@ impl Stage {
         for item in scene.items("body") {
             let table = item.table(&["box", "circle", "angle", "velocity", "spin", "fixed", "frame"])?;
             match table.read("frame", |value| value.integer(0..=MAX_FRAMES))?.unwrap_or(0) {
-                0 if bodies.len() == MAX_BODIES => return Err(item.error(format!("there may be at most {MAX_BODIES} bodies"))),
+                0 if bodies.len() == MAX_BODIES => {
+                    return Err(item.error(format!("there may be at most {MAX_BODIES} bodies")));
+                }
                 0 => bodies.push(body(&table)?),
                 frame if arrivals.insert(frame, body(&table)?).is_some() => {
                     return Err(item.error(format!("only one body can join in frame {frame}")));
@@ -50,18 +54,24 @@ fn body(table: &Table) -> Result<Body, InputError> {
     let any = |value: Value| value.number(-30_000.0..=30_000.0);
     let (shape, is_circle, [x, y, width, height]) = match (table.get("box"), table.get("circle")) {
         (Some(shape), None) => (shape, false, shape.array(any)?),
-        (None, Some(shape)) => (shape, true, shape.array(any).map(|[x, y, radius]| [x, y, 2.0 * radius, 2.0 * radius])?),
+        (None, Some(shape)) => {
+            (shape, true, shape.array(any).map(|[x, y, radius]| [x, y, 2.0 * radius, 2.0 * radius])?)
+        }
         _ => return Err(table.whole.error("a body needs either `box` or `circle`")),
     };
     let (least, most) = (SIZES[0], if is_fixed { LARGEST_FIXED[usize::from(is_circle)] } else { SIZES[1] });
     if ![width, height].iter().all(|size| (least..=most).contains(size)) {
-        let (kind, what) = (if is_fixed { "fixed" } else { "moving" }, if is_circle { "circle's diameter" } else { "box's sides" });
+        let (kind, what) = (
+            if is_fixed { "fixed" } else { "moving" },
+            if is_circle { "circle's diameter" } else { "box's sides" },
+        );
         return Err(shape.error(format!("a {kind} {what} must be from {least} to {most}")));
     }
 
     let degrees = table.read("angle", any)?.unwrap_or(0.0).rem_euclid(360.0);
     let angle = Some(Fixed::of(degrees)).filter(|angle| *angle < Fixed::of(360.0)).unwrap_or_default();
-    let velocity = table.read("velocity", |value| value.array(|speed| speed.number(-TOP_SPEED..=TOP_SPEED)))?;
+    let velocity =
+        table.read("velocity", |value| value.array(|speed| speed.number(-TOP_SPEED..=TOP_SPEED)))?;
     let spin = table.read("spin", |value| value.number(-TOP_SPIN..=TOP_SPIN))?.unwrap_or(0.0);
     if is_fixed && (velocity.is_some_and(|velocity| velocity != [0.0; 2]) || spin != 0.0) {
         return Err(table.whole.error("a fixed body cannot have a velocity or a spin"));
@@ -69,7 +79,11 @@ fn body(table: &Table) -> Result<Body, InputError> {
     let velocity = velocity.unwrap_or_default().map(Fixed::of);
     let body = Body { angle, velocity, is_circle, is_fixed, ..Body::new([x, y, width / 2.0, height / 2.0]) };
 
-    let nearest = if is_fixed { [0, 1].map(|axis| body.at[axis].between(INSIDE[axis].map(Fixed::of))) } else { body.inside_walls().at };
+    let nearest = if is_fixed {
+        [0, 1].map(|axis| body.at[axis].between(INSIDE[axis].map(Fixed::of)))
+    } else {
+        body.inside_walls().at
+    };
     if [0, 1].into_iter().any(|axis| (nearest[axis] - body.at[axis]).abs().exact() > WALL_TOLERANCE) {
         let ([[left, right], [top, bottom]], what) = (INSIDE, if is_fixed { "centre" } else { "whole" });
         return Err(shape.error(format!(
@@ -85,7 +99,11 @@ pub fn to_toml(world: &World, arrivals: impl Iterator<Item = (u32, Body)>) -> St
     let mut text = format!("gravity = {gravity}\nbounce = {bounce}\nfriction = {friction}\nbody = [\n");
     for (frame, body) in world.bodies.iter().map(|body| (0, *body)).chain(arrivals) {
         let ([x, y], [width, height]) = (body.at.map(Fixed::exact), body.half.map(|half| 2.0 * half.exact()));
-        let shape = if body.is_circle { format!("circle = {:?}", [x, y, width / 2.0]) } else { format!("box = {:?}", [x, y, width, height]) };
+        let shape = if body.is_circle {
+            format!("circle = {:?}", [x, y, width / 2.0])
+        } else {
+            format!("box = {:?}", [x, y, width, height])
+        };
         let (angle, velocity, spin) = (body.angle.exact(), body.velocity.map(Fixed::exact), body.spin());
         let extras = [
             (angle != 0.0).then(|| format!(", angle = {angle}")),

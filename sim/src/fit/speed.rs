@@ -19,11 +19,19 @@ pub struct Proxy {
     device: &'static str,
 }
 
-pub const ICE40: Proxy =
-    Proxy { name: "iCE40 HX8K", synthesis: "synth_ice40 -abc9", router: NEXTPNR, device: "--hx8k --package ct256" };
+pub const ICE40: Proxy = Proxy {
+    name: "iCE40 HX8K",
+    synthesis: "synth_ice40 -abc9",
+    router: NEXTPNR,
+    device: "--hx8k --package ct256",
+};
 /// For a design that needs multipliers or more room. This is its slowest speed grade.
-pub const ECP5: Proxy =
-    Proxy { name: "ECP5 45F", synthesis: "synth_ecp5", router: NEXTPNR_ECP5, device: "--45k --package CABGA554 --speed 6" };
+pub const ECP5: Proxy = Proxy {
+    name: "ECP5 45F",
+    synthesis: "synth_ecp5",
+    router: NEXTPNR_ECP5,
+    device: "--45k --package CABGA554 --speed 6",
+};
 
 #[derive(Debug, Serialize)]
 pub struct Speed {
@@ -57,7 +65,10 @@ struct Segment {
 }
 
 /// Nothing, if the design is too large for the proxy.
-pub fn speed(project: &Project, Proxy { synthesis, router, device, .. }: &Proxy) -> Result<Option<Speed>, ToolError> {
+pub fn speed(
+    project: &Project,
+    Proxy { synthesis, router, device, .. }: &Proxy,
+) -> Result<Option<Speed>, ToolError> {
     let stand_ins = large_roms(project).chain([(PLL.to_owned(), include_str!("pll.v").to_owned())]);
     let script = format!("{}; {synthesis} -top {} -json product", read_sources(project), project.board().top);
     let design = [("design.json".to_owned(), yosys(project, stand_ins, &script)?)].into();
@@ -82,7 +93,10 @@ pub fn speed(project: &Project, Proxy { synthesis, router, device, .. }: &Proxy)
     let nets = slowest.into_iter().flat_map(|path| path.path).filter_map(|segment| {
         arrival += segment.delay;
         // Yosys names each gate after a signal nearby, and appends the gates in between.
-        Some((GATES.iter().try_fold(segment.net?.as_str(), |net, gate| net.split(gate).next())?.to_owned(), arrival))
+        Some((
+            GATES.iter().try_fold(segment.net?.as_str(), |net, gate| net.split(gate).next())?.to_owned(),
+            arrival,
+        ))
     });
     Ok(Some(Speed {
         critical_path: nets.collect(),

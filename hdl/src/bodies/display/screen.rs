@@ -57,16 +57,35 @@ module!(Screen as "Bodies_Screen", BORDER, GRID, OUTLINE, SHADES, LEFT, RIGHT, T
 
 impl Screen {
     pub fn new() -> Self {
-        let starts = std::array::from_fn(|_| Ram::new("SpanRAM", "The span that starts at each pixel of a line.", WIDTH));
+        let starts = std::array::from_fn(|_| {
+            Ram::new("SpanRAM", "The span that starts at each pixel of a line.", WIDTH)
+        });
         let colors = (0..look::SHADES).map(|shade| Const::number(look::color(shade).packed())).collect();
-        Self { starts, above: Ram::new("ShadeRAM", "The shades of the line above.", WIDTH), colors, ..Self::default() }
+        Self {
+            starts,
+            above: Ram::new("ShadeRAM", "The shades of the line above.", WIDTH),
+            colors,
+            ..Self::default()
+        }
     }
 }
 
 impl Logic for Screen {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, comparing, is_longer, column, late_column, latest, furthest, seen, is_edge, paint);
+        dff_setup!(
+            self,
+            clock,
+            comparing,
+            is_longer,
+            column,
+            late_column,
+            latest,
+            furthest,
+            seen,
+            is_edge,
+            paint
+        );
         clock!(self, clock, above);
         self.color.next = self.paint.q.val();
         for i in 0..2 {
@@ -76,7 +95,8 @@ impl Logic for Screen {
                 self.starts[i].read_address.next = self.first.val();
                 self.starts[i].write.next = self.is_longer.q.val();
                 self.starts[i].write_address.next = self.first.val();
-                self.starts[i].write_data.next = bit_cast::<16, 10>(self.beyond.val()) << 6 | bit_cast::<16, 6>(self.shade.val());
+                self.starts[i].write_data.next =
+                    bit_cast::<16, 10>(self.beyond.val()) << 6 | bit_cast::<16, 6>(self.shade.val());
             } else {
                 self.starts[i].read.next = self.pixel.val() && self.x.val() < H_VISIBLE;
                 self.starts[i].read_address.next = self.x.val();
@@ -118,15 +138,22 @@ impl Logic for Screen {
                 }
             }
             self.seen.d.next = self.covering.val();
-            self.is_edge.d.next = self.covering.val() != self.seen.q.val() || self.covering.val() != self.above.data.val();
+            self.is_edge.d.next =
+                self.covering.val() != self.seen.q.val() || self.covering.val() != self.above.data.val();
 
             if self.fresh.val() {
                 self.paint.d.next = 0.into();
-            } else if self.x.val() < LEFT || self.x.val() >= RIGHT || self.y.val() < TOP || self.y.val() >= BOTTOM {
+            } else if self.x.val() < LEFT
+                || self.x.val() >= RIGHT
+                || self.y.val() < TOP
+                || self.y.val() >= BOTTOM
+            {
                 self.paint.d.next = BORDER.into();
             } else if self.is_edge.q.val() {
                 self.paint.d.next = OUTLINE.into();
-            } else if self.seen.q.val() == 0 && ((self.x.val() ^ LEFT) & GRID_MASK == 0 || (self.y.val() ^ TOP) & GRID_MASK == 0) {
+            } else if self.seen.q.val() == 0
+                && ((self.x.val() ^ LEFT) & GRID_MASK == 0 || (self.y.val() ^ TOP) & GRID_MASK == 0)
+            {
                 self.paint.d.next = GRID.into();
             } else {
                 for i in 0..SHADES {

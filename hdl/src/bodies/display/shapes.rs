@@ -93,13 +93,17 @@ impl Logic for Shapes {
             self.next_word.d.next = self.next_word.q.val() + 1;
         }
         match self.tick.q.val().index() {
-            0 => self.is_shape.d.next = self.next_word.q.val() < self.written.q.val() && self.line.val() < V_VISIBLE,
+            0 => {
+                self.is_shape.d.next =
+                    self.next_word.q.val() < self.written.q.val() && self.line.val() < V_VISIBLE
+            }
             1 => {
                 self.centre_x.d.next = self.word.val().get_bits::<15>(0);
                 self.dx.d.next = -self.word.val().get_bits::<15>(0) - 4.into();
             }
             2 => {
-                self.dy.d.next = signed_cast(bit_cast::<14, 10>(self.line.val()) << 3 | 4) - self.word.val().get_bits::<14>(0);
+                self.dy.d.next = signed_cast(bit_cast::<14, 10>(self.line.val()) << 3 | 4)
+                    - self.word.val().get_bits::<14>(0);
             }
             3 => self.axis_x.d.next = self.words.data.val().get_bits::<15>(0),
             4 => self.axis_y.d.next = self.word.val(),
@@ -108,12 +112,14 @@ impl Logic for Shapes {
             7 => {
                 self.first.d.next = (bit_cast_exact(self.dx.q.val()) * self.axis_x.q.val()).get_bits::<30>(0)
                     + (bit_cast_exact(self.dy.q.val()) * self.axis_y.q.val()).get_bits::<30>(0);
-                self.second.d.next = (bit_cast_exact(self.dx.q.val()) * self.axis_y.q.val()).get_bits::<30>(0)
+                self.second.d.next = (bit_cast_exact(self.dx.q.val()) * self.axis_y.q.val())
+                    .get_bits::<30>(0)
                     - (bit_cast_exact(self.dy.q.val()) * self.axis_x.q.val()).get_bits::<30>(0);
                 self.radius.next = signed_cast(bit_cast::<15, 12>(self.half_width.q.val()));
                 self.depth.next = bit_cast_exact(self.dy.q.val()).get_bits::<15>(0);
-                self.square.d.next = (bit_cast_exact(self.radius.val() - self.depth.val()) * (self.radius.val() + self.depth.val()))
-                    .get_bits::<28>(0)
+                self.square.d.next = (bit_cast_exact(self.radius.val() - self.depth.val())
+                    * (self.radius.val() + self.depth.val()))
+                .get_bits::<28>(0)
                     - 1.into();
             }
             _ => {}

@@ -107,7 +107,8 @@ impl Logic for Spans {
             self.sought_look.d.next = self.shapes.look.val();
             self.sought_x.d.next = self.shapes.x.val();
             self.rise_along.d.next = bit_cast::<27, 15>(self.shapes.cos.val()) << 12;
-            self.rise_across.d.next = bit_cast::<27, 15>(unsigned_cast(self.shapes.sin.val()).get_bits::<15>(0)) << 12;
+            self.rise_across.d.next =
+                bit_cast::<27, 15>(unsigned_cast(self.shapes.sin.val()).get_bits::<15>(0)) << 12;
 
             self.is_found.d.next = self.is_sought.q.val();
             self.look.d.next = self.sought_look.q.val();

@@ -69,7 +69,9 @@ impl Logic for Arithmetic {
             self.subtracts.d.next = self.code.val() == CROSS;
             self.first.d.next = (bit_cast_exact(self.a.val()) * self.b.val()).get_bits::<64>(0) + HALF.into();
             self.second.d.next = (bit_cast_exact(self.c.val()) * self.d.val()).get_bits::<64>(0);
-            if (self.code.val() == IF_BELOW && self.is_below.val()) || (self.code.val() == IF_SAME && self.a.val() == self.b.val()) {
+            if (self.code.val() == IF_BELOW && self.is_below.val())
+                || (self.code.val() == IF_SAME && self.a.val() == self.b.val())
+            {
                 self.plain.d.next = self.c.val();
             } else if self.code.val() <= IF_SAME {
                 self.plain.d.next = self.d.val();

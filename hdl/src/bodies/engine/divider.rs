@@ -59,9 +59,10 @@ impl Logic for Divider {
             }
         } else if self.cycles_left.q.val() != 0 {
             self.cycles_left.d.next = self.cycles_left.q.val() - 1;
-            self.difference.next =
-                bit_cast::<33, 32>(self.rest.q.val()) - unsigned_cast(bit_cast_exact(self.divisor.q.val()).get_bits::<33>(0));
-            self.quotient.d.next = (self.quotient.q.val() << 1).replace_bit(0, !self.difference.val().get_bit(32));
+            self.difference.next = bit_cast::<33, 32>(self.rest.q.val())
+                - unsigned_cast(bit_cast_exact(self.divisor.q.val()).get_bits::<33>(0));
+            self.quotient.d.next =
+                (self.quotient.q.val() << 1).replace_bit(0, !self.difference.val().get_bit(32));
             self.rest.d.next = self.rest.q.val() << 1;
             if !self.difference.val().get_bit(32) {
                 self.rest.d.next = self.difference.val().get_bits::<32>(0) << 1;

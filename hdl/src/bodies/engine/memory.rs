@@ -53,7 +53,8 @@ impl Logic for Memory {
         dff_setup!(self, clock, address_pins, oe_pin, strobe_n, we_pin, drive, dq_out, dq_in);
         self.done.next = self.loading.q.val().get_bit(4);
         self.written.next = self.register.q.val();
-        self.result.next = bit_cast::<32, 16>(self.dq_in.q.val()) << 16 | bit_cast::<32, 16>(self.lower.q.val());
+        self.result.next =
+            bit_cast::<32, 16>(self.dq_in.q.val()) << 16 | bit_cast::<32, 16>(self.lower.q.val());
         self.address.next = self.address_pins.q.val();
         self.oe_n.next = self.oe_pin.q.val();
         self.we_n.next = self.we_pin.q.val();

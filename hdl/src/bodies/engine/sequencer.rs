@@ -26,7 +26,10 @@ module!(Sequencer as "Engine_Sequencer", REST_AT);
 
 impl Sequencer {
     pub fn new(microcode: &[u64]) -> Self {
-        Self { microcode: Rom::new("MicrocodeROM", "The engine's microcode.", microcode.to_vec()), ..Self::default() }
+        Self {
+            microcode: Rom::new("MicrocodeROM", "The engine's microcode.", microcode.to_vec()),
+            ..Self::default()
+        }
     }
 }
 
@@ -37,8 +40,8 @@ impl Logic for Sequencer {
         clock!(self, clock, microcode);
         self.issues.next = self.issuing.q.val();
         self.operation.next = self.microcode.data.val().get_bits::<REST_AT>(0);
-        self.fetches.next =
-            self.rest.q.val() == 1 || (self.issuing.q.val() && self.microcode.data.val().get_bits::<5>(REST_AT) == 0);
+        self.fetches.next = self.rest.q.val() == 1
+            || (self.issuing.q.val() && self.microcode.data.val().get_bits::<5>(REST_AT) == 0);
         self.microcode.read.next = self.fetches.val();
         self.microcode.address.next = self.next_word.q.val();
 

@@ -32,7 +32,8 @@ struct Listing {
 
 impl Assembler {
     pub(super) fn emit(&self, code: Code, sources: &[Value], immediate: i64, result: Option<Value>) {
-        let (sources, result) = (sources.iter().map(|source| source.id).collect(), result.map(|result| result.id));
+        let (sources, result) =
+            (sources.iter().map(|source| source.id).collect(), result.map(|result| result.id));
         self.0.borrow_mut().run.push(Operation { code, sources, result, immediate, cycle: 0 });
     }
 
@@ -45,7 +46,9 @@ impl Assembler {
 
     pub fn constant(&self, number: f64) -> Value<'_> {
         let bits = (number * f64::from(1 << FRACTION_BITS)).round() as i64;
-        let known = [&self.0.borrow().kept, &self.0.borrow().constants].iter().find_map(|known| known.get(&bits).copied());
+        let known = [&self.0.borrow().kept, &self.0.borrow().constants]
+            .iter()
+            .find_map(|known| known.get(&bits).copied());
         let id = known.unwrap_or_else(|| self.compute(Code::Constant, &[], bits).id);
         self.0.borrow_mut().constants.insert(bits, id);
         Value { assembler: self, id }
@@ -137,7 +140,10 @@ impl Assembler {
         let Listing { scheduled, values, loops, cycle, longest, in_all, .. } = self.0.into_inner();
         let registers = allot(&scheduled, values, &loops);
         let next_cycles = scheduled.iter().skip(1).map(|operation| operation.cycle).chain([cycle]);
-        let words = scheduled.iter().zip(next_cycles).map(|(operation, next)| operation.encode(&registers, next - operation.cycle - 1));
+        let words = scheduled
+            .iter()
+            .zip(next_cycles)
+            .map(|(operation, next)| operation.encode(&registers, next - operation.cycle - 1));
         (words.collect(), longest + in_all)
     }
 

@@ -83,7 +83,8 @@ pub struct Operation {
 impl Operation {
     pub fn encode(&self, register_of: &[u64], rest: usize) -> u64 {
         assert!(rest < 1 << (WORD_BITS - REST_AT), "no operation takes so long");
-        let sources = self.sources.iter().rfold(0, |bits, source| bits << REGISTER_BITS | register_of[*source]);
+        let sources =
+            self.sources.iter().rfold(0, |bits, source| bits << REGISTER_BITS | register_of[*source]);
         let immediate = match self.code {
             Code::Constant => {
                 assert!(self.immediate.abs() < 1 << (RESULT_AT - 1), "a constant must be under 2,048");

@@ -25,7 +25,10 @@ pub fn allot(operations: &[Operation], count: usize, loops: &[Range<usize>]) -> 
 
     let (mut free_from, mut registers) = ([0; 1 << REGISTER_BITS], vec![0; count]);
     for (value, life) in lives {
-        let register = free_from.iter().position(|cycle| *cycle <= life.start).expect("the microcode needs more registers");
+        let register = free_from
+            .iter()
+            .position(|cycle| *cycle <= life.start)
+            .expect("the microcode needs more registers");
         (free_from[register], registers[value]) = (life.end, register as u64);
     }
     registers

@@ -9,7 +9,9 @@ use super::format::{Code, Operation, Unit};
 /// longest chains behind them choose first.
 pub fn schedule(run: &mut [Operation], start: usize) -> usize {
     let mut chains: Vec<usize> = run.iter().map(|operation| operation.code.latency()).collect();
-    for (earlier, later) in (0..run.len()).rev().flat_map(|earlier| (earlier + 1..run.len()).map(move |later| (earlier, later))) {
+    for (earlier, later) in
+        (0..run.len()).rev().flat_map(|earlier| (earlier + 1..run.len()).map(move |later| (earlier, later)))
+    {
         if let Some(distance) = distance(&run[earlier], &run[later]) {
             chains[earlier] = chains[earlier].max(distance + chains[later]);
         }
@@ -43,7 +45,9 @@ fn distance(earlier: &Operation, later: &Operation) -> Option<usize> {
             Some(earlier.code.latency().saturating_sub(later.code.latency()).max(1))
         }
         (Code::Put, Code::Get) => Some(Code::Put.latency()),
-        (Code::Put | Code::Get, Code::Put) | (Code::Store, Code::Load) | (Code::Store | Code::Load, Code::Store) => Some(1),
+        (Code::Put | Code::Get, Code::Put)
+        | (Code::Store, Code::Load)
+        | (Code::Store | Code::Load, Code::Store) => Some(1),
         _ => None,
     };
     for_registers.max(for_effects)
@@ -51,6 +55,10 @@ fn distance(earlier: &Operation, later: &Operation) -> Option<usize> {
 
 fn needs(operation: &Operation, cycle: usize) -> impl Iterator<Item = (Unit, usize)> + use<> {
     let write_back = operation.result.map(|_| (Unit::WriteBack, cycle + operation.code.latency()));
-    let own = operation.code.occupies().into_iter().flat_map(move |(unit, cycles)| (0..cycles).map(move |nth| (unit, cycle + nth)));
+    let own = operation
+        .code
+        .occupies()
+        .into_iter()
+        .flat_map(move |(unit, cycles)| (0..cycles).map(move |nth| (unit, cycle + nth)));
     own.chain(write_back).chain([(Unit::Issue, cycle)])
 }

@@ -38,7 +38,11 @@ pub struct Test<'a> {
 impl<'a> Test<'a> {
     pub fn pick(self, if_so: impl Operand<'a>, if_not: impl Operand<'a>) -> Value<'a> {
         let [a, b] = self.sides;
-        if self.is_negated { a.with(Code::IfBelow, b, if_not, if_so) } else { a.with(Code::IfBelow, b, if_so, if_not) }
+        if self.is_negated {
+            a.with(Code::IfBelow, b, if_not, if_so)
+        } else {
+            a.with(Code::IfBelow, b, if_so, if_not)
+        }
     }
 }
 

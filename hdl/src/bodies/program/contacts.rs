@@ -64,40 +64,56 @@ fn add_points<'a>(code: &'a Assembler, lists: &Lists<'a>, key: Value<'a>, touch:
     let Touch { bodies, normal, points: [point, second_point] } = *touch;
     // Either body may be stopped by something else, so each one's speed counts by itself.
     let speeds = bodies.map(|body| dot(normal, body.velocity()));
-    let [fixed, swings] = [bodies.map(|body| body.get(Field::IsFixed)), bodies.map(|body| body.derived(Derived::Swing))];
+    let [fixed, swings] =
+        [bodies.map(|body| body.get(Field::IsFixed)), bodies.map(|body| body.derived(Derived::Swing))];
     let travel = (fixed[0] + fixed[1]).is_set().pick(REACH, speeds[0].max(0.0) - speeds[1].min(0.0));
     let reach = travel + (swings[0] + swings[1]);
     let nearest = point[0].min(second_point[0]);
     code.when(nearest.below(reach), || {
-                let masses = bodies.map(|body| body.derived(Derived::Mass));
-                let share = fixed[0].is_set().pick(0.0, fixed[1].is_set().pick(1.0, masses[1].ratio(masses[0] + masses[1])));
-                let sides = Sides {
-                    share,
-                    turning: bodies.map(|body| body.derived(Derived::Turning)),
-                    rims: [bodies[0].get(Field::Rim), -bodies[1].get(Field::Rim)],
-                    closing: speeds[0] - speeds[1],
-                };
-                let ports = [PUT_FIRST, PUT_SECOND, PUT_NORMAL_X, PUT_NORMAL_Y, PUT_SHARE];
-                let values = [bodies[0].0, bodies[1].0, normal[0], normal[1], share];
-                ports.into_iter().zip(values).for_each(|(port, value)| code.put(port, value));
+        let masses = bodies.map(|body| body.derived(Derived::Mass));
+        let share =
+            fixed[0].is_set().pick(0.0, fixed[1].is_set().pick(1.0, masses[1].ratio(masses[0] + masses[1])));
+        let sides = Sides {
+            share,
+            turning: bodies.map(|body| body.derived(Derived::Turning)),
+            rims: [bodies[0].get(Field::Rim), -bodies[1].get(Field::Rim)],
+            closing: speeds[0] - speeds[1],
+        };
+        let ports = [PUT_FIRST, PUT_SECOND, PUT_NORMAL_X, PUT_NORMAL_Y, PUT_SHARE];
+        let values = [bodies[0].0, bodies[1].0, normal[0], normal[1], share];
+        ports.into_iter().zip(values).for_each(|(port, value)| code.put(port, value));
 
-                let end_key = key + 2.0 * NEXT_KEY;
-                code.repeat(2, || key.below(end_key), || {
-                    code.when(point[0].below(reach), || add_point(code, lists, key, &sides, point));
-                    point.into_iter().zip(second_point).for_each(|(variable, next)| variable.set(next));
-                    key.step(NEXT_KEY);
-                });
+        let end_key = key + 2.0 * NEXT_KEY;
+        code.repeat(
+            2,
+            || key.below(end_key),
+            || {
+                code.when(point[0].below(reach), || add_point(code, lists, key, &sides, point));
+                point.into_iter().zip(second_point).for_each(|(variable, next)| variable.set(next));
+                key.step(NEXT_KEY);
+            },
+        );
     });
 }
 
-fn add_point<'a>(code: &'a Assembler, lists: &Lists<'a>, key: Value<'a>, sides: &Sides<'a>, point: Point<'a>) {
+fn add_point<'a>(
+    code: &'a Assembler,
+    lists: &Lists<'a>,
+    key: Value<'a>,
+    sides: &Sides<'a>,
+    point: Point<'a>,
+) {
     let add = || {
-        code.repeat(0, || lists.old_key.below(key), || {
-            code.in_all(2 * MAX_CONTACTS, || {
-                lists.old.step(IMPULSE as f64);
-                lists.read_old_key();
-            });
-        });
+        code.repeat(
+            0,
+            || lists.old_key.below(key),
+            || {
+                code.in_all(2 * MAX_CONTACTS, || {
+                    lists.old.step(IMPULSE as f64);
+                    lists.read_old_key();
+                });
+            },
+        );
         let [gap, first_out, first_aside, second_out, second_aside] = point;
         let shares = [sides.share, sides.share.mul_add(-1.0, 1.0)];
         let rows = [[-first_aside, -second_aside], [first_out, second_out]].map(|arms| {
@@ -107,12 +123,17 @@ fn add_point<'a>(code: &'a Assembler, lists: &Lists<'a>, key: Value<'a>, sides: 
         });
         let closing = sides.closing + dot(rows[0].0, sides.rims);
         code.put(PUT_GAP, (gap + SLOP).max(DEEPEST));
-        code.put(PUT_REBOUND, closing.below(BOUNCE_SPEED).pick(0.0, (closing * lists.bounce).min(TOP_REBOUND)));
+        code.put(
+            PUT_REBOUND,
+            closing.below(BOUNCE_SPEED).pick(0.0, (closing * lists.bounce).min(TOP_REBOUND)),
+        );
         for (part, port) in [(1, PUT_NORMAL_IMPULSE), (2, PUT_TANGENT_IMPULSE)] {
             code.put(port, lists.old_key.if_same(key, lists.old.load(FIRST_IMPULSE + part), 0.0));
         }
         for ([first, second], mass) in rows {
-            [(PUT_FIRST_LEVER, first), (PUT_SECOND_LEVER, second), (PUT_MASS, mass)].into_iter().for_each(|(port, value)| code.put(port, value));
+            [(PUT_FIRST_LEVER, first), (PUT_SECOND_LEVER, second), (PUT_MASS, mass)]
+                .into_iter()
+                .for_each(|(port, value)| code.put(port, value));
         }
         code.put(PUT_CONTACT_DONE, 0.0);
         lists.end.store(FIRST_IMPULSE + NEW_KEY, key);

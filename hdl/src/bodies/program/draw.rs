@@ -1,14 +1,16 @@
 //! Gives the renderer a shape for each body as the last frame left it, and one for the editor's pointer.
 
 use sandgate_rules::bodies::MAX_BODIES;
-use sandgate_rules::bodies::look::{FIXED, MOVING, POINTER, POINTER_FRAMES, POINTER_HALF_WIDTH, SELECTED, SHADES};
+use sandgate_rules::bodies::look::{
+    FIXED, MOVING, POINTER, POINTER_FRAMES, POINTER_HALF_WIDTH, SELECTED, SHADES,
+};
 use sandgate_rules::bodies::memory::{FIRST_BODY, Field, Global, NEWCOMER, RECORD};
 
 use super::geometry::heading;
 use super::records::{Record, after, each, global};
 use crate::bodies::display::shapes::{IS_CIRCLE, UNIT_BITS};
 use crate::bodies::microcode::{Assembler, Value};
-use crate::bodies::ports::{GET_FRESH, PUT_SHAPE};
+use crate::bodies::ports::PUT_SHAPE;
 
 /// The record after the newcomer's.
 const POINTER_RECORD: usize = NEWCOMER + RECORD;
@@ -16,19 +18,19 @@ const POINTER_RECORD: usize = NEWCOMER + RECORD;
 const WORD: f64 = 1.0 / 8.0;
 
 pub fn draw(code: &Assembler) {
-    code.when(!code.get(GET_FRESH).is_set(), || {
-        let (end, has_selected) = (after(global(code, Global::Bodies)).0, global(code, Global::HasSelected));
-        let (last, pointer) = (Record(end - RECORD as f64), Record(code.constant(POINTER_RECORD as f64 / 2.0) * 2.0));
-        aim(code, pointer, last);
-        let range = [code.constant(FIRST_BODY as f64), has_selected.mul_add(RECORD as f64, end)];
-        each(code, range, RECORD, MAX_BODIES + 1, |address| {
-            let body = Record(address.if_same(end, pointer.0, address));
-            let (is_selected, is_fixed) = (address.if_same(last.0, has_selected, 0.0), body.get(Field::IsFixed));
-            let special = is_selected.mul_add(f64::from(SELECTED), is_fixed * f64::from(FIXED));
-            let turn = ((address - FIRST_BODY as f64) * (2.0 / RECORD as f64)).and(f64::from(SHADES - MOVING - 1));
-            let shade = special.is_set().pick(special, turn + f64::from(MOVING));
-            shape(code, body, address.if_same(end, f64::from(POINTER), shade));
-        });
+    let (end, has_selected) = (after(global(code, Global::Bodies)).0, global(code, Global::HasSelected));
+    let (last, pointer) =
+        (Record(end - RECORD as f64), Record(code.constant(POINTER_RECORD as f64 / 2.0) * 2.0));
+    aim(code, pointer, last);
+    let range = [code.constant(FIRST_BODY as f64), has_selected.mul_add(RECORD as f64, end)];
+    each(code, range, RECORD, MAX_BODIES + 1, |address| {
+        let body = Record(address.if_same(end, pointer.0, address));
+        let (is_selected, is_fixed) = (address.if_same(last.0, has_selected, 0.0), body.get(Field::IsFixed));
+        let special = is_selected.mul_add(f64::from(SELECTED), is_fixed * f64::from(FIXED));
+        let turn =
+            ((address - FIRST_BODY as f64) * (2.0 / RECORD as f64)).and(f64::from(SHADES - MOVING - 1));
+        let shade = special.is_set().pick(special, turn + f64::from(MOVING));
+        shape(code, body, address.if_same(end, f64::from(POINTER), shade));
     });
 }
 

@@ -1,10 +1,12 @@
 //! The editor, and the world of a reset.
 
 use sandgate_rules::bodies::editor::{
-    BALL, BALL_VELOCITY, Command, MOVE_STEP, NEW_BODY, PYRAMID_CORNER, PYRAMID_PITCH, PYRAMID_ROWS, PYRAMID_SIDE,
-    RANDOM_STEP, SIZE_STEP, STIR, TURN_STEP,
+    BALL, BALL_VELOCITY, Command, MOVE_STEP, NEW_BODY, PYRAMID_CORNER, PYRAMID_PITCH, PYRAMID_ROWS,
+    PYRAMID_SIDE, RANDOM_STEP, SIZE_STEP, STIR, TURN_STEP,
 };
-use sandgate_rules::bodies::memory::{FIELDS, FIRST_IMPULSE, Field, Global, IMPULSE, IMPULSE_FIELDS, NEWCOMER, RECORD};
+use sandgate_rules::bodies::memory::{
+    FIELDS, FIRST_IMPULSE, Field, Global, IMPULSE, IMPULSE_FIELDS, NEWCOMER, RECORD,
+};
 use sandgate_rules::bodies::{BOUNCE, FRICTION, GRAVITY, INSIDE, MAX_BODIES, MAX_CONTACTS, SIZES, WALLS};
 
 use super::geometry::{axis, extent, heading, wrapped};
@@ -44,8 +46,10 @@ pub fn edit(code: &Assembler) -> Edited<'_> {
         set_global(code, Global::IsPaused, is_paused);
         has_paused.step(is_paused);
 
-        let [clears, builds, stirs, is_circle] = [Command::Clear, Command::Pyramid, Command::Stir, Command::NewCircle].map(is);
-        let [empties, builds, stirs, is_new] = [clears + builds, builds, stirs, is(Command::NewBox) + is_circle].map(|flag| flag * is_paused);
+        let [clears, builds, stirs, is_circle] =
+            [Command::Clear, Command::Pyramid, Command::Stir, Command::NewCircle].map(is);
+        let [empties, builds, stirs, is_new] =
+            [clears + builds, builds, stirs, is(Command::NewBox) + is_circle].map(|flag| flag * is_paused);
         let has_selected = (resumes + empties + stirs).is_set().pick(0.0, global(code, Global::HasSelected));
         set_global(code, Global::HasSelected, has_selected);
         code.when((is_new + throws).is_set(), || {
@@ -96,7 +100,9 @@ fn add<'a>(code: &'a Assembler, fields: [Value<'a>; FIELDS], selects: Value<'a>)
         after(count).write(fields);
         set_global(code, Global::Bodies, count + 1.0);
         set_global(code, Global::HasSelected, selects);
-        [Global::Speed, Global::Aim].into_iter().for_each(|which| set_global(code, which, code.constant(0.0)));
+        [Global::Speed, Global::Aim]
+            .into_iter()
+            .for_each(|which| set_global(code, which, code.constant(0.0)));
     });
 }
 
@@ -151,12 +157,15 @@ fn stir(code: &Assembler) {
 fn change<'a>(code: &'a Assembler, command: Value<'a>) {
     let body = after(global(code, Global::Bodies) - 1.0);
     // Each of these commands is followed by its opposite.
-    let way = |less: Command| command.if_same(number(less), -1.0, (command - 1.0).if_same(number(less), 1.0, 0.0));
-    let (is_circle, was_fixed, [width, height]) = (body.get(Field::IsCircle), body.get(Field::IsFixed), body.half());
+    let way =
+        |less: Command| command.if_same(number(less), -1.0, (command - 1.0).if_same(number(less), 1.0, 0.0));
+    let (is_circle, was_fixed, [width, height]) =
+        (body.get(Field::IsCircle), body.get(Field::IsFixed), body.half());
 
     let growth = way(Command::Smaller);
     let widening = growth + is_circle.is_set().pick(0.0, way(Command::Narrower));
-    let half = [(widening, width), (growth, height)].map(|(way, half)| way.mul_add(SIZE_STEP, half).between(SIZES.map(|size| size / 2.0)));
+    let half = [(widening, width), (growth, height)]
+        .map(|(way, half)| way.mul_add(SIZE_STEP, half).between(SIZES.map(|size| size / 2.0)));
     let angle = wrapped(way(Command::TurnBack).mul_add(TURN_STEP, body.get(Field::Angle)));
     let is_fixed = command.if_same(number(Command::Fix), was_fixed.mul_add(-1.0, 1.0), was_fixed);
     let (at, extent) = (body.at(), extent(axis(angle, is_circle), half));

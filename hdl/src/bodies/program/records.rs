@@ -71,12 +71,22 @@ pub fn after(bodies: Value) -> Record {
 }
 
 /// Steps an address from `first` to before `end`, which is at most `turns` steps away.
-pub fn each<'a>(code: &'a Assembler, [first, end]: [Value<'a>; 2], stride: usize, turns: usize, visit: impl FnOnce(Value<'a>)) {
+pub fn each<'a>(
+    code: &'a Assembler,
+    [first, end]: [Value<'a>; 2],
+    stride: usize,
+    turns: usize,
+    visit: impl FnOnce(Value<'a>),
+) {
     let address = code.variable(first);
-    code.repeat(turns, || address.below(end), || {
-        visit(address);
-        address.step(stride as f64);
-    });
+    code.repeat(
+        turns,
+        || address.below(end),
+        || {
+            visit(address);
+            address.step(stride as f64);
+        },
+    );
 }
 
 pub fn each_body<'a>(code: &'a Assembler, visit: impl FnOnce(Record<'a>)) {

@@ -4,8 +4,8 @@ use std::f64::consts::FRAC_PI_4;
 
 use sandgate_rules::bodies::memory::{FIRST_IMPULSE, Field, Global, IMPULSE, RECORD};
 use sandgate_rules::bodies::{
-    BOUNCE_PASSES, CALM, CORNER, CREEP, INSIDE, MARGIN, MAX_BODIES, MAX_CONTACTS, STILL, SUBSTEPS, TOP_BOX_SPIN, TOP_SPEED,
-    WALLS,
+    BOUNCE_PASSES, CALM, CORNER, CREEP, INSIDE, MARGIN, MAX_BODIES, MAX_CONTACTS, STILL, SUBSTEPS,
+    TOP_BOX_SPIN, TOP_SPEED, WALLS,
 };
 
 use super::contacts::NEW_KEY;
@@ -17,10 +17,12 @@ use crate::bodies::solver::Job;
 
 /// Works out what a step needs of each wall and body, and gives its bounds to the pair finder and its speed to the solver.
 pub fn prepare(code: &Assembler) {
-    let (end, fall) = (after(global(code, Global::Bodies)).0, global(code, Global::Gravity) * (1.0 / f64::from(SUBSTEPS)));
+    let (end, fall) =
+        (after(global(code, Global::Bodies)).0, global(code, Global::Gravity) * (1.0 / f64::from(SUBSTEPS)));
     each(code, [code.constant(0.0), end], RECORD, WALLS.len() + MAX_BODIES, |address| {
         let body = Record(address);
-        let [angle, rim, is_circle, is_fixed] = [Field::Angle, Field::Rim, Field::IsCircle, Field::IsFixed].map(|field| body.get(field));
+        let [angle, rim, is_circle, is_fixed] =
+            [Field::Angle, Field::Rim, Field::IsCircle, Field::IsFixed].map(|field| body.get(field));
         let (at, velocity, half, round) = (body.at(), body.velocity(), body.half(), is_circle.is_set());
         let axis = axis(angle, is_circle);
         let gyration = (dot(half, half) * round.pick(1.0 / 4.0, 1.0 / 3.0)).sqrt();
@@ -36,12 +38,20 @@ pub fn prepare(code: &Assembler) {
             address.store(which as usize, value);
         }
 
-        let speeds = [(PUT_VX, velocity[0]), (PUT_VY, velocity[1]), (PUT_FALLING_VY, velocity[1] + fall), (PUT_RIM, rim)];
+        let speeds = [
+            (PUT_VX, velocity[0]),
+            (PUT_VY, velocity[1]),
+            (PUT_FALLING_VY, velocity[1] + fall),
+            (PUT_RIM, rim),
+        ];
         speeds.into_iter().chain([(PUT_BODY_DONE, address)]).for_each(|(port, value)| code.put(port, value));
         let (extent, beyond) = (extent(axis, half), is_fixed.is_set().pick(TOP_SPEED, swing));
         for part in [0, 1] {
-            let (least, most) = (at[part] + velocity[part].min(0.0) - beyond, at[part] + velocity[part].max(0.0) + beyond);
-            [least - extent[part], most + extent[part]].into_iter().for_each(|end| code.put(PUT_BOUND, end.between([0.0, 1023.0])));
+            let (least, most) =
+                (at[part] + velocity[part].min(0.0) - beyond, at[part] + velocity[part].max(0.0) + beyond);
+            [least - extent[part], most + extent[part]]
+                .into_iter()
+                .for_each(|end| code.put(PUT_BOUND, end.between([0.0, 1023.0])));
         }
         code.put(PUT_BOUNDS_DONE, is_fixed);
     });
@@ -66,7 +76,11 @@ pub fn solve(code: &Assembler) {
     let end = global(code, Global::Impulses) * IMPULSE as f64;
     each(code, [code.constant(0.0), end], IMPULSE, MAX_CONTACTS, |impulse| {
         code.put(PUT_PICK_CONTACT, impulse);
-        let fields = [impulse.load(FIRST_IMPULSE + NEW_KEY), code.get(GET_NORMAL_IMPULSE), code.get(GET_TANGENT_IMPULSE)];
+        let fields = [
+            impulse.load(FIRST_IMPULSE + NEW_KEY),
+            code.get(GET_NORMAL_IMPULSE),
+            code.get(GET_TANGENT_IMPULSE),
+        ];
         fields.into_iter().enumerate().for_each(|(field, value)| impulse.store(FIRST_IMPULSE + field, value));
     });
     times(BOUNCE_PASSES, &|_| run(Job::Bounce));
@@ -83,12 +97,15 @@ pub fn finish(code: &Assembler) {
             let top_rim = body.derived(Derived::TopRim);
             let [along, round] = [[-TOP_SPEED, TOP_SPEED].map(|top| code.constant(top)), [-top_rim, top_rim]];
             let [speed, travel] = [[GET_VX, GET_VY, GET_RIM], [GET_TRAVEL_X, GET_TRAVEL_Y, GET_TRAVEL_RIM]]
-                .map(|ports| [0, 1, 2].map(|part| code.get(ports[part]).between([along, along, round][part])));
+                .map(|ports| {
+                    [0, 1, 2].map(|part| code.get(ports[part]).between([along, along, round][part]))
+                });
 
             let is_held_up = (speed[1] - body.get(Field::Vy)).below(half_gravity);
-            let [kept, gone] = [(speed, CREEP, CALM), (travel, STILL, 0.0)].map(|([x, y, rim], limit, share)| {
-                x.abs().max(y.abs()).max(rim.abs()).below(limit).pick(is_held_up.pick(share, 1.0), 1.0)
-            });
+            let [kept, gone] =
+                [(speed, CREEP, CALM), (travel, STILL, 0.0)].map(|([x, y, rim], limit, share)| {
+                    x.abs().max(y.abs()).max(rim.abs()).below(limit).pick(is_held_up.pick(share, 1.0), 1.0)
+                });
             let (at, angle) = (body.at(), body.get(Field::Angle));
             let turn = travel[2] * body.derived(Derived::Turning) * gone;
             for (part, field) in [Field::Vx, Field::Vy, Field::Rim].into_iter().enumerate() {

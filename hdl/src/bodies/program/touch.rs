@@ -36,7 +36,11 @@ pub fn touch<'a>(code: &'a Assembler, pair: [Record<'a>; 2]) -> Touch<'a> {
         points: [(); 2].map(|()| std::array::from_fn(fresh)),
     };
     let circles = pair.map(|body| body.get(Field::IsCircle));
-    code.choose((circles[0] + circles[1]).is_set(), || with_circle(&touch, pair, circles), || boxes(&touch, pair));
+    code.choose(
+        (circles[0] + circles[1]).is_set(),
+        || with_circle(&touch, pair, circles),
+        || boxes(&touch, pair),
+    );
     touch
 }
 
@@ -47,7 +51,8 @@ fn set<'a, const N: usize>(variables: [Value<'a>; N], values: [Value<'a>; N]) {
 /// The ends of one box's facing edge, cut to the length of the other's best face. All is seen from the normal.
 fn boxes<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2]) {
     let [first, second] = pair.map(|body| Shape { axis: body.axis(), half: body.half() });
-    let (at, turn) = (pair.map(Record::at), [seen_from(first.axis, second.axis), seen_from(second.axis, first.axis)]);
+    let (at, turn) =
+        (pair.map(Record::at), [seen_from(first.axis, second.axis), seen_from(second.axis, first.axis)]);
     let [forth, back] = [(0, first, second), (1, second, first)].map(|(side, owner, other)| {
         let apart = minus(at[1 - side], at[side]);
         let (offset, shadow) = (seen_from(owner.axis, apart), extent(turn[side], other.half));
@@ -56,18 +61,23 @@ fn boxes<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2]) {
         let sign = by_height.pick(offset[1].sign(), offset[0].sign());
         let normal = [by_height.pick(-sin, cos) * sign, by_height.pick(cos, sin) * sign];
         let [depth, length] = [0, 1].map(|axis| by_height.pick(owner.half[1 - axis], owner.half[axis]));
-        (gaps[0].max(gaps[1]), [normal, [depth, length], apart, other.axis, other.half, [pair[side].0, pair[1 - side].0]])
+        (
+            gaps[0].max(gaps[1]),
+            [normal, [depth, length], apart, other.axis, other.half, [pair[side].0, pair[1 - side].0]],
+        )
     });
     let is_swapped = (forth.0 + PREFERENCE).below(back.0);
-    let [normal, [depth, length], apart, axis, half, records] =
-        std::array::from_fn(|pair| [0, 1].map(|part| is_swapped.pick(back.1[pair][part], forth.1[pair][part])));
+    let [normal, [depth, length], apart, axis, half, records] = std::array::from_fn(|pair| {
+        [0, 1].map(|part| is_swapped.pick(back.1[pair][part], forth.1[pair][part]))
+    });
     set(touch.normal, normal);
     set(touch.bodies.map(|body| body.0), records);
 
     // Of the other box's two axes, `away` is the one more nearly along the normal.
     let (centre, [along, across]) = (seen_from(normal, apart), seen_from(normal, axis));
     let by_height = along.abs().below(across.abs());
-    let away = [along.abs().max(across.abs()), by_height.pick(along * (-across).sign(), across * along.sign())];
+    let away =
+        [along.abs().max(across.abs()), by_height.pick(along * (-across).sign(), across * along.sign())];
     let [thickness, width] = [0, 1].map(|axis| by_height.pick(half[1 - axis], half[axis]));
     let middle = [0, 1].map(|part| centre[part] - away[part] * thickness);
     let (rise, run) = (away[1] * width, away[0] * width);
@@ -80,7 +90,16 @@ fn boxes<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2]) {
     for (point, end) in touch.points.into_iter().zip(ends) {
         let share = (end * length - middle[1]).ratio(run);
         let (out, aside) = (middle[0] - share * rise, share.mul_add(run, middle[1]));
-        set(point, [shares_the_face.pick(out - depth, NO_POINT), depth, aside.between(edge), out - centre[0], aside - centre[1]]);
+        set(
+            point,
+            [
+                shares_the_face.pick(out - depth, NO_POINT),
+                depth,
+                aside.between(edge),
+                out - centre[0],
+                aside - centre[1],
+            ],
+        );
     }
 }
 
@@ -101,7 +120,8 @@ fn with_circle<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2], circles: [Value<'a>
     // Too near for a direction, it leaves by the nearest face.
     let (is_near, by_height) = (distance.below(1.0), beyond[0].below(beyond[1]));
     let face = [by_height.pick(0.0, 1.0), by_height.pick(1.0, 0.0)];
-    let way = [0, 1].map(|part| is_near.pick(face[part], outside[part].ratio(distance)) * centre[part].sign());
+    let way =
+        [0, 1].map(|part| is_near.pick(face[part], outside[part].ratio(distance)) * centre[part].sign());
     let (distance, [out, aside]) = (is_near.pick(beyond[0].max(beyond[1]), distance), seen_from(way, centre));
     set(touch.normal, seen_from([axis[0], -axis[1]], way));
     let arm = [is_round.pick(rounding, out - distance), is_round.pick(0.0, aside)];

@@ -59,8 +59,16 @@ module!(Contacts as "Contact_List", PUT_FIRST, PUT_SECOND, PUT_SHARE, PUT_NORMAL
 impl Contacts {
     pub fn new() -> Self {
         Self {
-            shapes: Ram::new("ContactRAM", "What stays the same of each contact through a frame.", MAX_CONTACTS),
-            impulses: Ram::new("ImpulseRAM", "Each contact's impulse, and whether its bodies have met.", MAX_CONTACTS),
+            shapes: Ram::new(
+                "ContactRAM",
+                "What stays the same of each contact through a frame.",
+                MAX_CONTACTS,
+            ),
+            impulses: Ram::new(
+                "ImpulseRAM",
+                "Each contact's impulse, and whether its bodies have met.",
+                MAX_CONTACTS,
+            ),
             ..Self::default()
         }
     }
@@ -93,15 +101,15 @@ impl Logic for Contacts {
         self.shapes.write.next = self.adds.val();
         self.shapes.write_address.next = self.added.q.val();
         self.shapes.write_data.next = bit_cast::<218, 21>(self.parting.q.val()) << 197
-| bit_cast::<218, 24>(self.first_gap.q.val()) << 173
-| bit_cast::<218, 34>(self.row_masses.q.val()) << 139
-| bit_cast::<218, 36>(self.first_levers.q.val()) << 103
-| bit_cast::<218, 36>(self.second_levers.q.val()) << 67
-| bit_cast::<218, 18>(self.down.q.val()) << 49
-| bit_cast::<218, 18>(self.across.q.val()) << 31
-| bit_cast::<218, 17>(self.first_share.q.val()) << 14
-| bit_cast::<218, 7>(self.second_record.q.val()) << 7
-| bit_cast::<218, 7>(self.first_record.q.val());
+            | bit_cast::<218, 24>(self.first_gap.q.val()) << 173
+            | bit_cast::<218, 34>(self.row_masses.q.val()) << 139
+            | bit_cast::<218, 36>(self.first_levers.q.val()) << 103
+            | bit_cast::<218, 36>(self.second_levers.q.val()) << 67
+            | bit_cast::<218, 18>(self.down.q.val()) << 49
+            | bit_cast::<218, 18>(self.across.q.val()) << 31
+            | bit_cast::<218, 17>(self.first_share.q.val()) << 14
+            | bit_cast::<218, 7>(self.second_record.q.val()) << 7
+            | bit_cast::<218, 7>(self.first_record.q.val());
         self.impulses.read.next = self.read.val() || self.picks.val();
         self.impulses.read_address.next = self.number.val();
         if self.picks.val() {
@@ -109,7 +117,8 @@ impl Logic for Contacts {
         }
         self.impulses.write.next = self.adds.val() || self.write_back.val();
         self.impulses.write_address.next = self.added.q.val();
-        self.impulses.write_data.next = bit_cast::<47, 24>(self.tangent.q.val()) << 22 | bit_cast::<47, 22>(self.normal.q.val());
+        self.impulses.write_data.next =
+            bit_cast::<47, 24>(self.tangent.q.val()) << 22 | bit_cast::<47, 22>(self.normal.q.val());
         if self.write_back.val() {
             self.impulses.write_address.next = self.number.val();
             self.impulses.write_data.next = (bit_cast::<47, 24>(unsigned_cast(self.new_tangent.val())) << 22
@@ -122,30 +131,33 @@ impl Logic for Contacts {
         } else if self.adds.val() {
             self.added.d.next = self.added.q.val() + 1;
         }
-if self.put.port.val() == PUT_FIRST {
- self.first_record.d.next = self.put.value.val().get_bits::<7>(20);
-} else if self.put.port.val() == PUT_SECOND {
- self.second_record.d.next = self.put.value.val().get_bits::<7>(20);
-} else if self.put.port.val() == PUT_SHARE {
- self.first_share.d.next = self.put.value.val().get_bits::<17>(0);
-} else if self.put.port.val() == PUT_NORMAL_X {
- self.across.d.next = self.put.value.val().get_bits::<18>(0);
-} else if self.put.port.val() == PUT_NORMAL_Y {
- self.down.d.next = self.put.value.val().get_bits::<18>(0);
-} else if self.put.port.val() == PUT_SECOND_LEVER {
- self.second_levers.d.next = self.second_levers.q.val() << 18 | bit_cast::<36, 18>(self.put.value.val().get_bits::<18>(0));
-} else if self.put.port.val() == PUT_FIRST_LEVER {
- self.first_levers.d.next = self.first_levers.q.val() << 18 | bit_cast::<36, 18>(self.put.value.val().get_bits::<18>(0));
-} else if self.put.port.val() == PUT_MASS {
- self.row_masses.d.next = self.row_masses.q.val() << 17 | bit_cast::<34, 17>(self.put.value.val().get_bits::<17>(0));
-} else if self.put.port.val() == PUT_GAP {
- self.first_gap.d.next = self.put.value.val().get_bits::<24>(0);
-} else if self.put.port.val() == PUT_REBOUND {
- self.parting.d.next = self.put.value.val().get_bits::<21>(0);
-} else if self.put.port.val() == PUT_NORMAL_IMPULSE {
- self.normal.d.next = self.put.value.val().get_bits::<22>(0);
-} else if self.put.port.val() == PUT_TANGENT_IMPULSE {
- self.tangent.d.next = self.put.value.val().get_bits::<24>(0);
-}
+        if self.put.port.val() == PUT_FIRST {
+            self.first_record.d.next = self.put.value.val().get_bits::<7>(20);
+        } else if self.put.port.val() == PUT_SECOND {
+            self.second_record.d.next = self.put.value.val().get_bits::<7>(20);
+        } else if self.put.port.val() == PUT_SHARE {
+            self.first_share.d.next = self.put.value.val().get_bits::<17>(0);
+        } else if self.put.port.val() == PUT_NORMAL_X {
+            self.across.d.next = self.put.value.val().get_bits::<18>(0);
+        } else if self.put.port.val() == PUT_NORMAL_Y {
+            self.down.d.next = self.put.value.val().get_bits::<18>(0);
+        } else if self.put.port.val() == PUT_SECOND_LEVER {
+            self.second_levers.d.next =
+                self.second_levers.q.val() << 18 | bit_cast::<36, 18>(self.put.value.val().get_bits::<18>(0));
+        } else if self.put.port.val() == PUT_FIRST_LEVER {
+            self.first_levers.d.next =
+                self.first_levers.q.val() << 18 | bit_cast::<36, 18>(self.put.value.val().get_bits::<18>(0));
+        } else if self.put.port.val() == PUT_MASS {
+            self.row_masses.d.next =
+                self.row_masses.q.val() << 17 | bit_cast::<34, 17>(self.put.value.val().get_bits::<17>(0));
+        } else if self.put.port.val() == PUT_GAP {
+            self.first_gap.d.next = self.put.value.val().get_bits::<24>(0);
+        } else if self.put.port.val() == PUT_REBOUND {
+            self.parting.d.next = self.put.value.val().get_bits::<21>(0);
+        } else if self.put.port.val() == PUT_NORMAL_IMPULSE {
+            self.normal.d.next = self.put.value.val().get_bits::<22>(0);
+        } else if self.put.port.val() == PUT_TANGENT_IMPULSE {
+            self.tangent.d.next = self.put.value.val().get_bits::<24>(0);
+        }
     }
 }

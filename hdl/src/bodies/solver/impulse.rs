@@ -87,15 +87,17 @@ impl Logic for ImpulseFinder {
         self.kick.next = self.body_kick.q.val();
         self.normal.next = self.new_normal.q.val();
         self.tangent.next = self.new_tangent.q.val();
-        self.now_met.next = self.has_met.val() || (self.job.val() != WARM_START && self.new_normal.q.val() != 0);
+        self.now_met.next =
+            self.has_met.val() || (self.job.val() != WARM_START && self.new_normal.q.val() != 0);
         if self.put.port.val() == PUT_FRICTION {
             self.friction.d.next = self.put.value.val().get_bits::<18>(0);
         }
 
         if self.stage.val().get_bit(GAP) {
-            self.gap.d.next =
-                bit_cast_exact(self.sum.val()).get_bits::<32>(0) + bit_cast_exact(self.first_gap.val()).get_bits::<32>(0);
-            self.grip.d.next = (bit_cast_exact(self.new_normal.q.val()) * self.friction.q.val()).get_bits::<24>(15);
+            self.gap.d.next = bit_cast_exact(self.sum.val()).get_bits::<32>(0)
+                + bit_cast_exact(self.first_gap.val()).get_bits::<32>(0);
+            self.grip.d.next =
+                (bit_cast_exact(self.new_normal.q.val()) * self.friction.q.val()).get_bits::<24>(15);
             self.old.d.next = signed_cast(bit_cast::<25, 22>(self.old_normal.val()));
             self.mass.d.next = self.masses.val().get_bits::<17>(17);
             if self.is_tangent.val() {
@@ -124,7 +126,8 @@ impl Logic for ImpulseFinder {
             }
         }
         if self.stage.val().get_bit(ERROR) {
-            self.error.d.next = bit_cast_exact(self.sum.val()).get_bits::<32>(0) + bit_cast_exact(self.bias.q.val()).get_bits::<32>(0);
+            self.error.d.next = bit_cast_exact(self.sum.val()).get_bits::<32>(0)
+                + bit_cast_exact(self.bias.q.val()).get_bits::<32>(0);
             comment!("How far the impulse may change each way.");
             self.rise.d.next = self.most.q.val() - self.old.q.val();
             self.fall.d.next = -self.old.q.val();

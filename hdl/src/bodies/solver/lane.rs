@@ -42,8 +42,9 @@ impl Logic for Lane {
             self.near.d.next = self.far.q.val();
         }
         if self.kicks.val() {
-            self.kicked.next = signed_cast(unsigned_cast((bit_cast_exact(self.near.q.val()) << 1).get_bits::<30>(0)) | 1)
-                + bit_cast_exact(self.change.q.val()).get_bits::<30>(0);
+            self.kicked.next =
+                signed_cast(unsigned_cast((bit_cast_exact(self.near.q.val()) << 1).get_bits::<30>(0)) | 1)
+                    + bit_cast_exact(self.change.q.val()).get_bits::<30>(0);
             if self.kicked.val().get_bit(29) == self.kicked.val().get_bit(28) {
                 self.far.d.next = self.kicked.val().get_bits::<28>(1);
             } else if self.kicked.val().get_bit(29) {

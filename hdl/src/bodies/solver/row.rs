@@ -61,7 +61,9 @@ impl Logic for RowUnit {
             | bit_cast::<84, 28>(self.lanes[0].changed.val());
         self.sum.next = self.total.q.val().get_bits::<31>(16);
 
-        if (self.aims_first.val() && self.share.val() != 0) || (!self.aims_first.val() && !self.share.val().get_bit(16)) {
+        if (self.aims_first.val() && self.share.val() != 0)
+            || (!self.aims_first.val() && !self.share.val().get_bit(16))
+        {
             comment!("A fixed body takes no share, and has no gradient.");
             self.across.next = self.normal_x.val();
             self.down.next = self.normal_y.val();

@@ -37,7 +37,8 @@ module!(SpeedPart as "Speed_Part", LEAST_SPEED, MOST_SPEED);
 impl SpeedPart {
     pub fn new() -> Self {
         let speeds = || Ram::new("SpeedRAM", "One part of each body's speed.", MAX_BODIES);
-        let sums = Ram::new("TravelRAM", "One part of each body's speed, summed over the substeps.", MAX_BODIES);
+        let sums =
+            Ram::new("TravelRAM", "One part of each body's speed, summed over the substeps.", MAX_BODIES);
         Self { now: speeds(), earlier: speeds(), sums, ..Self::default() }
     }
 }
@@ -76,8 +77,8 @@ impl Logic for SpeedPart {
         self.earlier.write.next = self.begins.val() || self.repeats.val();
         self.earlier.write_data.next = self.now.data.val();
         self.sums.write.next = self.begins.val() || self.moves.val();
-        self.sums.write_data.next =
-            self.sums.data.val() + unsigned_cast(bit_cast_exact(signed_cast(self.now.data.val())).get_bits::<31>(0));
+        self.sums.write_data.next = self.sums.data.val()
+            + unsigned_cast(bit_cast_exact(signed_cast(self.now.data.val())).get_bits::<31>(0));
         if self.begins.val() {
             self.earlier.write_data.next = unsigned_cast(self.first.val());
             self.sums.write_data.next = 0.into();

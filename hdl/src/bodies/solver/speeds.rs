@@ -66,7 +66,8 @@ impl Logic for Speeds {
         }
         for i in 0..3 {
             self.parts[i].clock.next = self.clock.val();
-            self.parts[i].read.next = self.sweeping.q.val() || self.read.val() || self.put.port.val() == PUT_PICK_BODY;
+            self.parts[i].read.next =
+                self.sweeping.q.val() || self.read.val() || self.put.port.val() == PUT_PICK_BODY;
             self.parts[i].from.next = self.from.val();
             self.parts[i].to.next = self.to.val();
             self.parts[i].begins.next = self.put.port.val() == PUT_BODY_DONE;
