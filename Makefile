@@ -49,13 +49,14 @@ fit: test-tools build
 	$(SANDGATE) fit --rules classic
 	$(SANDGATE) fit --rules pyro
 	$(SANDGATE) fit --design waterfall
+	$(SANDGATE) fit --design bodies
 
 # These five take too long for CI. docs/verification.md and docs/speed.md describe them.
 mutants: test-tools
 	$(TEST) --test mutants -- --ignored --nocapture --test-threads 1
 
 soak: tools
-	$(TEST) --test agreement --test waterfall -- --ignored --nocapture
+	$(TEST) --test agreement --test waterfall --test bodies -- --ignored --nocapture
 
 de2-115: test-tools
 	$(TEST) --test project -- --ignored
@@ -73,4 +74,5 @@ quartus: build
 animations: tools build
 	$(SANDGATE) sim default --frames 720 --every 6 --gif docs/images/classic.gif
 	$(SANDGATE) sim demolition --frames 330 --every 3 --gif docs/images/pyro.gif
-	$(SANDGATE) sim waterfall --frames 420 --every 5 --gif docs/images/waterfall.gif
+	$(SANDGATE) sim waterfall --frames 420 --every 6 --gif docs/images/waterfall.gif
+	$(SANDGATE) sim pyramid --frames 330 --every 3 --gif docs/images/bodies.gif

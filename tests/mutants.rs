@@ -289,3 +289,18 @@ fn waterfall_mutants_are_caught_or_change_nothing() {
     }
     .run();
 }
+
+#[test]
+#[ignore = "compiles over fifty designs: make mutants"]
+fn bodies_mutants_are_caught_or_change_nothing() {
+    let shared = ["classic", "waterfall"].map(|name| project(name, "de2"));
+    Campaign {
+        name: "bodies",
+        per_module: 2,
+        spared: &Vec::from_iter(shared.iter().flat_map(Project::sources).map(module)),
+        quick_checks: &["bodies-crowd --frames 2", "bodies-keys", "bodies-crowd", "bodies-self-test"],
+        slow_checks: &["ball-pit --from 300 --frames 304"],
+        withstands_faults: &|_| true,
+    }
+    .run();
+}

@@ -86,6 +86,16 @@ impl<'a> Window<'a> {
         }
     }
 
+    /// The window polls the mouse, so an action must last a whole pass of its loop: from one save to the next.
+    fn act(&mut self, action: &str) {
+        for keys in [action, ""] {
+            let saves = |window: &Self| window.desk.read("log").matches("Saved ").count();
+            let before = saves(self);
+            self.xdotool(format!("{keys} key F2").trim());
+            self.wait("a save", |window| saves(window) > before);
+        }
+    }
+
     fn wait_for_message(&mut self, text: &str) {
         self.wait(text, |window| window.desk.read("log").contains(text));
     }
@@ -213,7 +223,7 @@ fn a_recording_replays_each_single_step_on_the_model_and_the_rtl() {
     let after = window.after("key F6");
     let log = window.quit();
 
-    let frames: u32 = log.split_once("Recorded ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
+    let frames = recorded_frames(&log);
     assert_ne!(before, after);
     assert_eq!(replay(&desk, &format!("run.toml --frames {}", frames - 1)), before);
     assert_eq!(replay(&desk, "run.toml"), after);
@@ -285,30 +295,49 @@ fn the_rtl_shows_the_scene_and_obeys_the_keys() {
     assert_eq!(replay(&desk, "run.toml"), world);
 }
 
+fn recorded_frames(log: &str) -> u32 {
+    log.split_once("Recorded ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
+}
+
 #[test]
 fn the_mouse_moves_the_waterfalls_bar_and_the_recording_replays() {
     const BAR: Color = Color([0xf0, 0xa0, 0x30]);
     let desk = Desk::new();
     desk.write("drip.toml", "design = 'waterfall'\nparticles = 500");
     let mut window = Window::open(&desk, "drip.toml --record run.toml");
-    // The window polls the mouse, so each action must last a whole pass of its loop: from one save to the next.
-    let mut act = |action: &str| {
-        for keys in [action, ""] {
-            let saves = desk.read("log").matches("Saved ").count();
-            window.xdotool(format!("{keys} key F2").trim());
-            window.wait("a save", |_| desk.read("log").matches("Saved ").count() > saves);
-        }
-    };
     // Wherever the pointer came from, `r` puts the bar back. The right button lifts the mouse.
-    ["key F6", "mousemove 100 100", "key F6 r F6", "mousemove 140 70"].into_iter().for_each(&mut act);
+    ["key F6", "mousemove 100 100", "key F6 r F6", "mousemove 140 70"]
+        .into_iter()
+        .for_each(|action| window.act(action));
     ["mousedown 3", "mousemove 400 400", "mouseup 3", "mousemove 405 400", "key F6"]
         .into_iter()
-        .for_each(act);
+        .for_each(|action| window.act(action));
     let corner = |window: &Window| window.screen().iter().position(|color| *color == BAR);
     window.wait("the bar", |window| corner(window) == Some(170 * SCREEN_WIDTH + 345));
     let log = window.quit();
 
-    let frames: u32 = log.split_once("Recorded ").unwrap().1.split(' ').next().unwrap().parse().unwrap();
     assert!(desk.read("run.toml").contains("mouse = [45, -30]"), "{}", desk.read("run.toml"));
-    desk.sandgate(&format!("diff run.toml --from {}", frames.saturating_sub(3))).exits(0);
+    desk.sandgate(&format!("diff run.toml --from {}", recorded_frames(&log) - 3)).exits(0);
+}
+
+#[test]
+fn the_mouse_throws_and_fixes_bodies_and_the_recording_replays() {
+    let desk = Desk::new();
+    desk.write("void.toml", "design = 'bodies'\ngravity = 0\nbody = []");
+    let mut window = Window::open(&desk, "void.toml --record run.toml");
+    let throw = ["key F6", "mousemove 100 100 mousedown 1", "mousemove 140 84", "mouseup 1", "key F6"];
+    let fix = ["mousemove 300 300 mousedown 3", "mousemove 340 340", "mouseup 3", "key F6"];
+    throw.into_iter().chain(fix).for_each(|action| window.act(action));
+    let log = window.quit();
+
+    let recording = desk.read("run.toml");
+    assert!(
+        recording.contains("{ box = [100.0, 100.0, 28.0, 28.0], velocity = [5.0, -2.0], frame = "),
+        "{recording}"
+    );
+    assert!(
+        recording.contains("{ box = [300.0, 300.0, 28.0, 28.0], angle = 45, fixed = true, frame = "),
+        "{recording}"
+    );
+    desk.sandgate(&format!("diff run.toml --from {}", recorded_frames(&log) - 3)).exits(0);
 }

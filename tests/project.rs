@@ -13,13 +13,15 @@ use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
 use sandgate_rules::sand::RuleSet;
 
-const BUILDS: [(&str, &str); 6] = [
+const BUILDS: [(&str, &str); 8] = [
     ("classic", "de2"),
     ("classic", "de2-115"),
     ("pyro", "de2"),
     ("pyro", "de2-115"),
     ("waterfall", "de2"),
     ("waterfall", "de2-115"),
+    ("bodies", "de2"),
+    ("bodies", "de2-115"),
 ];
 
 #[test]
@@ -214,16 +216,24 @@ type Budget = (&'static str, u64, RangeInclusive<u64>, f64);
 const CLASSIC: Budget = ("--rules classic", 3500, 20..=60, 60.0);
 const PYRO: Budget = ("--rules pyro", 5500, 20..=90, 55.0);
 const WATERFALL: Budget = ("--design waterfall", 6000, 8..=20, 55.0);
+const BODIES: Budget = ("--design bodies", 15_000, 60..=100, 55.0);
 
 fn assert_fits(board: &str, (flag, luts, ram_blocks, megahertz): Budget) {
     let json = Desk::new().sandgate(&format!("fit {flag} --board {board} --json")).exits(0).stdout;
     let figures: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert!((1000..=luts).contains(&figures["luts"].as_u64().unwrap()), "{json}");
+    let multipliers = figures["multipliers"].as_u64().unwrap();
+    assert!(multipliers <= 35 && (multipliers > 0) == (flag == BODIES.0), "{json}");
     assert!(ram_blocks.contains(&figures["ram_blocks"].as_u64().unwrap()), "{json}");
     assert!(
         figures["registers"].as_u64().unwrap() > 1000 && figures["fmax_mhz"].as_f64().unwrap() >= megahertz,
         "{json}"
     );
+}
+
+#[test]
+fn the_bodies_fit_their_budget() {
+    assert_fits("de2", BODIES);
 }
 
 #[test]
@@ -244,7 +254,7 @@ fn pyro_fits_its_budget() {
 #[test]
 #[ignore = "repeats the slowest checks for the second board: make de2-115"]
 fn the_de2_115_fits_and_its_netlist_and_self_test_pass() {
-    [CLASSIC, PYRO, WATERFALL].into_iter().for_each(|budget| assert_fits("de2-115", budget));
+    [CLASSIC, PYRO, WATERFALL, BODIES].into_iter().for_each(|budget| assert_fits("de2-115", budget));
     for rules in ["classic", "pyro"] {
         Desk::new()
             .sandgate(&format!("diff power-up --frames 2 --netlist --board de2-115 --rules {rules}"))

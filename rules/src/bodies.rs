@@ -10,7 +10,7 @@ pub const FRACTION_BITS: u32 = 16;
 
 pub const MAX_BODIES: usize = 128;
 /// Pairs whose bounds overlap. A frame has time to examine this many.
-pub const MAX_PAIRS: usize = 704;
+pub const MAX_PAIRS: usize = 640;
 pub const MAX_CONTACTS: usize = 768;
 
 /// The least and the most x and y inside the walls.
@@ -52,7 +52,7 @@ pub const TOP_REBOUND: f64 = 31.0;
 pub const WIDEST_GAP: f64 = 64.0;
 
 pub const SUBSTEPS: u32 = 8;
-pub const BOUNCE_PASSES: u32 = 2;
+pub const BOUNCE_PASSES: u32 = 3;
 /// An overlap that is left alone, so that a contact at rest stays closed.
 pub const SLOP: f64 = 1.0 / 16.0;
 /// The speed at which each pixel of overlap is undone, and the part of its impulse that a contact gives up meanwhile.
@@ -67,7 +67,7 @@ pub const TOP_IMPULSE: f64 = 63.0;
 pub const SOLVER_RANGE: f64 = 2048.0;
 
 /// A body that is held up, and slower than this, keeps only `CALM` of its speed. So a pile stops rolling.
-pub const CREEP: f64 = 0.25;
+pub const CREEP: f64 = 0.125;
 pub const CALM: f64 = 15.0 / 16.0;
 /// One that would move less than this stays where it is, so that rounding cannot walk it away.
 pub const STILL: f64 = 1.0 / 256.0;

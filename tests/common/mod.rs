@@ -26,6 +26,7 @@ pub fn project(name: &str, board: &str) -> Project {
     let board = Board::named(board).unwrap();
     let core = match name {
         "waterfall" => sandgate_hdl::waterfall::core(),
+        "bodies" => sandgate_hdl::bodies::core(),
         rules => return sandgate_gen::sand::project(&RuleSet::built_in(rules).unwrap(), &board).unwrap(),
     };
     Project::generate(Origin { design: name.to_owned(), texts: BTreeMap::new() }, core, &board).unwrap()

@@ -74,17 +74,6 @@ fn show_lights(code: &Assembler) {
 
 fn add_to_signature(code: &Assembler) {
     code.when(code.get(GET_TEST_RUNS).is_set(), || {
-        each_body(code, |body| {
-            let field = code.variable(body.0);
-            let end = field + FIELDS as f64;
-            code.repeat(
-                FIELDS,
-                || field.below(end),
-                || {
-                    code.put(PUT_CHECKED, field.load(0));
-                    field.step(1.0);
-                },
-            );
-        });
+        each_body(code, |body| (0..FIELDS).for_each(|field| code.put(PUT_CHECKED, body.0.load(field))));
     });
 }

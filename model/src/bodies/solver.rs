@@ -99,7 +99,8 @@ impl<R: Real> Solver<R> {
         for contact in self.contacts.iter_mut().rev() {
             let gap = contact.gap + contact.along(NORMAL, contact.bodies.map(|body| travel(self.sums[body])));
             let [normal, tangent] = contact.impulse.parts;
-            let (bias, kept) = if pass == Pass::Bounce && contact.has_met && zero < contact.rebound {
+            let bounces = pass == Pass::Bounce && contact.has_met && zero < contact.rebound;
+            let (bias, kept) = if bounces {
                 (-contact.rebound, normal)
             } else if zero < gap {
                 (gap.min(R::of(WIDEST_GAP)) * R::of(SUBSTEPS.into()), normal)
@@ -111,7 +112,10 @@ impl<R: Real> Solver<R> {
             let normal = contact.solve(NORMAL, kept, bias, [zero, R::of(TOP_IMPULSE)], &mut self.speeds);
             contact.has_met |= zero < normal;
             let grip = normal * self.friction;
-            contact.solve(TANGENT, tangent, zero, [-grip, grip], &mut self.speeds);
+            // Friction would slow a bounce's few passes down.
+            if !bounces {
+                contact.solve(TANGENT, tangent, zero, [-grip, grip], &mut self.speeds);
+            }
         }
     }
 }

@@ -94,6 +94,18 @@ impl Assembler {
 
     /// Runs `body` while `test` holds, which must be at most `turns` times.
     pub fn repeat<'a>(&'a self, turns: usize, test: impl FnOnce() -> Test<'a>, body: impl FnOnce()) {
+        let turn = self.uncounted_loop(test, body);
+        self.0.borrow_mut().longest += turns * turn;
+    }
+
+    /// The same, with at most `turns` in the whole frame.
+    pub fn repeat_in_all<'a>(&'a self, turns: usize, test: impl FnOnce() -> Test<'a>, body: impl FnOnce()) {
+        let turn = self.uncounted_loop(test, body);
+        self.0.borrow_mut().in_all += turns * turn;
+    }
+
+    /// Counts only the test that ends it, and gives the most cycles of a turn.
+    fn uncounted_loop<'a>(&'a self, test: impl FnOnce() -> Test<'a>, body: impl FnOnce()) -> usize {
         self.end_run();
         let (top, start, mut leave) = (self.0.borrow().scheduled.len(), self.0.borrow().cycle, 0);
         let testing = self.apart(|| leave = self.jump_unless(test()));
@@ -105,7 +117,8 @@ impl Assembler {
         self.land(leave);
         let listing = &mut *self.0.borrow_mut();
         listing.loops.push(start..listing.cycle);
-        listing.longest += turns * (testing + turn) + testing;
+        listing.longest += testing;
+        testing + turn
     }
 
     /// Waits while a port reads one. The time that this takes is the caller's to count.

@@ -49,7 +49,8 @@ pub fn find(code: &Assembler) {
         add_points(code, &lists, key, &touch(code, pair));
     });
     set_global(code, Global::IsCrowded, key.is_set().pick(1.0, is_crowded));
-    keep_impulses(code, end);
+    // Each record that this wipes is a contact that was not made, which would have taken longer.
+    code.apart(|| keep_impulses(code, end));
 }
 
 /// What a pair's points have in common.
@@ -104,14 +105,12 @@ fn add_point<'a>(
     point: Point<'a>,
 ) {
     let add = || {
-        code.repeat(
-            0,
+        code.repeat_in_all(
+            MAX_CONTACTS,
             || lists.old_key.below(key),
             || {
-                code.in_all(2 * MAX_CONTACTS, || {
-                    lists.old.step(IMPULSE as f64);
-                    lists.read_old_key();
-                });
+                lists.old.step(IMPULSE as f64);
+                lists.read_old_key();
             },
         );
         let [gap, first_out, first_aside, second_out, second_aside] = point;

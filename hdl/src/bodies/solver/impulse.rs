@@ -71,6 +71,7 @@ pub struct ImpulseFinder {
     new_tangent: Reg<Signed<24>>,
     rise: Reg<Signed<25>>,
     fall: Reg<Signed<25>>,
+    bounces: Signal<Local, Bit>,
     wanted: Signal<Local, Signed<33>>,
     impulse: Signal<Local, Signed<25>>,
     halves: Signal<Local, Signed<26>>,
@@ -89,6 +90,7 @@ impl Logic for ImpulseFinder {
         self.tangent.next = self.new_tangent.q.val();
         self.now_met.next =
             self.has_met.val() || (self.job.val() != WARM_START && self.new_normal.q.val() != 0);
+        self.bounces.next = self.job.val() == BOUNCE && self.has_met.val() && self.rebound.val() != 0;
         if self.put.port.val() == PUT_FRICTION {
             self.friction.d.next = self.put.value.val().get_bits::<18>(0);
         }
@@ -111,7 +113,7 @@ impl Logic for ImpulseFinder {
             self.most.d.next = TOP_IMPULSE.into();
             if self.is_tangent.val() {
                 self.most.d.next = signed_cast(bit_cast::<25, 23>((self.grip.q.val() + 1).get_bits::<23>(1)));
-            } else if self.job.val() == BOUNCE && self.has_met.val() && self.rebound.val() != 0 {
+            } else if self.bounces.val() {
                 self.bias.d.next = -signed_cast(bit_cast::<27, 21>(self.rebound.val()));
             } else if self.gap.q.val() > WIDEST_GAP.into() {
                 self.bias.d.next = WIDEST_BIAS.into();
@@ -143,6 +145,8 @@ impl Logic for ImpulseFinder {
                 - bit_cast_exact(self.scaled.q.val() + 1.into()).get_bits::<33>(1);
             if self.job.val() == WARM_START {
                 self.change.d.next = self.old.q.val();
+            } else if self.bounces.val() && self.is_tangent.val() {
+                self.change.d.next = 0.into();
             } else if self.wanted.val() > bit_cast_exact(self.rise.q.val()).get_bits::<33>(0) {
                 self.change.d.next = self.rise.q.val();
             } else if self.wanted.val() < bit_cast_exact(self.fall.q.val()).get_bits::<33>(0) {
