@@ -14,6 +14,7 @@ pub(crate) mod sdram;
 pub(crate) mod self_test;
 pub(crate) mod seven_segment;
 pub(crate) mod signature;
+pub(crate) mod split_ram;
 mod uart;
 pub(crate) mod vga;
 

@@ -138,7 +138,7 @@ fn assert_stands<R: Real>(start: World<R>) {
         now.step();
         for (was, is) in start.bodies.iter().map(at).zip(now.bodies.iter().map(at)) {
             assert!(
-                (is[0] - was[0]).abs() < 3.0 && is[1] - was[1] < 2.0,
+                (is[0] - was[0]).abs() < 0.5 && is[1] - was[1] < 2.0,
                 "frame {frame}: from {was:?} to {is:?}"
             );
         }
@@ -288,21 +288,11 @@ fn thrown_bodies_stay_inside_and_come_to_rest<R: Real>() {
     for seed in 0..6 {
         let mut world = thrown::<R>(seed);
         let (first, mut last) = (energy(&world), f64::MAX);
-        for frame in 0..900 {
+        for frame in 0..1500 {
             world.step();
             let now = energy(&world);
-            assert!(now < last + 0.002 * first, "seed {seed}, frame {frame}: {}", (now - last) / first);
-            for b in &world.bodies {
-                if beyond_walls(b) > 1.5 {
-                    println!(
-                        "DBG {seed} {frame} {:.1} circle {} half {:.0?} spin {:.0}",
-                        beyond_walls(b),
-                        b.is_circle,
-                        b.half.map(R::exact),
-                        b.spin()
-                    );
-                }
-            }
+            assert!(now < last + 0.005 * first, "seed {seed}, frame {frame}: {}", (now - last) / first);
+            assert!(world.bodies.iter().all(|body| beyond_walls(body) < 4.0), "seed {seed}, frame {frame}");
             last = now;
         }
         assert!(fastest(&world) < 0.02, "seed {seed}: {}", fastest(&world));

@@ -69,8 +69,8 @@ pub const SOLVER_RANGE: f64 = 2048.0;
 /// A body that is held up, and slower than this, keeps only `CALM` of its speed. So a pile stops rolling.
 pub const CREEP: f64 = 0.125;
 pub const CALM: f64 = 15.0 / 16.0;
-/// One that would move less than this stays where it is, so that rounding cannot walk it away.
-pub const STILL: f64 = 1.0 / 256.0;
+/// One that is slower than this, and would move less, stops. So rounding cannot walk it away.
+pub const STILL: f64 = 1.0 / 128.0;
 
 /// Of t, t^3, t^5 and t^7 in the sine of t quarter turns. In fixed point they add up to exactly one.
 pub const SINE: [f64; 4] = [1.570_79, -0.645_89, 0.079_434, -0.004_333];

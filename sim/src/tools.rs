@@ -45,7 +45,11 @@ pub const YOSYS: Tool = Tool {
 };
 pub const NEXTPNR: Tool = tool("nextpnr-ice40", "NEXTPNR_ICE40", "fit");
 #[doc(hidden)]
-pub const NEXTPNR_ECP5: Tool = tool("nextpnr-ecp5", "NEXTPNR_ECP5", "fit, for a design with multipliers");
+pub const NEXTPNR_ECP5: Tool = tool(
+    "nextpnr-ecp5",
+    "NEXTPNR_ECP5",
+    "fit, for a design with multipliers (on Debian 12, `make test-tools` installs it)",
+);
 pub const ALL: [Tool; 4] = [VERILATOR, CXX, YOSYS, NEXTPNR];
 
 /// How much of a failed tool's output is shown.

@@ -70,8 +70,10 @@ fn moved<R: Real>(body: Body<R>, travel: [R; 3], speed: [R; 3], gravity: R) -> B
     let is_held_up = speed[1] - body.velocity[1] < gravity * R::of(0.5) && R::zero() < gravity;
     let is_under =
         |parts: [R; 3], limit: f64| is_held_up && parts.iter().all(|part| part.abs() < R::of(limit));
+    if is_under(speed, STILL) && is_under(travel, STILL) {
+        return Body { velocity: [R::zero(); 2], rim: R::zero(), ..body };
+    }
     let [vx, vy, rim] = if is_under(speed, CREEP) { speed.map(|part| part * R::of(CALM)) } else { speed };
-    let travel = if is_under(travel, STILL) { [R::zero(); 3] } else { travel };
     Body {
         // Contacts keep it inside the walls. This is for a frame too crowded to have them all.
         at: [0, 1].map(|axis| (body.at[axis] + travel[axis]).between(INSIDE[axis].map(R::of))),

@@ -98,8 +98,10 @@ pub fn speed(
             arrival,
         ))
     });
+    // A chain of gates can share one name, and its last has the time.
+    let nets: Vec<(String, f64)> = nets.collect();
     Ok(Some(Speed {
-        critical_path: nets.collect(),
+        critical_path: nets.chunk_by(|a, b| a.0 == b.0).filter_map(|chain| chain.last().cloned()).collect(),
         fmax_mhz: fmax_mhz.ok_or_else(|| ToolError("nextpnr found no clock".into()))?,
     }))
 }

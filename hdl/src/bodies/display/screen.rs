@@ -1,6 +1,7 @@
 use sandgate_rules::bodies::{INSIDE, look};
 use sandgate_rules::geometry::WIDTH;
 
+use crate::cores::split_ram::SplitRam;
 use crate::cores::vga::H_VISIBLE;
 use crate::kit::*;
 
@@ -36,7 +37,7 @@ pub struct Screen {
     /// Four pixels behind `x`.
     pub color: Signal<Out, Bits<24>>,
     /// For even lines and odd ones: a span's end above its shade.
-    starts: [Ram<16, 10>; 2],
+    starts: [SplitRam<16>; 2],
     above: Ram<6, 10>,
     colors: Vec<Const<Bits<24>>>,
     comparing: Reg<Bit>,
@@ -58,7 +59,7 @@ module!(Screen as "Bodies_Screen", BORDER, GRID, OUTLINE, SHADES, LEFT, RIGHT, T
 impl Screen {
     pub fn new() -> Self {
         let starts = std::array::from_fn(|_| {
-            Ram::new("SpanRAM", "The span that starts at each pixel of a line.", WIDTH)
+            SplitRam::new("SpanRAM", "The span that starts at each pixel of a line.", WIDTH)
         });
         let colors = (0..look::SHADES).map(|shade| Const::number(look::color(shade).packed())).collect();
         Self {

@@ -102,10 +102,9 @@ pub fn finish(code: &Assembler) {
                 });
 
             let is_held_up = (speed[1] - body.get(Field::Vy)).below(half_gravity);
-            let [kept, gone] =
-                [(speed, CREEP, CALM), (travel, STILL, 0.0)].map(|([x, y, rim], limit, share)| {
-                    x.abs().max(y.abs()).max(rim.abs()).below(limit).pick(is_held_up.pick(share, 1.0), 1.0)
-                });
+            let [fastest, furthest] = [speed, travel].map(|[x, y, rim]| x.abs().max(y.abs()).max(rim.abs()));
+            let gone = fastest.max(furthest).below(STILL).pick(is_held_up.pick(0.0, 1.0), 1.0);
+            let kept = fastest.below(CREEP).pick(is_held_up.pick(CALM, 1.0), 1.0) * gone;
             let (at, angle) = (body.at(), body.get(Field::Angle));
             let turn = travel[2] * body.derived(Derived::Turning) * gone;
             for (part, field) in [Field::Vx, Field::Vy, Field::Rim].into_iter().enumerate() {

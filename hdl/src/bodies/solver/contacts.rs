@@ -1,6 +1,7 @@
 use sandgate_rules::bodies::MAX_CONTACTS;
 
 use crate::bodies::ports::*;
+use crate::cores::split_ram::SplitRam;
 use crate::kit::*;
 
 /// Holds the frame's contacts. The engine puts each one's parts in turn, and the solver reads a whole one at once.
@@ -13,7 +14,7 @@ pub struct Contacts {
     pub count: Signal<Out, Bits<10>>,
     pub read: Signal<In, Bit>,
     pub number: Signal<In, Bits<10>>,
-    /// The lowest bits of the two records' numbers.
+    /// The lowest bits of the two records' numbers. They follow a `read` by one cycle, and the rest by two.
     pub first: Signal<Out, Bits<7>>,
     pub second: Signal<Out, Bits<7>>,
     pub share: Signal<Out, Bits<17>>,
@@ -33,8 +34,11 @@ pub struct Contacts {
     pub now_met: Signal<In, Bit>,
     pub new_normal: Signal<In, Bits<22>>,
     pub new_tangent: Signal<In, Signed<24>>,
-    shapes: Ram<218, 10>,
-    impulses: Ram<47, 10>,
+    shapes: SplitRam<218>,
+    impulses: SplitRam<47>,
+    /// What was read, a cycle later.
+    shape: Reg<Bits<204>>,
+    impulse: Reg<Bits<47>>,
     added: Reg<Bits<10>>,
     /// The next contact's parts.
     first_record: Reg<Bits<7>>,
@@ -59,12 +63,12 @@ module!(Contacts as "Contact_List", PUT_FIRST, PUT_SECOND, PUT_SHARE, PUT_NORMAL
 impl Contacts {
     pub fn new() -> Self {
         Self {
-            shapes: Ram::new(
+            shapes: SplitRam::new(
                 "ContactRAM",
                 "What stays the same of each contact through a frame.",
                 MAX_CONTACTS,
             ),
-            impulses: Ram::new(
+            impulses: SplitRam::new(
                 "ImpulseRAM",
                 "Each contact's impulse, and whether its bodies have met.",
                 MAX_CONTACTS,
@@ -79,20 +83,21 @@ impl Logic for Contacts {
     fn update(&mut self) {
         dff_setup!(self, clock, added, first_record, second_record, first_share, across, down);
         dff_setup!(self, clock, second_levers, first_levers, row_masses, first_gap, parting, normal, tangent);
+        dff_setup!(self, clock, shape, impulse);
         clock!(self, clock, shapes, impulses);
         self.count.next = self.added.q.val();
         self.first.next = self.shapes.data.val().get_bits::<7>(0);
         self.second.next = self.shapes.data.val().get_bits::<7>(7);
-        self.share.next = self.shapes.data.val().get_bits::<17>(14);
-        self.normal_x.next = signed_cast(self.shapes.data.val().get_bits::<18>(31));
-        self.normal_y.next = signed_cast(self.shapes.data.val().get_bits::<18>(49));
-        self.levers.next = self.shapes.data.val().get_bits::<72>(67);
-        self.masses.next = self.shapes.data.val().get_bits::<34>(139);
-        self.gap.next = signed_cast(self.shapes.data.val().get_bits::<24>(173));
-        self.rebound.next = self.shapes.data.val().get_bits::<21>(197);
-        self.normal_impulse.next = self.impulses.data.val().get_bits::<22>(0);
-        self.tangent_impulse.next = signed_cast(self.impulses.data.val().get_bits::<24>(22));
-        self.has_met.next = self.impulses.data.val().get_bit(46);
+        self.share.next = self.shape.q.val().get_bits::<17>(0);
+        self.normal_x.next = signed_cast(self.shape.q.val().get_bits::<18>(17));
+        self.normal_y.next = signed_cast(self.shape.q.val().get_bits::<18>(35));
+        self.levers.next = self.shape.q.val().get_bits::<72>(53);
+        self.masses.next = self.shape.q.val().get_bits::<34>(125);
+        self.gap.next = signed_cast(self.shape.q.val().get_bits::<24>(159));
+        self.rebound.next = self.shape.q.val().get_bits::<21>(183);
+        self.normal_impulse.next = self.impulse.q.val().get_bits::<22>(0);
+        self.tangent_impulse.next = signed_cast(self.impulse.q.val().get_bits::<24>(22));
+        self.has_met.next = self.impulse.q.val().get_bit(46);
 
         self.picks.next = self.put.port.val() == PUT_PICK_CONTACT;
         self.adds.next = self.put.port.val() == PUT_CONTACT_DONE;
@@ -126,6 +131,8 @@ impl Logic for Contacts {
             .replace_bit(46, self.now_met.val());
         }
 
+        self.shape.d.next = self.shapes.data.val().get_bits::<204>(14);
+        self.impulse.d.next = self.impulses.data.val();
         if self.start.val() {
             self.added.d.next = 0.into();
         } else if self.adds.val() {

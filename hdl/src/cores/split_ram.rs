@@ -1,0 +1,56 @@
+use crate::kit::*;
+
+const LOWER_WORDS: usize = 512;
+
+/// A RAM of between 512 and 768 words, as two. As one, synthesis would round it up to 1,024.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SplitRam<const D: usize> {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub write: Signal<In, Bit>,
+    pub write_address: Signal<In, Bits<10>>,
+    pub write_data: Signal<In, Bits<D>>,
+    pub read: Signal<In, Bit>,
+    pub read_address: Signal<In, Bits<10>>,
+    pub data: Signal<Out, Bits<D>>,
+    lower: Ram<D, 9>,
+    upper: Ram<D, 8>,
+    read_upper: Reg<Bit>,
+}
+module!(SplitRam<D> as "Split_RAM");
+
+impl<const D: usize> SplitRam<D> {
+    pub fn new(name: &str, summary: &str, depth: usize) -> Self {
+        Self {
+            about: About::of_width(D),
+            lower: Ram::new(&format!("{name}_Lower"), summary, LOWER_WORDS),
+            upper: Ram::new(&format!("{name}_Upper"), summary, depth - LOWER_WORDS),
+            ..Self::default()
+        }
+    }
+}
+
+impl<const D: usize> Logic for SplitRam<D> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, read_upper);
+        clock!(self, clock, lower, upper);
+        self.lower.write.next = self.write.val() && !self.write_address.val().get_bit(9);
+        self.upper.write.next = self.write.val() && self.write_address.val().get_bit(9);
+        self.lower.write_address.next = self.write_address.val().get_bits::<9>(0);
+        self.upper.write_address.next = self.write_address.val().get_bits::<8>(0);
+        self.lower.write_data.next = self.write_data.val();
+        self.upper.write_data.next = self.write_data.val();
+        self.lower.read.next = self.read.val() && !self.read_address.val().get_bit(9);
+        self.upper.read.next = self.read.val() && self.read_address.val().get_bit(9);
+        self.lower.read_address.next = self.read_address.val().get_bits::<9>(0);
+        self.upper.read_address.next = self.read_address.val().get_bits::<8>(0);
+        self.data.next = self.lower.data.val();
+        if self.read_upper.q.val() {
+            self.data.next = self.upper.data.val();
+        }
+        if self.read.val() {
+            self.read_upper.d.next = self.read_address.val().get_bit(9);
+        }
+    }
+}
