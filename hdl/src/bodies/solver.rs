@@ -44,7 +44,7 @@ const ROW_STEPS: u64 = 10;
 /// The most that a frame's jobs can take.
 pub const FRAME_CYCLES: usize = (1 + 2 * SUBSTEPS + BOUNCE_PASSES) as usize
     * ((LAST_STEP as usize + 1) * MAX_CONTACTS + 2)
-    + 2 * SUBSTEPS as usize * (MAX_BODIES + 2);
+    + 2 * SUBSTEPS as usize * (MAX_BODIES + 3);
 
 /// Solves one contact at a time, from the last to the first, on the speeds as the one before left them.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]

@@ -55,8 +55,8 @@ pub struct ImpulseFinder {
     friction: Reg<Bits<18>>,
     gap: Reg<Signed<32>>,
     bias: Reg<Signed<27>>,
-    /// What a soft contact gives up.
-    given_up: Reg<Bits<22>>,
+    /// The change that a soft contact makes by itself.
+    give: Reg<Signed<22>>,
     error: Reg<Signed<32>>,
     mass: Reg<Bits<17>>,
     /// The row's impulse so far, and the most that it may become.
@@ -83,7 +83,7 @@ module!(ImpulseFinder as "Solver_Impulse", PUT_FRICTION, WARM_START, PUSH, BOUNC
 impl Logic for ImpulseFinder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, friction, gap, bias, given_up, error, mass, old, most, scaled, grip);
+        dff_setup!(self, clock, friction, gap, bias, give, error, mass, old, most, scaled, grip);
         dff_setup!(self, clock, change, body_kick, new_normal, new_tangent, rise, fall);
         self.kick.next = self.body_kick.q.val();
         self.normal.next = self.new_normal.q.val();
@@ -109,7 +109,7 @@ impl Logic for ImpulseFinder {
         }
         if self.stage.val().get_bit(BIAS) {
             self.bias.d.next = 0.into();
-            self.given_up.d.next = 0.into();
+            self.give.d.next = 0.into();
             self.most.d.next = TOP_IMPULSE.into();
             if self.is_tangent.val() {
                 self.most.d.next = signed_cast(bit_cast::<25, 23>((self.grip.q.val() + 1).get_bits::<23>(1)));
@@ -120,7 +120,7 @@ impl Logic for ImpulseFinder {
             } else if self.gap.q.val() > 0.into() {
                 self.bias.d.next = (bit_cast_exact(self.gap.q.val()) << SUBSTEP_SHIFT).get_bits::<27>(0);
             } else if self.job.val() == PUSH {
-                self.given_up.d.next = self.old_normal.val() >> GIVE_SHIFT;
+                self.give.d.next = -signed_cast(self.old_normal.val() >> GIVE_SHIFT);
                 self.bias.d.next = (bit_cast_exact(self.gap.q.val()) << STIFFNESS_SHIFT).get_bits::<27>(0);
                 if self.gap.q.val() < DEEPEST_PUSH.into() {
                     self.bias.d.next = TOP_PUSH.into();
@@ -141,8 +141,11 @@ impl Logic for ImpulseFinder {
             self.scaled.d.next = (bit_cast_exact(self.error.q.val()) * self.mass.q.val()).get_bits::<33>(15);
         }
         if self.stage.val().get_bit(LIMIT) {
-            self.wanted.next = -signed_cast(bit_cast::<33, 22>(self.given_up.q.val()))
-                - bit_cast_exact(self.scaled.q.val() + 1.into()).get_bits::<33>(1);
+            comment!("Negating before the last bit is dropped rounds the product's half upward.");
+            self.wanted.next = bit_cast_exact(
+                (bit_cast_exact(self.give.q.val()) << 1).get_bits::<33>(0) - self.scaled.q.val(),
+            )
+            .get_bits::<33>(1);
             if self.job.val() == WARM_START {
                 self.change.d.next = self.old.q.val();
             } else if self.bounces.val() && self.is_tangent.val() {

@@ -20,7 +20,7 @@ pub struct SpeedPart {
     pub begins: Signal<In, Bit>,
     pub first: Signal<In, Signed<28>>,
     pub falling: Signal<In, Signed<28>>,
-    /// Adds the speed that was read to its sum.
+    /// Adds the speed that was read two cycles ago to its sum.
     pub moves: Signal<In, Bit>,
     /// Changes it again by what the last substep did, which is gravity and the warm start in one.
     pub repeats: Signal<In, Bit>,
@@ -29,7 +29,10 @@ pub struct SpeedPart {
     now: Ram<28, 7>,
     earlier: Ram<28, 7>,
     sums: Ram<31, 7>,
-    again: Signal<Local, Signed<30>>,
+    /// From what was read, a cycle later.
+    was: Reg<Bits<28>>,
+    again: Reg<Signed<30>>,
+    summed: Reg<Bits<31>>,
     new_speed: Signal<Local, Signed<28>>,
 }
 module!(SpeedPart as "Speed_Part", LEAST_SPEED, MOST_SPEED);
@@ -46,6 +49,7 @@ impl SpeedPart {
 impl Logic for SpeedPart {
     #[hdl_gen]
     fn update(&mut self) {
+        dff_setup!(self, clock, was, again, summed);
         clock!(self, clock, now, earlier, sums);
         self.now.read.next = self.read.val();
         self.earlier.read.next = self.read.val();
@@ -59,26 +63,28 @@ impl Logic for SpeedPart {
         self.speed.next = self.now.data.val();
         self.travel.next = self.sums.data.val().get_bits::<28>(3);
 
-        self.again.next = (bit_cast_exact(signed_cast(self.now.data.val())) << 1).get_bits::<30>(0)
+        self.was.d.next = self.now.data.val();
+        self.summed.d.next = self.sums.data.val()
+            + unsigned_cast(bit_cast_exact(signed_cast(self.now.data.val())).get_bits::<31>(0));
+        self.again.d.next = (bit_cast_exact(signed_cast(self.now.data.val())) << 1).get_bits::<30>(0)
             - bit_cast_exact(signed_cast(self.earlier.data.val())).get_bits::<30>(0);
         if self.begins.val() {
             self.new_speed.next = self.falling.val();
         } else if self.write.val() {
             self.new_speed.next = self.written.val();
-        } else if self.again.val() > MOST_SPEED.into() {
+        } else if self.again.q.val() > MOST_SPEED.into() {
             self.new_speed.next = MOST_SPEED.into();
-        } else if self.again.val() < LEAST_SPEED.into() {
+        } else if self.again.q.val() < LEAST_SPEED.into() {
             self.new_speed.next = LEAST_SPEED.into();
         } else {
-            self.new_speed.next = self.again.val().get_bits::<28>(0);
+            self.new_speed.next = self.again.q.val().get_bits::<28>(0);
         }
         self.now.write.next = self.begins.val() || self.write.val() || self.repeats.val();
         self.now.write_data.next = unsigned_cast(self.new_speed.val());
         self.earlier.write.next = self.begins.val() || self.repeats.val();
-        self.earlier.write_data.next = self.now.data.val();
+        self.earlier.write_data.next = self.was.q.val();
         self.sums.write.next = self.begins.val() || self.moves.val();
-        self.sums.write_data.next = self.sums.data.val()
-            + unsigned_cast(bit_cast_exact(signed_cast(self.now.data.val())).get_bits::<31>(0));
+        self.sums.write_data.next = self.summed.q.val();
         if self.begins.val() {
             self.earlier.write_data.next = unsigned_cast(self.first.val());
             self.sums.write_data.next = 0.into();

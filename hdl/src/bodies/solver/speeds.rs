@@ -33,7 +33,8 @@ pub struct Speeds {
     sweeping: Reg<Bit>,
     repeating: Reg<Bit>,
     swept: Reg<Bits<7>>,
-    /// The row that a sweep has read, and writes in this cycle.
+    /// A sweep writes each row two cycles after it reads it.
+    working: Reg<Bit>,
     finishing: Reg<Bit>,
     finished: Reg<Bits<7>>,
     from: Signal<Local, Bits<7>>,
@@ -50,8 +51,10 @@ impl Speeds {
 impl Logic for Speeds {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, vx, vy, falling_vy, rim, sweeping, repeating, swept, finishing, finished);
-        self.is_sweeping.next = self.sweeping.q.val() || self.finishing.q.val();
+        dff_setup!(
+            self, clock, vx, vy, falling_vy, rim, sweeping, repeating, swept, working, finishing, finished
+        );
+        self.is_sweeping.next = self.sweeping.q.val() || self.working.q.val() || self.finishing.q.val();
         self.from.next = self.put.value.val().get_bits::<7>(20);
         if self.sweeping.q.val() {
             self.from.next = self.swept.q.val();
@@ -98,8 +101,9 @@ impl Logic for Speeds {
         } else if self.put.port.val() == PUT_RIM {
             self.rim.d.next = signed_cast(self.put.value.val().get_bits::<28>(0));
         }
-        self.finishing.d.next = self.sweeping.q.val();
-        self.finished.d.next = self.swept.q.val();
+        self.working.d.next = self.sweeping.q.val();
+        self.finishing.d.next = self.working.q.val();
+        self.finished.d.next = self.swept.q.val() - 1;
         if self.reset.val() {
             self.sweeping.d.next = false;
         } else if self.moves.val() || self.repeats.val() {
