@@ -145,14 +145,15 @@ fn design_of(scene: &Document, file: &str, hardware: &Hardware) -> Result<Arc<dy
 /// The scene's table, once each of its fields is known to be the `design`'s.
 fn root<'a>(scene: &'a Document, design: &dyn Design, designs: &Designs) -> Result<Table<'a>, InputError> {
     let own = fields(design);
-    for other in designs.iter() {
-        for field in fields(other.as_ref()).iter().filter(|field| !own.contains(field)) {
-            if let Some(value) = scene.peek(field)? {
-                let (other, own) = (other.name(), design.name());
-                return Err(value.error(format!(
-                    "`{field}` belongs to the design `{other}`, but this scene is for `{own}`"
-                )));
-            }
+    for field in designs.iter().flat_map(|other| fields(other.as_ref())).filter(|field| !own.contains(field))
+    {
+        if let Some(value) = scene.peek(&field)? {
+            let owners = designs.iter().filter(|other| fields(other.as_ref()).contains(&field));
+            let (owners, own) =
+                (Vec::from_iter(owners.map(|other| other.name())).join("` or `"), design.name());
+            return Err(value.error(format!(
+                "`{field}` belongs to the design `{owners}`, but this scene is for `{own}`"
+            )));
         }
     }
     scene.root(&Vec::from_iter(own.iter().map(String::as_str)))

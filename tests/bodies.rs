@@ -192,6 +192,8 @@ fn no_output_is_unknown_after_reset() {
 #[test]
 fn a_bad_scene_is_refused_with_its_line() {
     let desk = Desk::new();
+    desk.write("bare.toml", "gravity = 1");
+    desk.sandgate("sim bare.toml").exits(2).says("the design `waterfall` or `bodies`");
     let crowd = format!("body = [{}]", "{ circle = [99, 99, 9] }, ".repeat(129));
     for (line, cause) in [
         (crowd.as_str(), "at most 128 bodies"),

@@ -33,6 +33,9 @@ in_both!(
     a_sliding_circle_rolls_at_two_thirds,
     thrown_bodies_stay_inside_and_come_to_rest,
     nothing_passes_a_thin_wall,
+    a_turned_box_meets_the_end_of_a_wall,
+    a_circle_goes_past_what_it_misses,
+    a_circle_rolls_over_a_seam,
     bodies_that_overlap_part_gently,
     a_lossless_world_gains_no_energy,
     a_crowd_keeps_its_walls,
@@ -329,6 +332,56 @@ fn nothing_passes_a_thin_wall<R: Real>() {
                 }
             }
         }
+    }
+}
+
+/// Each way that a shot can be mirrored, at each place in its frame.
+fn shots() -> impl Iterator<Item = ([f64; 2], f64)> {
+    let ways = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
+    ways.into_iter().flat_map(|way| (0..16).map(move |start| (way, 60.0 + f64::from(start))))
+}
+
+fn a_turned_box_meets_the_end_of_a_wall<R: Real>() {
+    for (([x, y], start), (angle, beyond)) in
+        shots().flat_map(|shot| [(45.0, 0.0), (30.0, 2.0), (70.0, 3.0)].map(|it| (shot, it)))
+    {
+        let shot = moving(
+            turned(block(320.0 - x * start, 240.0 + y * (100.0 + beyond), 8.0, 8.0), angle),
+            [16.0 * x, 0.0],
+        );
+        let end = after(6, weightless::<R>(0.3, [fixed(block(320.0, 240.0, 8.0, 200.0)), shot]));
+        assert!(speeds(&end.bodies[1])[0].abs() < 15.0, "from {start} at {angle} degrees");
+    }
+}
+
+fn a_circle_goes_past_what_it_misses<R: Real>() {
+    for ([x, y], start) in shots() {
+        for obstacle in [
+            fixed(block(320.0, 240.0, 40.0, 40.0)),
+            block(320.0, 240.0, 8.0, 40.0),
+            circle(320.0, 240.0, 20.0),
+        ] {
+            let speed = |clearance: f64| {
+                let shot =
+                    moving(circle(320.0 - x * start, 240.0 + y * (30.0 + clearance), 10.0), [16.0 * x, 0.0]);
+                speeds(&after(8, weightless::<R>(0.3, [obstacle, shot])).bodies[1])
+            };
+            assert!(speed(0.5) == [16.0 * x, 0.0, 0.0] && speed(-2.0)[1] * y > 0.0, "from {start}");
+        }
+    }
+}
+
+fn a_circle_rolls_over_a_seam<R: Real>() {
+    for (speed, start) in [1.0, 3.0, -10.0, 16.0]
+        .into_iter()
+        .flat_map(|speed| (0..8).map(move |start| (speed, f64::from(start))))
+    {
+        let ball = moving(circle(320.0 - speed * (6.0 + start / 8.0), 280.0, 10.0), [speed, 0.0])
+            .spinning((speed / 10.0_f64).to_degrees());
+        let [left, right] = [170.0, 470.0].map(|x| fixed(block(x, 300.0, 300.0, 20.0)));
+        let end = after(12, world::<R>([left, right, ball])).bodies[2];
+        assert_near(speeds(&end)[0], speed, 0.02);
+        assert!((at(&end)[1] - 280.0).abs() < 0.5, "at {speed} from {start}");
     }
 }
 

@@ -10,7 +10,7 @@ pub const FRACTION_BITS: u32 = 16;
 
 pub const MAX_BODIES: usize = 128;
 /// Pairs whose bounds overlap. A frame has time to examine this many.
-pub const MAX_PAIRS: usize = 640;
+pub const MAX_PAIRS: usize = 608;
 pub const MAX_CONTACTS: usize = 768;
 
 /// The least and the most x and y inside the walls.
@@ -43,6 +43,9 @@ pub const REACH: f64 = 23.0;
 pub const PREFERENCE: f64 = 0.125;
 /// Faces that share less than this length do not touch, so that a box slides over a seam.
 pub const SEAM: f64 = 0.125;
+/// A circle that would cut a corner by less than this goes past it, if it has this speed.
+pub const GRAZE: f64 = 0.25;
+pub const GRAZE_SPEED: f64 = 0.5;
 /// A contact that closes slower than this does not bounce.
 pub const BOUNCE_SPEED: f64 = 1.0;
 
@@ -70,9 +73,9 @@ pub const SOLVER_RANGE: f64 = 2048.0;
 pub const CREEP: f64 = 0.125;
 pub const CALM: f64 = 15.0 / 16.0;
 /// One that is slower than this, and would move less, stops. So rounding cannot walk it away.
-pub const STILL: f64 = 1.0 / 128.0;
+pub const STILL: f64 = 1.0 / 256.0;
 
-/// Of t, t^3, t^5 and t^7 in the sine of t quarter turns. In fixed point they add up to exactly one.
-pub const SINE: [f64; 4] = [1.570_79, -0.645_89, 0.079_434, -0.004_333];
+/// Of t, t^3, t^5 and t^7 in the sine of t quarter turns. They add up to exactly one.
+pub const SINE: [f64; 4] = [102_943.0 / 65_536.0, -42_329.0 / 65_536.0, 5206.0 / 65_536.0, -284.0 / 65_536.0];
 
 pub const SELF_TEST_FRAMES: u32 = 16;

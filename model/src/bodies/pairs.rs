@@ -33,6 +33,6 @@ fn bounds<R: Real>(posed: &Posed<R>) -> [[u16; 2]; 2] {
         let (at, speed, half) =
             (posed.body.at[axis], posed.body.velocity[axis], posed.extent()[axis] + beyond);
         [at + speed.min(R::zero()) - half, at + speed.max(R::zero()) + half]
-            .map(|end| end.exact().max(0.0).min(1023.0) as u16)
+            .map(|end| end.exact().clamp(0.0, 1023.0) as u16)
     })
 }

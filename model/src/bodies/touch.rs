@@ -1,6 +1,6 @@
 //! Where two bodies touch, or will first if they come together.
 
-use sandgate_rules::bodies::{PREFERENCE, SEAM};
+use sandgate_rules::bodies::{GRAZE, GRAZE_SPEED, PREFERENCE, SEAM};
 
 use super::body::Posed;
 use super::real::{Real, cross, dot, minus, seen_from};
@@ -68,8 +68,9 @@ fn with_box<R: Real>(owner: &Posed<R>, other: &Posed<R>) -> ([R; 2], Vec<Point<R
     let middle = [0, 1].map(|part| centre[part] - away[part] * other.body.half[facing]);
     let [rise, run] = [away[1], away[0]].map(|part| part * other.body.half[1 - facing]);
 
-    let sideways = cross(normal, minus(owner.body.velocity, other.body.velocity)).signed_as(middle[1]);
-    let shares_the_face = middle[1].abs() - length - run + R::of(SEAM) < sideways.max(R::zero());
+    let sideways = cross(normal, minus(owner.body.velocity, other.body.velocity)).signed_as(centre[1]);
+    let shadow = dot([across.abs(), along.abs()], other.body.half);
+    let shares_the_face = centre[1].abs() - length - shadow + R::of(SEAM) < sideways.max(R::zero());
     let point = |end: R| {
         let share = (end - middle[1]).ratio(run);
         let [out, aside] = [middle[0] - share * rise, middle[1] + share * run];
@@ -85,23 +86,44 @@ fn with_circle<R: Real>(owner: &Posed<R>, circle: &Posed<R>) -> ([R; 2], Vec<Poi
         if owner.body.is_circle { ([zero; 2], owner.body.half[0]) } else { (owner.body.half, zero) };
     let centre = seen_from(owner.axis, minus(circle.body.at, owner.body.at));
     let beyond = [0, 1].map(|axis| centre[axis].abs() - core[axis]);
-    let outside = beyond.map(|part| part.max(zero));
-    // The square of the whole distance might not fit.
-    let eighths = outside.map(|part| part * R::of(1.0 / 8.0));
-    let distance = dot(eighths, eighths).sqrt() * R::of(8.0);
+    let mirrored = |vector: [R; 2]| [0, 1].map(|axis| vector[axis].signed_as(centre[axis]));
+    let velocity = mirrored(seen_from(owner.axis, minus(circle.body.velocity, owner.body.velocity)));
+    let passing = passing_normal(beyond, velocity, rounding + radius, owner.body.is_circle);
+    let outward = passing.unwrap_or(beyond.map(|part| part.max(zero)));
+    // The square of the whole length might not fit.
+    let eighths = outward.map(|part| part * R::of(1.0 / 8.0));
+    let length = dot(eighths, eighths).sqrt() * R::of(8.0);
 
     // Too near for a direction, it leaves by the nearest face.
-    let (distance, way) = match distance < one {
-        true if beyond[0] < beyond[1] => (beyond[1], [zero, one]),
-        true => (beyond[0], [one, zero]),
-        false => (distance, outside.map(|part| part.ratio(distance))),
+    let (distance, way) = match (length < one, outward.map(|part| part.ratio(length))) {
+        (true, _) if beyond[0] < beyond[1] => (beyond[1], [zero, one]),
+        (true, _) => (beyond[0], [one, zero]),
+        (false, way) => (if passing.is_some() { dot(way, beyond) } else { length }, way),
     };
-    let way = [0, 1].map(|axis| way[axis].signed_as(centre[axis]));
-    let [out, aside] = seen_from(way, centre);
-    let arm = if owner.body.is_circle { [rounding, zero] } else { [out - distance, aside] };
-    let [cos, sin] = owner.axis;
-    (
-        seen_from([cos, -sin], way),
-        vec![Point { gap: distance - rounding - radius, arms: [arm, [-radius, zero]] }],
-    )
+    let nearest =
+        if passing.is_some() { core } else { [0, 1].map(|axis| centre[axis].abs().min(core[axis])) };
+    let way = mirrored(way);
+    let out = if owner.body.is_circle { rounding } else { dot(way, centre) - distance };
+    let ([cos, sin], arms) = (owner.axis, [[out, cross(way, mirrored(nearest))], [-radius, zero]]);
+    (seen_from([cos, -sin], way), vec![Point { gap: distance - rounding - radius, arms }])
+}
+
+/// A contact is a whole plane for a frame, and the one that faces a circle could stop it though it would have gone past. If
+/// its path clears the nearest corner, this gives the way that a plane along that path faces. All is mirrored so that the
+/// circle's centre is `beyond` the corner in the positive quadrant.
+fn passing_normal<R: Real>(beyond: [R; 2], velocity: [R; 2], reach: R, is_round: bool) -> Option<[R; 2]> {
+    let (zero, eighth) = (R::zero(), R::of(1.0 / 8.0));
+    let [place, path] = [beyond, velocity].map(|vector| vector.map(|part| part * eighth));
+    let miss = cross(path, place);
+    // A box's plane may face no further round than its faces do.
+    let side = [-path[1], path[0]]
+        .map(|part| part.signed_as(miss))
+        .map(|part| if is_round { part } else { part.max(zero) });
+    let least = (reach - R::of(GRAZE)) * eighth;
+    let clears = |by: R, vector: [R; 2]| least * least * dot(vector, vector) < by * by.abs();
+    let is_on_a_face =
+        !is_round && beyond[0].min(beyond[1]) < zero && beyond[0].max(beyond[1]) < reach + R::of(1.0);
+    let is_fast = dot(side, side) >= R::of((GRAZE_SPEED / 8.0).powi(2));
+    let passes = is_fast && !is_on_a_face && clears(miss.abs(), path) && clears(dot(side, place), side);
+    passes.then(|| side.map(|part| part * R::of(64.0)))
 }

@@ -1,14 +1,16 @@
 //! Where two bodies touch, or will first if they come together.
 
 use sandgate_rules::bodies::memory::Field;
-use sandgate_rules::bodies::{PREFERENCE, SEAM};
+use sandgate_rules::bodies::{GRAZE, GRAZE_SPEED, PREFERENCE, SEAM};
 
 use super::geometry::{Vector, extent, minus, seen_from};
 use super::records::Record;
-use crate::bodies::microcode::{Assembler, Value, cross, dot};
+use crate::bodies::microcode::{Assembler, Test, Value, cross, dot};
 
 /// A gap that is beyond any reach.
 const NO_POINT: f64 = 1000.0;
+/// The square of a whole length might not fit.
+const EIGHTH: f64 = 1.0 / 8.0;
 
 /// The gap, and from the centre of the normal's owner and then of the other body to its own surface: along the normal
 /// and across it.
@@ -83,8 +85,9 @@ fn boxes<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2]) {
     let (rise, run) = (away[1] * width, away[0] * width);
 
     let [owner, other] = records.map(|record| Record(record).velocity());
-    let sideways = cross(normal, minus(owner, other)) * middle[1].sign();
-    let shares_the_face = (middle[1].abs() - length - run + SEAM).below(sideways.max(0.0));
+    let sideways = cross(normal, minus(owner, other)) * centre[1].sign();
+    let shadow = dot([across.abs(), along.abs()], half);
+    let shares_the_face = (centre[1].abs() - length - shadow + SEAM).below(sideways.max(0.0));
     // The points keep their order if the normal changes hands.
     let (ends, edge) = ([is_swapped.pick(1.0, -1.0), is_swapped.pick(-1.0, 1.0)], [-length, length]);
     for (point, end) in touch.points.into_iter().zip(ends) {
@@ -111,19 +114,49 @@ fn with_circle<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2], circles: [Value<'a>
     let (is_round, axis, half) = ((circles[0] * circles[1]).is_set(), owner.axis(), owner.half());
     let (rounding, radius) = (is_round.pick(half[0], 0.0), circle.get(Field::HalfWidth));
     let centre = seen_from(axis, minus(circle.at(), owner.at()));
-    let beyond = [0, 1].map(|part| centre[part].abs() - is_round.pick(0.0, half[part]));
-    let outside = beyond.map(|part| part.max(0.0));
-    // The square of the whole distance might not fit.
-    let eighths = outside.map(|part| part * (1.0 / 8.0));
-    let distance = dot(eighths, eighths).sqrt() * 8.0;
+    let (core, signs) = (half.map(|half| is_round.pick(0.0, half)), centre.map(Value::sign));
+    let mirrored = |vector: Vector<'a>| [0, 1].map(|part| vector[part] * signs[part]);
+    let beyond = [0, 1].map(|part| centre[part].abs() - core[part]);
+    let velocity = seen_from(axis, minus(circle.velocity(), owner.velocity()));
+    let path = [0, 1].map(|part| velocity[part] * centre[part].below(0.0).pick(-EIGHTH, EIGHTH));
+    let (passes, side) = passing(beyond, path, rounding + radius, is_round);
+    let outward = [0, 1].map(|part| passes.pick(side[part] * 64.0, beyond[part].max(0.0)));
+    let eighths = [0, 1].map(|part| passes.pick(side[part] * 8.0, beyond[part].max(0.0) * EIGHTH));
+    let length = dot(eighths, eighths).sqrt() * 8.0;
 
     // Too near for a direction, it leaves by the nearest face.
-    let (is_near, by_height) = (distance.below(1.0), beyond[0].below(beyond[1]));
+    let (is_near, by_height) = (length.below(1.0), beyond[0].below(beyond[1]));
     let face = [by_height.pick(0.0, 1.0), by_height.pick(1.0, 0.0)];
-    let way =
-        [0, 1].map(|part| is_near.pick(face[part], outside[part].ratio(distance)) * centre[part].sign());
-    let (distance, [out, aside]) = (is_near.pick(beyond[0].max(beyond[1]), distance), seen_from(way, centre));
+    let way = [0, 1].map(|part| is_near.pick(face[part], outward[part].ratio(length)));
+    let distance = passes.pick(dot(way, beyond), is_near.pick(beyond[0].max(beyond[1]), length));
+    let nearest = mirrored([0, 1].map(|part| passes.pick(core[part], centre[part].abs().min(core[part]))));
+    let way = mirrored(way);
     set(touch.normal, seen_from([axis[0], -axis[1]], way));
-    let arm = [is_round.pick(rounding, out - distance), is_round.pick(0.0, aside)];
-    set(touch.points[0], [distance - rounding - radius, arm[0], arm[1], -radius, radius * 0.0]);
+    let out = is_round.pick(rounding, dot(way, centre) - distance);
+    set(touch.points[0], [distance - (rounding + radius), out, cross(way, nearest), -radius, radius * 0.0]);
+}
+
+/// Whether a circle's `path`, in eighths, clears the corner that it is `beyond`, and the way that a plane along that path
+/// faces. The plane that faces the circle would stop it.
+fn passing<'a>(
+    beyond: Vector<'a>,
+    path: Vector<'a>,
+    reach: Value<'a>,
+    is_round: Test<'a>,
+) -> (Test<'a>, Vector<'a>) {
+    let place = beyond.map(|part| part * EIGHTH);
+    let (miss, floor) = (cross(path, place), is_round.pick(-NO_POINT, 0.0));
+    let side = [(-path[1], path[1]), (path[0], -path[0])]
+        .map(|(left, right)| miss.below(0.0).pick(right.max(floor), left.max(floor)));
+    let least = (reach - GRAZE) * EIGHTH;
+    let (square, by) = (dot(side, side), dot(side, place));
+    let is_on_a_face = beyond[0]
+        .min(beyond[1])
+        .below(floor)
+        .pick(beyond[0].max(beyond[1]).below(reach + 1.0).pick(1.0, 0.0), 0.0);
+    let may_pass =
+        (least * least * dot(path, path)).below(miss * miss).pick(is_on_a_face.mul_add(-1.0, 1.0), 0.0);
+    let is_fast = !square.below((GRAZE_SPEED * EIGHTH).powi(2));
+    let clears = (least * least * square).below(by * by.abs());
+    (clears.pick(is_fast.pick(may_pass, 0.0), 0.0).is_set(), side)
 }
