@@ -19,7 +19,7 @@ use crate::{Outcome, progress, scenes};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Writes screen.png, what the monitor shows, and beside it the design's state.
+Writes screen.png, what the monitor shows, and beside it the design's state and anything that it sent to a terminal.
 
 Examples:
   sandgate sim SCENE --engine model --frames 2000
@@ -97,14 +97,16 @@ impl From<Failure> for Cut {
 }
 
 fn shoot(mut engine: impl Engine, scene: &Scene, last: u32, film: &mut Film) -> Result<(), Cut> {
+    let mut serial = Vec::new();
     for frame in progress::frames(u64::from(last) + 1).wrap_iter(0..=last) {
         if frame > 0 {
             engine.advance()?;
+            serial.extend(engine.serial());
         }
         if film.wants(frame) {
             film.add(frame, &engine.picture()?).map_err(Cut::Film)?;
         }
     }
     let state = scene.layout.save(&engine.state().patched(&scene.start.patches(last)));
-    film.finish(scene.layout.state_file(), &state, &engine.picture()?).map_err(Cut::Film)
+    film.finish(scene.layout.state_file(), &state, &serial, &engine.picture()?).map_err(Cut::Film)
 }

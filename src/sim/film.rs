@@ -14,6 +14,7 @@ use crate::designs::Designs;
 use crate::output::{self, cannot_write, note};
 
 const SCREEN: &str = "screen.png";
+const SERIAL: &str = "serial.txt";
 /// Browsers slow down a GIF that asks for more than 50 pictures a second.
 const GIF_EVERY: u32 = 2;
 
@@ -39,7 +40,7 @@ impl<'a> Film<'a> {
         let frames = fs::read_dir(&args.out).into_iter().flatten().flatten().map(|item| item.path());
         let earlier: Vec<PathBuf> = states
             .into_iter()
-            .chain([args.out.join(SCREEN)])
+            .chain([SCREEN, SERIAL].map(|name| args.out.join(name)))
             .chain(frames.filter(|path| is_frame(path)))
             .collect();
         args.gif.iter().try_for_each(|gif| output::check_replaceable(gif, &output::GIF))?;
@@ -70,7 +71,7 @@ impl<'a> Film<'a> {
         gif.write_frame(&frame).with_context(|| cannot_write(path))
     }
 
-    pub fn finish(&mut self, state_file: &str, state: &[u8], screen: &Picture) -> Result<()> {
+    pub fn finish(&mut self, state_file: &str, state: &[u8], serial: &[u8], screen: &Picture) -> Result<()> {
         if let Some((path, gif)) = self.gif.take() {
             let mut file = gif.into_inner().with_context(|| cannot_write(path))?;
             file.rewind().with_context(|| cannot_write(path))?;
@@ -78,6 +79,9 @@ impl<'a> Film<'a> {
         }
         self.clear()?;
         output::write(&self.out.join(state_file), state)?;
+        if !serial.is_empty() {
+            output::write(&self.out.join(SERIAL), serial)?;
+        }
         output::write_png(&self.out.join(SCREEN), screen)
     }
 

@@ -57,12 +57,13 @@ fn both_engines_write_the_same_particles() {
     let desk = Desk::new();
     desk.write(
         "two.toml",
-        "design = 'waterfall'\nframes = 2\nparticles = 3\nflow = 1\ngravity = 1\ndrag = [0, 0]
+        "design = 'waterfall'\nframes = 2\nparticles = 3\nflow = 1\ngravity = 1\ndrag = [0, 0]\ninput = { serial = '?' }
         particle = [{ at = [100, 50], velocity = [4, 0] }, { at = [0, 0], velocity = [-1, 0] }]",
     );
     desk.sandgate("sim two.toml --out rtl").exits(0);
     desk.sandgate("sim two.toml --engine model --out model").exits(0);
     assert!(common::snapshot(&desk.path("rtl")) == common::snapshot(&desk.path("model")));
+    assert!(desk.read("rtl/serial.txt").starts_with("w a s d move the bar"));
     let table = desk.read("rtl/particles.csv");
     assert!(
         table.starts_with("id,x,y,vx,vy,color\n0,108,53,4,2,blue\n2,") && table.lines().count() == 4,
