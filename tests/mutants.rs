@@ -300,7 +300,12 @@ fn bodies_mutants_are_caught_or_change_nothing() {
         spared: &Vec::from_iter(shared.iter().flat_map(Project::sources).map(module)),
         quick_checks: &["bodies-crowd --frames 2", "bodies-keys", "bodies-crowd", "bodies-self-test"],
         slow_checks: &["ball-pit --from 300 --frames 304"],
-        withstands_faults: &|_| true,
+        // An SRAM that starts unknown shows anything that the frame after a reset takes from it.
+        withstands_faults: &|project| {
+            common::in_icarus(project, include_str!("data/no_x_bodies.v"))
+                .stdout
+                .contains("no unknown outputs")
+        },
     }
     .run();
 }

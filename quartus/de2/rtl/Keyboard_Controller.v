@@ -87,7 +87,8 @@ module Keyboard_Controller (
         .pull_clk(pull_clk),
         .pull_dat(pull_dat),
         .valid(reader_valid),
-        .code(reader_code)
+        .code(reader_code),
+        .enable(1'b0)
     );
 
     ScanCodeToEvent decoder (

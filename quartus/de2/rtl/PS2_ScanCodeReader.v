@@ -16,10 +16,13 @@ module PS2_ScanCodeReader (
     output wire       pull_dat,
     // `code` is new in this cycle.
     output reg        valid,
-    output reg  [7:0] code
+    output reg  [7:0] code,
+    // Sends the command that makes a mouse report.
+    input  wire       enable
 );
 
     localparam [7:0] ACKNOWLEDGED = 8'hfa;  // 250
+    localparam [7:0] ENABLE = 8'hf4;  // 244
     localparam [1:0] GREETING_PENDING = 2'd0;
     localparam [1:0] GREETING_MISSED = 2'd1;
     localparam [1:0] GREETING_OVER = 2'd2;
@@ -84,6 +87,10 @@ module PS2_ScanCodeReader (
             asked_again <= 1'b0;
             valid <= 1'b1;
             code <= OVERRUN;
+        end
+        if (enable) begin
+            send <= 1'b1;
+            command <= ENABLE;
         end
         if (reset) begin
             greeting <= GREETING_PENDING;

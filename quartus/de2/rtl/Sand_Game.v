@@ -85,6 +85,8 @@ module Sand_Game (
     wire [1:0] troll_ink;
     wire [23:0] colors_color;
     wire [31:0] self_test_value;
+    // The shown cell is two pixels behind `visible`.
+    reg  [1:0] was_visible;
 
     assign visible = video_x < H_VISIBLE && video_y < V_VISIBLE;
 
@@ -252,10 +254,8 @@ module Sand_Game (
     SelfTest_Signature self_test (
         .clock(clock),
         .clear(controls_latched && controls_commands_restart),
-        .absorb(controls_commands_testing && !controls_commands_restart),
-        .pixel(video_pixel),
-        .visible(visible),
-        .element(shown_row_element),
+        .absorb(controls_commands_testing && !controls_commands_restart && video_pixel && was_visible[1]),
+        .word({12'd0, shown_row_element}),
         .value(self_test_value)
     );
 
@@ -290,6 +290,10 @@ module Sand_Game (
 
     assign ps2_dat = keyboard_pull_dat ? 1'b0 : 1'bz;
     assign dat_line_read_data = ps2_dat;
+
+    always @(posedge clock) begin
+        if (video_pixel) was_visible <= {was_visible[0], visible};
+    end
 
 endmodule
 
