@@ -305,8 +305,8 @@ fn the_mouse_moves_the_waterfalls_bar_and_the_recording_replays() {
     let desk = Desk::new();
     desk.write("drip.toml", "design = 'waterfall'\nparticles = 500");
     let mut window = Window::open(&desk, "drip.toml --record run.toml");
-    // Wherever the pointer came from, `r` puts the bar back. The right button lifts the mouse.
-    ["key F6", "mousemove 100 100", "key F6 r F6", "mousemove 140 70"]
+    // Three reports take the pointer from anywhere, and `r` puts the bar back. The right button lifts the mouse.
+    ["key F6", "mousemove 100 100", "key F6 F6 F6 r F6", "mousemove 140 70"]
         .into_iter()
         .for_each(|action| window.act(action));
     ["mousedown 3", "mousemove 400 400", "mouseup 3", "mousemove 405 400", "key F6"]
