@@ -10,7 +10,8 @@ const ALTPLL: &str = "/* verilator lint_off UNUSED */
 module altpll #(
     parameter intended_device_family = \"\", lpm_type = \"\", operation_mode = \"\", compensate_clock = \"\",
     inclk0_input_frequency = 0, clk0_multiply_by = 1, clk0_divide_by = 1, clk0_duty_cycle = 50,
-    clk0_phase_shift = \"0\", width_clock = 6, port_inclk0 = \"\", port_clk0 = \"\", port_locked = \"\"
+    clk0_phase_shift = \"0\", width_clock = 6, port_inclk0 = \"\", port_clk0 = \"\", port_locked = \"\",
+    clk1_multiply_by = 1, clk1_divide_by = 1, clk1_duty_cycle = 50, clk1_phase_shift = \"0\", port_clk1 = \"\"
 ) (input wire [1:0] inclk, output wire [width_clock-1:0] clk, output wire locked);
     assign clk = {width_clock{inclk[0]}};
     assign locked = 1'b1;

@@ -36,7 +36,7 @@ pub struct Shapes {
     pub across: Signal<Out, Signed<30>>,
     /// The square of half a circle's chord, less one.
     pub chord: Signal<Out, Signed<28>>,
-    words: Ram<16, 10>,
+    list: Ram<16, 10>,
     written: Reg<Bits<10>>,
     next_word: Reg<Bits<10>>,
     tick: Reg<Bits<4>>,
@@ -60,7 +60,7 @@ module!(Shapes as "Shape_List", PUT_SHAPE, LAST_CYCLE, WORDS, V_VISIBLE);
 impl Shapes {
     pub fn new() -> Self {
         let summary = "Each shape's x, y, cosine, sine, half width, half height and look.";
-        Self { words: Ram::new("ShapeRAM", summary, (MAX_BODIES + 1) * WORDS as usize), ..Self::default() }
+        Self { list: Ram::new("ShapeRAM", summary, (MAX_BODIES + 1) * WORDS as usize), ..Self::default() }
     }
 }
 
@@ -69,16 +69,16 @@ impl Logic for Shapes {
     fn update(&mut self) {
         dff_setup!(self, clock, written, next_word, tick, is_shape, centre_x, dx, dy, axis_x, axis_y);
         dff_setup!(self, clock, half_width, half_height, first, second, square);
-        clock!(self, clock, words);
-        self.words.write.next = self.put.port.val() == PUT_SHAPE;
-        self.words.write_address.next = self.written.q.val();
-        self.words.write_data.next = self.put.value.val().get_bits::<16>(13);
-        self.words.read.next = self.tick.q.val() < WORDS && self.next_word.q.val() < self.written.q.val();
-        self.words.read_address.next = self.next_word.q.val();
-        self.word.next = signed_cast(self.words.data.val());
+        clock!(self, clock, list);
+        self.list.write.next = self.put.port.val() == PUT_SHAPE;
+        self.list.write_address.next = self.written.q.val();
+        self.list.write_data.next = self.put.value.val().get_bits::<16>(13);
+        self.list.read.next = self.tick.q.val() < WORDS && self.next_word.q.val() < self.written.q.val();
+        self.list.read_address.next = self.next_word.q.val();
+        self.word.next = signed_cast(self.list.data.val());
         self.cycle.next = self.tick.q.val();
         self.has_shape.next = self.is_shape.q.val();
-        self.look.next = self.words.data.val().get_bits::<7>(0);
+        self.look.next = self.list.data.val().get_bits::<7>(0);
         self.x.next = self.centre_x.q.val();
         self.cos.next = self.axis_x.q.val();
         self.sin.next = self.axis_y.q.val();
@@ -105,10 +105,10 @@ impl Logic for Shapes {
                 self.dy.d.next = signed_cast(bit_cast::<14, 10>(self.line.val()) << 3 | 4)
                     - self.word.val().get_bits::<14>(0);
             }
-            3 => self.axis_x.d.next = self.words.data.val().get_bits::<15>(0),
+            3 => self.axis_x.d.next = self.list.data.val().get_bits::<15>(0),
             4 => self.axis_y.d.next = self.word.val(),
-            5 => self.half_width.d.next = self.words.data.val().get_bits::<12>(0),
-            6 => self.half_height.d.next = self.words.data.val().get_bits::<12>(0),
+            5 => self.half_width.d.next = self.list.data.val().get_bits::<12>(0),
+            6 => self.half_height.d.next = self.list.data.val().get_bits::<12>(0),
             7 => {
                 self.first.d.next = (bit_cast_exact(self.dx.q.val()) * self.axis_x.q.val()).get_bits::<30>(0)
                     + (bit_cast_exact(self.dy.q.val()) * self.axis_y.q.val()).get_bits::<30>(0);
