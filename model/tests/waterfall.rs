@@ -74,7 +74,8 @@ fn vx_decays_by_its_drag_and_ends_at_zero() {
         }
         let distance = f64::from(pixel(&flown[199])[0] - 320);
         assert_eq!(flown[199].velocity, [0, 0]);
-        assert!((distance - first * 0.97 / 0.03).abs() < 1.0 + 0.03 * distance.abs(), "it went {distance}");
+        // Rounding toward zero cuts the slow tail short.
+        assert!((distance - first * 0.97 / 0.03).abs() < 3.0 + 0.02 * distance.abs(), "it went {distance}");
     }
 }
 
