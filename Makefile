@@ -10,7 +10,7 @@ SUITE := $(TEST) --test suite --
 RELEASE := eb65845
 RELEASED_LIBRARIES := constraints gen hdl model rules sim verilated-sys
 
-.PHONY: all build tools test-tools test test-slow lint compat prove fit mutants faults soak de2-115 bench install-check quartus animations
+.PHONY: all build tools build-tools test-tools test test-slow lint compat prove fit bitstreams ulx3s mutants faults soak de2-115 bench install-check quartus animations
 
 all: tools build
 	$(SANDGATE) gen --out out/quartus
@@ -24,6 +24,9 @@ tools:
 
 test-tools:
 	@sh scripts/install-tools.sh test
+
+build-tools:
+	@sh scripts/install-tools.sh build
 
 test: test-tools
 	$(TEST) --no-fail-fast
@@ -53,6 +56,14 @@ fit: test-tools build
 	$(SANDGATE) fit --design waterfall
 	$(SANDGATE) fit --design bodies
 
+# Every design and rule set, on the smallest ULX3S that it fits. It fails if one misses a clock.
+bitstreams: build-tools build
+	for rules in classic starter life wireworld pyro; do \
+	    $(SANDGATE) build --board ulx3s-12f --rules $$rules --out out/bitstreams/$$rules || exit; done
+	$(SANDGATE) build --board ulx3s-45f --design bodies --out out/bitstreams/bodies
+	$(SANDGATE) build --board ulx3s --rules momentum --out out/bitstreams/momentum
+	$(SANDGATE) build --board ulx3s --design waterfall --out out/bitstreams/waterfall
+
 # These take too long for CI. docs/verification.md and docs/speed.md describe them.
 test-slow: test-tools
 	$(SUITE) --ignored slow_
@@ -68,6 +79,9 @@ soak: test-tools
 
 de2-115: test-tools
 	$(SUITE) --ignored the_de2_115
+
+ulx3s: test-tools
+	$(SUITE) --ignored on_the_ulx3s
 
 bench: test-tools
 	cargo bench --locked --bench speed -- $(SECTIONS)

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
 use sandgate_gen::verilog::translate_in_stock_shape;
+use sandgate_hdl::Target;
 use sandgate_hdl::top::Top;
 use sandgate_model::Input;
 use sandgate_model::sand::{Game, Method};
@@ -150,7 +151,8 @@ fn rtl() {
         let draft = falling(rules);
         let (scene, project) =
             (draft.scene(), sandgate_gen::sand::project(&draft.stage.rules, &board).unwrap());
-        let top = Top::new(sandgate_hdl::sand::core(&draft.stage.rules), &board).unwrap();
+        let top =
+            Top::new(sandgate_hdl::sand::core(&Target::new(&board, []), &draft.stage.rules), &board).unwrap();
         let stock_files = translate_in_stock_shape(&top).unwrap().files;
         let stock = Simulator::build(
             PROGRAM.as_ref(),

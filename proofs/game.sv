@@ -1,4 +1,5 @@
 // The game from a reset on, beside a count of its cycles. vga.sv and sram.sv measure the pins against that count.
+// The link may hold the design in any frame.
 module running_game (
     input  wire        clock,
     output wire        running,
@@ -26,7 +27,9 @@ module running_game (
     // A frame ends with its last visible line, and reset starts a new one.
     wire [9:0] next_line = line == 524 ? 0 : line + 1;
     wire line_ends = tick == 1599;
-    wire frame_ends = line_ends && line == 479;
+    (* hierconn *) wire \game.video.link_is_held , \game.video.second_cycle , \game.video.wraps ;
+    wire held = \game.video.link_is_held ;
+    wire frame_ends = line_ends && line == 479 && !held;
     always @(posedge clock) begin
         tick <= line_ends ? 0 : tick + 1;
         if (line_ends) line <= next_line;
@@ -39,11 +42,25 @@ module running_game (
     (* hierconn *) wire \game.video.pixel , \game.video.line_end , \game.video.new_frame ;
     always @* if (running) begin
         assert (tick < 1600 && line < 525);
-        assert ({\game.video.x , \game.video.pixel } == tick);
+        assert ({\game.video.x , \game.video.second_cycle } == tick && \game.video.wraps == line_ends);
+        // A hold begins and ends in a frame's last cycle.
+        if (!line_ends || line != 479) assert (\game.video.pixel == (tick[0] && !held));
         assert (\game.video.y == line && \game.video.next_y == next_line);
-        assert (\game.video.line_end == line_ends && \game.video.new_frame == frame_ends);
+        assert (\game.video.line_end == (line_ends && !held) && \game.video.new_frame == frame_ends);
     end
 
+endmodule
+
+// The link borrows the SRAM's pins through this. Simulation checks those accesses.
+module SRAM_Pager (
+    input  wire        clock, reset, link_begins, link_writes, is_quiet, is_written, bank,
+    input  wire [13:0] link_page,
+    input  wire [15:0] word,
+    output wire        link_ready, link_read_valid, link_takes_word, borrows, oe_n, strobe_n, drive,
+    output wire [15:0] link_read_data,
+    output wire [17:0] address
+);
+    assign borrows = 1'b0;
 endmodule
 
 // The real one waits for thousands of cycles, which would put every counterexample out of reach.

@@ -16,8 +16,8 @@ module sram;
     );
 
     // The solver has no high impedance, so the bus counts as driven while its buffers are enabled.
-    (* hierconn *) wire \board.game.memory.drive ;
-    wire driving = \board.game.memory.drive ;
+    (* hierconn *) wire \board.game.memory.sram_drive ;
+    wire driving = \board.game.memory.sram_drive ;
 
     // Bit n of a history is from n + 1 steps ago.
     reg [1:0] was_reading, was_writing, was_driving;
@@ -53,12 +53,12 @@ module sram;
     end
 
     // Lemmas: phases keep step with lines, and banks with frames.
-    (* hierconn *) wire [7:0] \board.game.memory.block ;
+    (* hierconn *) wire [7:0] \board.game.memory.rows_block ;
     (* hierconn *) wire [4:0] \board.game.memory.cycle ;
     (* hierconn *) wire \board.game.memory.read_bank ;
     always @* if (running) begin
         assert (\board.game.memory.cycle < PHASE);
-        assert (\board.game.memory.block * PHASE + \board.game.memory.cycle == tick);
+        assert (\board.game.memory.rows_block * PHASE + \board.game.memory.cycle == tick);
         assert (\board.game.memory.read_bank == odd_frame);
     end
 

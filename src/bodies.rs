@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sandgate::document::{InputError, Table};
 use sandgate::hdl::Block;
-use sandgate::{Design, Layout, Model, scenes};
+use sandgate::{Design, Layout, Model, Target, scenes};
 use sandgate_model::bodies::self_test_signature;
 use sandgate_sim::bodies::{FIELDS, Records, Stage, random_scene};
 use sandgate_sim::script::random_trials;
@@ -21,8 +21,8 @@ impl Design for Bodies {
         "A rigid-body engine for 128 boxes and circles, with no processor"
     }
 
-    fn core(&self) -> Box<dyn Block> {
-        sandgate_hdl::bodies::core()
+    fn core(&self, target: &Target) -> Box<dyn Block> {
+        sandgate_hdl::bodies::core(target)
     }
 
     fn model(&self, scene: &Table, _: &Path) -> Result<Box<dyn Model>, InputError> {

@@ -7,7 +7,7 @@ use clap::{Subcommand, ValueEnum};
 use sandgate_sim::script::MAX_FRAMES;
 
 use crate::designs::Designs;
-use crate::{diff, fit, generate, play, scenes, sim, variants};
+use crate::{boards, build, diff, fit, generate, link, play, scenes, sim, variants};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,6 +16,7 @@ Examples:
   sandgate diff SCENE             Check the Verilog against the model
   sandgate check                  The same, on scenes that it makes itself
   sandgate gen --out my-project   Write a Quartus project for the DE2
+  sandgate build --board ulx3s    Make a bitstream with the open tools
 
 Exit codes: 0 passed, 1 a check failed, 2 bad input or usage, 3 a tool is missing or failed.";
 
@@ -49,11 +50,17 @@ pub fn program_name() -> String {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write a Quartus project
+    /// Write a project for Quartus or for the open tools
     Gen(generate::Args),
+    /// Write the project, and make its bitstream
+    Build(build::Args),
+    /// Put a scene on a board, through its serial port
+    Send(link::SendArgs),
+    /// Save a board's state, through its serial port
+    Grab(link::GrabArgs),
     /// Run a scene and save pictures of it
     Sim(sim::Args),
-    /// Run scenes on the Verilog and on the model, and compare every frame
+    /// Run scenes on the Verilog or a board, and on the model, and compare every frame
     Diff(diff::Args),
     /// Check the Verilog with no scene: try every rule, and shrink what fails
     Check(diff::check::Args),
@@ -63,6 +70,8 @@ pub enum Command {
     Fit(fit::Args),
     /// List the designs
     Designs,
+    /// List the built-in boards, or print one
+    Boards(boards::Args),
     /// List the built-in scenes, or print one
     Scenes(scenes::Args),
     /// Say which outside tools are ready, and how to get the rest

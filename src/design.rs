@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
+use sandgate_hdl::Target;
 use sandgate_hdl::kit::Block;
 use sandgate_rules::document::{Kind, Table};
 use sandgate_rules::{InputError, Key};
@@ -19,7 +20,7 @@ pub trait Design: Send + Sync {
     fn summary(&self) -> &'static str;
 
     /// The hardware. It asks for peripherals by the names of its ports, which docs/designs.md lists.
-    fn core(&self) -> Box<dyn Block>;
+    fn core(&self, target: &Target) -> Box<dyn Block>;
 
     /// The model at frame 0 of a `scene`, whose paths start from `folder`. With none of the design's
     /// [`fields`](Self::fields), it must be as the hardware is at power-up.

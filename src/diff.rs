@@ -1,5 +1,6 @@
 //! `sandgate diff`.
 
+mod board;
 pub mod check;
 mod checker;
 mod coverage;
@@ -50,7 +51,8 @@ Examples:
   sandgate diff mine.toml --rtl my-project --junit results.xml
   sandgate diff SCENE --frames 3600 --engine lanes
   sandgate diff long.toml --slice --shard 2/4
-  sandgate diff SCENE --from 100000 --frames 100060")]
+  sandgate diff SCENE --from 100000 --frames 100060
+  sandgate diff SCENE --port /dev/ttyUSB0")]
 pub struct Args {
     /// Built-in scenes, scene files or saved states
     #[arg(required = true, value_name = "SCENE")]
@@ -75,6 +77,12 @@ pub struct Args {
     /// Check Yosys's netlist of the Verilog. The scene must start from the power-up settings
     #[arg(long, conflicts_with_all = ["from", "slice", "trace", "shrink"])]
     netlist: bool,
+    /// Check the board on this serial port: each picture by its signature, and the memory after the last frame
+    #[arg(long, conflicts_with_all = ["engine", "slice", "netlist", "trace", "shrink", "jobs", "seed"])]
+    port: Option<String>,
+    /// Give up when the board has been silent for this long [default: 10]
+    #[arg(long, value_name = "SECONDS", requires = "port", value_parser = clap::value_parser!(u16).range(1..))]
+    timeout: Option<u16>,
     /// On a mismatch, write a small scene that fails in the same way
     #[arg(long)]
     shrink: bool,
@@ -130,11 +138,10 @@ struct Plan {
     is_part: bool,
 }
 
-/// A plan, ready to run.
+/// A plan, with its hardware.
 struct Case {
     plan: Plan,
     project: Project,
-    checker: Checker,
 }
 
 pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
@@ -164,10 +171,18 @@ fn compare(args: &Args, hardware: &Hardware, reports: &mut Reports) -> Result<Ou
     reports.accept()?;
     reports.results.warnings.iter().for_each(|warning| note!("warning: {warning}"));
 
-    let workers = jobs::workers(args.options.jobs);
-    let mut cases =
-        if reports.results.faults.is_empty() { build(args, plans, hardware, workers)? } else { Vec::new() };
-    let mut findings = jobs::run(&cases, workers, args)?;
+    let plans = if reports.results.faults.is_empty() { plans } else { Vec::new() };
+    let (mut cases, checkers, mut findings) = match &args.port {
+        Some(port) => {
+            board::run(port, args, plans, hardware).map(|(cases, findings)| (cases, Vec::new(), findings))?
+        }
+        None => {
+            let workers = jobs::workers(args.options.jobs);
+            let (cases, checkers) = build(args, plans, hardware, workers, &mut reports.results.warnings)?;
+            let findings = jobs::run(&cases, &checkers, workers, args)?;
+            (cases, checkers, findings)
+        }
+    };
     if args.purpose == Purpose::Check {
         findings.truncate(
             findings.iter().position(|it| it.checked.differed()).map_or(usize::MAX, |first| first + 1),
@@ -177,8 +192,8 @@ fn compare(args: &Args, hardware: &Hardware, reports: &mut Reports) -> Result<Ou
     let results = &mut reports.results;
     results.gather(args, &cases, findings);
     results.write_pictures()?;
-    for (case, scene) in cases.iter().zip(&mut results.scenes) {
-        inquest::hold(args, hardware, case, scene)?;
+    for ((case, checker), scene) in cases.iter().zip(&checkers).zip(&mut results.scenes) {
+        inquest::hold(args, hardware, case, checker, scene)?;
     }
     reports.save()?;
 
@@ -226,7 +241,13 @@ fn plan(args: &Args, hardware: &Hardware, warnings: &mut Vec<String>) -> Result<
     Ok(plans)
 }
 
-fn build(args: &Args, plans: Vec<Plan>, hardware: &Hardware, workers: usize) -> Result<Vec<Case>> {
+fn build(
+    args: &Args,
+    plans: Vec<Plan>,
+    hardware: &Hardware,
+    workers: usize,
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<Case>, Vec<Checker>)> {
     let engine = |plan: &Plan| match args.engine {
         None if plan.span.frames() >= LONG_RUN && YOSYS.version().is_ok() => EngineName::Lanes,
         chosen => chosen.unwrap_or(EngineName::Verilator),
@@ -235,7 +256,7 @@ fn build(args: &Args, plans: Vec<Plan>, hardware: &Hardware, workers: usize) -> 
         Vec::from_iter(plans.iter().filter(|plan| engine(plan) == name).map(|plan| plan.span.frames()))
     };
     let (in_verilator, on_lanes) = (frames_on(EngineName::Verilator), frames_on(EngineName::Lanes));
-    if !args.netlist && in_verilator.iter().any(|frames| *frames >= LONG_RUN) {
+    if !args.netlist && hardware.board.has("vga") && in_verilator.iter().any(|frames| *frames >= LONG_RUN) {
         note!("note: `--engine lanes` checks a run as long as this several times as fast");
     }
     if !on_lanes.is_empty() && on_lanes.iter().all(|frames| *frames < SHORT_RUN) {
@@ -265,14 +286,14 @@ fn build(args: &Args, plans: Vec<Plan>, hardware: &Hardware, workers: usize) -> 
             }
         };
 
-    let mut cases: Vec<Case> = Vec::new();
-    for plan in plans {
+    let (mut cases, mut checkers) = (Vec::<Case>::new(), Vec::<Checker>::new());
+    for mut plan in plans {
         let design = plan.opened.design.as_ref();
         let twin = cases
             .iter()
-            .find(|case| case.project.origin == origin(design) && engine(&case.plan) == engine(&plan));
+            .position(|case| case.project.origin == origin(design) && engine(&case.plan) == engine(&plan));
         let (project, checker) = match twin {
-            Some(twin) => (twin.project.clone(), twin.checker.clone()),
+            Some(twin) => (cases[twin].project.clone(), checkers[twin].clone()),
             None => {
                 let mut project = hardware.project(design)?;
                 if args.netlist {
@@ -282,7 +303,12 @@ fn build(args: &Args, plans: Vec<Plan>, hardware: &Hardware, workers: usize) -> 
                 (project, checker)
             }
         };
-        cases.push(Case { plan, project, checker });
+        let lacked = scenes::keep_to_board(&plan.argument, &mut plan.opened.scene, &project);
+        warnings.extend(
+            lacked.filter(|_| args.purpose == Purpose::Diff).inspect(|warning| note!("warning: {warning}")),
+        );
+        cases.push(Case { plan, project });
+        checkers.push(checker);
     }
-    Ok(cases)
+    Ok((cases, checkers))
 }

@@ -9,14 +9,20 @@ use crate::{Outcome, progress};
 
 pub fn run() -> Result<Outcome> {
     let mut can_simulate = true;
-    for tool in tools::ALL.into_iter().chain([tools::NEXTPNR_ECP5]) {
+    for tool in tools::ALL.into_iter().chain([tools::NEXTPNR_ECP5, tools::ECPPACK]) {
         can_simulate &= report(tool.name, tool.version()) || ![VERILATOR, CXX].contains(&tool);
     }
     if can_simulate {
         let built = progress::waiting("building", compile::try_tools);
         can_simulate = report("a tiny build", built.map(|()| "compiled and linked".to_owned()));
     }
-    say!("\n`gen` and anything on the model need none of these.");
+    for tool in [tools::OPEN_FPGA_LOADER, tools::QUARTUS] {
+        match tool.version() {
+            Ok(version) => _ = report(tool.name, Ok(version)),
+            Err(error) => say!("optional {:15}{error}", tool.name),
+        }
+    }
+    say!("\n`gen`, `send`, `grab` and anything on the model need none of these.");
     if can_simulate {
         Ok(Outcome::Passed)
     } else {

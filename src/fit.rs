@@ -1,7 +1,7 @@
 //! `sandgate fit`.
 
 use anyhow::Result;
-use sandgate_constraints::Board;
+use sandgate_constraints::{Board, Ecp5, SYSTEM_MHZ};
 use sandgate_gen::project::Project;
 use sandgate_sim::ToolError;
 use sandgate_sim::fit::{self, ECP5, ICE40, Proxy, Resources, Size, Speed};
@@ -10,14 +10,13 @@ use serde_json::json;
 use crate::designs::Designs;
 use crate::hardware::HardwareOrProjectArgs;
 use crate::output::{note, say};
-use crate::{Outcome, progress};
-
-const CLOCK_MHZ: f64 = 50.4;
+use crate::{Outcome, build, progress};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Every figure is an estimate: Quartus has not been run. The size is from Yosys, and the speed is that of the same
-Verilog on an iCE40 HX8K, or on an ECP5 if it needs multipliers or more room.
+For an Altera board every figure is an estimate: Quartus has not been run. The size is from Yosys, and the speed is that
+of the same Verilog on an iCE40 HX8K, or on an ECP5 if it needs multipliers or more room. For an ECP5 board they are
+those of `build`.
 Exits with 1 if the design does not fit.
 
 Examples:
@@ -38,6 +37,9 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
         return Ok(Outcome::Failed);
     }
     let (board, project) = (&hardware.board, hardware.project(hardware.design().as_ref())?);
+    if let Some(chip) = board.ecp5() {
+        return on_ecp5(&project, chip, args.json);
+    }
     let (size, (proxy, speed)) = progress::waiting("synthesizing", || {
         let total = fit::total(&project)?;
         std::thread::scope(|scope| {
@@ -62,9 +64,9 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
         speed.iter().for_each(|speed| print_speed(speed, proxy));
     }
     match speed {
-        Some(speed) if speed.fmax_mhz >= CLOCK_MHZ => {}
+        Some(speed) if speed.fmax_mhz >= SYSTEM_MHZ => {}
         Some(_) => {
-            note!("warning: the proxy is under {CLOCK_MHZ} MHz, so check Quartus's timing report with care")
+            note!("warning: the proxy is under {SYSTEM_MHZ} MHz, so check Quartus's timing report with care")
         }
         None => note!("warning: the design is too large for the proxy, so its speed is unknown"),
     }
@@ -74,14 +76,37 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     Ok(Outcome::passed_if(fits))
 }
 
+fn on_ecp5(project: &Project, chip: &Ecp5, as_json: bool) -> Result<Outcome> {
+    let (board, placement) = (project.board(), build::place(project, chip, 1)?);
+    let fits = placement.as_ref().is_some_and(|placement| fits(placement.used, board));
+    match &placement {
+        _ if as_json => {
+            let mut figures = json!(placement.as_ref().map(|placement| placement.used).unwrap_or_default());
+            let clocks = placement.as_ref().map(|placement| &placement.clocks);
+            (figures["estimate"], figures["board"], figures["fits"]) =
+                (json!(false), json!(board.name), json!(fits));
+            (figures["fmax_mhz"], figures["clocks"]) =
+                (json!(clocks.map(|it| it[0].fmax_mhz)), json!(clocks));
+            say!("{figures:#}");
+        }
+        placement => placement.iter().for_each(|placement| build::print(placement, board)),
+    }
+    Ok(Outcome::passed_if(placement.is_some_and(|placement| build::passes(&placement, board))))
+}
+
 fn speed(project: &Project, total: Resources) -> Result<(&'static Proxy, Option<Speed>), ToolError> {
     let on_ice40 = if total.multipliers == 0 { fit::speed(project, &ICE40)? } else { None };
     Ok(if on_ice40.is_some() { (&ICE40, on_ice40) } else { (&ECP5, fit::speed(project, &ECP5)?) })
 }
 
-/// A logic element holds one LUT and one register. This assumes the worst, that they never share one.
-fn fits(design: Resources, board: &Board) -> bool {
-    design.luts + design.registers <= board.logic_elements
+/// A logic element holds one LUT and one register. An estimate assumes the worst, that they never share one.
+pub fn fits(design: Resources, board: &Board) -> bool {
+    let elements = if board.ecp5().is_some() {
+        design.luts.max(design.registers)
+    } else {
+        design.luts + design.registers
+    };
+    elements <= board.logic_elements
         && design.ram_blocks <= board.ram_blocks
         && design.multipliers <= board.multipliers
 }
@@ -114,7 +139,7 @@ fn print_size(size: &Size, board: &Board) {
 
 fn print_speed(speed: &Speed, proxy: &Proxy) {
     say!(
-        "\nEstimated Fmax on an {}, as a proxy: {:.1} MHz ({CLOCK_MHZ} needed). Its critical path:",
+        "\nEstimated Fmax on an {}, as a proxy: {:.1} MHz ({SYSTEM_MHZ} needed). Its critical path:",
         proxy.name,
         speed.fmax_mhz
     );

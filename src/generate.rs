@@ -1,19 +1,21 @@
 //! `sandgate gen`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use sandgate_gen::project::Project;
 
 use crate::Outcome;
 use crate::designs::Designs;
-use crate::hardware::HardwareArgs;
+use crate::hardware::{Hardware, HardwareArgs};
 use crate::output::{self, say};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sandgate gen --out my-project
-  sandgate gen --board de2-115")]
+  sandgate gen --board de2-115
+  sandgate gen --board mine.toml")]
 pub struct Args {
     #[command(flatten)]
     hardware: HardwareArgs,
@@ -27,13 +29,16 @@ pub struct Args {
 
 pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     let hardware = args.hardware.open(designs)?;
+    write(&hardware, &args.out, args.force)?;
+    let (title, folder) = (&hardware.board.title, args.out.display());
+    let kind = if hardware.board.ecp5().is_some() { "project" } else { "Quartus project" };
+    say!("Wrote a {kind} for the {title} to {folder}. Its README has the next steps.");
+    Ok(Outcome::Passed)
+}
+
+pub fn write(hardware: &Hardware, folder: &Path, force: bool) -> Result<Project> {
     let design = hardware.design().as_ref();
     let project = hardware.project(design)?.with_readme(design.summary(), &design.manual());
-    output::uninterrupted(|| project.save(&args.out, args.force))?;
-    say!(
-        "Wrote a Quartus project for the {} to {}. Its README has the next steps.",
-        hardware.board.title,
-        args.out.display()
-    );
-    Ok(Outcome::Passed)
+    output::uninterrupted(|| project.save(folder, force))?;
+    Ok(project)
 }

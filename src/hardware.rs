@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sandgate_constraints::Board;
 use sandgate_gen::inspect::{self, Saved};
 use sandgate_gen::project::{Origin, Project};
@@ -25,9 +24,9 @@ pub struct HardwareArgs {
     design: Option<String>,
     #[command(flatten)]
     variants: VariantFlags,
-    /// The board to wire it to
-    #[arg(long, default_value = DEFAULT_BOARD, ignore_case = true, value_parser = board_parser())]
-    board: Board,
+    /// The board to wire it to: one that `boards` lists, or a file
+    #[arg(long, default_value = DEFAULT_BOARD)]
+    board: PathBuf,
 }
 
 #[derive(clap::Args)]
@@ -37,11 +36,6 @@ pub struct HardwareOrProjectArgs {
     /// Take a project that `gen` wrote, as it now stands on disk, with its own design and board
     #[arg(long, value_name = "DIR", conflicts_with_all = ["design", "board"])]
     pub rtl: Option<PathBuf>,
-}
-
-fn board_parser() -> impl TypedValueParser<Value = Board> {
-    PossibleValuesParser::new(Board::all().map(|board| board.name))
-        .try_map(|name| Board::named(&name).ok_or("no such board"))
 }
 
 /// What the arguments say of the hardware. A scene may say the rest.
@@ -74,7 +68,7 @@ impl HardwareArgs {
             designs,
             design,
             is_exact: !self.variants.0.is_empty(),
-            board: self.board.clone(),
+            board: Board::open(&self.board)?,
             saved: None,
         })
     }
@@ -83,7 +77,7 @@ impl HardwareArgs {
     pub fn files(&self, designs: &Designs) -> Vec<PathBuf> {
         let file =
             |(flag, name): &(String, PathBuf)| designs.variants_named(flag).kind().file(name, Path::new(""));
-        self.variants.0.iter().filter_map(file).collect()
+        self.variants.0.iter().filter_map(file).chain(Board::files(&self.board)).collect()
     }
 }
 
@@ -92,7 +86,8 @@ impl HardwareOrProjectArgs {
         let Some(folder) = &self.rtl else { return self.hardware.open(designs) };
         let found = inspect::inspect(folder)?;
         let design = design_of(&found.origin, designs, folder)?;
-        let generated = Project::generate(origin(design.as_ref()), design.core(), &found.board)?;
+        let generated =
+            Project::generate(origin(design.as_ref()), |target| design.core(target), &found.board)?;
         let board = found.board.clone();
         Ok(Hardware {
             designs,
@@ -111,7 +106,7 @@ impl HardwareOrProjectArgs {
     /// The flags that were given, to give them again.
     pub fn flags(&self) -> Vec<(String, PathBuf)> {
         let HardwareArgs { design, variants, board } = &self.hardware;
-        let board = (board.name != DEFAULT_BOARD).then(|| board.name.clone().into());
+        let board = (board != Path::new(DEFAULT_BOARD)).then(|| board.clone());
         let own =
             [("rtl", self.rtl.clone()), ("design", design.clone().map(PathBuf::from)), ("board", board)];
         own.into_iter()
@@ -139,7 +134,7 @@ impl Hardware<'_> {
     pub fn project(&self, design: &dyn Design) -> Result<Project> {
         match &self.saved {
             Some(saved) => Ok(saved.project.clone()),
-            None => Ok(Project::generate(origin(design), design.core(), &self.board)?),
+            None => Ok(Project::generate(origin(design), |target| design.core(target), &self.board)?),
         }
     }
 

@@ -3,6 +3,8 @@
 //! Implement [`Design`], and call [`main`] with it: your program then has every command that `sandgate` has.
 //! docs/designs.md walks through an example.
 
+mod boards;
+mod build;
 mod cli;
 mod design;
 mod designs;
@@ -11,6 +13,7 @@ mod doctor;
 mod fit;
 mod generate;
 mod hardware;
+mod link;
 mod output;
 mod play;
 mod progress;
@@ -22,7 +25,7 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches, Subcommand};
-pub use sandgate_hdl::{cores, kit as hdl};
+pub use sandgate_hdl::{Target, cores, kit as hdl};
 pub use sandgate_model::{Input, KeyEvent, Lights, Picture, ScanCodes};
 pub use sandgate_rules::{Color, Key, document, geometry};
 use sandgate_sim::ToolError;
@@ -106,6 +109,10 @@ fn run(arguments: &ArgMatches, designs: &Designs) -> anyhow::Result<Outcome> {
     }
     match command {
         Command::Gen(args) => generate::run(&args, designs),
+        Command::Build(args) => build::run(&args, designs),
+        Command::Send(args) => link::send(&args, designs),
+        Command::Grab(args) => link::grab(&args, designs),
+        Command::Boards(args) => boards::run(&args),
         Command::Sim(args) => sim::run(&args, designs),
         Command::Diff(args) => diff::run(&args, designs),
         Command::Check(args) => diff::check::run(args, designs),

@@ -21,6 +21,17 @@ pub fn waiting<T>(activity: &'static str, work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// `work` is given a function to tell what share of it is done.
+pub fn moving<T>(activity: &'static str, work: impl FnOnce(&dyn Fn(f64)) -> T) -> T {
+    const STEPS: f64 = 1000.0;
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
+    let bar = ProgressBar::new(STEPS as u64)
+        .with_style(style)
+        .with_message(activity)
+        .with_finish(ProgressFinish::AndClear);
+    work(&|share| bar.set_position((share * STEPS) as u64))
+}
+
 pub fn build_simulator(project: &Project, scene: &Scene, build: Build) -> Result<Simulator, ToolError> {
     let program =
         std::env::current_exe().map_err(|error| ToolError(format!("cannot find this program: {error}")))?;

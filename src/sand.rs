@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use sandgate::document::{self, InputError, Kind, Table};
 use sandgate::hdl::Block;
-use sandgate::{Description, Design, Layout, Model, Variants, scenes};
+use sandgate::{Description, Design, Layout, Model, Target, Variants, scenes};
 use sandgate_model::sand::self_test_signature;
 use sandgate_rules::sand::RuleSet;
 use sandgate_sim::sand::{Cells, Stage, image, trials};
@@ -24,8 +24,8 @@ impl Design for Sand {
         sandgate_gen::sand::SUMMARY
     }
 
-    fn core(&self) -> Box<dyn Block> {
-        sandgate_hdl::sand::core(&self.0)
+    fn core(&self, target: &Target) -> Box<dyn Block> {
+        sandgate_hdl::sand::core(target, &self.0)
     }
 
     fn model(&self, scene: &Table, folder: &Path) -> Result<Box<dyn Model>, InputError> {

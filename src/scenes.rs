@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use sandgate_gen::project::Project;
 use sandgate_rules::document::{self, Document, Source, Table};
 use sandgate_rules::{InputError, Key};
 use sandgate_sim::Model;
@@ -184,6 +185,15 @@ pub fn files_read(argument: &Path, designs: &Designs) -> Vec<PathBuf> {
         Some(argument.with_file_name("").join(scene.as_ref()?.peek(&field).ok()??.text().ok()?))
     });
     named.chain([argument.to_owned()]).collect()
+}
+
+/// Takes out of a scene what its board has no pins for, and warns of it.
+pub fn keep_to_board(argument: &Path, scene: &mut Scene, project: &Project) -> Option<String> {
+    let lacked = scene.script.keep_to(&project.wiring);
+    (!lacked.is_empty()).then(|| {
+        let (scene, board, lacked) = (argument.display(), &project.board().title, lacked.join(", "));
+        format!("{scene}: the {board} has no {lacked}, so the model and the RTL both run without that input")
+    })
 }
 
 /// A warning if a run up to frame `last` leaves out part of the scene, though it was not cut short on purpose.

@@ -1,6 +1,7 @@
 //! `sandgate sim`.
 
 mod film;
+mod serial;
 
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ use sandgate_sim::script::Scene;
 use self::film::Film;
 use crate::cli::{EngineName, frame_parser};
 use crate::designs::Designs;
-use crate::hardware::HardwareOrProjectArgs;
+use crate::hardware::{Hardware, HardwareOrProjectArgs};
 use crate::output::{note, say};
 use crate::scenes::Opened;
 use crate::{Outcome, progress, scenes};
@@ -24,10 +25,16 @@ Writes screen.png, what the monitor shows, and beside it the design's state and 
 Examples:
   sandgate sim SCENE --engine model --frames 2000
   sandgate sim SCENE --every 60
-  sandgate sim SCENE --rtl my-project --gif run.gif")]
+  sandgate sim SCENE --rtl my-project --gif run.gif
+  sandgate sim --serial --rules pyro")]
 pub struct Args {
     /// A built-in scene, a scene file or a saved state
-    scene: PathBuf,
+    #[arg(required_unless_present = "serial")]
+    scene: Option<PathBuf>,
+    /// Be a board: run until Ctrl-C or --frames, from the scene's start if one is given, with the serial line on a
+    /// pseudo-terminal
+    #[arg(long, conflicts_with_all = ["engine", "every", "gif", "out"])]
+    serial: bool,
     /// What runs the scene
     #[arg(long, value_enum, ignore_case = true, default_value_t = EngineName::Rtl)]
     engine: EngineName,
@@ -53,10 +60,13 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
         "--rtl names Verilog, which the model does not run"
     );
     let hardware = args.hardware.open(designs)?;
-    let Opened { design, scene, .. } = scenes::open(&args.scene, &hardware)?;
+    let Some(argument) = args.scene.as_ref().filter(|_| !args.serial) else {
+        return as_board(args, &hardware);
+    };
+    let Opened { design, mut scene, .. } = scenes::open(argument, &hardware)?;
     let last = args.frames.unwrap_or(scene.script.frames);
-    scenes::late_events(&args.scene, &scene, last).iter().for_each(|warning| note!("warning: {warning}"));
-    let inputs = [scenes::files_read(&args.scene, designs), args.hardware.files(designs)].concat();
+    scenes::late_events(argument, &scene, last).iter().for_each(|warning| note!("warning: {warning}"));
+    let inputs = [scenes::files_read(argument, designs), args.hardware.files(designs)].concat();
     let mut film = Film::new(args, inputs, designs)?;
     if !hardware.check_settings() {
         return film.clear().map(|()| Outcome::Failed);
@@ -67,7 +77,11 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
         EngineName::Model => shoot(Golden::start(&scene, model, 0), &scene, last, &mut film),
         EngineName::Rtl => {
             let build = if hardware.saved.is_some() { Build::Fast } else { Build::for_frames(last.into())? };
-            let simulator = progress::build_simulator(&hardware.project(design.as_ref())?, &scene, build)?;
+            let project = hardware.project(design.as_ref())?;
+            scenes::keep_to_board(argument, &mut scene, &project)
+                .iter()
+                .for_each(|warning| note!("warning: {warning}"));
+            let simulator = progress::build_simulator(&project, &scene, build)?;
             let playback = Playback::start(&simulator, &scene, model.state(), span).map_err(Cut::from);
             playback.and_then(|playback| shoot(playback, &scene, last, &mut film))
         }
@@ -82,6 +96,20 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
         Err(Cut::Film(error)) => return Err(error),
     }
     Ok(Outcome::Passed)
+}
+
+fn as_board(args: &Args, hardware: &Hardware) -> Result<Outcome> {
+    let Opened { design, scene, .. } = match &args.scene {
+        Some(scene) => scenes::open(scene, hardware)?,
+        None => Opened::blank(hardware.design().clone())?,
+    };
+    let project = hardware.project(design.as_ref())?;
+    ensure!(project.wiring.has("uart"), "this hardware has no serial line (`uart`)");
+    if !hardware.check_settings() {
+        return Ok(Outcome::Failed);
+    }
+    let simulator = progress::build_simulator(&project, &scene, Build::Fast)?;
+    serial::offer(simulator.start_with_link(&scene, &scene.model_at(0).state())?, &scene, args.frames)
 }
 
 /// Why a run ended early.

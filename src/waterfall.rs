@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use sandgate::document::{InputError, Table};
 use sandgate::hdl::Block;
-use sandgate::{Design, Devices, Layout, Model, scenes};
+use sandgate::{Design, Devices, Layout, Model, Target, scenes};
 use sandgate_model::waterfall::self_test_signature;
 use sandgate_sim::script::random_trials;
 use sandgate_sim::waterfall::{FIELDS, Particles, random_scene, read};
@@ -21,8 +21,8 @@ impl Design for Waterfall {
         "A waterfall of 84,000 particles, with a bar to move through it"
     }
 
-    fn core(&self) -> Box<dyn Block> {
-        sandgate_hdl::waterfall::core()
+    fn core(&self, target: &Target) -> Box<dyn Block> {
+        sandgate_hdl::waterfall::core(target)
     }
 
     fn model(&self, scene: &Table, _: &Path) -> Result<Box<dyn Model>, InputError> {

@@ -28,7 +28,7 @@ const VGA: Proof =
     Proof { files: &["game", "vga"], modules: &["Sand_Game", "VGA_Controller"], steps: CYCLES };
 const SRAM: Proof = Proof {
     files: &["game", "sram"],
-    modules: &["Sand_Game", "VGA_Controller", "SRAM_Controller"],
+    modules: &["Sand_Game", "VGA_Controller", "SRAM_Controller", "SRAM_Port"],
     steps: HALF_CYCLES,
 };
 const SWAP: Proof = Proof {
@@ -241,17 +241,17 @@ fn the_sram_covers_are_reached() {
 
 #[test]
 fn broken_sram_schedules_are_refuted() {
-    for (rules, claim, from, to) in [
-        ("classic", "no_contention", "oe_n <= 1'b1;", "oe_n <= 1'b0;"),
-        ("classic", "turnaround", "drive <= 1'b0;", "drive <= 1'b0; oe_n <= 1'b0;"),
-        ("classic", "long_reads", "request <= in_row;", "address <= ~address;"),
-        ("classic", "steady_data", "we_n <= 1'b1;", "we_n <= 1'b1; drive <= 1'b0;"),
-        ("classic", "reads_shown_bank", "{read_bank,", "{!read_bank,"),
-        ("classic", "spares_shown_bank", "{!read_bank,", "{read_bank,"),
-        ("pyro", "steady_address", "negedge", "posedge"),
+    for (claim, from, to) in [
+        ("no_contention", "sram_oe_n <= 1'b1;", "sram_oe_n <= 1'b0;"),
+        ("turnaround", "sram_drive <= 1'b0;", "sram_drive <= 1'b0; sram_oe_n <= 1'b0;"),
+        ("long_reads", "rows_request <= in_row;", "sram_address <= ~sram_address;"),
+        ("steady_data", "sram_strobe_n <= 1'b1;", "sram_strobe_n <= 1'b1; sram_drive <= 1'b0;"),
+        ("reads_shown_bank", "{read_bank,", "{!read_bank,"),
+        ("spares_shown_bank", "{!read_bank,", "{read_bank,"),
     ] {
-        SRAM.refutes(rules, claim, ("SRAM_Controller", from, to), Search::Solver);
+        SRAM.refutes("classic", claim, ("SRAM_Controller", from, to), Search::Solver);
     }
+    SRAM.refutes("pyro", "steady_address", ("SRAM_Port", "negedge", "posedge"), Search::Solver);
 }
 
 #[test]

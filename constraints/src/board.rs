@@ -1,16 +1,24 @@
 //! A board: its device, its clock and its pins.
 
-use std::collections::BTreeMap;
-use std::ops::Range;
+mod file;
+mod pins;
+mod wires;
 
 use serde::Deserialize;
 
-const BOARDS: [(&str, &str); 2] = [
+use crate::family::Family;
+use crate::pll::Pll;
+use crate::wiring::Wire;
+
+const ALTERA: [(&str, &str); 2] = [
     (include_str!("../boards/de2.toml"), include_str!("../boards/de2.csv")),
     (include_str!("../boards/de2-115.toml"), include_str!("../boards/de2-115.csv")),
 ];
+const ULX3S: (&str, &str) = (include_str!("../boards/ulx3s.toml"), include_str!("../boards/ulx3s.csv"));
+/// It is sold with these too, and a bitstream is for one chip.
+const SMALLER_ULX3S: [&str; 3] = ["45F", "25F", "12F"];
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Board {
     pub name: String,
@@ -19,7 +27,7 @@ pub struct Board {
     pub top: String,
     pub family: String,
     pub device: String,
-    /// The edition of Quartus that builds for the device.
+    /// The edition of Quartus that builds for the device, if one does.
     pub quartus: String,
     pub logic_elements: u32,
     pub ram_block: String,
@@ -30,12 +38,6 @@ pub struct Board {
     /// Data bits in a RAM block, without parity.
     pub ram_block_bits: u32,
     pub clock: Clock,
-    #[serde(default)]
-    pub(crate) timing: PinTiming,
-    /// For each peripheral, the pins of each of its signals, and any to tie `high` or `low` or to give an
-    /// `early_clock` while it is in use.
-    #[serde(default)]
-    pub(crate) wiring: BTreeMap<String, BTreeMap<String, String>>,
     #[deprecated = "it is part of the wiring"]
     #[serde(default)]
     pub tied_high: Vec<String>,
@@ -46,11 +48,43 @@ pub struct Board {
     #[serde(default)]
     pub vga_blank: String,
     #[serde(skip)]
-    pub(crate) pins: Vec<Pin>,
+    pub(crate) details: Details,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Details {
+    pub family: Family,
+    pub pll: Pll,
+    pub ecp5: Option<Ecp5>,
+    pub timing: PinTiming,
+    pub pins: Vec<Pin>,
+    /// Of every peripheral that it has.
+    pub wires: Vec<Wire>,
+    /// The peripherals that a design must do without.
+    pub absent: Vec<&'static str>,
+    /// Its file, with the pin list inside.
+    pub text: String,
+}
+
+/// What the open tools need to know of a chip, beside its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ecp5 {
+    /// The device, as nextpnr takes it.
+    flag: String,
+    package: String,
+    speed: u8,
+    /// openFPGALoader's name for the board, if it has one.
+    pub programmer: Option<String>,
+}
+
+impl Ecp5 {
+    pub fn nextpnr_arguments(&self) -> [String; 5] {
+        [&self.flag, "--package", &self.package, "--speed", &self.speed.to_string()].map(str::to_owned)
+    }
 }
 
 /// The oscillator, and the PLL that makes the system clock from it.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Clock {
     pub port: String,
@@ -63,26 +97,23 @@ pub struct Clock {
 }
 
 /// What the timing at the SRAM's and the DAC's pins rests on.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PinTiming {
     /// The earliest and the latest that a pin may follow its clock edge. They are under half a cycle apart, so
     /// pins switched by different edges, rising or falling, cannot overtake each other.
     pub clock_to_pin_ns: [f64; 2],
     pub sram_needs_minimum_current: bool,
-    /// Whether Quartus has a model of this family's jitter.
-    pub has_clock_uncertainty: bool,
 }
 
 impl Default for PinTiming {
     fn default() -> Self {
-        Self { clock_to_pin_ns: [0.0, 9.0], sram_needs_minimum_current: true, has_clock_uncertainty: true }
+        Self { clock_to_pin_ns: [0.0, 9.0], sram_needs_minimum_current: true }
     }
 }
 
 impl Clock {
     pub fn system_period_ns(&self) -> f64 {
-        f64::from(self.period_ps * self.divide) / f64::from(self.multiply * 1000)
+        f64::from(self.period_ps) * f64::from(self.divide) / f64::from(self.multiply) / 1000.0
     }
 }
 
@@ -94,7 +125,7 @@ pub enum Direction {
     InOut,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Pin {
     /// A port's name, with an index if it is a bus.
     pub signal: String,
@@ -111,6 +142,13 @@ pub struct Port {
     pub direction: Direction,
 }
 
+impl Port {
+    /// As a constraint file names one of its bits.
+    pub(crate) fn bit_name(&self, bit: usize) -> String {
+        if self.width == 1 { self.name.clone() } else { format!("{}[{bit}]", self.name) }
+    }
+}
+
 /// Quartus only warns of these, and then picks a pin itself.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PinError {
@@ -121,41 +159,68 @@ pub enum PinError {
 }
 
 impl Board {
+    /// The built-in boards that Quartus builds for.
     pub fn all() -> impl Iterator<Item = Self> {
-        BOARDS.into_iter().map(|(facts, pins)| {
-            let pins = csv::Reader::from_reader(pins.as_bytes()).into_deserialize().collect::<Result<_, _>>();
-            Self {
-                pins: pins.expect("tests load every board"),
-                ..toml::from_str(facts).expect("tests load every board")
-            }
-            .with_released_fields()
+        Self::built_in().take(ALTERA.len())
+    }
+
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        let smaller = SMALLER_ULX3S.map(|size| {
+            let name = format!("name = \"ulx3s-{}\"", size.to_lowercase());
+            (ULX3S.0.replace("name = \"ulx3s\"", &name).replace("85F", size), ULX3S.1)
+        });
+        let files = ALTERA.into_iter().chain([ULX3S]).map(|(text, pins)| (text.to_owned(), pins));
+        files.chain(smaller).map(|(text, pins)| {
+            file::parse("", &text, |name| Ok((name.to_owned(), pins.to_owned())))
+                .expect("tests load every board")
         })
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|board| board.name.eq_ignore_ascii_case(name))
+        Self::built_in().find(|board| board.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether it has pins for this peripheral.
+    pub fn has(&self, peripheral: &str) -> bool {
+        self.details.wires.iter().any(|wire| wire.peripheral == peripheral)
+    }
+
+    #[doc(hidden)]
+    pub fn ecp5(&self) -> Option<&Ecp5> {
+        self.details.ecp5.as_ref()
+    }
+
+    #[doc(hidden)]
+    pub fn pll(&self) -> Pll {
+        self.details.pll
+    }
+
+    /// Its file, with the pin list inside.
+    #[doc(hidden)]
+    pub fn text(&self) -> &str {
+        &self.details.text
+    }
+
+    /// Whether its name is enough to find it again, however its file was laid out.
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
+        Self::named(&self.name).is_some_and(|mut own| {
+            own.details.text.clone_from(&self.details.text);
+            own == *self
+        })
     }
 
     /// How many pins the board has for this bus.
     pub fn bus_width(&self, name: &str) -> usize {
-        self.pins.iter().filter(|pin| pin.signal.split('[').next() == Some(name)).count()
-    }
-
-    /// The port and the bits that `pins` names, as `NAME`, `NAME[3]` or `NAME[9:2]`.
-    pub(crate) fn slice<'a>(&self, pins: &'a str) -> (&'a str, Range<usize>) {
-        let part = pins.strip_suffix(']').and_then(|pins| pins.split_once('[')).and_then(|(port, bits)| {
-            let (high, low) = bits.split_once(':').unwrap_or((bits, bits));
-            Some((port, low.parse().ok()?..high.parse::<usize>().ok()? + 1))
-        });
-        part.unwrap_or((pins, 0..self.bus_width(pins)))
+        pins::bus_width(&self.details.pins, name)
     }
 
     /// The pin of each bit of each port.
     pub fn pins_of(&self, ports: &[Port]) -> Result<Vec<&Pin>, PinError> {
         let bits = ports.iter().flat_map(|port| (0..port.width).map(move |bit| (port, bit)));
         bits.map(|(port, bit)| {
-            let signal = if port.width == 1 { port.name.clone() } else { format!("{}[{bit}]", port.name) };
-            match self.pins.iter().find(|pin| pin.signal == signal) {
+            let signal = port.bit_name(bit);
+            match pins::find(&self.details.pins, &port.name, bit) {
                 None => Err(PinError::NoPin(signal)),
                 Some(pin) if pin.direction == port.direction || pin.direction == Direction::InOut => Ok(pin),
                 Some(_) => Err(PinError::WrongDirection(signal)),
@@ -174,12 +239,12 @@ mod tests {
     }
 
     #[test]
-    fn every_board_makes_50_4_mhz_and_uses_no_pin_twice() {
-        for board in Board::all() {
-            assert!((1000.0 / board.clock.system_period_ns() - 50.4).abs() < 0.001, "{}", board.name);
-            let pins: std::collections::HashSet<_> = board.pins.iter().map(|pin| &pin.pin).collect();
-            assert_eq!(pins.len(), board.pins.len(), "{}", board.name);
-        }
+    fn each_built_in_board_gets_the_pll_that_public_projects_use() {
+        let ratio = |board: Board| format!("{} {}/{}", board.name, board.clock.multiply, board.clock.divide);
+        assert_eq!(
+            Vec::from_iter(Board::built_in().map(ratio)).join(", "),
+            "de2 28/15, de2-115 126/125, ulx3s 2/1, ulx3s-45f 2/1, ulx3s-25f 2/1, ulx3s-12f 2/1"
+        );
     }
 
     #[test]

@@ -1,16 +1,23 @@
-//! Boards and peripherals as data, and the Quartus files that put a core's ports on a board's pins.
+//! Boards and peripherals as data, and the files that put a core's ports on a board's pins.
 
 mod board;
+mod family;
+mod lpf;
 mod peripheral;
+mod pll;
 mod qsf;
 mod released;
 mod sdc;
 mod sdram;
 mod wiring;
 
+#[doc(hidden)]
+pub use board::Ecp5;
 pub use board::{Board, Clock, Direction, Pin, PinError, Port};
 #[doc(hidden)]
-pub use peripheral::Signal;
+pub use peripheral::{DVI, Signal};
+#[doc(hidden)]
+pub use pll::{Pll, SYSTEM_MHZ};
 pub use qsf::qpf;
 pub use released::*;
 #[doc(hidden)]

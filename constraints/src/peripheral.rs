@@ -107,7 +107,15 @@ pub const PERIPHERALS: &[Peripheral] = &[
     optional("uart", &[active_low("uart_rx", 1, Input, Slow), active_low("uart_tx", 1, Output, Slow)]),
 ];
 
+/// A board's other way to show what a core gives to `vga`. Its pairs are the clock, red, green and blue.
+pub const DVI: Peripheral = optional("dvi", &[signal("dvi", 4, Output, Slow)]);
+
 impl Signal {
+    /// Whether a board may invert it, or lack some of its bits.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.timing == Slow && self.direction != InOut && !DVI.signals.contains(self)
+    }
+
     pub fn all() -> impl Iterator<Item = &'static Self> {
         PERIPHERALS.iter().flat_map(|peripheral| peripheral.signals)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::board::{Direction, Pin, PinError};
+use crate::board::{Direction, Pin, PinError, Port};
 use crate::wiring::{PinRegisters, Wire, Wiring};
 
 /// The oldest Quartus that a supported board needs. Newer ones upgrade the project as they open it.
@@ -43,12 +43,12 @@ impl Wiring {
         lines.push("\n# Pins with a deadline take their registers in the I/O cells, so every compile times them alike.".into());
         for port in &self.ports {
             for (bit, pin) in board.pins_of(std::slice::from_ref(port))?.into_iter().enumerate() {
-                lines.push(format!("set_location_assignment {} -to {}", pin.pin, pin.signal));
-                let settings = self.settings(pin, self.wire_at(&port.name, bit));
-                lines
-                    .extend(settings.map(|setting| {
-                        format!("set_instance_assignment -name {setting} -to {}", pin.signal)
-                    }));
+                let name = port.bit_name(bit);
+                lines.push(format!("set_location_assignment {} -to {name}", pin.pin));
+                let settings = self.settings(pin, port, self.wire_at(&port.name, bit));
+                lines.extend(
+                    settings.map(|setting| format!("set_instance_assignment -name {setting} -to {name}")),
+                );
             }
         }
         Ok(lines.join("\n") + "\n")
@@ -64,11 +64,11 @@ impl Wiring {
             .collect()
     }
 
-    fn settings(&self, pin: &Pin, wire: Option<&Wire>) -> impl Iterator<Item = String> {
+    fn settings(&self, pin: &Pin, port: &Port, wire: Option<&Wire>) -> impl Iterator<Item = String> {
         // Asking for a register on a constant pin draws a warning, which would hide a real failure to pack one.
         let is_timed = wire.is_some_and(|wire| wire.timed_signal().is_some());
-        let is_timed_bus = is_timed && pin.direction == Direction::InOut;
-        let is_weak = self.board.timing.sram_needs_minimum_current
+        let is_timed_bus = is_timed && port.direction == Direction::InOut;
+        let is_weak = self.board.details.timing.sram_needs_minimum_current
             && wire.is_some_and(|wire| wire.peripheral == "sram");
         let settings = [
             (is_weak, "CURRENT_STRENGTH_NEW \"MINIMUM CURRENT\""),

@@ -2,8 +2,8 @@
 #![allow(deprecated)]
 
 use crate::board::{Board, PinError, Port};
-use crate::peripheral::PERIPHERALS;
-use crate::wiring::{PinRegister, PinRegisters, Wiring};
+use crate::peripheral::{PERIPHERALS, Signal};
+use crate::wiring::{Carried, PinRegister, PinRegisters, Wiring};
 
 /// The clock edge that switches SRAM_WE_N.
 #[deprecated = "the edge is found in the design"]
@@ -33,25 +33,29 @@ fn wiring(board: &Board, ports: &[Port]) -> Wiring {
 fn registers(strobe: WriteStrobe) -> PinRegisters {
     let level = |module: &str, instance: &str| (module.to_owned(), instance.to_owned());
     let register = |driver, falls| PinRegister::new(vec![level("Sand_Game", "game"), driver], falls);
+    let memory = || level("SRAM_Controller", "memory");
+    let strobe = match strobe {
+        WriteStrobe::RisingEdge => register(memory(), false),
+        WriteStrobe::FallingEdge => register(level("SRAM_Port", "sram_port"), true),
+    };
     PinRegisters::from([
-        (
-            "SRAM_WE_N".to_owned(),
-            register(level("SRAM_Controller", "memory"), strobe == WriteStrobe::FallingEdge),
-        ),
+        ("SRAM_OE_N".to_owned(), register(memory(), false)),
+        ("SRAM_WE_N".to_owned(), strobe),
         ("VGA_CLK".to_owned(), register(level("VGA_Controller", "video"), false)),
     ])
 }
 
 impl Board {
     pub(crate) fn with_released_fields(self) -> Self {
-        let pins = |peripheral: &str, name: &str| {
-            let pins = self.wiring.get(peripheral).and_then(|pins| pins.get(name));
-            Vec::from_iter(pins.into_iter().flat_map(|pins| pins.split_whitespace()).map(String::from))
+        let ports = |peripherals: &[&str], carried: Carried| {
+            let wires = self.details.wires.iter().filter(|wire| peripherals.contains(&wire.peripheral));
+            Vec::from_iter(wires.filter(|wire| wire.carries == carried).map(|wire| wire.port.clone()))
         };
+        let blank = Signal::all().find(|signal| signal.name == "vga_blank_n").expect("VGA has it");
         Self {
-            tied_high: pins("clock", "high"),
-            tied_low: [pins("vga", "low"), pins("sram", "low")].concat(),
-            vga_blank: pins("vga", "vga_blank_n").concat(),
+            tied_high: ports(&["clock"], Carried::Level(true)),
+            tied_low: ports(&["vga", "sram"], Carried::Level(false)),
+            vga_blank: ports(&["vga"], Carried::Signal(blank, 0)).concat(),
             ..self
         }
     }

@@ -27,7 +27,7 @@ impl Wiring {
         let (title, clock) = (&self.board.title, &self.board.clock.port);
         let period = f64::from(self.board.clock.period_ps) / 1000.0;
         let uncertainty =
-            if self.board.timing.has_clock_uncertainty { "derive_clock_uncertainty\n" } else { "" };
+            if self.board.details.family.has_clock_uncertainty { "derive_clock_uncertainty\n" } else { "" };
         format!(
             "\
 # Timing constraints for the {title}, written by sandgate.
@@ -42,7 +42,7 @@ derive_pll_clocks
         let falls = |port: &Port| registers.get(&port.name).is_some_and(|register| register.falling_edge);
         let ports = self.list(|port| self.timing(port) == Timing::Window && falls(port) == falling_edge)?;
         let (period, [earliest, latest]) =
-            (self.board.clock.system_period_ns(), self.board.timing.clock_to_pin_ns);
+            (self.board.clock.system_period_ns(), self.board.details.timing.clock_to_pin_ns);
         let (name, edge) = if falling_edge { ("falling", period / 2.0) } else { ("rising", 0.0) };
         // Output delays count back from the rising edges before and after the edge that switches the pin.
         let (max, min) = (period - edge - latest, 0.0 - edge - earliest);
@@ -59,7 +59,7 @@ set_output_delay -clock $system -min {min:.3} ${name}
     fn sram_reads(&self) -> Option<String> {
         let data =
             self.list(|port| self.timed_signal(port).is_some_and(|signal| signal.name == "sram_dq"))?;
-        let [earliest, latest] = self.board.timing.clock_to_pin_ns;
+        let [earliest, latest] = self.board.details.timing.clock_to_pin_ns;
         let max = latest + SRAM_ACCESS_NS + ROUND_TRIP_NS - self.board.clock.system_period_ns();
         let min = earliest + SRAM_OUTPUT_HOLD_NS;
         Some(format!(

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::board::{Board, Direction, PinError, Port};
-use crate::peripheral::{PERIPHERALS, PLL, Peripheral, Signal, Timing};
+use crate::peripheral::{DVI, PERIPHERALS, Peripheral, Signal, Timing};
 
 #[derive(Clone, Debug)]
 pub struct Wiring {
@@ -14,6 +14,8 @@ pub struct Wiring {
     pub ports: Vec<Port>,
     /// Every bit of every port is in exactly one.
     pub wires: Vec<Wire>,
+    /// The core's buttons, switches and lights of which the board lacks some or all.
+    pub unwired: Vec<&'static Signal>,
 }
 
 /// Neighbouring bits of a port of the top module.
@@ -23,6 +25,8 @@ pub struct Wire {
     pub port: String,
     pub bits: Range<usize>,
     pub carries: Carried,
+    /// The pins are at the opposite level from the signal.
+    pub is_inverted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +40,14 @@ pub enum Carried {
 }
 
 impl Wire {
+    pub(crate) fn direction(&self) -> Direction {
+        match self.carries {
+            Carried::Oscillator => Direction::Input,
+            Carried::EarlyClock | Carried::Level(_) => Direction::Output,
+            Carried::Signal(signal, _) => signal.direction,
+        }
+    }
+
     pub(crate) fn timed_signal(&self) -> Option<&'static Signal> {
         match self.carries {
             Carried::Signal(signal, _) if signal.timing != Timing::Slow => Some(signal),
@@ -70,8 +82,12 @@ pub enum WiringError {
     UnknownPort(String),
     #[error("for `{peripheral}`, the core needs a port `{}`: {:?}, {} bits", signal.name, signal.direction, signal.width)]
     MissingPort { peripheral: &'static str, signal: &'static Signal },
-    #[error("the design needs `{peripheral}`, and the {board} has no pins for `{signal}`")]
-    NoPins { board: String, peripheral: &'static str, signal: &'static str },
+    #[error("the design needs `{peripheral}`, and the {board} has no pins for it{hint}")]
+    NoPins { board: String, peripheral: &'static str, hint: &'static str },
+    #[error(
+        "the design needs `sram`, and the {board} has neither that nor the {needed} blocks of RAM that would stand in for it"
+    )]
+    NoRoom { board: String, needed: usize },
     #[error("`{0}` must come straight from a register, or it cannot meet its timing")]
     NoRegister(&'static str),
     #[error(transparent)]
@@ -103,65 +119,75 @@ impl Wiring {
         board: &Board,
         peripherals: impl IntoIterator<Item = &'static Peripheral>,
     ) -> Result<Self, WiringError> {
-        let mut wiring = Self { board: board.clone(), ports: Vec::new(), wires: Vec::new() };
-        wiring.add("clock", &board.clock.port, Direction::Input, |_| Carried::Oscillator);
-        for &Peripheral { name: peripheral, signals, .. } in peripherals {
-            let pins = |name: &str| board.wiring.get(peripheral).and_then(|pins| pins.get(name));
-            for signal in signals.iter().filter(|signal| !PLL.contains(signal)) {
-                let carried = |below| Carried::Signal(signal, signal.width.saturating_sub(below));
-                if pins(signal.name).map(|pins| wiring.add(peripheral, pins, signal.direction, carried))
-                    != Some(signal.width)
-                {
-                    let board = board.title.clone();
-                    return Err(WiringError::NoPins { board, peripheral, signal: signal.name });
-                }
+        let mut wiring =
+            Self { board: board.clone(), ports: Vec::new(), wires: Vec::new(), unwired: Vec::new() };
+        for peripheral in peripherals {
+            let name =
+                if peripheral.name == "vga" && board.has(DVI.name) { DVI.name } else { peripheral.name };
+            if !board.has(name) && !board.details.absent.contains(&name) {
+                let hint = match name {
+                    "vga" => " or for `dvi`",
+                    _ if peripheral.signals.iter().all(Signal::is_plain) => {
+                        "; to do without, give it as \"none\" in the board's `wiring`"
+                    }
+                    _ => "",
+                };
+                return Err(WiringError::NoPins { board: board.title.clone(), peripheral: name, hint });
             }
-            for (name, carried) in [
-                ("early_clock", Carried::EarlyClock),
-                ("high", Carried::Level(true)),
-                ("low", Carried::Level(false)),
-            ] {
-                pins(name).map(|pins| wiring.add(peripheral, pins, Direction::Output, |_| carried));
-            }
+            board
+                .details
+                .wires
+                .iter()
+                .filter(|wire| wire.peripheral == name)
+                .for_each(|wire| wiring.add(wire));
+            let lacks = |signal: &&Signal| wiring.mask_of(signal).count_ones() < signal.width as u32;
+            let unwired = Vec::from_iter(
+                peripheral.signals.iter().filter(|it| name != "clock" && it.is_plain()).filter(lacks),
+            );
+            wiring.unwired.extend(unwired);
         }
         wiring.tie_spare_bits();
-        board.pins_of(&wiring.ports)?;
         Ok(wiring)
     }
 
-    /// Adds `pins`, such as `VGA_R[9:2] VGA_HS`, and gives their count. `carried` is told the count so far.
-    fn add(
-        &mut self,
-        peripheral: &'static str,
-        pins: &str,
-        direction: Direction,
-        carried: impl Fn(usize) -> Carried,
-    ) -> usize {
-        let mut count = 0;
-        for slice in pins.split_whitespace() {
-            let (port, bits) = self.board.slice(slice);
-            count += bits.len();
-            let width = if direction == Direction::Output { self.board.bus_width(port) } else { bits.end };
-            match self.ports.iter_mut().find(|known| known.name == port) {
-                Some(known) => known.width = known.width.max(width),
-                None => self.ports.push(Port { name: port.to_owned(), width, direction }),
-            }
-            self.wires.push(Wire { peripheral, port: port.to_owned(), bits, carries: carried(count) });
+    fn add(&mut self, wire: &Wire) {
+        let (name, direction) = (wire.port.clone(), wire.direction());
+        let width = if direction == Direction::Output { self.board.bus_width(&name) } else { wire.bits.end };
+        match self.ports.iter_mut().find(|known| known.name == name) {
+            Some(known) => known.width = known.width.max(width),
+            None => self.ports.push(Port { name, width, direction }),
         }
-        count
+        self.wires.push(wire.clone());
     }
 
-    /// The other bits of a bus reach the same chip, and must not float.
+    /// The other bits of an output reach the same chip, and must not float. Those of an input are ignored.
     fn tie_spare_bits(&mut self) {
-        for port in self.ports.iter().filter(|port| port.direction == Direction::Output) {
+        for port in &self.ports {
             let Some(used) = self.wires.iter().find(|wire| wire.port == port.name).cloned() else { continue };
             let spare: Vec<usize> =
                 (0..port.width).filter(|bit| self.wire_at(&port.name, *bit).is_none()).collect();
             for run in spare.chunk_by(|low, high| low + 1 == *high) {
                 let bits = run[0]..run[0] + run.len();
-                self.wires.push(Wire { bits, carries: Carried::Level(false), ..used.clone() });
+                self.wires.push(Wire {
+                    bits,
+                    carries: Carried::Level(false),
+                    is_inverted: false,
+                    ..used.clone()
+                });
             }
         }
+    }
+
+    /// For a top module that was written before its design had this peripheral.
+    pub fn without(mut self, peripheral: &str) -> Self {
+        self.wires.retain(|wire| wire.peripheral != peripheral);
+        self.ports.retain(|port| self.wires.iter().any(|wire| wire.port == port.name));
+        self
+    }
+
+    /// Whether all that a testbench must see is at the pins, and on the system's clock.
+    pub fn shows_all(&self) -> bool {
+        !self.has(DVI.name) && self.unwired.iter().all(|signal| signal.direction == Direction::Input)
     }
 
     pub fn has(&self, peripheral: &str) -> bool {
@@ -184,6 +210,11 @@ impl Wiring {
         })
     }
 
+    /// The bits of `signal` that have pins.
+    pub fn mask_of(&self, signal: &Signal) -> u32 {
+        self.wires_of(signal).fold(0, |mask, (wire, low)| mask | ((1 << wire.bits.len()) - 1) << low)
+    }
+
     /// The signal with a deadline that a port carries, if any.
     pub(crate) fn timed_signal(&self, port: &Port) -> Option<&'static Signal> {
         self.wires.iter().filter(|wire| wire.port == port.name).find_map(Wire::timed_signal)
@@ -202,6 +233,7 @@ impl Wiring {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::peripheral::PLL;
 
     fn core(keep: impl Fn(&Signal) -> bool) -> Vec<Port> {
         let port = |&Signal { name, width, direction, .. }| Port { name: name.to_owned(), width, direction };
@@ -214,8 +246,9 @@ mod tests {
 
     #[test]
     fn every_board_serves_every_peripheral_and_uses_each_bit_once() {
-        for board in Board::all() {
-            let Wiring { ports, wires, .. } = Wiring::of(&board, &core(|_| true)).unwrap();
+        for board in Board::built_in() {
+            let core = core(|signal| board.has("sram") || !signal.name.starts_with("sram"));
+            let Wiring { ports, wires, .. } = Wiring::of(&board, &core).unwrap();
             for Port { name, width, .. } in ports {
                 let own = wires.iter().filter(|wire| wire.port == name);
                 let mut bits: Vec<usize> = own.flat_map(|wire| wire.bits.clone()).collect();
@@ -246,8 +279,7 @@ mod tests {
         ports[3].name = "knobs".to_owned();
         assert!(refusal(&ports).contains("`knobs` is no peripheral's signal"));
 
-        let mut board = Board::named("de2").unwrap();
-        board.wiring.remove("sram");
+        let board = Board::named("ulx3s").unwrap();
         assert!(Wiring::of(&board, &core(|_| true)).unwrap_err().to_string().contains("needs `sram`"));
         let unregistered = de2(&core(|_| true)).unwrap().check(&PinRegisters::new());
         assert_eq!(unregistered, Err(WiringError::NoRegister("vga_clk")));

@@ -1,11 +1,12 @@
-//! Reads a project as Quartus would: by its .qsf, with whatever its user has changed.
+//! Reads a project as Quartus would: by its .qsf, with whatever its user has changed. A project for the open tools is
+//! every Verilog file in `rtl/`.
 
 mod settings;
 mod sources;
 mod tokens;
 mod wiring;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ use sandgate_rules::{InputError, document};
 use self::settings::Settings;
 use crate::folder;
 use crate::manifest::{MANIFEST, Manifest, digest};
-use crate::project::{Files, Origin, PLL, Project, QSF, SDC, listing};
+use crate::project::{Files, LPF, Origin, PLL, Project, QSF, SDC, listing};
 
 /// Kinds of design file that only Quartus can read.
 const FOREIGN: [&str; 7] =
@@ -37,7 +38,10 @@ pub struct Inspection {
     pub board: Board,
     /// What Quartus would compile, with any edits, modules and ROMs added since `gen`.
     pub files: Files,
-    settings: Settings,
+    /// Nothing, unless its user has changed them.
+    edited_settings: Option<Settings>,
+    /// The names of the top module's ports.
+    ports: Vec<String>,
     faults: Vec<String>,
     unchecked: Vec<String>,
 }
@@ -54,9 +58,17 @@ pub struct Saved {
 impl Inspection {
     /// `generated` is what `gen` makes of its origin today, which says where its pins and its state are.
     pub fn beside(self, generated: Project) -> Saved {
-        let written = Settings::parse(&generated.files[QSF]).expect("tests read the .qsf that `gen` writes");
-        let unchecked = [self.unchecked, wiring::lost(&self.settings, &written)].concat();
-        Saved { project: Project { files: self.files, ..generated }, faults: self.faults, unchecked }
+        let written = generated
+            .files
+            .get(QSF)
+            .map(|qsf| Settings::parse(qsf).expect("tests read the .qsf that `gen` writes"));
+        let lost = self.edited_settings.zip(written).map(|(edited, written)| wiring::lost(&edited, &written));
+        let unchecked = [self.unchecked, lost.unwrap_or_default()].concat();
+        // Release 0.1.0 had no serial link.
+        let mut serial = generated.wiring.wires.iter().filter(|wire| wire.peripheral == "uart");
+        let has_serial = serial.any(|wire| self.ports.contains(&wire.port));
+        let wiring = if has_serial { generated.wiring } else { generated.wiring.without("uart") };
+        Saved { project: Project { files: self.files, wiring, ..generated }, faults: self.faults, unchecked }
     }
 }
 
@@ -87,11 +99,13 @@ pub fn inspect(folder: &Path) -> Result<Inspection, InputError> {
         return Err(refuse(&format!("no {MANIFEST} here; `sandgate gen` writes one")));
     }
     let manifest = Manifest::read(folder)?;
-    let unknown = || InputError::in_file(path.display(), format!("unknown board `{}`", manifest.board));
-    let board = Board::named(&manifest.board).ok_or_else(unknown)?;
+    let board = manifest.board(&path)?;
 
     let qsf = current_revision(folder);
-    let settings = Settings::read(folder, &qsf)?;
+    let settings = match board.ecp5() {
+        Some(_) => Settings::parse(&listing(&verilog_in(folder, &manifest.files)))?,
+        None => Settings::read(folder, &qsf)?,
+    };
     let sources::Sources { mut files, order } = sources::gather(folder, &settings, &manifest.files)?;
     if !order.iter().any(|file| file == PLL) {
         return Err(refuse(&format!(
@@ -99,14 +113,34 @@ pub fn inspect(folder: &Path) -> Result<Inspection, InputError> {
         )));
     }
     let top = order.iter().flat_map(|file| tokens::port_bits(&tokens::tokens(&files[file]), &board.top));
-    let mut faults =
-        wiring::faults(&settings, &board, &top.collect::<Vec<_>>(), &folder.join(qsf).display().to_string());
+    let bits: Vec<String> = top.collect();
+    let mut faults = match board.ecp5() {
+        Some(_) => Vec::new(),
+        None => wiring::faults(&settings, &board, &bits, &folder.join(&qsf).display().to_string()),
+    };
     let absent = settings.all("SDC_FILE").filter(|sdc| !folder.join(&sdc.value).is_file());
     faults.extend(absent.map(|sdc| format!("{}: {} is missing", sdc.place, sdc.value)));
 
     let unchecked = unchecked(folder, &settings, &files, &manifest.files);
     files.insert(QSF.to_owned(), listing(&order));
-    Ok(Inspection { origin: manifest.origin(), board, files, settings, faults, unchecked })
+    if board.ecp5().is_some() {
+        files.insert(LPF.to_owned(), read_lossy(&folder.join(LPF))?);
+    }
+    let ports = bits.iter().filter_map(|bit| bit.split('[').next()).map(str::to_owned).collect();
+    let edited_settings = is_edited(folder, &qsf, &manifest.files).then_some(settings);
+    Ok(Inspection { origin: manifest.origin(), board, files, edited_settings, ports, faults, unchecked })
+}
+
+/// Those that `gen` wrote, and any beside them.
+fn verilog_in(folder: &Path, written: &BTreeMap<String, String>) -> Vec<String> {
+    let found = fs::read_dir(folder.join("rtl")).into_iter().flatten().flatten();
+    let found = found.map(|item| format!("rtl/{}", item.file_name().display()));
+    let is_verilog = |file: &String| file.ends_with(".v") && !file.starts_with("rtl/.");
+    Vec::from_iter(BTreeSet::from_iter(written.keys().cloned().chain(found).filter(is_verilog)))
+}
+
+fn is_edited(folder: &Path, file: &str, digests: &BTreeMap<String, String>) -> bool {
+    fs::read(folder.join(file)).is_ok_and(|bytes| Some(&digest(&bytes)) != digests.get(file))
 }
 
 /// The .qsf of the revision that the .qpf lists first, which is the one that Quartus opens.
@@ -123,10 +157,13 @@ fn unchecked(
     files: &Files,
     digests: &BTreeMap<String, String>,
 ) -> Vec<String> {
-    let is_edited = |file: &str| {
-        fs::read(folder.join(file)).is_ok_and(|bytes| Some(&digest(&bytes)) != digests.get(file))
-    };
-    let edits = [(PLL, "simulation swaps this file for a stand-in"), (SDC, "simulation has no delays")]
+    let is_edited = |file: &str| is_edited(folder, file, digests);
+    let edits = [
+        (PLL, "simulation swaps this file for a stand-in"),
+        (SDC, "simulation has no delays"),
+        (LPF, "simulation connects ports by their names"),
+    ];
+    let edits = edits
         .into_iter()
         .filter(|(file, _)| is_edited(file))
         .map(|(file, why)| format!("{}: your edit is unchecked, because {why}", folder.join(file).display()));

@@ -1,6 +1,7 @@
-//! From a core and a board to a Quartus project.
+//! From a core and a board to a project for Quartus or for the open tools.
 
 mod folder;
+mod fusesoc;
 #[doc(hidden)]
 pub mod inspect;
 mod manifest;

@@ -35,7 +35,10 @@ pub(crate) struct Manifest {
     format: u32,
     #[serde(default = "crate::released::only_design")]
     design: String,
-    pub board: String,
+    board: String,
+    /// The board's file, line by line, unless it is built in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    board_file: Option<Vec<String>>,
     /// The SHA-256 of each file.
     pub files: BTreeMap<String, String>,
     /// The origin's texts, line by line.
@@ -49,6 +52,16 @@ impl Manifest {
             Some((name.clone(), Vec::<String>::deserialize(lines).ok()?.join("\n")))
         };
         Origin { design: self.design.clone(), texts: self.texts.iter().filter_map(text).collect() }
+    }
+
+    /// Errors name the manifest as `file`.
+    pub fn board(&self, file: &Path) -> Result<Board, InputError> {
+        match &self.board_file {
+            Some(lines) => Board::from_text(&format!("the board in {}", file.display()), &lines.join("\n")),
+            None => Board::named(&self.board).ok_or_else(|| {
+                InputError::in_file(file.display(), format!("unknown board `{}`", self.board))
+            }),
+        }
     }
 
     pub fn read(folder: &Path) -> Result<Self, InputError> {
@@ -101,6 +114,7 @@ pub(crate) fn save(
         format: FORMAT,
         design: origin.design.clone(),
         board: board.name.clone(),
+        board_file: (!board.is_built_in()).then(|| board.text().lines().map(str::to_owned).collect()),
         files: files.iter().map(|(path, text)| (path.clone(), digest(text.as_bytes()))).collect(),
         texts: origin.texts.iter().map(|(name, text)| (name.clone(), text.split('\n').collect())).collect(),
     };

@@ -1,18 +1,24 @@
-//! A Quartus project, in memory.
+//! A project for Quartus or for the open tools, in memory.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use rust_hdl::prelude::Block;
 use sandgate_constraints::{Board, Wiring, WiringError, qpf};
+use sandgate_hdl::Target;
+use sandgate_hdl::cores::SramUse;
 use sandgate_hdl::top::Top;
 
+use crate::fusesoc::core_file;
 use crate::readme::readme;
 use crate::verilog::{Refusal, StateRegister, Translation};
 
 const NAME: &str = "sandgate";
 pub(crate) const QSF: &str = "sandgate.qsf";
 pub(crate) const SDC: &str = "sandgate.sdc";
-/// The one vendor's primitive, which simulators and Yosys swap for a stand-in.
+pub const LPF: &str = "sandgate.lpf";
+pub const BITSTREAM: &str = "sandgate.bit";
+/// The vendor's primitive that simulators and Yosys swap for a stand-in.
 pub const PLL: &str = "rtl/VGA_PLL.v";
 const LISTED: &str = "set_global_assignment -name VERILOG_FILE \"";
 
@@ -36,29 +42,59 @@ pub struct Origin {
     pub texts: BTreeMap<String, String>,
 }
 
+impl Origin {
+    /// What the link of hardware from this origin says when it is asked.
+    pub fn identity(&self) -> u32 {
+        Target::identity(self.parts())
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &str> {
+        [&self.design].into_iter().chain(self.texts.values()).map(String::as_str)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Project {
     pub origin: Origin,
     pub wiring: Wiring,
     pub state: Vec<StateRegister>,
+    /// The instance of the block RAM that stands in for an SRAM, and what it holds.
+    pub on_chip_sram: Option<(String, SramUse)>,
     pub files: Files,
 }
 
 impl Project {
     /// The Verilog and its constraints. The same input gives the same bytes.
-    pub fn generate(origin: Origin, core: Box<dyn Block>, board: &Board) -> Result<Self, HardwareError> {
-        let top = Top::new(core, board)?;
-        let Translation { mut files, registers, state, .. } = Translation::of(&top)?;
+    pub fn generate(
+        origin: Origin,
+        core: impl FnOnce(&Target) -> Box<dyn Block>,
+        board: &Board,
+    ) -> Result<Self, HardwareError> {
+        let top = Top::new(core(&Target::new(board, origin.parts())), board)?;
+        let Translation { mut files, registers, state, on_chip_sram, .. } = Translation::of(&top)?;
         let wiring = top.wiring;
         wiring.check(&registers)?;
-        let qsf =
-            wiring.qsf(NAME, &Vec::from_iter(sources(&files)), &registers).map_err(WiringError::from)?;
-        files.extend([
-            (format!("{NAME}.qpf"), qpf(NAME)),
-            (QSF.to_owned(), qsf),
-            (SDC.to_owned(), wiring.sdc(&registers)),
-        ]);
-        Ok(Self { origin, wiring, state, files })
+        let needed = on_chip_sram
+            .as_ref()
+            .map_or(0, |(_, used)| 16 * used.words())
+            .div_ceil(board.ram_block_bits as usize);
+        if needed > board.ram_blocks as usize {
+            return Err(WiringError::NoRoom { board: board.title.clone(), needed }.into());
+        }
+        if board.ecp5().is_some() {
+            files.insert(LPF.to_owned(), wiring.lpf().map_err(WiringError::from)?);
+        } else {
+            let qsf =
+                wiring.qsf(NAME, &Vec::from_iter(sources(&files)), &registers).map_err(WiringError::from)?;
+            files.extend([
+                (format!("{NAME}.qpf"), qpf(NAME)),
+                (QSF.to_owned(), qsf),
+                (SDC.to_owned(), wiring.sdc(&registers)),
+            ]);
+        }
+        let mut project = Self { origin, wiring, state, on_chip_sram, files };
+        project.files.insert(format!("{NAME}.core"), core_file(&project));
+        Ok(project)
     }
 
     pub fn board(&self) -> &Board {
@@ -73,6 +109,22 @@ impl Project {
 
     pub fn sources(&self) -> impl Iterator<Item = &str> {
         sources(&self.files)
+    }
+}
+
+/// The command that programs a board from the project that was built in `folder`.
+pub fn program_command(board: &Board, folder: &Path) -> String {
+    let quoted = |text: String| shlex::try_quote(&text).map_or(text.clone(), String::from);
+    match board.ecp5() {
+        Some(chip) => {
+            let cable =
+                chip.programmer.as_ref().map_or("--cable CABLE".to_owned(), |name| format!("--board {name}"));
+            format!("openFPGALoader {cable} {}", quoted(folder.join(BITSTREAM).display().to_string()))
+        }
+        None => {
+            let operation = format!("p;{}", folder.join(NAME).with_extension("sof").display());
+            format!("quartus_pgm -c USB-Blaster -m JTAG -o {}", quoted(operation))
+        }
     }
 }
 

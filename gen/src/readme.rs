@@ -1,40 +1,90 @@
 //! The README that lets a generated project stand alone.
 
-use sandgate_constraints::Board;
+mod controls;
 
-use crate::project::Project;
+use std::path::Path;
+
+use sandgate_constraints::{Board, DVI, Ecp5};
+
+use crate::project::{BITSTREAM, LPF, Project, program_command};
 
 pub fn readme(name: &str, project: &Project, summary: &str, manual: &str) -> String {
-    let (Board { title, quartus, .. }, design) = (project.board(), escape(&project.origin.design));
+    let (board, design) = (project.board(), escape(&project.origin.design));
+    let (title, screen) = (&board.title, if project.wiring.has(DVI.name) { "DVI or HDMI" } else { "VGA" });
     let keyboard = if project.wiring.has("ps2") {
         "A PS/2 keyboard is optional. Plug it in before you program the board.\n"
     } else {
         ""
     };
+    let (unchecked, tools, steps) = match board.ecp5() {
+        Some(chip) => {
+            ("on a board", "Yosys, nextpnr-ecp5, ecppack, openFPGALoader", with_open_tools(board, chip))
+        }
+        None => ("in Quartus or on a board", &*board.quartus, with_quartus(name, board)),
+    };
+    let link = if project.wiring.has("uart") {
+        "## The serial port\n\n`sandgate send SCENE --port PORT` puts a scene on the board, and `sandgate grab --port PORT` saves its state.\n\
+         `sandgate diff SCENE --port PORT` checks the board against the model, frame by frame.\n\n"
+    } else {
+        ""
+    };
+    let controls = controls::section(&project.wiring);
     format!(
         "\
 # {design} for the {title}
 
-{summary}, on a 640x480 VGA screen at 60 Hz.
+{summary}, on a 640x480 screen at 60 Hz.
 
 sandgate generated this project. To change it, change what it was made from and run `sandgate gen` again. It has been
-checked in simulation only, never in Quartus or on a board.
+checked in simulation only, never {unchecked}.
 
-You need {quartus}, a VGA monitor and a USB cable in the Blaster port.
+You need {tools}, a {screen} monitor and a USB cable to program the board.
 {keyboard}
+{steps}
+`{name}.core` describes the project to FuseSoC, whose target `synth` builds it.
+
+{link}{controls}{manual}"
+    )
+}
+
+fn with_open_tools(board: &Board, chip: &Ecp5) -> String {
+    format!(
+        "\
+## Build and program
+
+In this folder, `sandgate build --rtl .` does the first three steps. The bitstream is for the {} alone.
+
+```sh
+yosys -p 'synth_ecp5 -top {} -json sandgate.json' rtl/*.v
+nextpnr-ecp5 {} --json sandgate.json --lpf {LPF} --textcfg sandgate.config
+ecppack --compress sandgate.config {BITSTREAM}
+{}
+```
+",
+        board.device,
+        board.top,
+        chip.nextpnr_arguments().join(" "),
+        program_command(board, Path::new(""))
+    )
+}
+
+fn with_quartus(name: &str, board: &Board) -> String {
+    let program = program_command(board, Path::new(""));
+    format!(
+        "\
 ## Compile and program
 
 By menu:
 1. File > Open Project, and choose `{name}.qpf`.
 2. Processing > Start Compilation. Check that the timing analysis reports no failing path.
-3. Set the board's RUN/PROG switch to RUN. In Tools > Programmer, choose the USB-Blaster, add `{name}.sof`
+3. Set the board's RUN/PROG switch to RUN, if it has one. In Tools > Programmer, choose the USB-Blaster, add `{name}.sof`
    and press Start.
 
 By command, in this folder:
 
 ```sh
 quartus_sh --flow compile {name}
-quartus_pgm -c USB-Blaster -m JTAG -o \"p;{name}.sof\"
+{program}
 ```
 
 ## Warnings
@@ -51,8 +101,7 @@ Public reports of other designs suggest that Quartus will give some of these. Th
 | 20028, 292013 | Parallel compilation or LogicLock is not licensed | The design needs neither. |
 
 Do not pass over unmet timing, a constraint that was ignored, or a register that could not be packed into its I/O cell.
-
-{manual}"
+"
     )
 }
 

@@ -14,7 +14,7 @@ pub fn origin(rules: &RuleSet) -> Origin {
 }
 
 pub fn project(rules: &RuleSet, board: &Board) -> Result<Project, HardwareError> {
-    Project::generate(origin(rules), sandgate_hdl::sand::core(rules), board)
+    Project::generate(origin(rules), |target| sandgate_hdl::sand::core(target, rules), board)
 }
 
 /// Its part of the README. The self-test's `signature` must come from the model, which this crate may not use.

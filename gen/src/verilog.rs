@@ -4,6 +4,7 @@
 //! gives every expression Rust's width, and refuses what it cannot translate faithfully. `elaborate` puts the
 //! whole design into one form, and all else is a pass over it.
 
+mod chain;
 mod check;
 mod constant;
 mod design;
@@ -23,6 +24,7 @@ use std::collections::BTreeMap;
 
 use rust_hdl::prelude::Block;
 use sandgate_constraints::{PinRegister, Port};
+use sandgate_hdl::cores::SramUse;
 use serde::{Deserialize, Serialize};
 
 use self::elaborate::elaborate;
@@ -74,12 +76,17 @@ pub struct Translation {
     pub ports: Vec<Port>,
     /// The register that drives each of those outputs, if one does.
     pub registers: BTreeMap<String, PinRegister>,
+    /// If the design has a link, in the order in which that shifts them.
     pub state: Vec<StateRegister>,
+    /// The instance of the block RAM that stands in for an SRAM, and what it holds.
+    #[doc(hidden)]
+    pub on_chip_sram: Option<(String, SramUse)>,
 }
 
 impl Translation {
     pub fn of(top: &dyn Block) -> Result<Self, Refusal> {
         let mut design = elaborate(top)?;
+        chain::thread(&mut design)?;
         for module in &mut design.modules {
             schedule::schedule(module)?;
             schedule::name_after_outputs(module);
@@ -95,6 +102,7 @@ impl Translation {
             ports: design.ports(),
             registers: design.pin_registers(),
             state: design.state_registers(),
+            on_chip_sram: design.on_chip_sram,
         })
     }
 }
@@ -105,6 +113,7 @@ pub fn translate(top: &dyn Block) -> Result<Rtl, Refusal> {
 
 /// The same design as rust-hdl's own printer would lay it out. Only the benchmark wants this.
 pub fn translate_in_stock_shape(top: &dyn Block) -> Result<Rtl, Refusal> {
-    let design = elaborate(top)?;
+    let mut design = elaborate(top)?;
+    chain::thread(&mut design)?;
     Ok(Rtl { files: print::files(&design, print::module_in_stock_shape), ports: design.ports() })
 }

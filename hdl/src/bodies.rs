@@ -14,10 +14,11 @@ mod whole;
 
 pub use self::program::Budget;
 use self::whole::Bodies;
+use crate::Target;
 use crate::kit::Block;
 
-pub fn core() -> Box<dyn Block> {
-    Box::new(Bodies::new(&program::assemble().0))
+pub fn core(target: &Target) -> Box<dyn Block> {
+    Box::new(Bodies::new(target, &program::assemble().0))
 }
 
 /// The most cycles that each part of a frame can take.

@@ -17,7 +17,7 @@ pub use exact::{Exact, bit_cast_exact};
 pub use memory::{Ram, Rom};
 pub(crate) use note::HandWritten;
 pub use note::{About, Described, Note};
-pub(crate) use optional::Optional;
+pub use optional::Optional;
 pub use register::Reg;
 pub use rust_hdl::prelude::*;
 pub use subset::{SubsetError, check_subset};

@@ -10,9 +10,11 @@ pub mod kit;
 mod released;
 #[doc(hidden)]
 pub mod sand;
+mod target;
 #[doc(hidden)]
 pub mod top;
 #[doc(hidden)]
 pub mod waterfall;
 
 pub use released::*;
+pub use target::Target;

@@ -4,6 +4,7 @@
 use sandgate_constraints::{Board, WriteStrobe};
 use sandgate_rules::sand::{CellWidth, RuleSet};
 
+use crate::Target;
 use crate::kit::Block;
 use crate::top::Top;
 
@@ -21,5 +22,6 @@ pub fn design(rules: &RuleSet, board: &Board) -> Option<Design> {
         CellWidth::Four => WriteStrobe::RisingEdge,
         CellWidth::Six => WriteStrobe::FallingEdge,
     };
-    Some(Design { top: Box::new(Top::new(crate::sand::core(rules), board).ok()?), write_strobe })
+    let core = crate::sand::core(&Target::new(board, ["sand", &rules.source]), rules);
+    Some(Design { top: Box::new(Top::new(core, board).ok()?), write_strobe })
 }

@@ -9,18 +9,21 @@ mod display;
 mod elements;
 pub(crate) mod game;
 mod momentum;
+mod rows;
+mod sdram;
 pub(crate) mod sram;
 
 use sandgate_rules::sand::{CellWidth, RuleSet};
 
 pub use self::automaton::first_visit;
 use self::game::Game;
+use crate::Target;
 use crate::kit::Block;
 
 /// The game for these rules.
-pub fn core(rules: &RuleSet) -> Box<dyn Block> {
+pub fn core(target: &Target, rules: &RuleSet) -> Box<dyn Block> {
     match rules.cell_width() {
-        CellWidth::Four => Box::new(Game::<4, 16>::new(rules)),
-        CellWidth::Six => Box::new(Game::<6, 48>::new(rules)),
+        CellWidth::Four => Box::new(Game::<4, 16>::new(target, rules)),
+        CellWidth::Six => Box::new(Game::<6, 48>::new(target, rules)),
     }
 }

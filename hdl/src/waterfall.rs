@@ -9,8 +9,9 @@ mod solids;
 mod whole;
 
 use self::whole::Waterfall;
+use crate::Target;
 use crate::kit::Block;
 
-pub fn core() -> Box<dyn Block> {
-    Box::new(Waterfall::new())
+pub fn core(target: &Target) -> Box<dyn Block> {
+    Box::new(Waterfall::new(target))
 }

@@ -15,5 +15,5 @@ set_input_delay -clock $system -max 2.159 [get_ports {SRAM_DQ[*]}]
 set_input_delay -clock $system -min 2.000 [get_ports {SRAM_DQ[*]}]
 
 # These inputs pass through synchronisers, and these outputs have no deadline.
-set_false_path -from [get_ports {KEY[*] SW[*] PS2_CLK PS2_DAT}]
-set_false_path -to [get_ports {TD_RESET PS2_CLK PS2_DAT LEDR[*] HEX0[*] HEX1[*] HEX2[*] HEX3[*] HEX4[*] HEX5[*] HEX6[*] HEX7[*] VGA_SYNC SRAM_CE_N SRAM_UB_N SRAM_LB_N}]
+set_false_path -from [get_ports {KEY[*] SW[*] PS2_CLK PS2_DAT UART_RXD}]
+set_false_path -to [get_ports {TD_RESET PS2_CLK PS2_DAT LEDR[*] HEX0[*] HEX1[*] HEX2[*] HEX3[*] HEX4[*] HEX5[*] HEX6[*] HEX7[*] VGA_SYNC SRAM_CE_N SRAM_UB_N SRAM_LB_N UART_TXD}]

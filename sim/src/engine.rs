@@ -13,6 +13,7 @@ pub(crate) use self::playback::Frames;
 pub use self::playback::Playback;
 pub use self::verilator::{Simulation, Simulator, WORKER_ARGUMENT, serve};
 use crate::coverage::Reached;
+use crate::layout::Memories;
 use crate::script::Scene;
 use crate::testbench::Violation;
 use crate::{Model, State, ToolError, witness};
@@ -51,7 +52,7 @@ impl From<ToolError> for Failure {
 /// Checks that hardware with these `registers` has a place for all of the model's state, and holds no other.
 pub(crate) fn check_fit(
     registers: &[StateRegister],
-    has_sdram: bool,
+    memories: &Memories,
     scene: &Scene,
     state: &State,
 ) -> Result<(), ToolError> {
@@ -61,7 +62,7 @@ pub(crate) fn check_fit(
     }
     let regions = scene.layout.regions();
     let words: usize = regions.iter().map(|region| region.words()).sum();
-    if words != state.memory.len() || !regions.iter().all(|region| region.exists(has_sdram)) {
+    if words != state.memory.len() || !regions.iter().all(|region| region.exists(memories)) {
         return Err(ToolError(
             "the layout's regions must be in the core's memories, and hold the model's words".into(),
         ));

@@ -8,6 +8,7 @@ use std::path::Path;
 
 use sandgate_constraints::Board;
 use sandgate_gen::project::{PLL, Project};
+use sandgate_hdl::cores::link::CONTROLLER;
 use serde::{Deserialize, Serialize};
 
 pub use self::speed::{ECP5, ICE40, Proxy, Speed, speed};
@@ -76,6 +77,7 @@ fn count(project: &Project, flatten: &str) -> Result<BTreeMap<String, Resources>
 
 /// The same project with its logic synthesized to LUTs and registers. Memories stay arrays.
 pub fn netlist(project: &Project) -> Result<Project, ToolError> {
+    require_all_at_pins(project, "a netlist")?;
     let script = format!(
         "{}; rename -enumerate; splitnets; opt_clean -purge; write_verilog -noattr product",
         to_luts(project, "-flatten", "opt_clean", "opt -full")
@@ -87,6 +89,18 @@ pub fn netlist(project: &Project) -> Result<Project, ToolError> {
     Ok(Project { files: files.map(|(path, text)| (path.to_owned(), text)).into(), ..project.clone() })
 }
 
+/// For an `engine` that can look only at the pins, and has only one clock.
+pub(crate) fn require_all_at_pins(project: &Project, engine: &str) -> Result<(), ToolError> {
+    let streams_sram = project.wiring.has("sdram") && !project.board().has("sram");
+    if project.wiring.shows_all() && project.on_chip_sram.is_none() && !streams_sram {
+        return Ok(());
+    }
+    Err(ToolError(format!(
+        "{engine} cannot run on the {}, but only on a board with VGA, an SRAM and all the lights, such as the DE2",
+        project.board().title
+    )))
+}
+
 fn to_luts(project: &Project, flatten: &str, products: &str, memories: &str) -> String {
     format!(
         "{}; hierarchy -top {}; proc; tribuf; {products}; synth {flatten} -run coarse:fine; {memories}; \
@@ -94,6 +108,12 @@ fn to_luts(project: &Project, flatten: &str, products: &str, memories: &str) -> 
         read_sources(project),
         project.board().top
     )
+}
+
+/// Yosys's commands, after `proc`, that leave the link as it is while no computer speaks. A link that might hold the
+/// design would make the video timing each lane's own.
+pub fn without_link(top: &str) -> String {
+    format!("delete {CONTROLLER}/c:*; setundef -undriven -zero {CONTROLLER}; hierarchy -top {top}")
 }
 
 pub(crate) fn read_sources(project: &Project) -> String {

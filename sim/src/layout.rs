@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use sandgate_gen::project::Project;
+use sandgate_hdl::cores::SramUse;
+use sandgate_hdl::cores::pages::PAGE_WORDS;
 use serde::{Deserialize, Serialize};
 
 use crate::check::mismatch::Difference;
@@ -96,14 +99,29 @@ impl Region {
         Self { place: Place::Sdram, rows: 1, row_words: words, stride: 0 }
     }
 
-    /// Whether a design with or without an SDRAM has all its words.
-    pub(crate) fn exists(self, has_sdram: bool) -> bool {
+    /// Whether hardware with these `memories` has all its words.
+    pub(crate) fn exists(self, memories: &Memories) -> bool {
+        let Memories { has_sram, has_sdram, on_chip } = memories;
         let room = match self.place {
-            Place::SramBank => BANK_WORDS,
-            Place::Sram(start) => sram::WORDS.saturating_sub(start),
-            Place::Sdram => usize::from(has_sdram) * sdram::WORDS,
+            Place::SramBank => usize::from(*has_sram || *has_sdram) * BANK_WORDS,
+            Place::Sram(start) if *has_sram => sram::WORDS.saturating_sub(start),
+            Place::Sram(start) => {
+                let holds = |word: usize| on_chip.as_ref().is_some_and(|(_, used)| used.holds(start + word));
+                return self.rows().flatten().all(holds);
+            }
+            Place::Sdram => usize::from(*has_sdram) * sdram::WORDS,
         };
         self.rows().all(|row| row.end <= room)
+    }
+
+    /// Its first word's address, in its memory or its bank.
+    pub(crate) fn start(self) -> usize {
+        if let Place::Sram(start) = self.place { start } else { 0 }
+    }
+
+    /// Whether the rest of each of its pages is padding.
+    pub(crate) fn has_a_row_to_a_page(self) -> bool {
+        self.rows > 1 && self.stride == PAGE_WORDS as usize
     }
 
     pub(crate) fn words(self) -> usize {
@@ -112,6 +130,24 @@ impl Region {
 
     pub(crate) fn rows(self) -> impl Iterator<Item = Range<usize>> {
         (0..self.rows).map(move |row| row * self.stride..row * self.stride + self.row_words)
+    }
+}
+
+/// Where a design on a board can keep its regions.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Memories {
+    pub has_sram: bool,
+    pub has_sdram: bool,
+    /// The instance of the block RAM that stands in for an SRAM, and what it holds.
+    pub on_chip: Option<(String, SramUse)>,
+}
+
+impl Memories {
+    pub const SRAM: Self = Self { has_sram: true, has_sdram: false, on_chip: None };
+
+    pub fn of(project: &Project) -> Self {
+        let [has_sram, has_sdram] = ["sram", "sdram"].map(|memory| project.wiring.has(memory));
+        Self { has_sram, has_sdram, on_chip: project.on_chip_sram.clone() }
     }
 }
 

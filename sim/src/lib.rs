@@ -5,6 +5,8 @@
 //! A design takes part through [`Model`] and [`Layout`], which it implements in its own folder.
 
 #[doc(hidden)]
+pub mod bitstream;
+#[doc(hidden)]
 pub mod bodies;
 mod cache;
 #[doc(hidden)]
@@ -24,6 +26,8 @@ pub mod fit;
 #[doc(hidden)]
 pub mod lanes;
 mod layout;
+#[doc(hidden)]
+pub mod link;
 mod model;
 pub mod pins;
 #[doc(hidden)]

@@ -1,5 +1,7 @@
 //! The chips and cables round the FPGA. They see nothing but pins, and know no design.
 
+#[doc(hidden)]
+pub mod dvi;
 pub mod keyboard;
 pub mod monitor;
 #[doc(hidden)]

@@ -7,6 +7,7 @@ mod random;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use sandgate_constraints::Wiring;
 use sandgate_model::Input;
 use sandgate_rules::InputError;
 use sandgate_rules::document::{FORMAT, Table, Value};
@@ -86,6 +87,27 @@ impl Script {
             Some((_, input)) => input.held(),
             None => Input::default(),
         }
+    }
+
+    /// Takes out the input that a board has no pins for, and names it.
+    pub fn keep_to(&mut self, wiring: &Wiring) -> Vec<String> {
+        let lacked = |name: &str| {
+            let signal = wiring.unwired.iter().find(|signal| signal.name == name);
+            signal.map_or(0, |signal| !wiring.mask_of(signal))
+        };
+        let [switches, buttons, serial] = ["switches", "buttons_n", "uart_rx"].map(lacked);
+        let (mut lost_switches, mut lost_buttons, mut lost_serial) = (0, 0, false);
+        for input in self.inputs.values_mut() {
+            lost_switches |= input.switches & switches;
+            lost_buttons |= u32::from(input.buttons) & buttons;
+            (input.switches, input.buttons) = (input.switches & !switches, input.buttons & !buttons as u8);
+            lost_serial |= serial != 0 && !std::mem::take(&mut input.serial).is_empty();
+        }
+        let named = |kind: &'static str, bits: u32| {
+            (0..32).filter(move |bit| bits >> bit & 1 == 1).map(move |bit| format!("{kind}{bit}"))
+        };
+        let serial = lost_serial.then(|| "serial line".to_owned());
+        named("SW", lost_switches).chain(named("KEY", lost_buttons)).chain(serial).collect()
     }
 
     /// What arrives before this frame's update, if anything does.

@@ -23,12 +23,13 @@ pub(crate) use self::player::{Player, SLOW_PINS};
 use self::sampler::Sampler;
 use self::taps::{LIGHTS, STIMULUS, Tap};
 pub use self::wrapper::{TOP, sources};
+use crate::layout::Memories;
 use crate::pins::keyboard::Keyboard;
 use crate::pins::monitor::{self, Monitor, Sight};
 use crate::pins::sdram::Sdram;
 use crate::pins::sram::{self, Sram, StuckLines};
 use crate::pins::terminal::{self, Levels};
-use crate::pins::{CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Waveform, keyboard};
+use crate::pins::{CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Waveform, dvi, keyboard};
 use crate::script::Scene;
 use crate::witness::Probe;
 use crate::{Patch, Region, State};
@@ -57,8 +58,11 @@ pub struct Setup {
     /// Written into those registers at the first vertical sync. Without it, the run uses the pins alone.
     pub values: Option<BTreeMap<String, u32>>,
     pub stuck: StuckLines,
-    /// Nothing, if the design has no SDRAM.
-    pub sdram: Option<StuckLines>,
+    pub sdram_stuck: StuckLines,
+    pub memories: Memories,
+    pub has_dvi: bool,
+    /// A frame then need not write a bank, and its memory is not read.
+    pub may_be_held: bool,
     pub keyboard: Keyboard,
 }
 
@@ -125,6 +129,7 @@ pub struct Bench {
     setup: Setup,
     sram: Sram,
     sdram: Option<Sdram>,
+    dvi: Option<dvi::Receiver>,
     monitor: Monitor,
     player: Player,
     half_cycles: u64,
@@ -139,11 +144,15 @@ impl Bench {
     /// The process's current folder must be the library's, for `$readmemh`.
     pub fn power_up(setup: Setup) -> Result<Self, LoadError> {
         #[expect(unsafe_code, reason = "the library is one that `compile` made from our own shim")]
-        let model = unsafe { Model::load(&setup.library, setup.seed)? };
+        let mut model = unsafe { Model::load(&setup.library, setup.seed)? };
+        if setup.has_dvi {
+            model.run_fast_clock();
+        }
         let mut bench = Self {
             model,
             sram: Sram::new(setup.stuck),
-            sdram: setup.sdram.map(Sdram::new),
+            sdram: setup.memories.has_sdram.then(|| Sdram::new(setup.sdram_stuck)),
+            dvi: setup.has_dvi.then(dvi::Receiver::default),
             monitor: Monitor::default(),
             player: Player::new(setup.keyboard),
             half_cycles: 0,
@@ -162,10 +171,13 @@ impl Bench {
         let mut sampler = request.probe.and_then(|probe| Sampler::attach(&mut self.model, &probe));
         let result = self.play(request.trace, sampler.as_mut()).and_then(|()| self.end_frame());
         self.model.stop_trace();
-        let serial = result.map_err(|cause| Violation { cause, cycle: Some(self.cycle) })?;
+        let result = result.and_then(|serial| {
+            let memory = if self.setup.may_be_held { Vec::new() } else { self.read_memory()? };
+            request.patches.into_iter().try_for_each(|patch| self.patch(patch)).map(|()| (serial, memory))
+        });
+        let (serial, memory) = result.map_err(|cause| Violation { cause, cycle: Some(self.cycle) })?;
 
-        let state = State::default().with_registers(self.registers.clone()).with_memory(self.read_memory());
-        request.patches.into_iter().for_each(|patch| self.patch(patch));
+        let state = State::default().with_registers(self.registers.clone()).with_memory(memory);
         let lights = lights_of(self.model.on_demand());
         let samples = sampler.map(|sampler| sampler.samples).unwrap_or_default();
         Ok(Observation { picture: self.monitor.picture().clone(), state, lights, serial, samples })
@@ -230,7 +242,13 @@ impl Bench {
             if let Some(sdram) = &mut self.sdram {
                 sdram.watch(outputs.cycle, outputs.edges[0]).map_err(from("SDRAM"))?;
             }
-            let sight = self.monitor.watch(outputs.cycle & monitor::PINS)?;
+            let sight = match &mut self.dvi {
+                None => self.monitor.watch(outputs.cycle & monitor::PINS)?,
+                Some(dvi) => self
+                    .monitor
+                    .watch(dvi.watch(outputs.cycle)?)
+                    .map_err(|it| it.replacen("VGA", "DVI", 1))?,
+            };
             if sight != Sight::Nothing || SLOW_PINS.read(outputs.cycle ^ slow_pins) != 0 {
                 self.player.watch(self.now(), outputs.cycle)?;
                 return Ok(sight);
@@ -246,6 +264,7 @@ impl Bench {
         self.cycle = until;
         self.sram.interrupt();
         self.sdram.iter_mut().for_each(Sdram::interrupt);
+        self.dvi.iter_mut().for_each(|dvi| *dvi = dvi::Receiver::default());
         self.monitor.lose_sync();
         self.player.lose_host(self.now());
     }

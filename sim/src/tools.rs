@@ -29,10 +29,20 @@ pub struct Tool {
     pub debian_package: &'static str,
     version_flag: &'static str,
     oldest: (u32, u32),
+    /// How to get it, if Debian 12 has no package.
+    source: Option<&'static str>,
 }
 
 const fn tool(name: &'static str, variable: &'static str, needed_for: &'static str) -> Tool {
-    Tool { name, variable, needed_for, debian_package: name, version_flag: "--version", oldest: (0, 0) }
+    Tool {
+        name,
+        variable,
+        needed_for,
+        debian_package: name,
+        version_flag: "--version",
+        oldest: (0, 0),
+        source: None,
+    }
 }
 
 pub const VERILATOR: Tool =
@@ -41,15 +51,28 @@ pub const CXX: Tool = Tool { debian_package: "g++", ..tool("c++", "CXX", "compil
 pub const YOSYS: Tool = Tool {
     version_flag: "-V",
     oldest: (0, 23),
-    ..tool("yosys", "YOSYS", "lanes, fit, diff --netlist and the proofs")
+    ..tool("yosys", "YOSYS", "build, lanes, fit, diff --netlist and the proofs")
 };
 pub const NEXTPNR: Tool = tool("nextpnr-ice40", "NEXTPNR_ICE40", "fit");
 #[doc(hidden)]
-pub const NEXTPNR_ECP5: Tool = tool(
-    "nextpnr-ecp5",
-    "NEXTPNR_ECP5",
-    "fit, for a design with multipliers (on Debian 12, `make test-tools` installs it)",
-);
+pub const NEXTPNR_ECP5: Tool = Tool {
+    source: Some(ECP5_TOOLS),
+    ..tool("nextpnr-ecp5", "NEXTPNR_ECP5", "build, and fit with multipliers")
+};
+#[doc(hidden)]
+pub const ECPPACK: Tool = Tool { source: Some(ECP5_TOOLS), ..tool("ecppack", "ECPPACK", "build") };
+#[doc(hidden)]
+pub const OPEN_FPGA_LOADER: Tool = Tool {
+    debian_package: "openfpgaloader",
+    version_flag: "--Version",
+    ..tool("openFPGALoader", "OPENFPGALOADER", "programming an ECP5")
+};
+#[doc(hidden)]
+pub const QUARTUS: Tool = Tool {
+    source: Some("download Quartus from Altera, and put its `quartus/bin` on PATH"),
+    ..tool("quartus_sh", "QUARTUS_SH", "building for an Altera board")
+};
+const ECP5_TOOLS: &str = "`make build-tools` in sandgate's source does, or see YosysHQ's OSS CAD Suite";
 pub const ALL: [Tool; 4] = [VERILATOR, CXX, YOSYS, NEXTPNR];
 
 /// How much of a failed tool's output is shown.
@@ -113,17 +136,24 @@ impl Tool {
         Ok(line.to_owned())
     }
 
+    fn not_found(&self, program: &str) -> ToolError {
+        let packaged = format!("on Debian or Ubuntu, `sudo apt-get install {}`", self.debian_package);
+        let (source, Self { needed_for, variable, .. }) = (self.source.unwrap_or(&packaged), self);
+        ToolError(format!(
+            "{program} was not found, and is needed for {needed_for}. Install it ({source}), or set {variable} to its path"
+        ))
+    }
+
     /// Runs a command made by [`command`](Self::command), and gives all that it printed.
     pub fn run(&self, command: &mut Command) -> Result<String, ToolError> {
         let program = command.get_program().display().to_string();
-        let output = process::tether(command.stdin(Stdio::null())).and_then(Command::output).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => ToolError(format!(
-                "{program} was not found, and is needed for {}. Install it (on Debian or Ubuntu, `sudo apt-get install {}`), \
-                 or set {} to its path",
-                self.needed_for, self.debian_package, self.variable
-            )),
-            _ => ToolError(format!("cannot run {program}: {error}")),
-        })?;
+        let output =
+            process::tether(command.stdin(Stdio::null())).and_then(Command::output).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::NotFound => self.not_found(&program),
+                    _ => ToolError(format!("cannot run {program}: {error}")),
+                }
+            })?;
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         if output.status.success() {
             return Ok(text);

@@ -67,6 +67,8 @@ pub fn run(Args { options, frames, engine, out }: Args, designs: &Designs) -> Re
             slice,
             shard,
             netlist,
+            port: None,
+            timeout: None,
             shrink,
             out,
             purpose,

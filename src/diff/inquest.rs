@@ -8,6 +8,7 @@ use sandgate_sim::check::{Mismatch, Verdict, diff, find_cause};
 use sandgate_sim::engine::{Simulator, Span};
 use sandgate_sim::shrink::shrink;
 
+use super::checker::Checker;
 use super::results::{SceneResult, Shrunk};
 use super::{Args, Case, waves};
 use crate::hardware::Hardware;
@@ -15,9 +16,15 @@ use crate::{output, progress, scenes};
 
 pub const SHRUNK: &str = "shrunk.toml";
 
-pub fn hold(args: &Args, hardware: &Hardware, case: &Case, result: &mut SceneResult) -> Result<()> {
+pub fn hold(
+    args: &Args,
+    hardware: &Hardware,
+    case: &Case,
+    checker: &Checker,
+    result: &mut SceneResult,
+) -> Result<()> {
     let Some(mismatch) = result.mismatch.as_mut().filter(|_| !args.netlist) else { return Ok(()) };
-    let (opened, simulator) = (&case.plan.opened, case.checker.simulator(&case.plan.opened.scene)?);
+    let (opened, simulator) = (&case.plan.opened, checker.simulator(&case.plan.opened.scene)?);
     progress::waiting("finding the cause", || {
         find_cause(&simulator, &opened.scene, result.failed_from, mismatch)
     })?;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use sandgate_sim::engine::Span;
 use sandgate_sim::{Model, ToolError, crew};
 
-use super::checker::{Checked, EngineName};
+use super::checker::{Checked, Checker, EngineName};
 use super::{Args, Case, Purpose};
 use crate::output::note;
 use crate::progress;
@@ -63,7 +63,12 @@ pub struct Finding {
 }
 
 /// Gives the findings in order of case and then of time.
-pub(super) fn run(cases: &[Case], workers: usize, args: &Args) -> Result<Vec<Finding>, ToolError> {
+pub(super) fn run(
+    cases: &[Case],
+    checkers: &[Checker],
+    workers: usize,
+    args: &Args,
+) -> Result<Vec<Finding>, ToolError> {
     let (slice, is_check) =
         (args.slice && args.engine == Some(EngineName::Verilator), args.purpose == Purpose::Check);
     let spans = |case: &Case| case.plan.span.cut(if slice { workers as u32 } else { 1 });
@@ -97,7 +102,7 @@ pub(super) fn run(cases: &[Case], workers: usize, args: &Args) -> Result<Vec<Fin
     };
     let run_job = |(case, (span, model)): (usize, (Span, Box<dyn Model>))| {
         let (started, mut shown) = (Instant::now(), 0);
-        let checked = cases[case].checker.check(&cases[case].plan.opened.scene, model, span, |done| {
+        let checked = checkers[case].check(&cases[case].plan.opened.scene, model, span, |done| {
             bar.inc((done - std::mem::replace(&mut shown, done)).into());
             if first_failure[case].load(Relaxed) < span.from || is_lost.load(Relaxed) || is_answered(case) {
                 ControlFlow::Break(())

@@ -54,6 +54,7 @@ pub fn command(args: &Args, scene: &Path, Span { from, to }: Span, folder: &Path
         ("--from", (from > 0).then(|| from.to_string())),
         ("--frames", Some(to.to_string())),
         ("--seed", (args.options.seed > 0).then(|| args.options.seed.to_string())),
+        ("--port", args.port.clone()),
         ("--out", Some(text(&folder.join(AGAIN)))),
     ];
     let operand = |word: String| if word.starts_with('-') { format!("./{word}") } else { word };
@@ -69,7 +70,7 @@ pub fn command(args: &Args, scene: &Path, Span { from, to }: Span, folder: &Path
         options.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), operand(value?)])).flatten(),
     );
     // A netlist has no names worth tracing.
-    words.push(if args.netlist { "--netlist" } else { "--trace" }.to_owned());
+    words.extend(args.port.is_none().then(|| if args.netlist { "--netlist" } else { "--trace" }.to_owned()));
     quote(&words)
 }
 

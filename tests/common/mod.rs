@@ -27,8 +27,8 @@ pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 pub fn project(name: &str, board: &str) -> Project {
     let board = Board::named(board).unwrap();
     let core = match name {
-        "waterfall" => sandgate_hdl::waterfall::core(),
-        "bodies" => sandgate_hdl::bodies::core(),
+        "waterfall" => sandgate_hdl::waterfall::core,
+        "bodies" => sandgate_hdl::bodies::core,
         rules => return sandgate_gen::sand::project(&RuleSet::built_in(rules).unwrap(), &board).unwrap(),
     };
     Project::generate(Origin { design: name.to_owned(), texts: BTreeMap::new() }, core, &board).unwrap()

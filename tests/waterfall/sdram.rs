@@ -69,7 +69,7 @@ fn slow_the_self_test_shows_the_readmes_value_only_with_sound_memories() {
     let data = |line, level| StuckLines { data: Some((line, level)), address: None };
     let address = |line, level| StuckLines { address: Some((line, level)), data: None };
     for stuck in [data(0, false), address(10, false)] {
-        assert!(!is_promised(Simulator { sdram: Some(stuck), ..sound() }), "SDRAM: {stuck:?}");
+        assert!(!is_promised(Simulator { sdram_stuck: stuck, ..sound() }), "SDRAM: {stuck:?}");
     }
     for stuck in [data(15, false), address(17, true)] {
         assert!(!is_promised(Simulator { stuck, ..sound() }), "SRAM: {stuck:?}");

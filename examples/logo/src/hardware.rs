@@ -1,6 +1,7 @@
-//! The core. The names of its ports ask for the clock, the keyboard and the monitor.
+//! The core. The names of its ports ask for the clock, the keyboard, the serial line and the monitor.
 
-use sandgate::cores::{Keyboard, ResetDelay, VGA_LATENCY, VgaController};
+use sandgate::Target;
+use sandgate::cores::{FramesOut, Keyboard, Link, Ps2Out, ResetDelay, VGA_LATENCY, VgaController};
 use sandgate::hdl::*;
 
 use crate::{COLORS, LAST_X, LAST_Y, SIZE};
@@ -18,6 +19,8 @@ pub struct Logo {
     pub locked: Signal<In, Bit>,
     pub ps2_clk: Signal<InOut, Bit>,
     pub ps2_dat: Signal<InOut, Bit>,
+    pub uart_rx: Signal<In, Bit>,
+    pub uart_tx: Signal<Out, Bit>,
     pub vga_clk: Signal<Out, Bit>,
     pub vga_hs_n: Signal<Out, Bit>,
     pub vga_vs_n: Signal<Out, Bit>,
@@ -26,6 +29,7 @@ pub struct Logo {
     power: ResetDelay,
     video: VgaController,
     keyboard: Keyboard,
+    link: Link,
     colors: [Const<Bits<24>>; 4],
     x: Reg<Bits<10>>,
     y: Reg<Bits<10>>,
@@ -39,10 +43,11 @@ pub struct Logo {
 module!(Logo as "Logo", LAST_X, LAST_Y, SIZE, VGA_LATENCY, LEFT, RIGHT, UP, DOWN);
 
 impl Logo {
-    pub fn new() -> Self {
+    pub fn new(target: &Target) -> Self {
         Self {
             power: ResetDelay::new(),
             keyboard: Keyboard::new(),
+            link: Link::new(target),
             colors: COLORS.map(Const::number),
             x: Reg::holding("x"),
             y: Reg::holding("y"),
@@ -57,13 +62,18 @@ impl Logo {
 impl Logic for Logo {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, power, video, keyboard);
+        clock!(self, clock, power, video, keyboard, link);
         dff_setup!(self, clock, x, y, goes_left, goes_up, color);
         self.power.locked.next = self.locked.val();
         self.video.reset.next = self.power.reset.val();
         self.keyboard.reset.next = self.power.reset.val();
         Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.keyboard.ps2_clk);
         Signal::<InOut, Bit>::link(&mut self.ps2_dat, &mut self.keyboard.ps2_dat);
+        self.link.reset.next = self.power.reset.val();
+        self.link.rx.next = self.uart_rx.val();
+        self.uart_tx.next = self.link.tx.val();
+        FramesOut::join(&mut self.video.link, &mut self.link.video);
+        Ps2Out::join(&mut self.link.keyboard, &mut self.keyboard.link);
         self.vga_clk.next = self.video.vga_clk.val();
         self.vga_hs_n.next = self.video.hs_n.val();
         self.vga_vs_n.next = self.video.vs_n.val();

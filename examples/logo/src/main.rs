@@ -7,7 +7,7 @@ use std::path::Path;
 
 use sandgate::document::{InputError, Table};
 use sandgate::hdl::Block;
-use sandgate::{Design, Model, scenes};
+use sandgate::{Design, Model, Target, scenes};
 
 // The facts that the model and the hardware share. They share no logic.
 const SIZE: u64 = 64;
@@ -27,8 +27,8 @@ impl Design for Logo {
         "A bouncing logo"
     }
 
-    fn core(&self) -> Box<dyn Block> {
-        Box::new(hardware::Logo::new())
+    fn core(&self, target: &Target) -> Box<dyn Block> {
+        Box::new(hardware::Logo::new(target))
     }
 
     fn model(&self, scene: &Table, _: &Path) -> Result<Box<dyn Model>, InputError> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sandgate_constraints::{Direction, PinRegister, Port};
+use sandgate_hdl::cores::SramUse;
 
 use super::expr::{Expr, NetId};
 use super::flow::Statement;
@@ -15,6 +16,7 @@ pub struct Design {
     /// One for each name, however many instances it has. Children come before their parents.
     pub modules: Vec<Module>,
     pub state: Vec<State>,
+    pub on_chip_sram: Option<(String, SramUse)>,
 }
 
 /// One instance of a register made with `Reg::holding` or `Reg::probe`.
@@ -168,21 +170,31 @@ impl Design {
     /// A register behind each of the top module's outputs that has one.
     pub fn pin_registers(&self) -> BTreeMap<String, PinRegister> {
         let top = self.top();
-        let behind = |(id, _): (NetId, _)| Some((top.nets[id].name.clone(), self.behind(top, id, &[])?));
+        let behind = |(id, _): (NetId, _)| Some((top.nets[id].name.clone(), self.behind(&[], id)?));
         top.ports().filter_map(behind).collect()
     }
 
-    /// `path` holds the module and the instance of each level from the top down to `module`.
-    fn behind(&self, module: &Module, output: NetId, path: &[(String, String)]) -> Option<PinRegister> {
-        module.drivers.get(&output)?.nets().into_iter().find_map(|id| match module.nets[id].role {
-            Role::Register { falling_edge, .. } => Some(PinRegister::new(path.to_vec(), falling_edge)),
-            Role::Pin(Direction::Output) => {
-                let (instance, port) = module.port_at(id)?;
-                let child = &self.modules[instance.module];
-                self.behind(child, port, &[path, &[(child.name.clone(), instance.name.clone())]].concat())
+    /// `path` leads from the top to the module that has the net.
+    fn behind(&self, path: &[&Instance], id: NetId) -> Option<PinRegister> {
+        let module = self.module_at(path);
+        match (module.nets[id].role, path.split_last()) {
+            (Role::Register { falling_edge, .. }, _) => {
+                let level = |it: &&Instance| (self.modules[it.module].name.clone(), it.name.clone());
+                Some(PinRegister::new(path.iter().map(level).collect(), falling_edge))
             }
-            _ => None,
-        })
+            (Role::Pin(Direction::Output), _) => {
+                let (instance, port) = module.port_at(id)?;
+                self.behind(&[path, &[instance]].concat(), port)
+            }
+            (Role::Port(Direction::Input), Some((instance, above))) => self.behind(above, instance.pins[&id]),
+            (Role::Local | Role::Term, _) => None,
+            _ => module.drivers.get(&id)?.nets().into_iter().find_map(|source| self.behind(path, source)),
+        }
+    }
+
+    /// The module that `path` leads to from the top.
+    pub fn module_at(&self, path: &[&Instance]) -> &Module {
+        path.last().map_or(self.top(), |instance| &self.modules[instance.module])
     }
 }
 

@@ -58,6 +58,9 @@ fn add_module(design: &mut Design, scope: &Scope, path: &[String]) -> Result<Mod
             design.modules.len() - 1
         }
     };
+    if let Some(used) = scope.on_chip_sram() {
+        design.on_chip_sram = Some((path.join("."), used));
+    }
     design.state.extend(scope.children.iter().filter_map(|child| {
         let (holds, instance) = (child.state()?.to_owned(), path.join("."));
         Some(State { holds, instance, module: id, register: symbols.net(&format!("{}$d", child.instance)) })

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 use rust_hdl::prelude::{self as hdl, AtomKind, Block, Probe, TypeKind, Verilog, VerilogLiteral};
 use sandgate_constraints::Direction;
+use sandgate_hdl::cores::SramUse;
 use sandgate_hdl::kit::Note;
 
 /// A signal or a constant.
@@ -85,8 +86,18 @@ impl Scope {
 
     /// If this is the kit's `Ram` or `Rom`: how many words it has.
     pub fn memory_depth(&self) -> Option<usize> {
-        let depth = self.atoms.iter().find(|atom| atom.path == "depth" && atom.kind == AtomKind::Constant);
-        depth.filter(|_| matches!(self.logic, Verilog::Empty))?.value.clone().try_into().ok()
+        self.constant("depth").filter(|_| matches!(self.logic, Verilog::Empty))
+    }
+
+    /// If this is the block RAM that stands in for an SRAM: what it holds.
+    pub fn on_chip_sram(&self) -> Option<SramUse> {
+        self.module().filter(|about| about.name == SramUse::MODULE)?;
+        Some(SramUse::rows(1 << self.constant("row_bits")?, self.constant("row_words")?))
+    }
+
+    fn constant(&self, name: &str) -> Option<usize> {
+        let atom = self.atoms.iter().find(|atom| atom.path == name && atom.kind == AtomKind::Constant)?;
+        atom.value.clone().try_into().ok()
     }
 
     pub fn data_files(&self) -> impl Iterator<Item = (String, String)> {

@@ -10,7 +10,7 @@ use sandgate_constraints::Direction::{Input, Output};
 use super::Refusal;
 use super::design::{Module, Process, Role};
 use super::expr::{Expr, Kind, NetId};
-use super::flow;
+use super::{chain, flow};
 
 /// Sets the module's drivers and processes to what its live nets need.
 pub fn schedule(module: &mut Module) -> Result<(), Refusal> {
@@ -88,6 +88,7 @@ fn processes(module: &Module) -> Result<Vec<Process>, Refusal> {
 pub fn name_after_outputs(module: &mut Module) {
     for (&output, driver) in &module.drivers {
         if module.nets[output].role == Role::Port(Output)
+            && module.nets[output].name != chain::LAST_BIT
             && let Kind::Net { id, .. } = driver.kind
             && driver.width == module.nets[id].width
             && matches!(module.nets[id].role, Role::Register { .. } | Role::Pin(Output))

@@ -11,6 +11,7 @@ use self::root::Root;
 use self::sequencer::Sequencer;
 use super::microcode::format::{CODE_AT, Code, IMMEDIATE_AT, REGISTER_BITS, RESULT_AT};
 use super::ports::PutOut;
+use crate::cores::SramOut;
 use crate::kit::*;
 
 const GET: u64 = Code::Get as u64;
@@ -35,10 +36,7 @@ pub struct Engine {
     pub get_port: Signal<Out, Bits<5>>,
     /// In the same cycle.
     pub got: Signal<In, Bits<32>>,
-    pub address: Signal<Out, Bits<18>>,
-    pub oe_n: Signal<Out, Bit>,
-    pub we_n: Signal<Out, Bit>,
-    pub dq: Signal<InOut, Bits<16>>,
+    pub sram: SramOut,
     sequencer: Sequencer,
     /// A copy for each source.
     registers: [Ram<32, REGISTER_BITS>; 4],
@@ -70,7 +68,6 @@ impl Engine {
             sequencer: Sequencer::new(microcode),
             registers: std::array::from_fn(copy),
             root: Root::new(),
-            memory: Memory::new(),
             ..Self::default()
         }
     }
@@ -122,10 +119,7 @@ impl Logic for Engine {
         self.memory.place.next =
             self.sources[0].q.val().get_bits::<14>(16) + self.working.q.val().get_bits::<14>(IMMEDIATE_AT);
         self.memory.stored.next = self.sources[1].q.val();
-        self.address.next = self.memory.address.val();
-        self.oe_n.next = self.memory.oe_n.val();
-        self.we_n.next = self.memory.we_n.val();
-        Signal::<InOut, Bits<16>>::link(&mut self.dq, &mut self.memory.dq);
+        SramOut::link(&mut self.sram, &mut self.memory.sram);
 
         self.written.next = self.arithmetic.written.val();
         self.result.next = unsigned_cast(self.arithmetic.result.val());

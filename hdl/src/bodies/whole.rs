@@ -8,12 +8,16 @@ use super::keys::Keys;
 use super::pairs::PairFinder;
 use super::ports::{PUT_CHECKED, PUT_COUNT, PUT_CROWDED, PUT_PAUSED, PutOut};
 use super::solver::Solver;
+use crate::Target;
 use crate::cores::readout::Readout;
 use crate::cores::self_test::SelfTest;
-use crate::cores::{Keyboard, ResetDelay, VgaController};
+use crate::cores::*;
 use crate::kit::*;
 
-/// The whole physics engine, the same on every board.
+/// All that the engine can address.
+const NUMBERS: SramUse = SramUse::rows(128, 256);
+
+/// The whole physics engine.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Bodies {
     about: About<Self>,
@@ -24,6 +28,8 @@ pub struct Bodies {
     /// Open drain: these two are only ever pulled low.
     pub ps2_clk: Signal<InOut, Bit>,
     pub ps2_dat: Signal<InOut, Bit>,
+    pub uart_rx: Signal<In, Bit>,
+    pub uart_tx: Signal<Out, Bit>,
     /// The lowest is lit while there are too many contacts.
     pub leds: Signal<Out, Bits<18>>,
     pub displays: [Signal<Out, Bits<7>>; 8],
@@ -33,13 +39,12 @@ pub struct Bodies {
     pub vga_blank_n: Signal<Out, Bit>,
     /// 0xRRGGBB.
     pub vga_rgb: Signal<Out, Bits<24>>,
-    pub sram_address: Signal<Out, Bits<18>>,
-    pub sram_oe_n: Signal<Out, Bit>,
-    pub sram_we_n: Signal<Out, Bit>,
-    pub sram_dq: Signal<InOut, Bits<16>>,
+    pub sram: Optional<SramPins>,
     power: ResetDelay,
     video: VgaController,
     keyboard: Keyboard,
+    link: Link,
+    sram_port: SramPort,
     self_test: SelfTest,
     keys: Keys,
     engine: Engine,
@@ -62,8 +67,11 @@ pub struct Bodies {
 module!(Bodies as "Rigid_Bodies", PUT_COUNT, PUT_PAUSED, PUT_CROWDED, PUT_CHECKED);
 
 impl Bodies {
-    pub fn new(microcode: &[u64]) -> Self {
+    pub fn new(target: &Target, microcode: &[u64]) -> Self {
         Self {
+            sram: Optional::present_if(target.has_sram()),
+            sram_port: SramPort::new(target, NUMBERS).with_late_strobe(),
+            link: Link::new(target).with_buttons().with_sram(),
             power: ResetDelay::new(),
             keyboard: Keyboard::new(),
             self_test: SelfTest::lasting(SELF_TEST_FRAMES),
@@ -87,14 +95,21 @@ impl Logic for Bodies {
             self, clock, power, video, keyboard, self_test, keys, engine, finder, solver, spans, screen,
             readout
         );
+        clock!(self, clock, link, sram_port);
         self.power.locked.next = self.locked.val();
 
         Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.keyboard.ps2_clk);
         Signal::<InOut, Bit>::link(&mut self.ps2_dat, &mut self.keyboard.ps2_dat);
         self.keyboard.reset.next = self.power.reset.val();
+        self.link.reset.next = self.power.reset.val();
+        self.link.rx.next = self.uart_rx.val();
+        self.uart_tx.next = self.link.tx.val();
+        FramesOut::join(&mut self.video.link, &mut self.link.video);
+        Ps2Out::join(&mut self.link.keyboard, &mut self.keyboard.link);
+        self.link.board_buttons_n.next = self.buttons_n.val();
         self.self_test.reset.next = self.power.reset.val();
         self.self_test.new_frame.next = self.video.new_frame.val();
-        self.self_test.buttons_n.next = self.buttons_n.val();
+        self.self_test.buttons_n.next = self.link.buttons_n.val();
         self.self_test.valid.next = self.engine.put.port.val() == PUT_CHECKED || self.checks_upper.q.val();
         self.self_test.word.next = self.engine.put.value.val().get_bits::<16>(0);
         if self.checks_upper.q.val() {
@@ -109,10 +124,12 @@ impl Logic for Bodies {
         self.engine.reset.next = self.power.reset.val();
         self.engine.start.next = self.start.q.val();
         self.engine.got.next = self.answers.got.val();
-        self.sram_address.next = self.engine.address.val();
-        self.sram_oe_n.next = self.engine.oe_n.val();
-        self.sram_we_n.next = self.engine.we_n.val();
-        Signal::<InOut, Bits<16>>::link(&mut self.sram_dq, &mut self.engine.dq);
+        SramOut::join(&mut self.engine.sram, &mut self.sram_port.access);
+        PagesOut::join(&mut self.link.sram, &mut self.sram_port.link);
+        self.sram_port.reset.next = self.power.reset.val();
+        for _pins in 0..self.sram.count() {
+            SramPins::link(&mut self.sram, &mut self.sram_port.pins);
+        }
         PutOut::join(&mut self.engine.put, &mut self.finder.put);
         self.finder.start.next = self.start.q.val();
         PutOut::join(&mut self.engine.put, &mut self.solver.put);

@@ -1,3 +1,4 @@
+use super::link::Ps2In;
 use super::mouse::Mouse;
 use super::{ScanCodeReader, ScanCodeToEvent};
 use crate::kit::*;
@@ -22,6 +23,7 @@ pub struct Keyboard {
     pub moved: Signal<Out, Bit>,
     pub dx: Signal<Out, Signed<9>>,
     pub dy: Signal<Out, Signed<9>>,
+    pub link: Ps2In,
     mouse: Vec<Mouse>,
     clk_line: TristateBuffer<Bit>,
     dat_line: TristateBuffer<Bit>,
@@ -72,9 +74,16 @@ impl Logic for Keyboard {
             self.dx.next = self.mouse[i].dx.val();
             self.dy.next = self.mouse[i].dy.val();
         }
+        self.decoder.code.next = self.reader.code.val();
+        if self.link.plays.val() {
+            self.decoder.valid.next = self.link.typed.val();
+            self.decoder.code.next = self.link.code.val();
+            self.moved.next = self.link.moved.val();
+            self.dx.next = self.link.dx.val();
+            self.dy.next = self.link.dy.val();
+        }
 
         self.decoder.reset.next = self.reset.val();
-        self.decoder.code.next = self.reader.code.val();
         self.pressed.next = self.decoder.changed.val() && !self.decoder.is_up.val();
         self.released.next = self.decoder.changed.val() && self.decoder.is_up.val();
         self.key.next = self.decoder.key.val();

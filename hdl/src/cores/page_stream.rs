@@ -1,5 +1,5 @@
 use crate::cores::fifo::{FIFO_WORDS, Fifo};
-use crate::cores::sdram::PAGE_WORDS;
+use crate::cores::pages::{PAGE_WORDS, PagesOut};
 use crate::kit::*;
 
 const RECORD_WORDS: u64 = 4;
@@ -22,14 +22,7 @@ pub struct PageStream {
     pub popped: Signal<Out, Bits<16>>,
     pub push: Signal<In, Bit>,
     pub pushed: Signal<In, Bits<16>>,
-    pub ready: Signal<In, Bit>,
-    pub begins: Signal<Out, Bit>,
-    pub writes: Signal<Out, Bit>,
-    pub page: Signal<Out, Bits<14>>,
-    pub read_valid: Signal<In, Bit>,
-    pub read_data: Signal<In, Bits<16>>,
-    pub takes_word: Signal<In, Bit>,
-    pub write_data: Signal<Out, Bits<16>>,
+    pub sdram: PagesOut,
     pages: Const<Bits<11>>,
     incoming: Fifo<16>,
     outgoing: Fifo<16>,
@@ -53,26 +46,26 @@ impl Logic for PageStream {
         dff_setup!(self, clock, to_read, to_write, wants_read, wants_write);
         clock!(self, clock, incoming, outgoing);
         self.incoming.clear.next = self.reset.val();
-        self.incoming.push.next = self.read_valid.val();
-        self.incoming.pushed.next = self.read_data.val();
+        self.incoming.push.next = self.sdram.read_valid.val();
+        self.incoming.pushed.next = self.sdram.read_data.val();
         self.incoming.pop.next = self.pop.val();
         self.popped.next = self.incoming.popped.val();
         self.outgoing.clear.next = self.reset.val();
         self.outgoing.push.next = self.push.val();
         self.outgoing.pushed.next = self.pushed.val();
-        self.outgoing.pop.next = self.takes_word.val() && !self.fresh.val();
+        self.outgoing.pop.next = self.sdram.takes_word.val() && !self.fresh.val();
         self.has_record.next =
             self.incoming.count.val() >= RECORD_WORDS && self.outgoing.count.val() <= ROOM_FOR_THE_PIPELINE;
-        self.write_data.next = self.outgoing.popped.val();
+        self.sdram.write_data.next = self.outgoing.popped.val();
         if self.fresh.val() {
-            self.write_data.next = 0.into();
+            self.sdram.write_data.next = 0.into();
         }
 
-        self.begins.next = self.wants_read.q.val() || self.wants_write.q.val();
-        self.writes.next = self.wants_write.q.val();
-        self.page.next = bit_cast::<14, 11>(self.to_read.q.val());
+        self.sdram.begins.next = self.wants_read.q.val() || self.wants_write.q.val();
+        self.sdram.writes.next = self.wants_write.q.val();
+        self.sdram.page.next = bit_cast::<14, 11>(self.to_read.q.val());
         if self.wants_write.q.val() {
-            self.page.next = bit_cast::<14, 11>(self.to_write.q.val());
+            self.sdram.page.next = bit_cast::<14, 11>(self.to_write.q.val());
         }
         self.wants_read.d.next =
             self.to_read.q.val() != self.pages.val() && self.incoming.count.val() <= ROOM_FOR_A_PAGE;
@@ -87,9 +80,9 @@ impl Logic for PageStream {
             if !self.fresh.val() {
                 self.to_read.d.next = 0.into();
             }
-        } else if self.ready.val() && self.wants_write.q.val() {
+        } else if self.sdram.ready.val() && self.wants_write.q.val() {
             self.to_write.d.next = self.to_write.q.val() + 1;
-        } else if self.ready.val() && self.wants_read.q.val() {
+        } else if self.sdram.ready.val() && self.wants_read.q.val() {
             self.to_read.d.next = self.to_read.q.val() + 1;
         }
     }

@@ -1,7 +1,7 @@
 use crate::kit::*;
 
 /// `locked` can flicker while a PLL settles, so it must hold for this many cycles (81 us).
-const SETTLED: u64 = 4095;
+pub(crate) const SETTLED: u64 = 4095;
 
 /// Holds reset until the PLL has stayed locked for a while, and again whenever it loses lock.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
@@ -11,6 +11,8 @@ pub struct ResetDelay {
     /// From the PLL, and not in step with the clock.
     pub locked: Signal<In, Bit>,
     pub reset: Signal<Out, Bit>,
+    /// It ends as soon as the PLL locks, for what has a longer wait of its own.
+    pub short_reset: Signal<Out, Bit>,
     locked_sync: Reg<Bits<2>>,
     locked_for: Reg<Bits<12>>,
     running: Reg<Bit>,
@@ -33,6 +35,7 @@ impl Logic for ResetDelay {
     fn update(&mut self) {
         dff_setup!(self, clock, locked_sync, locked_for, running);
         self.reset.next = !self.running.q.val();
+        self.short_reset.next = !self.locked_sync.q.val().get_bit(1);
 
         self.locked_sync.d.next = (self.locked_sync.q.val() << 1).replace_bit(0, self.locked.val());
         if !self.locked_sync.q.val().get_bit(1) {

@@ -1,6 +1,5 @@
+use super::pages::PAGE_WORDS;
 use crate::kit::*;
-
-pub const PAGE_WORDS: u64 = 256;
 
 /// RAS, CAS and WE, which are all active low.
 const NOP: u64 = 0b111;
@@ -16,7 +15,7 @@ const ALL_BANKS: u64 = 1 << 10;
 const MODE: u64 = 0b010_0111;
 
 /// A little over 200 us.
-const POWER_UP: u64 = 10_240;
+pub(crate) const POWER_UP: u64 = 10_240;
 const FIRST_REFRESHES: u64 = 8;
 /// With a whole burst after it, this is under the 7.8 us that a part with 8,192 rows allows between refreshes.
 const LONGEST_REST: u64 = 96;
@@ -27,6 +26,8 @@ const STOP_AT: u64 = ACCESS_AT + PAGE_WORDS;
 const PRECHARGE_AT: u64 = STOP_AT + 1;
 const REFRESH_AT: u64 = PRECHARGE_AT + 2;
 const LAST_STEP: u64 = REFRESH_AT + 3;
+/// From one burst's start to the next's.
+pub(crate) const BURST_CYCLES: u64 = LAST_STEP + 2;
 /// A word passes the command's register, the CAS latency and the input register.
 const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
 const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;

@@ -23,7 +23,7 @@ pub struct SelfTest {
     pub valid: Signal<In, Bit>,
     pub word: Signal<In, Bits<16>>,
     pub signature: Signal<Out, Bits<32>>,
-    sum: Signature,
+    sum: Signature<16>,
     last_age: Const<Bits<8>>,
     buttons_raw: Reg<Bits<4>>,
     buttons_sync: Reg<Bits<4>>,
@@ -40,7 +40,7 @@ module!(SelfTest as "SelfTest_Controller", KEY_LEFT, KEY_RIGHT, KEY_UP, KEY_DOWN
 impl SelfTest {
     pub fn lasting(frames: u32) -> Self {
         let last_age = Const::noted((frames + 2).to_bits(), Note::Label("OVER".to_owned()));
-        Self { sum: Signature::new(), last_age, age: Reg::holding("test age"), ..Self::default() }
+        Self { sum: Signature::of_self_test(), last_age, age: Reg::holding("test age"), ..Self::default() }
     }
 }
 

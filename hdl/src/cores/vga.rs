@@ -1,3 +1,4 @@
+use super::link::FramesOut;
 use crate::kit::*;
 
 pub const H_VISIBLE: u64 = 640;
@@ -27,6 +28,8 @@ const LAST_Y: u64 = V_TOTAL - 1;
 
 /// 640x480 at 60 Hz, two cycles to a pixel: sync, blanking, pixel position and the new-frame pulse.
 /// Reset starts it just after the last visible line, so the first frame is a whole one.
+///
+/// The link holds the design by withholding `pixel`, `line_end` and `new_frame` for whole frames, which are black.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct VgaController {
     about: About<Self>,
@@ -50,7 +53,12 @@ pub struct VgaController {
     pub vs_n: Signal<Out, Bit>,
     pub blank_n: Signal<Out, Bit>,
     pub rgb: Signal<Out, Bits<24>>,
+    pub link: FramesOut,
     second_cycle: Reg<Bit>,
+    /// The last cycle of a line, held or not.
+    wraps: Reg<Bit>,
+    held: Reg<Bit>,
+    ends_pixel: Reg<Bit>,
     column: Reg<Bits<10>>,
     line: Reg<Bits<10>>,
     next_line: Reg<Bits<10>>,
@@ -61,6 +69,7 @@ pub struct VgaController {
     vs_pin: Reg<Bit>,
     blank_pin: Reg<Bit>,
     rgb_pins: Reg<Bits<24>>,
+    in_picture: Signal<Local, Bit>,
 }
 module!(VgaController as "VGA_Controller", PICTURE_START, PICTURE_END, H_SYNC_START, H_SYNC_END, LAST_X,
     V_VISIBLE, V_SYNC_START, V_SYNC_END, LAST_VISIBLE_Y, LAST_Y);
@@ -68,9 +77,21 @@ module!(VgaController as "VGA_Controller", PICTURE_START, PICTURE_END, H_SYNC_ST
 impl Logic for VgaController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, second_cycle, column, line, next_line, ends_line, ends_frame);
+        dff_setup!(
+            self,
+            clock,
+            second_cycle,
+            wraps,
+            held,
+            ends_pixel,
+            column,
+            line,
+            next_line,
+            ends_line,
+            ends_frame
+        );
         dff_setup!(self, clock, clk_pin, hs_pin, vs_pin, blank_pin, rgb_pins);
-        self.pixel.next = self.second_cycle.q.val();
+        self.pixel.next = self.ends_pixel.q.val();
         self.x.next = self.column.q.val();
         self.y.next = self.line.q.val();
         self.next_y.next = self.next_line.q.val();
@@ -81,14 +102,25 @@ impl Logic for VgaController {
         self.vs_n.next = self.vs_pin.q.val();
         self.blank_n.next = self.blank_pin.q.val();
         self.rgb.next = self.rgb_pins.q.val();
+        self.in_picture.next =
+            self.x.val() >= PICTURE_START && self.x.val() < PICTURE_END && self.y.val() < V_VISIBLE;
+        self.link.shows.next = self.pixel.val() && self.in_picture.val();
+        self.link.color.next = self.color.val();
+        self.link.has_shown.next =
+            self.pixel.val() && self.x.val() == PICTURE_END && self.y.val() == LAST_VISIBLE_Y;
+        self.link.ticks.next = self.wraps.q.val() && self.y.val() == LAST_VISIBLE_Y;
+        self.link.is_held.next = self.held.q.val();
 
-        self.second_cycle.d.next = !self.pixel.val();
-        self.clk_pin.d.next = !self.pixel.val();
-        if self.pixel.val() {
+        self.second_cycle.d.next = !self.second_cycle.q.val();
+        self.clk_pin.d.next = !self.second_cycle.q.val();
+        self.ends_pixel.d.next = !self.second_cycle.q.val() && !self.held.q.val();
+        if self.second_cycle.q.val() {
             self.column.d.next = self.x.val() + 1;
-            if self.x.val() >= PICTURE_START && self.x.val() < PICTURE_END && self.y.val() < V_VISIBLE {
+            if self.in_picture.val() {
                 self.blank_pin.d.next = true;
-                self.rgb_pins.d.next = self.color.val();
+                if !self.held.q.val() {
+                    self.rgb_pins.d.next = self.color.val();
+                }
             } else {
                 self.blank_pin.d.next = false;
                 self.rgb_pins.d.next = 0.into();
@@ -98,11 +130,17 @@ impl Logic for VgaController {
                 }
             }
         } else if self.x.val() == LAST_X {
-            self.ends_line.d.next = true;
-            self.ends_frame.d.next = self.y.val() == LAST_VISIBLE_Y;
+            self.wraps.d.next = true;
+            self.ends_line.d.next = !self.held.q.val();
+            if self.y.val() == LAST_VISIBLE_Y {
+                self.held.d.next = self.link.hold.val();
+                self.ends_line.d.next = !self.link.hold.val();
+                self.ends_frame.d.next = !self.link.hold.val();
+            }
         }
 
-        if self.line_end.val() {
+        if self.wraps.q.val() {
+            self.wraps.d.next = false;
             self.ends_line.d.next = false;
             self.ends_frame.d.next = false;
             self.column.d.next = 0.into();
@@ -115,6 +153,9 @@ impl Logic for VgaController {
 
         if self.reset.val() {
             self.second_cycle.d.next = false;
+            self.wraps.d.next = false;
+            self.held.d.next = false;
+            self.ends_pixel.d.next = false;
             self.column.d.next = 0.into();
             self.line.d.next = V_VISIBLE.into();
             self.next_line.d.next = (V_VISIBLE + 1).into();

@@ -64,20 +64,25 @@ macro_rules! module {
 
 /// The field that carries a module's name, doc comments and `const`s to the back end.
 pub struct About<M> {
-    suffix: String,
+    /// In place of the one that `module!` gives.
+    name: Option<String>,
     module: PhantomData<M>,
 }
 
-impl<M> About<M> {
+impl<M: Described> About<M> {
     /// For a module of which one design has several widths. The width ends its name.
     pub fn of_width(bits: usize) -> Self {
-        Self { suffix: format!("_{bits}"), module: PhantomData }
+        Self::named(&format!("{}_{bits}", M::NAME))
+    }
+
+    pub(crate) fn named(name: &str) -> Self {
+        Self { name: Some(name.to_owned()), module: PhantomData }
     }
 }
 
 impl<M> Default for About<M> {
     fn default() -> Self {
-        Self { suffix: String::new(), module: PhantomData }
+        Self { name: None, module: PhantomData }
     }
 }
 
@@ -98,11 +103,9 @@ impl<M: Described> Block for About<M> {
         let documented =
             M::FIELD_NAMES.iter().filter_map(|name| Some((*name, M::get_field_docs(name).ok()?)));
         let comments = documented.map(|(name, docs)| (name.to_owned(), docs.to_owned())).collect();
-        Const::noted(
-            false,
-            Note::Module { name: M::NAME.to_owned() + &self.suffix, summary: M::DOCS.to_owned(), comments },
-        )
-        .accept(field, probe);
+        let name = self.name.as_deref().unwrap_or(M::NAME).to_owned();
+        Const::noted(false, Note::Module { name, summary: M::DOCS.to_owned(), comments })
+            .accept(field, probe);
         for (index, (name, value)) in M::INTEGERS.iter().enumerate() {
             let (name, value) = (name.replace("::", "$"), bits::<64>(*value));
             match M::NEGATIVE.get(index) {

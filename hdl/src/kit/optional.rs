@@ -1,19 +1,30 @@
-//! A port that only some builds of a module have.
+//! A port or a child that only some builds of a module have.
 
 use std::ops::{Deref, DerefMut};
 
+use rust_hdl::core::ast::VerilogLink;
 use rust_hdl::prelude::*;
 
-/// Logic that uses one which is absent must stand in a loop that runs no times.
+/// Logic that uses it must stand in a loop over `0..self.it.count()`.
 #[derive(Default)]
 pub struct Optional<T> {
-    port: T,
+    part: T,
     is_present: bool,
 }
 
 impl<T: Default> Optional<T> {
     pub fn present_if(is_present: bool) -> Self {
-        Self { port: T::default(), is_present }
+        Self { part: T::default(), is_present }
+    }
+
+    pub fn count(&self) -> usize {
+        self.is_present.into()
+    }
+}
+
+impl<T: Default> From<Option<T>> for Optional<T> {
+    fn from(part: Option<T>) -> Self {
+        Self { is_present: part.is_some(), part: part.unwrap_or_default() }
     }
 }
 
@@ -21,13 +32,13 @@ impl<T> Deref for Optional<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.port
+        &self.part
     }
 }
 
 impl<T> DerefMut for Optional<T> {
     fn deref_mut(&mut self) -> &mut T {
-        &mut self.port
+        &mut self.part
     }
 }
 
@@ -35,26 +46,50 @@ impl<T: Logic> Logic for Optional<T> {
     fn update(&mut self) {}
 
     fn connect(&mut self) {
-        self.port.connect();
+        self.part.connect();
     }
 }
 
 impl<T: Block> Block for Optional<T> {
     fn connect_all(&mut self) {
-        self.port.connect_all();
+        self.part.connect_all();
     }
 
     fn update_all(&mut self) {
-        self.port.update_all();
+        self.part.update_all();
     }
 
     fn has_changed(&self) -> bool {
-        self.port.has_changed()
+        self.part.has_changed()
     }
 
     fn accept(&self, name: &str, probe: &mut dyn Probe) {
         if self.is_present {
-            self.port.accept(name, probe);
+            self.part.accept(name, probe);
         }
+    }
+}
+
+impl<T: LogicJoin> LogicJoin for Optional<T> {
+    fn join_connect(&mut self) {
+        self.part.join_connect();
+    }
+}
+
+impl<T: LogicLink> LogicLink for Optional<T> {
+    fn link(&mut self, other: &mut Self) {
+        self.part.link(other);
+    }
+
+    fn link_hdl(name: &str, this: &str, that: &str) -> Vec<VerilogLink> {
+        T::link_hdl(name, this, that)
+    }
+
+    fn link_connect_source(&mut self) {
+        self.part.link_connect_source();
+    }
+
+    fn link_connect_dest(&mut self) {
+        self.part.link_connect_dest();
     }
 }

@@ -1,10 +1,11 @@
 use sandgate_rules::geometry::WIDTH;
 use sandgate_rules::sand::RuleSet;
 
+use crate::Target;
 use crate::cores::page_stream::PageStream;
 use crate::cores::signature::Signature;
-use crate::cores::vga::{H_VISIBLE, V_VISIBLE, VgaController};
-use crate::cores::{ResetDelay, SdramController};
+use crate::cores::vga::{H_VISIBLE, V_VISIBLE};
+use crate::cores::*;
 use crate::kit::*;
 use crate::sand::automaton::controller::CaController;
 use crate::sand::automaton::row_reader::RowReader;
@@ -15,21 +16,11 @@ use crate::sand::control::lights::StatusLights;
 use crate::sand::display::color_selector::ColorSelector;
 use crate::sand::display::troll::TrollController;
 use crate::sand::momentum::PAGES;
+use crate::sand::rows::RowsOut;
+use crate::sand::sdram::SdramRows;
 use crate::sand::sram::SramController;
 
-#[derive(LogicInterface, Default)]
-pub struct SdramPins {
-    pub cke: Signal<Out, Bit>,
-    pub ras_n: Signal<Out, Bit>,
-    pub cas_n: Signal<Out, Bit>,
-    pub we_n: Signal<Out, Bit>,
-    pub bank: Signal<Out, Bits<2>>,
-    pub address: Signal<Out, Bits<12>>,
-    pub dqm: Signal<Out, Bits<2>>,
-    pub dq: Signal<InOut, Bits<16>>,
-}
-
-/// The whole game, the same on every board.
+/// The whole game.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Game<const W: usize, const B: usize> {
     about: About<Self>,
@@ -41,6 +32,8 @@ pub struct Game<const W: usize, const B: usize> {
     /// Open drain: these two are only ever pulled low.
     pub ps2_clk: Signal<InOut, Bit>,
     pub ps2_dat: Signal<InOut, Bit>,
+    pub uart_rx: Signal<In, Bit>,
+    pub uart_tx: Signal<Out, Bit>,
     pub leds: Signal<Out, Bits<18>>,
     pub displays: [Signal<Out, Bits<7>>; 8],
     pub vga_clk: Signal<Out, Bit>,
@@ -49,17 +42,17 @@ pub struct Game<const W: usize, const B: usize> {
     pub vga_blank_n: Signal<Out, Bit>,
     /// 0xRRGGBB.
     pub vga_rgb: Signal<Out, Bits<24>>,
-    pub sram_address: Signal<Out, Bits<18>>,
-    pub sram_oe_n: Signal<Out, Bit>,
-    pub sram_we_n: Signal<Out, Bit>,
-    pub sram_dq: Signal<InOut, Bits<16>>,
-    /// With momentum, the SDRAM holds each cell's velocity.
+    pub sram: Optional<SramPins>,
+    /// The SDRAM holds each cell's velocity under momentum, and the worlds on a board that has no SRAM.
     pub sdram: Optional<SdramPins>,
     power: ResetDelay,
     video: VgaController,
-    memory: SramController<B>,
-    bursts: Vec<SdramController>,
-    states: Vec<PageStream>,
+    link: Link,
+    memory: Optional<SramController<B>>,
+    sram_port: Optional<SramPort>,
+    rows: Optional<SdramRows<B>>,
+    states: Optional<PageStream>,
+    sdram_port: Optional<SdramPort>,
     clk_line: TristateBuffer<Bit>,
     dat_line: TristateBuffer<Bit>,
     keyboard: KeyboardController<W>,
@@ -69,7 +62,7 @@ pub struct Game<const W: usize, const B: usize> {
     troll: TrollController,
     colors: ColorSelector<W>,
     /// It takes the display's reads, because the automaton would get the right cells even if both banks were one.
-    self_test: Signature,
+    self_test: Signature<16>,
     lights: StatusLights<W>,
     visible: Signal<Local, Bit>,
     /// The shown cell is two pixels behind `visible`.
@@ -78,14 +71,23 @@ pub struct Game<const W: usize, const B: usize> {
 module!(Game<W, B> as "Sand_Game", H_VISIBLE, V_VISIBLE);
 
 impl<const W: usize, const B: usize> Game<W, B> {
-    pub fn new(rules: &RuleSet) -> Self {
-        let has_momentum = rules.momentum().is_some();
+    pub fn new(target: &Target, rules: &RuleSet) -> Self {
+        let (has_momentum, has_sram, blocks) = (rules.momentum().is_some(), target.has_sram(), WIDTH * W / B);
+        let has_sdram = has_momentum || !has_sram;
+        let link = Link::new(target).with_buttons().with_switches().with_sram();
+        let sram_port = SramPort::at_pins();
+        let sram_port =
+            if SramController::<B>::HAS_LATE_STROBE { sram_port.with_late_strobe() } else { sram_port };
         Self {
-            sdram: Optional::present_if(has_momentum),
-            bursts: Vec::from_iter(has_momentum.then(SdramController::default)),
-            states: Vec::from_iter(has_momentum.then(|| PageStream::new(PAGES))),
+            sram: Optional::present_if(has_sram),
+            sdram: Optional::present_if(has_sdram),
             power: ResetDelay::new(),
-            memory: SramController::new(WIDTH * W / B).with_peeks(has_momentum),
+            link: if has_sdram { link.with_sdram() } else { link },
+            memory: has_sram.then(|| SramController::new(blocks).with_peeks(has_momentum)).into(),
+            sram_port: has_sram.then_some(sram_port).into(),
+            rows: (!has_sram).then(|| SdramRows::new(blocks, has_momentum)).into(),
+            states: has_momentum.then(|| PageStream::new(PAGES)).into(),
+            sdram_port: has_sdram.then(SdramPort::new).into(),
             keyboard: KeyboardController::new(rules),
             controls: InputController::new(rules),
             automaton: CaController::new(rules),
@@ -93,7 +95,7 @@ impl<const W: usize, const B: usize> Game<W, B> {
             troll: TrollController::new(),
             colors: ColorSelector::new(rules),
             lights: StatusLights::new(),
-            self_test: Signature::new(),
+            self_test: Signature::of_self_test(),
             ..Self::default()
         }
     }
@@ -102,10 +104,18 @@ impl<const W: usize, const B: usize> Game<W, B> {
 impl<const W: usize, const B: usize> Logic for Game<W, B> {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, power, video, memory, keyboard, controls, automaton, shown_row, troll, colors);
+        clock!(self, clock, power, video, link, keyboard, controls, automaton, shown_row, troll, colors);
         clock!(self, clock, self_test, lights);
         dff_setup!(self, clock, was_visible);
         self.power.locked.next = self.locked.val();
+
+        self.link.reset.next = self.power.reset.val();
+        self.link.rx.next = self.uart_rx.val();
+        self.uart_tx.next = self.link.tx.val();
+        FramesOut::join(&mut self.video.link, &mut self.link.video);
+        Ps2Out::join(&mut self.link.keyboard, &mut self.keyboard.link);
+        self.link.board_buttons_n.next = self.buttons_n.val();
+        self.link.board_switches.next = self.switches.val();
 
         Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.clk_line.bus);
         Signal::<InOut, Bit>::link(&mut self.ps2_dat, &mut self.dat_line.bus);
@@ -119,8 +129,8 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
         KeysOut::<W>::join(&mut self.keyboard.keys, &mut self.controls.keys);
         self.controls.reset.next = self.power.reset.val();
         self.controls.new_frame.next = self.video.new_frame.val();
-        self.controls.switches.next = self.switches.val();
-        self.controls.buttons_n.next = self.buttons_n.val();
+        self.controls.switches.next = self.link.switches.val();
+        self.controls.buttons_n.next = self.link.buttons_n.val();
 
         CommandsOut::<W>::join(&mut self.controls.commands, &mut self.automaton.commands);
         CommandsOut::<W>::join(&mut self.controls.commands, &mut self.lights.commands);
@@ -132,61 +142,62 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
         self.automaton.line_end.next = self.video.line_end.val();
         self.automaton.new_frame.next = self.video.new_frame.val();
         self.automaton.flames.next = self.troll.flames.val();
-        self.automaton.block.next = self.memory.block.val();
-        self.automaton.fetched.next = self.memory.fetched.val();
-        self.automaton.fetch_data.next = self.memory.read_data.val();
-        self.automaton.request.next = self.memory.request.val();
-
-        self.memory.reset.next = self.power.reset.val();
-        self.memory.new_frame.next = self.video.new_frame.val();
-        self.memory.fetch_row.next = self.automaton.fetch_row.val();
-        self.memory.show_row.next = self.video.next_y.val();
-        self.memory.store_row.next = self.automaton.store_row.val();
-        self.memory.store_data.next = self.automaton.store_data.val();
-        self.sram_address.next = self.memory.address.val();
-        self.sram_oe_n.next = self.memory.oe_n.val();
-        self.sram_we_n.next = self.memory.we_n.val();
-        Signal::<InOut, Bits<16>>::link(&mut self.sram_dq, &mut self.memory.dq);
-
         self.automaton.latched.next = self.controls.latched.val();
-        self.memory.peek.next = self.automaton.peek.val();
-        self.memory.peek_address.next = self.automaton.peek_address.val();
-        self.automaton.peeked.next = self.memory.dq_in.val();
+
+        for _in_sram in 0..self.memory.count() {
+            self.memory.clock.next = self.clock.val();
+            self.memory.reset.next = self.power.reset.val();
+            self.memory.new_frame.next = self.video.new_frame.val();
+            self.memory.show_row.next = self.video.next_y.val();
+            RowsOut::<B>::join(&mut self.automaton.rows, &mut self.memory.rows);
+            self.shown_row.write.next = self.memory.shown.val();
+            self.shown_row.block.next = self.memory.rows.block.val();
+            self.shown_row.block_data.next = self.memory.rows.read_data.val();
+            self.sram_port.clock.next = self.clock.val();
+            self.sram_port.reset.next = self.power.reset.val();
+            SramOut::join(&mut self.memory.sram, &mut self.sram_port.access);
+            PagesOut::join(&mut self.link.sram, &mut self.sram_port.link);
+            SramPins::link(&mut self.sram, &mut self.sram_port.pins);
+        }
+        for _in_sdram in 0..self.rows.count() {
+            self.rows.clock.next = self.clock.val();
+            self.rows.reset.next = self.power.reset.val();
+            self.rows.new_frame.next = self.video.new_frame.val();
+            self.rows.show_row.next = self.video.next_y.val();
+            RowsOut::<B>::join(&mut self.automaton.rows, &mut self.rows.rows);
+            self.shown_row.write.next = self.rows.shown.val();
+            self.shown_row.block.next = self.rows.rows.block.val();
+            self.shown_row.block_data.next = self.rows.rows.read_data.val();
+            self.rows.line_end.next = self.video.line_end.val();
+            PagesOut::join(&mut self.link.sram, &mut self.rows.link);
+            PagesOut::join(&mut self.rows.sdram, &mut self.sdram_port.own);
+        }
         self.automaton.popped.next = 0.into();
-        for i in 0..self.bursts.len() {
-            self.states[i].clock.next = self.clock.val();
-            self.states[i].reset.next = self.power.reset.val();
-            self.states[i].start.next = self.controls.latched.val();
-            self.states[i].fresh.next = false;
-            self.states[i].pop.next = self.automaton.pop.val();
-            self.states[i].push.next = self.automaton.push.val();
-            self.states[i].pushed.next = self.automaton.pushed.val();
-            self.automaton.popped.next = self.states[i].popped.val();
-            self.states[i].ready.next = self.bursts[i].ready.val();
-            self.states[i].read_valid.next = self.bursts[i].read_valid.val();
-            self.states[i].read_data.next = self.bursts[i].read_data.val();
-            self.states[i].takes_word.next = self.bursts[i].takes_word.val();
-            self.bursts[i].clock.next = self.clock.val();
-            self.bursts[i].reset.next = self.power.reset.val();
-            self.bursts[i].start.next = self.states[i].begins.val();
-            self.bursts[i].writes.next = self.states[i].writes.val();
-            self.bursts[i].page.next = self.states[i].page.val();
-            self.bursts[i].write_data.next = self.states[i].write_data.val();
-            self.sdram.cke.next = self.bursts[i].cke.val();
-            self.sdram.ras_n.next = self.bursts[i].ras_n.val();
-            self.sdram.cas_n.next = self.bursts[i].cas_n.val();
-            self.sdram.we_n.next = self.bursts[i].we_n.val();
-            self.sdram.bank.next = self.bursts[i].bank.val();
-            self.sdram.address.next = self.bursts[i].address.val();
-            self.sdram.dqm.next = self.bursts[i].dqm.val();
-            Signal::<InOut, Bits<16>>::link(&mut self.sdram.dq, &mut self.bursts[i].dq);
+        for _momentum in 0..self.states.count() {
+            self.states.clock.next = self.clock.val();
+            self.states.reset.next = self.power.reset.val();
+            self.states.start.next = self.controls.latched.val();
+            self.states.fresh.next = false;
+            self.states.pop.next = self.automaton.pop.val();
+            self.states.push.next = self.automaton.push.val();
+            self.states.pushed.next = self.automaton.pushed.val();
+            self.automaton.popped.next = self.states.popped.val();
+            for _alone in 0..self.memory.count() {
+                PagesOut::join(&mut self.states.sdram, &mut self.sdram_port.own);
+            }
+            for _sharing in 0..self.rows.count() {
+                PagesOut::join(&mut self.states.sdram, &mut self.rows.states);
+            }
+        }
+        for _sdram in 0..self.sdram.count() {
+            self.sdram_port.clock.next = self.clock.val();
+            self.sdram_port.reset.next = self.power.short_reset.val();
+            PagesOut::join(&mut self.link.sdram, &mut self.sdram_port.link);
+            SdramPins::link(&mut self.sdram, &mut self.sdram_port.pins);
         }
 
         self.visible.next = self.video.x.val() < H_VISIBLE && self.video.y.val() < V_VISIBLE;
         self.shown_row.half.next = !self.video.next_y.val().get_bit(0);
-        self.shown_row.write.next = self.memory.shown.val();
-        self.shown_row.block.next = self.memory.block.val();
-        self.shown_row.block_data.next = self.memory.read_data.val();
         self.shown_row.step.next = self.video.pixel.val();
         self.shown_row.x.next = self.video.x.val();
         self.shown_row.x_valid.next = self.visible.val();

@@ -19,7 +19,7 @@ mod velocity;
 use sandgate_rules::geometry::{HEIGHT, PIXELS};
 use sandgate_rules::sand::momentum::{LOOKS, STEPS};
 
-use crate::cores::sdram::PAGE_WORDS;
+use crate::cores::pages::PAGE_WORDS;
 use crate::cores::vga::H_TOTAL;
 
 /// The first lines of the vertical blank go to levelling, and the rows wait for them.

@@ -1,3 +1,5 @@
+use super::rows::RowsIn;
+use crate::cores::SramOut;
 use crate::cores::vga::{H_TOTAL, V_VISIBLE};
 use crate::kit::*;
 
@@ -16,29 +18,11 @@ pub struct SramController<const B: usize> {
     pub reset: Signal<In, Bit>,
     /// Swaps the banks.
     pub new_frame: Signal<In, Bit>,
-    /// The rows for this line. One past the bottom of the screen is skipped.
-    pub fetch_row: Signal<In, Bits<10>>,
+    pub rows: RowsIn<B>,
     pub show_row: Signal<In, Bits<10>>,
-    pub store_row: Signal<In, Bits<10>>,
-    /// This phase's block, from the left.
-    pub block: Signal<Out, Bits<8>>,
-    pub read_data: Signal<Out, Bits<B>>,
-    /// `read_data` is the fetched row's block.
-    pub fetched: Signal<Out, Bit>,
-    /// `read_data` is the shown row's block.
+    /// `rows.read_data` is the shown row's block.
     pub shown: Signal<Out, Bit>,
-    /// Asks for `store_data`, from the next cycle to the end of the phase.
-    pub request: Signal<Out, Bit>,
-    pub store_data: Signal<In, Bits<B>>,
-    /// Reads {row, word} of the world on show, in a line that has no rows. An address must last two cycles.
-    pub peek: Signal<In, Bit>,
-    pub peek_address: Signal<In, Bits<17>>,
-    /// The word that was read, three cycles after its address.
-    pub dq_in: Signal<Out, Bits<16>>,
-    pub address: Signal<Out, Bits<18>>,
-    pub oe_n: Signal<Out, Bit>,
-    pub we_n: Signal<Out, Bit>,
-    pub dq: Signal<InOut, Bits<16>>,
+    pub sram: SramOut,
     last_block: Const<Bits<8>>,
     allows_peeks: Const<Bit>,
     was_peeking: Reg<Bit>,
@@ -54,12 +38,8 @@ pub struct SramController<const B: usize> {
     address_pins: Reg<Bits<18>>,
     oe_pin: Reg<Bit>,
     strobe_n: Reg<Bit>,
-    /// Writes of two cycles each have no rising edge on which the address stands still.
-    late_strobe_n: Vec<Reg<Bit>>,
     drive: Reg<Bit>,
     dq_out: Reg<Bits<16>>,
-    taken: Reg<Bits<16>>,
-    buffer: TristateBuffer<Bits<16>>,
     word_offsets: Vec<Const<Bits<8>>>,
 }
 module!(SramController<B> as "SRAM_Controller", B, ROWS, Self::WORDS, Self::WORD_STEP, Self::LAST_PHASE,
@@ -70,6 +50,7 @@ impl<const B: usize> SramController<B> {
     const WORD_STEP: u64 = Self::WORDS as u64;
     const TOP_WORD: u64 = B as u64 - 16;
     const LAST_PHASE: u64 = 2 * H_TOTAL / (6 * Self::WORD_STEP + 2) - 1;
+    /// Writes of two cycles each have no rising edge on which the address stands still.
     pub const HAS_LATE_STROBE: bool = Self::WORDS > 1;
 
     pub fn with_peeks(self, allows_peeks: bool) -> Self {
@@ -79,7 +60,6 @@ impl<const B: usize> SramController<B> {
     pub fn new(blocks_in_row: usize) -> Self {
         Self {
             last_block: Const::number(blocks_in_row - 1),
-            late_strobe_n: Self::HAS_LATE_STROBE.then(Reg::falling_edge).into_iter().collect(),
             word_offsets: (0..Self::WORDS).map(Const::number).collect(),
             ..Self::default()
         }
@@ -101,26 +81,19 @@ impl<const B: usize> Logic for SramController<B> {
             has_fetched,
             has_shown
         );
-        dff_setup!(self, clock, requests, address_pins, oe_pin, strobe_n, drive, dq_out, taken, was_peeking);
-        self.dq_in.next = self.taken.q.val();
-        self.block.next = self.phase.q.val();
-        self.read_data.next = self.incoming.q.val();
-        self.fetched.next = self.has_fetched.q.val();
+        dff_setup!(self, clock, requests, address_pins, oe_pin, strobe_n, drive, dq_out, was_peeking);
+        self.rows.block.next = self.phase.q.val();
+        self.rows.read_data.next = self.incoming.q.val();
+        self.rows.fetched.next = self.has_fetched.q.val();
+        self.rows.peeked.next = self.sram.word.val();
         self.shown.next = self.has_shown.q.val();
-        self.request.next = self.requests.q.val();
-        self.address.next = self.address_pins.q.val();
-        self.oe_n.next = self.oe_pin.q.val();
-        self.we_n.next = self.strobe_n.q.val();
-        for i in 0..self.late_strobe_n.len() {
-            self.late_strobe_n[i].clock.next = self.clock.val();
-            self.late_strobe_n[i].d.next = self.strobe_n.q.val();
-            self.we_n.next = self.late_strobe_n[i].q.val();
-        }
-        Signal::<InOut, Bits<16>>::link(&mut self.dq, &mut self.buffer.bus);
-        self.buffer.write_enable.next = self.drive.q.val();
-        self.buffer.write_data.next = self.dq_out.q.val();
+        self.rows.request.next = self.requests.q.val();
+        self.sram.address.next = self.address_pins.q.val();
+        self.sram.oe_n.next = self.oe_pin.q.val();
+        self.sram.strobe_n.next = self.strobe_n.q.val();
+        self.sram.drive.next = self.drive.q.val();
+        self.sram.data.next = self.dq_out.q.val();
 
-        self.taken.d.next = self.buffer.read_data.val();
         self.cycle.d.next = self.cycle.q.val() + 1;
         self.has_fetched.d.next = false;
         self.has_shown.d.next = false;
@@ -129,8 +102,8 @@ impl<const B: usize> Logic for SramController<B> {
         for word in 0..Self::WORDS {
             if self.cycle.q.val().index() == 2 * word {
                 comment!("Read a word of the fetched row.");
-                self.oe_pin.d.next = !(self.in_row.q.val() && self.fetch_row.val() < ROWS);
-                self.address_pins.d.next = (self.fetch_row.val().get_bits::<18>(0) << 8
+                self.oe_pin.d.next = !(self.in_row.q.val() && self.rows.fetch_row.val() < ROWS);
+                self.address_pins.d.next = (self.rows.fetch_row.val().get_bits::<18>(0) << 8
                     | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0))
                 .replace_bit(17, self.read_bank.q.val());
             }
@@ -146,7 +119,7 @@ impl<const B: usize> Logic for SramController<B> {
             if self.cycle.q.val().index() == 2 * word + 3 {
                 comment!("Take in the word that was addressed three cycles ago.");
                 self.incoming.d.next = self.incoming.q.val().get_bits::<B>(16)
-                    | self.taken.q.val().get_bits::<B>(0) << Self::TOP_WORD;
+                    | self.sram.word.val().get_bits::<B>(0) << Self::TOP_WORD;
             }
         }
         if self.cycle.q.val() == 1 {
@@ -161,18 +134,18 @@ impl<const B: usize> Logic for SramController<B> {
         if self.cycle.q.val().index() == 4 * Self::WORDS {
             comment!("Let the SRAM release the bus.");
             self.oe_pin.d.next = true;
-            self.address_pins.d.next = (bit_cast::<18, 10>(self.store_row.val()) << 8
+            self.address_pins.d.next = (bit_cast::<18, 10>(self.rows.store_row.val()) << 8
                 | bit_cast::<18, 8>(self.first_word.q.val()))
             .replace_bit(17, !self.read_bank.q.val());
         }
         for word in 0..Self::WORDS {
             if self.cycle.q.val().index() == 4 * Self::WORDS + 2 * word + 1 {
                 comment!("Write a word of the stored row.");
-                self.dq_out.d.next = self.store_data.val().get_bits::<16>(16 * word);
-                self.drive.d.next = self.in_row.q.val() && self.store_row.val() < ROWS;
-                self.strobe_n.d.next = !(self.in_row.q.val() && self.store_row.val() < ROWS);
+                self.dq_out.d.next = self.rows.store_data.val().get_bits::<16>(16 * word);
+                self.drive.d.next = self.in_row.q.val() && self.rows.store_row.val() < ROWS;
+                self.strobe_n.d.next = !(self.in_row.q.val() && self.rows.store_row.val() < ROWS);
                 if word > 0 {
-                    self.address_pins.d.next = self.address.val().get_bits::<18>(8) << 8
+                    self.address_pins.d.next = self.address_pins.q.val().get_bits::<18>(8) << 8
                         | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0);
                 }
             }
@@ -185,24 +158,31 @@ impl<const B: usize> Logic for SramController<B> {
             comment!("Release the bus and move on to the next block.");
             self.drive.d.next = false;
             self.cycle.d.next = 0.into();
-            self.phase.d.next = self.block.val() + 1;
+            self.phase.d.next = self.phase.q.val() + 1;
             self.first_word.d.next = self.first_word.q.val() + Self::WORD_STEP;
-            self.in_row.d.next = self.block.val() < self.last_block.val();
-            if self.block.val() == Self::LAST_PHASE {
+            self.in_row.d.next = self.phase.q.val() < self.last_block.val();
+            if self.phase.q.val() == Self::LAST_PHASE {
                 self.phase.d.next = 0.into();
                 self.first_word.d.next = 0.into();
                 self.in_row.d.next = true;
             }
         }
 
-        self.was_peeking.d.next = self.peek.val();
-        if self.allows_peeks.val() && (self.peek.val() || self.was_peeking.q.val()) {
-            self.oe_pin.d.next = !self.peek.val();
+        self.was_peeking.d.next = self.rows.peek.val();
+        if self.allows_peeks.val() && (self.rows.peek.val() || self.was_peeking.q.val()) {
+            self.oe_pin.d.next = !self.rows.peek.val();
             self.address_pins.d.next =
-                bit_cast::<18, 17>(self.peek_address.val()).replace_bit(17, self.read_bank.q.val());
+                bit_cast::<18, 17>(self.rows.peek_address.val()).replace_bit(17, self.read_bank.q.val());
         }
         if self.new_frame.val() {
             self.read_bank.d.next = !self.read_bank.q.val();
+        }
+        if self.sram.is_lent.val() {
+            self.address_pins.d.next = self.sram.lent_address.val();
+            self.oe_pin.d.next = self.sram.lent_oe_n.val();
+            self.strobe_n.d.next = self.sram.lent_strobe_n.val();
+            self.drive.d.next = self.sram.lent_drive.val();
+            self.dq_out.d.next = self.sram.lent_data.val();
         }
         if self.reset.val() {
             self.cycle.d.next = 0.into();

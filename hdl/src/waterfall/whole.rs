@@ -1,25 +1,25 @@
-use sandgate_rules::waterfall::SELF_TEST_FRAMES;
+use sandgate_rules::waterfall::{SELF_TEST_FRAMES, SLOTS};
 
 use super::beat::Beat;
 use super::buses::{BeatOut, RectOut, ScanOut, SettingsOut};
 use super::control::input::InputController;
 use super::control::reporter::Reporter;
-use super::display::canvas::Canvas;
+use super::display::canvas::{Canvas, PICTURES};
 use super::display::scenery::Scenery;
 use super::display::screen::Screen;
 use super::physics::pipeline::Pipeline;
 use super::solids::Solids;
+use crate::Target;
 use crate::cores::page_stream::PageStream;
+use crate::cores::pages::PAGE_WORDS;
 use crate::cores::readout::Readout;
-use crate::cores::sdram::PAGE_WORDS;
 use crate::cores::self_test::SelfTest;
-use crate::cores::{Keyboard, ResetDelay, SdramController, UartReceiver, VgaController};
+use crate::cores::*;
 use crate::kit::*;
-use sandgate_rules::waterfall::SLOTS;
 
 const PARTICLE_WORDS: usize = 4;
 
-/// The whole waterfall, the same on every board.
+/// The whole waterfall.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Waterfall {
     about: About<Self>,
@@ -39,27 +39,18 @@ pub struct Waterfall {
     pub vga_blank_n: Signal<Out, Bit>,
     /// 0xRRGGBB.
     pub vga_rgb: Signal<Out, Bits<24>>,
-    pub sram_address: Signal<Out, Bits<18>>,
-    pub sram_oe_n: Signal<Out, Bit>,
-    pub sram_we_n: Signal<Out, Bit>,
-    pub sram_dq: Signal<InOut, Bits<16>>,
-    pub sdram_cke: Signal<Out, Bit>,
-    pub sdram_ras_n: Signal<Out, Bit>,
-    pub sdram_cas_n: Signal<Out, Bit>,
-    pub sdram_we_n: Signal<Out, Bit>,
-    pub sdram_bank: Signal<Out, Bits<2>>,
-    pub sdram_address: Signal<Out, Bits<12>>,
-    pub sdram_dqm: Signal<Out, Bits<2>>,
-    pub sdram_dq: Signal<InOut, Bits<16>>,
+    pub sram: Optional<SramPins>,
+    pub sdram: Optional<SdramPins>,
     power: ResetDelay,
     video: VgaController,
     socket: Keyboard,
-    receiver: UartReceiver,
+    link: Link,
     self_test: SelfTest,
     controls: InputController,
     tempo: Beat,
     solids: Solids,
-    sdram: SdramController,
+    sram_port: SramPort,
+    sdram_port: SdramPort,
     stream: PageStream,
     pipeline: Pipeline,
     canvas: Canvas,
@@ -72,8 +63,13 @@ pub struct Waterfall {
 module!(Waterfall as "Waterfall");
 
 impl Waterfall {
-    pub fn new() -> Self {
+    pub fn new(target: &Target) -> Self {
         Self {
+            sram: Optional::present_if(target.has_sram()),
+            sram_port: SramPort::new(target, PICTURES).with_late_strobe(),
+            sdram: Optional::present_if(true),
+            sdram_port: SdramPort::new(),
+            link: Link::new(target).with_buttons().with_sram().with_sdram().with_terminal(),
             power: ResetDelay::new(),
             socket: Keyboard::or_mouse(),
             self_test: SelfTest::lasting(SELF_TEST_FRAMES),
@@ -93,19 +89,24 @@ impl Waterfall {
 impl Logic for Waterfall {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, power, video, socket, receiver, self_test, controls, tempo, solids);
-        clock!(self, clock, sdram, stream, pipeline, canvas, scenery, screen, reporter, readout);
+        clock!(self, clock, power, video, socket, link, self_test, controls, tempo, solids);
+        clock!(self, clock, sram_port, sdram_port);
+        clock!(self, clock, stream, pipeline, canvas, scenery, screen, reporter, readout);
         self.power.locked.next = self.locked.val();
         self.shows_word.next = self.tempo.beat.settle.val() && self.canvas.shows.val();
 
         Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.socket.ps2_clk);
         Signal::<InOut, Bit>::link(&mut self.ps2_dat, &mut self.socket.ps2_dat);
         self.socket.reset.next = self.power.reset.val();
-        self.receiver.reset.next = self.power.reset.val();
-        self.receiver.rx.next = self.uart_rx.val();
+        self.link.reset.next = self.power.reset.val();
+        self.link.rx.next = self.uart_rx.val();
+        self.uart_tx.next = self.link.tx.val();
+        FramesOut::join(&mut self.video.link, &mut self.link.video);
+        Ps2Out::join(&mut self.link.keyboard, &mut self.socket.link);
+        self.link.board_buttons_n.next = self.buttons_n.val();
         self.self_test.reset.next = self.power.reset.val();
         self.self_test.new_frame.next = self.video.new_frame.val();
-        self.self_test.buttons_n.next = self.buttons_n.val();
+        self.self_test.buttons_n.next = self.link.buttons_n.val();
         self.self_test.valid.next = self.shows_word.val();
         self.self_test.word.next = self.canvas.counts.val();
         self.controls.reset.next = self.power.reset.val();
@@ -117,8 +118,8 @@ impl Logic for Waterfall {
         self.controls.mouse_moved.next = self.socket.moved.val();
         self.controls.mouse_dx.next = self.socket.dx.val();
         self.controls.mouse_dy.next = self.socket.dy.val();
-        self.controls.received.next = self.receiver.valid.val();
-        self.controls.letter.next = self.receiver.data.val();
+        self.controls.received.next = self.link.terminal.received.val();
+        self.controls.letter.next = self.link.terminal.letter.val();
         self.controls.buttons.next = self.self_test.buttons.val();
         self.controls.chord_restarts.next = self.self_test.restarts.val();
         self.controls.test_has_begun.next = self.self_test.has_begun.val();
@@ -134,26 +135,13 @@ impl Logic for Waterfall {
         self.solids.restore.next = self.controls.restore_solids.val();
         self.solids.build.next = self.controls.build_solid.val();
 
-        self.sdram.reset.next = self.power.reset.val();
-        self.sdram.start.next = self.stream.begins.val();
-        self.sdram.writes.next = self.stream.writes.val();
-        self.sdram.page.next = self.stream.page.val();
-        self.sdram.write_data.next = self.stream.write_data.val();
-        self.sdram_cke.next = self.sdram.cke.val();
-        self.sdram_ras_n.next = self.sdram.ras_n.val();
-        self.sdram_cas_n.next = self.sdram.cas_n.val();
-        self.sdram_we_n.next = self.sdram.we_n.val();
-        self.sdram_bank.next = self.sdram.bank.val();
-        self.sdram_address.next = self.sdram.address.val();
-        self.sdram_dqm.next = self.sdram.dqm.val();
-        Signal::<InOut, Bits<16>>::link(&mut self.sdram_dq, &mut self.sdram.dq);
+        PagesOut::join(&mut self.stream.sdram, &mut self.sdram_port.own);
+        PagesOut::join(&mut self.link.sdram, &mut self.sdram_port.link);
+        SdramPins::link(&mut self.sdram, &mut self.sdram_port.pins);
+        self.sdram_port.reset.next = self.power.reset.val();
         self.stream.reset.next = self.power.reset.val();
         self.stream.start.next = self.controls.start.val();
         self.stream.fresh.next = self.controls.settings.fresh.val();
-        self.stream.ready.next = self.sdram.ready.val();
-        self.stream.read_valid.next = self.sdram.read_valid.val();
-        self.stream.read_data.next = self.sdram.read_data.val();
-        self.stream.takes_word.next = self.sdram.takes_word.val();
         self.stream.pop.next = self.pipeline.pop.val();
         self.stream.push.next = self.pipeline.push.val();
         self.stream.pushed.next = self.pipeline.pushed.val();
@@ -177,10 +165,12 @@ impl Logic for Waterfall {
         self.canvas.row.next = self.pipeline.row.val();
         self.canvas.is_blue.next = self.pipeline.is_blue.val();
         self.canvas.screen_has_room.next = self.screen.has_room.val();
-        self.sram_address.next = self.canvas.address.val();
-        self.sram_oe_n.next = self.canvas.oe_n.val();
-        self.sram_we_n.next = self.canvas.we_n.val();
-        Signal::<InOut, Bits<16>>::link(&mut self.sram_dq, &mut self.canvas.dq);
+        SramOut::join(&mut self.canvas.sram, &mut self.sram_port.access);
+        PagesOut::join(&mut self.link.sram, &mut self.sram_port.link);
+        self.sram_port.reset.next = self.power.reset.val();
+        for _pins in 0..self.sram.count() {
+            SramPins::link(&mut self.sram, &mut self.sram_port.pins);
+        }
         BeatOut::join(&mut self.tempo.beat, &mut self.scenery.beat);
         ScanOut::join(&mut self.solids.group, &mut self.scenery.group);
         self.scenery.row.next = self.canvas.shown_row.val();
@@ -208,7 +198,9 @@ impl Logic for Waterfall {
         self.reporter.start.next = self.controls.start.val();
         self.reporter.asked.next = self.controls.reports.val();
         self.reporter.live_count.next = self.pipeline.live_count.val();
-        self.uart_tx.next = self.reporter.tx.val();
+        self.reporter.ready.next = self.link.terminal.ready.val();
+        self.link.terminal.send.next = self.reporter.send.val();
+        self.link.terminal.sent.next = self.reporter.letter.val();
         self.readout.refresh.next = self.video.line_end.val() || self.power.reset.val();
         self.readout.count.next = self.pipeline.live_count.val();
         self.readout.paused.next = self.controls.settings.paused.val();

@@ -32,7 +32,9 @@ module DE2_TOP (
     output wire        SRAM_OE_N,
     output wire        SRAM_CE_N,
     output wire        SRAM_UB_N,
-    output wire        SRAM_LB_N
+    output wire        SRAM_LB_N,
+    input  wire        UART_RXD,
+    output wire        UART_TXD
 );
 
     wire pll_c0;
@@ -61,6 +63,8 @@ module DE2_TOP (
         .buttons_n(KEY),
         .ps2_clk(PS2_CLK),
         .ps2_dat(PS2_DAT),
+        .uart_rx(UART_RXD),
+        .uart_tx(UART_TXD),
         .leds(LEDR),
         .displays_0(HEX0),
         .displays_1(HEX1),

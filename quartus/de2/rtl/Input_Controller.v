@@ -39,7 +39,10 @@ module Input_Controller (
     output reg  [2:0]  faucet_sizes_0,
     output reg  [2:0]  faucet_sizes_1,
     output reg  [2:0]  faucet_sizes_2,
-    output reg  [2:0]  faucet_sizes_3
+    output reg  [2:0]  faucet_sizes_3,
+    input  wire        state_shift,
+    input  wire        state_in,
+    output wire        state_out
 );
 
     localparam DOWN = 3;
@@ -82,8 +85,10 @@ module Input_Controller (
     reg  copying;
     reg  [1:0] mode;
     reg  [22:0] frame;
+    wire settings_state_out;
 
     assign sample = new_frame || reset;
+    assign state_out = settings_state_out;
 
     Player_Settings settings (
         .clock(clock),
@@ -103,7 +108,10 @@ module Input_Controller (
         .faucet_sizes_2(settings_faucet_sizes_2),
         .faucet_sizes_3(settings_faucet_sizes_3),
         .fill(settings_fill),
-        .troll(settings_troll)
+        .troll(settings_troll),
+        .state_shift(state_shift),
+        .state_in(commands_radius[3]),
+        .state_out(settings_state_out)
     );
 
     always @(posedge clock) begin : update
@@ -186,6 +194,14 @@ module Input_Controller (
             faucet_sizes_1 <= settings_faucet_sizes_1;
             faucet_sizes_2 <= settings_faucet_sizes_2;
             faucet_sizes_3 <= settings_faucet_sizes_3;
+        end
+        if (state_shift) begin
+            // The link reads and writes the state as one shift register.
+            mode <= {mode[0], state_in};
+            frame <= {frame[21:0], mode[1]};
+            commands_cursor_x <= {commands_cursor_x[8:0], frame[22]};
+            commands_cursor_y <= {commands_cursor_y[8:0], commands_cursor_x[9]};
+            commands_radius <= {commands_radius[2:0], commands_cursor_y[9]};
         end
     end
 

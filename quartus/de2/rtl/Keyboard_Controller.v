@@ -9,11 +9,17 @@ module Keyboard_Controller (
     input  wire        ps2_dat,
     output wire        pull_clk,
     output wire        pull_dat,
+    input  wire        link_plays,
+    input  wire        link_typed,
+    input  wire [7:0]  link_code,
     output reg  [13:0] keys_held,
     output reg  [13:0] keys_pressed,
     output reg         keys_chose,
     output reg  [3:0]  keys_element,
-    output reg  [3:0]  keys_source
+    output reg  [3:0]  keys_source,
+    input  wire        state_shift,
+    input  wire        state_in,
+    output wire        state_out
 );
 
     localparam [13:0] CONTROL_FAUCET1 = 14'd1024;
@@ -78,6 +84,9 @@ module Keyboard_Controller (
     wire decoder_all_up;
     // Only the last key pressed repeats, so one is enough to remember.
     reg  [8:0] held_element_key;
+    wire decoder_state_out;
+
+    assign state_out = decoder_state_out;
 
     PS2_ScanCodeReader reader (
         .clock(clock),
@@ -94,12 +103,15 @@ module Keyboard_Controller (
     ScanCodeToEvent decoder (
         .clock(clock),
         .reset(reset),
-        .valid(reader_valid),
-        .code(reader_code),
+        .valid(link_plays ? link_typed : reader_valid),
+        .code(link_plays ? link_code : reader_code),
         .changed(decoder_changed),
         .key(decoder_key),
         .is_up(decoder_is_up),
-        .all_up(decoder_all_up)
+        .all_up(decoder_all_up),
+        .state_shift(state_shift),
+        .state_in(held_element_key[8]),
+        .state_out(decoder_state_out)
     );
 
     always @(posedge clock) begin : update
@@ -204,6 +216,11 @@ module Keyboard_Controller (
                     held_element_key <= decoder_key;
                 end
             end
+        end
+        if (state_shift) begin
+            // The link reads and writes the state as one shift register.
+            keys_held <= {keys_held[12:0], state_in};
+            held_element_key <= {held_element_key[7:0], keys_held[13]};
         end
     end
 

@@ -24,7 +24,10 @@ module Player_Settings (
     output reg  [2:0]  faucet_sizes_3,
     output reg         fill,
     // Waits for the end of a pause.
-    output reg         troll
+    output reg         troll,
+    input  wire        state_shift,
+    input  wire        state_in,
+    output wire        state_out
 );
 
     localparam [63:0] DEFINED = 64'h000000000000ffff;  // EL_BLANK EL_FIRE3 EL_FIRE2 EL_FIRE1 EL_FIRE0 EL_TORCH EL_WATER EL_SAND EL_OIL EL_SALT EL_CONCRETE EL_SALT_WATER EL_WALL EL_PLANT EL_WAX EL_SPOUT
@@ -47,9 +50,9 @@ module Player_Settings (
     localparam SW_FAUCET = 10;
     localparam TROLL = 9;
 
-    /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [17:16], [14], [11:0].
     reg  [17:0] last_switches;
-    /* verilator lint_on UNUSED */
+
+    assign state_out = last_switches[17];
 
     always @(posedge clock) begin
         if (taken) begin
@@ -101,6 +104,18 @@ module Player_Settings (
             faucet_sizes_1 <= START_FAUCET_SIZE;
             faucet_sizes_2 <= START_FAUCET_SIZE;
             faucet_sizes_3 <= START_FAUCET_SIZE;
+        end
+        if (state_shift) begin
+            // The link reads and writes the state as one shift register.
+            element <= {element[2:0], state_in};
+            radius <= {radius[2:0], element[3]};
+            paused <= radius[3];
+            faucet_sizes_0 <= {faucet_sizes_0[1:0], paused};
+            faucet_sizes_1 <= {faucet_sizes_1[1:0], faucet_sizes_0[2]};
+            faucet_sizes_2 <= {faucet_sizes_2[1:0], faucet_sizes_1[2]};
+            faucet_sizes_3 <= {faucet_sizes_3[1:0], faucet_sizes_2[2]};
+            troll <= faucet_sizes_3[2];
+            last_switches <= {last_switches[16:0], troll};
         end
     end
 

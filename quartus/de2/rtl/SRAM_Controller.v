@@ -12,24 +12,28 @@ module SRAM_Controller (
     input  wire        reset,
     // Swaps the banks.
     input  wire        new_frame,
-    // The rows for this line. One past the bottom of the screen is skipped.
-    input  wire [9:0]  fetch_row,
+    input  wire [9:0]  rows_fetch_row,
+    input  wire [9:0]  rows_store_row,
+    input  wire [15:0] rows_store_data,
+    output reg  [7:0]  rows_block,
+    output reg  [15:0] rows_read_data,
+    output reg         rows_fetched,
+    output reg         rows_request,
     input  wire [9:0]  show_row,
-    input  wire [9:0]  store_row,
-    // This phase's block, from the left.
-    output reg  [7:0]  block,
-    output reg  [15:0] read_data,
-    // `read_data` is the fetched row's block.
-    output reg         fetched,
-    // `read_data` is the shown row's block.
+    // `rows.read_data` is the shown row's block.
     output reg         shown,
-    // Asks for `store_data`, from the next cycle to the end of the phase.
-    output reg         request,
-    input  wire [15:0] store_data,
-    output reg  [17:0] address,
-    output reg         oe_n,
-    output reg         we_n,
-    inout  wire [15:0] dq
+    output reg  [17:0] sram_address,
+    output reg         sram_oe_n,
+    output reg         sram_strobe_n,
+    output reg         sram_drive,
+    output reg  [15:0] sram_data,
+    input  wire [15:0] sram_word,
+    input  wire        sram_is_lent,
+    input  wire [17:0] sram_lent_address,
+    input  wire        sram_lent_oe_n,
+    input  wire        sram_lent_strobe_n,
+    input  wire        sram_lent_drive,
+    input  wire [15:0] sram_lent_data
 );
 
     localparam [7:0] LAST_BLOCK = 8'h9f;
@@ -41,64 +45,56 @@ module SRAM_Controller (
     reg  [7:0] first_word;
     reg  in_row;
     reg  read_bank;
-    reg  drive;
-    reg  [15:0] dq_out;
-    reg  [15:0] dq_in;
-    wire [15:0] buffer_read_data;
-
-    assign dq = drive ? dq_out : 16'bz;
-    assign buffer_read_data = dq;
 
     always @(posedge clock) begin
-        dq_in <= buffer_read_data;
         cycle <= cycle + 5'd1;
-        fetched <= 1'b0;
+        rows_fetched <= 1'b0;
         shown <= 1'b0;
-        request <= 1'b0;
+        rows_request <= 1'b0;
         case (cycle)
             5'd0: begin
                 // Read a word of the fetched row.
-                oe_n <= !(in_row && fetch_row < ROWS);
-                address <= {read_bank, fetch_row[8:0], first_word};
+                sram_oe_n <= !(in_row && rows_fetch_row < ROWS);
+                sram_address <= {read_bank, rows_fetch_row[8:0], first_word};
             end
-            5'd1: request <= in_row;
+            5'd1: rows_request <= in_row;
             5'd2: begin
                 // Read a word of the shown row.
-                oe_n <= !(in_row && show_row < ROWS);
-                address <= {read_bank, show_row[8:0], first_word};
+                sram_oe_n <= !(in_row && show_row < ROWS);
+                sram_address <= {read_bank, show_row[8:0], first_word};
             end
             5'd3: begin
                 // Take in the word that was addressed three cycles ago.
-                read_data <= dq_in;
-                fetched <= in_row;
+                rows_read_data <= sram_word;
+                rows_fetched <= in_row;
             end
             5'd4: begin
                 // Let the SRAM release the bus.
-                oe_n <= 1'b1;
-                address <= {!read_bank, store_row[8:0], first_word};
+                sram_oe_n <= 1'b1;
+                sram_address <= {!read_bank, rows_store_row[8:0], first_word};
             end
             5'd5: begin
                 // Take in the word that was addressed three cycles ago.
-                read_data <= dq_in;
+                rows_read_data <= sram_word;
                 shown <= in_row;
                 // Write a word of the stored row.
-                dq_out <= store_data;
-                drive <= in_row && store_row < ROWS;
-                we_n <= !(in_row && store_row < ROWS);
+                sram_data <= rows_store_data;
+                sram_drive <= in_row && rows_store_row < ROWS;
+                sram_strobe_n <= !(in_row && rows_store_row < ROWS);
             end
             5'd6: begin
                 // End the write while its address and data stand still.
-                we_n <= 1'b1;
+                sram_strobe_n <= 1'b1;
             end
             5'd7: begin
                 // Release the bus and move on to the next block.
-                drive <= 1'b0;
+                sram_drive <= 1'b0;
                 cycle <= 5'd0;
-                block <= block + 8'd1;
+                rows_block <= rows_block + 8'd1;
                 first_word <= first_word + WORD_STEP;
-                in_row <= block < LAST_BLOCK;
-                if (block == LAST_PHASE) begin
-                    block <= 8'd0;
+                in_row <= rows_block < LAST_BLOCK;
+                if (rows_block == LAST_PHASE) begin
+                    rows_block <= 8'd0;
                     first_word <= 8'd0;
                     in_row <= 1'b1;
                 end
@@ -106,16 +102,23 @@ module SRAM_Controller (
             default: ;
         endcase
         if (new_frame) read_bank <= !read_bank;
+        if (sram_is_lent) begin
+            sram_address <= sram_lent_address;
+            sram_oe_n <= sram_lent_oe_n;
+            sram_strobe_n <= sram_lent_strobe_n;
+            sram_drive <= sram_lent_drive;
+            sram_data <= sram_lent_data;
+        end
         if (reset) begin
             cycle <= 5'd0;
-            block <= 8'd0;
+            rows_block <= 8'd0;
             first_word <= 8'd0;
             in_row <= 1'b1;
             read_bank <= 1'b0;
-            address <= 18'd0;
-            oe_n <= 1'b1;
-            we_n <= 1'b1;
-            drive <= 1'b0;
+            sram_address <= 18'd0;
+            sram_oe_n <= 1'b1;
+            sram_strobe_n <= 1'b1;
+            sram_drive <= 1'b0;
         end
     end
 

@@ -15,7 +15,10 @@ module ScanCodeToEvent (
     output reg  [8:0] key,
     output reg        is_up,
     // The keyboard was plugged in or lost a key, so no key can be trusted to be down.
-    output reg        all_up
+    output reg        all_up,
+    input  wire       state_shift,
+    input  wire       state_in,
+    output wire       state_out
 );
 
     localparam [7:0] EXTENDED = 8'he0;  // 224
@@ -27,6 +30,8 @@ module ScanCodeToEvent (
 
     reg  saw_extended;
     reg  saw_released;
+
+    assign state_out = saw_released;
 
     always @(posedge clock) begin
         changed <= 1'b0;
@@ -48,6 +53,11 @@ module ScanCodeToEvent (
                 all_up <= code == SELF_TEST_PASSED || code == SELF_TEST_FAILED || code == OVERRUN_LOW
                     || code == OVERRUN_HIGH;
             end
+        end
+        if (state_shift) begin
+            // The link reads and writes the state as one shift register.
+            saw_extended <= state_in;
+            saw_released <= saw_extended;
         end
     end
 

@@ -23,7 +23,10 @@ module Troll_Controller (
     /* verilator lint_on UNUSED */
     input  wire       visible,
     // Three pixels behind `x`.
-    output reg  [1:0] ink
+    output reg  [1:0] ink,
+    input  wire       state_shift,
+    input  wire       state_in,
+    output wire       state_out
 );
 
     localparam [3:0] LAST_TICK = 4'd9;
@@ -36,6 +39,8 @@ module Troll_Controller (
     reg  on_show;
     reg  [1:0] picture;
     reg  [16:0] address;
+
+    assign state_out = ticks[3];
 
     TrollROM pictures (
         .clock(clock),
@@ -76,6 +81,12 @@ module Troll_Controller (
                 // A row of all four pictures takes 640 = 512 + 128 words.
                 address <= {y[9:2], 9'd0} + {2'd0, y[9:2], 7'd0} + {7'd0, x[9:2], picture};
             end
+        end
+        if (state_shift) begin
+            // The link reads and writes the state as one shift register.
+            running <= state_in;
+            changes <= {changes[2:0], running};
+            ticks <= {ticks[2:0], changes[3]};
         end
     end
 

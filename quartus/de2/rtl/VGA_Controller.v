@@ -3,6 +3,8 @@
 
 // 640x480 at 60 Hz, two cycles to a pixel: sync, blanking, pixel position and the new-frame pulse.
 // Reset starts it just after the last visible line, so the first frame is a whole one.
+//
+// The link holds the design by withholding `pixel`, `line_end` and `new_frame` for whole frames, which are black.
 module VGA_Controller (
     input  wire        clock,
     input  wire        reset,
@@ -23,28 +25,46 @@ module VGA_Controller (
     output reg         hs_n,
     output reg         vs_n,
     output reg         blank_n,
-    output reg  [23:0] rgb
+    output reg  [23:0] rgb,
+    output wire        link_shows,
+    output wire [23:0] link_color,
+    output wire        link_has_shown,
+    output wire        link_ticks,
+    output reg         link_is_held,
+    input  wire        link_hold
 );
 
     localparam [9:0] H_SYNC_START = 10'd660;
     localparam [9:0] H_SYNC_END = 10'd756;
-    localparam [9:0] LAST_X = 10'd799;
     localparam [9:0] LAST_VISIBLE_Y = 10'd479;
+    localparam [9:0] LAST_X = 10'd799;
     localparam [9:0] LAST_Y = 10'd524;
-    localparam [9:0] PICTURE_START = 10'd4;
     localparam [9:0] PICTURE_END = 10'd644;
+    localparam [9:0] PICTURE_START = 10'd4;
     localparam [9:0] V_VISIBLE = 10'd480;
     localparam [9:0] V_SYNC_START = 10'd490;
     localparam [9:0] V_SYNC_END = 10'd492;
 
+    wire in_picture;
+    reg  second_cycle;
+    // The last cycle of a line, held or not.
+    reg  wraps;
+
+    assign link_shows = pixel && in_picture;
+    assign link_color = color;
+    assign link_has_shown = pixel && x == PICTURE_END && y == LAST_VISIBLE_Y;
+    assign link_ticks = wraps && y == LAST_VISIBLE_Y;
+    assign in_picture = x >= PICTURE_START && x < PICTURE_END && y < V_VISIBLE;
+
     always @(posedge clock) begin
-        pixel <= !pixel;
-        vga_clk <= !pixel;
-        if (pixel) begin
+        second_cycle <= !second_cycle;
+        vga_clk <= !second_cycle;
+        pixel <= !second_cycle && !link_is_held;
+        if (second_cycle) begin
             x <= x + 10'd1;
-            if (x >= PICTURE_START && x < PICTURE_END && y < V_VISIBLE) begin
+            if (in_picture) begin
                 blank_n <= 1'b1;
-                rgb <= color;
+                if (!link_is_held) rgb <= color;
             end else begin
                 blank_n <= 1'b0;
                 rgb <= 24'd0;
@@ -52,10 +72,16 @@ module VGA_Controller (
                 if (x == PICTURE_START) vs_n <= y < V_SYNC_START || y >= V_SYNC_END;
             end
         end else if (x == LAST_X) begin
-            line_end <= 1'b1;
-            new_frame <= y == LAST_VISIBLE_Y;
+            wraps <= 1'b1;
+            line_end <= !link_is_held;
+            if (y == LAST_VISIBLE_Y) begin
+                link_is_held <= link_hold;
+                line_end <= !link_hold;
+                new_frame <= !link_hold;
+            end
         end
-        if (line_end) begin
+        if (wraps) begin
+            wraps <= 1'b0;
             line_end <= 1'b0;
             new_frame <= 1'b0;
             x <= 10'd0;
@@ -64,6 +90,9 @@ module VGA_Controller (
             if (next_y == LAST_Y) next_y <= 10'd0;
         end
         if (reset) begin
+            second_cycle <= 1'b0;
+            wraps <= 1'b0;
+            link_is_held <= 1'b0;
             pixel <= 1'b0;
             x <= 10'd0;
             y <= V_VISIBLE;

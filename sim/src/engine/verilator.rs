@@ -4,12 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use sandgate_constraints::DVI;
 use sandgate_gen::project::Project;
 use sandgate_gen::verilog::StateRegister;
 
 use super::check_fit;
 use super::worker::{self, Silence, Worker};
 use crate::compile::{Build, compile};
+use crate::layout::Memories;
 use crate::pins::keyboard::Keyboard;
 use crate::pins::sram::StuckLines;
 use crate::script::Scene;
@@ -29,8 +31,9 @@ pub struct Simulator {
     pub registers: Vec<StateRegister>,
     pub seed: u16,
     pub stuck: StuckLines,
-    /// Nothing, if the design has no SDRAM.
-    pub sdram: Option<StuckLines>,
+    pub sdram_stuck: StuckLines,
+    pub memories: Memories,
+    pub has_dvi: bool,
     pub keyboard: Keyboard,
 }
 
@@ -51,24 +54,45 @@ impl Simulator {
             registers: project.state.clone(),
             seed: 0,
             stuck: StuckLines::default(),
-            sdram: project.wiring.has("sdram").then(StuckLines::default),
+            sdram_stuck: StuckLines::default(),
+            memories: Memories::of(project),
+            has_dvi: project.wiring.has(DVI.name),
             keyboard: Keyboard::default(),
         })
     }
 
     /// Powers the design up, and gives it the registers of `start` if they are not its own.
     pub fn start(&self, scene: &Scene, start: &State) -> Result<Simulation, ToolError> {
-        check_fit(&self.registers, self.sdram.is_some(), scene, start)?;
-        self.launch(Setup {
-            regions: scene.layout.regions(),
-            values: scene.registers_to_write(start),
-            ..self.setup()
-        })
+        self.launch(self.setup_for(scene, start)?)
+    }
+
+    /// The same, for a run in which the link may hold any frame. Nothing is then asked of the memory.
+    pub fn start_with_link(&self, scene: &Scene, start: &State) -> Result<Simulation, ToolError> {
+        self.launch(Setup { may_be_held: true, ..self.setup_for(scene, start)? })
+    }
+
+    fn setup_for(&self, scene: &Scene, start: &State) -> Result<Setup, ToolError> {
+        check_fit(&self.registers, &self.memories, scene, start)?;
+        Ok(Setup { regions: scene.layout.regions(), values: scene.registers_to_write(start), ..self.setup() })
     }
 
     pub(crate) fn setup(&self) -> Setup {
-        let Self { library, registers, seed, stuck, sdram, keyboard, .. } = self.clone();
-        Setup { library, seed, regions: Vec::new(), registers, values: None, stuck, sdram, keyboard }
+        let Self { library, registers, seed, stuck, sdram_stuck, memories, has_dvi, keyboard, .. } =
+            self.clone();
+        let (regions, values, may_be_held) = (Vec::new(), None, false);
+        Setup {
+            library,
+            seed,
+            regions,
+            registers,
+            values,
+            stuck,
+            sdram_stuck,
+            memories,
+            has_dvi,
+            may_be_held,
+            keyboard,
+        }
     }
 
     pub(crate) fn launch(&self, setup: Setup) -> Result<Simulation, ToolError> {

@@ -4,6 +4,7 @@ use sandgate_gen::project::{PLL, Project};
 use serde::{Deserialize, Serialize};
 
 use super::{read_sources, run_cached, yosys};
+use crate::bitstream::lack_of_room;
 use crate::tools::{NEXTPNR, NEXTPNR_ECP5, Tool, ToolError};
 
 /// A ROM with more address bits than this would take most of the HX8K's RAM.
@@ -77,9 +78,7 @@ pub fn speed(
         router.run(router.command().current_dir(folder).args(arguments.split(' ')))
     });
     let report = match report {
-        Err(ToolError(log)) if log.contains("Unable to place") || log.contains("Failed to expand region") => {
-            return Ok(None);
-        }
+        Err(error) if lack_of_room(&error).is_some() => return Ok(None),
         report => report?,
     };
     let report: Report = serde_json::from_str(&report).map_err(ToolError::during("read nextpnr's report"))?;

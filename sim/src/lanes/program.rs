@@ -15,6 +15,8 @@ use super::sharing::Sharing;
 use super::synthesis::synthesize;
 use super::vectors::Vectors;
 use crate::cache;
+use crate::fit::require_all_at_pins;
+use crate::layout::Memories;
 use crate::tools::{CXX, ToolError};
 
 const LIBRARY: &str = "lanes.so";
@@ -28,12 +30,13 @@ pub struct Program {
     pub(super) places: Places,
     pub(super) stale: Vec<Net>,
     pub(super) state: Vec<StateRegister>,
-    pub(super) has_sdram: bool,
+    pub(super) memories: Memories,
     pub(super) lanes: usize,
 }
 
 impl Program {
     pub fn build(project: &Project, vectors: Vectors) -> Result<Self, ToolError> {
+        require_all_at_pins(project, "lanes")?;
         let mut circuit = import(&synthesize(project)?, &project.state)
             .map_err(|cause| ToolError(format!("lanes cannot run this Verilog: {cause}. Verilator can")))?;
         let schedule = Schedule::of(&mut circuit);
@@ -42,7 +45,7 @@ impl Program {
         let emitter =
             Emitter { circuit: &circuit, sharing: &sharing, schedule: &schedule, places: &places, vectors };
         let library = compile(&emitter.source(), vectors)?;
-        let (state, has_sdram) = (project.state.clone(), project.wiring.has("sdram"));
+        let (state, memories) = (project.state.clone(), Memories::of(project));
         Ok(Self {
             library,
             circuit,
@@ -50,7 +53,7 @@ impl Program {
             places,
             stale: schedule.stale,
             state,
-            has_sdram,
+            memories,
             lanes: vectors.lanes,
         })
     }

@@ -28,7 +28,7 @@ pub fn race(
 ) -> Result<Vec<Option<Stumble>>, ToolError> {
     let slices = Vec::from_iter(runners.iter().map(|runner| runner.slice));
     let lane = |Runner { slice: Slice { scene, start, .. }, switch }: &Runner| {
-        check_fit(&program.state, program.has_sdram, scene, start)?;
+        check_fit(&program.state, &program.memories, scene, start)?;
         Ok(Lane { values: scene.registers_to_write(start), switch: switch.clone(), ..Lane::default() })
     };
     let lanes = runners.iter().map(lane).collect::<Result<_, ToolError>>()?;

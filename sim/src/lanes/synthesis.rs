@@ -6,7 +6,7 @@ use sandgate_gen::project::{PLL, Project};
 use serde::Deserialize;
 
 use crate::compile::Files;
-use crate::fit::{read_sources, run_yosys};
+use crate::fit::{read_sources, run_yosys, without_link};
 use crate::pins::sdram;
 use crate::testbench::taps::{LIGHTS, STIMULUS};
 use crate::testbench::wrapper::{board, indented, level};
@@ -91,9 +91,10 @@ pub fn synthesize(project: &Project) -> Result<Module, ToolError> {
 
     let state = project.state.iter().map(|it| format!(" w:{DESIGN}{}.{}", it.instance, it.name));
     let script = format!(
-        "{}; read_verilog lanes.v; hierarchy -check -top bench; proc -norom; tribuf; flatten; \
+        "{}; read_verilog lanes.v; hierarchy -check -top bench; proc -norom; {}; tribuf; flatten; \
          setattr -set keep 1 w:clock{}; {SCRIPT}",
         read_sources(project),
+        without_link("bench"),
         String::from_iter(state)
     );
     let netlist = serde_json::from_str::<Netlist>(&run_yosys(&files(project), &script)?);

@@ -1,6 +1,8 @@
 //! An SDRAM that has only what all the boards' parts have, and fails on anything that the slowest might get wrong.
 //! Time is in cycles.
 
+use sandgate_hdl::cores::pages::SRAM_IN_SDRAM;
+
 use super::sram::{StuckLines, garbage, masks};
 use crate::testbench::taps::{EACH_CYCLE, EACH_EDGE, Tap};
 
@@ -107,6 +109,9 @@ pub struct Sdram {
     /// When each step of the refresh counter last came round, and when each row of each bank was last opened.
     refreshed: Vec<u64>,
     opened: Vec<u64>,
+    /// Of the pages that stand in for an SRAM: the last that was written, and how many were.
+    last_stand_in: usize,
+    stand_ins: usize,
 }
 
 impl Sdram {
@@ -119,6 +124,8 @@ impl Sdram {
             state: Progress::default(),
             refreshed: vec![0; REFRESHES],
             opened: vec![0; BANKS * ROWS],
+            last_stand_in: 0,
+            stand_ins: 0,
         }
     }
 
@@ -127,12 +134,21 @@ impl Sdram {
         &mut self.words
     }
 
+    pub fn last_stand_in_page(&self) -> usize {
+        self.last_stand_in
+    }
+
+    /// How many were written since this was last asked.
+    pub fn take_stand_in_pages(&mut self) -> usize {
+        std::mem::take(&mut self.stand_ins)
+    }
+
     /// Its clock has failed, so it must be powered up again, and nothing in it can be trusted.
     pub fn interrupt(&mut self) {
         if self.state.mode_set.is_some() {
             self.words.iter_mut().enumerate().for_each(|(address, word)| *word = garbage(address));
         }
-        self.state = Progress::default();
+        (self.state, self.stand_ins) = (Progress::default(), 0);
     }
 
     /// The word that it has on the bus in the next cycle.
@@ -202,8 +218,12 @@ impl Sdram {
                     "a burst began too soon after its row was opened (tRCD)",
                 )?;
                 ensure(address & A10 == 0, "a full-page burst cannot precharge by itself")?;
-                let start = (bank * ROWS + row) * COLUMNS;
-                state.burst = Some(Burst { writes: command == WRITE, bank, start, column: address });
+                let page = bank * ROWS + row;
+                state.burst =
+                    Some(Burst { writes: command == WRITE, bank, start: page * COLUMNS, column: address });
+                if command == WRITE && page >= SRAM_IN_SDRAM as usize {
+                    (self.last_stand_in, self.stand_ins) = (page, self.stand_ins + 1);
+                }
             }
             STOP => state.burst = None,
             PRECHARGE => {

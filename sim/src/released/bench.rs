@@ -14,6 +14,7 @@ use sandgate_verilated_sys::LoadError;
 use serde::{Deserialize, Serialize};
 
 use crate::compile::Files;
+use crate::layout::Memories;
 use crate::pins::Waveform;
 use crate::pins::keyboard::Keyboard;
 use crate::pins::sram::StuckLines;
@@ -54,7 +55,10 @@ impl Setup {
             registers: state_registers(),
             values: self.controls.map(|controls| sand::registers(&controls).registers),
             stuck: self.stuck,
-            sdram: None,
+            sdram_stuck: StuckLines::default(),
+            memories: Memories::SRAM,
+            has_dvi: false,
+            may_be_held: false,
             keyboard: Keyboard::default(),
         }
     }

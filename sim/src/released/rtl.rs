@@ -10,6 +10,7 @@ use sandgate_rules::sand::CellWidth;
 use super::bench::{Observation, Request, Setup, Violation, sources, state_registers};
 use crate::compile::{Build, compile};
 pub use crate::engine::{WORKER_ARGUMENT, serve};
+use crate::layout::Memories;
 use crate::pins::keyboard::Keyboard;
 use crate::pins::sram::StuckLines;
 use crate::{ToolError, engine};
@@ -53,7 +54,9 @@ impl Simulator {
             registers: state_registers(),
             seed,
             stuck,
-            sdram: None,
+            sdram_stuck: StuckLines::default(),
+            memories: Memories::SRAM,
+            has_dvi: false,
             keyboard: Keyboard::default(),
         }
     }

@@ -3,10 +3,12 @@ module VGA_PLL (
     input  wire inclk0,
     output wire c0,
     output reg  early_0,
+    output wire fast,
     output wire locked
 );
 
     assign c0 = inclk0;
+    assign fast = bench.fast_clock;
     assign locked = bench.pll_locked;
 
     // Simulation has no phases. In place of a clock, this is a pattern by which the SDRAM can tell that it gets one.

@@ -9,6 +9,7 @@ module bench (
 
     // Logic fed straight from an input would be evaluated on both edges.
 @STIMULUS@
+    wire fast_clock = stimulus[63];
     wire [3:0] buttons_n = ~buttons;
     wire [15:0] sram_dq, sdram_dq;
 

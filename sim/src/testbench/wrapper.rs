@@ -1,18 +1,23 @@
-//! The files that are compiled: the project's own, with only the PLL swapped, inside bench.v.
+//! The files that are compiled: the project's own, with only the vendor's primitives swapped, inside bench.v.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use sandgate_constraints::{Carried, Direction, Port, Signal, Wire, Wiring};
+use sandgate_constraints::{Carried, DVI, Direction, Port, Signal, Wire, Wiring};
 use sandgate_gen::project::{PLL, Project};
+use sandgate_hdl::cores::SramUse;
+use sandgate_hdl::top::CORE;
 
 use super::taps::{EACH_CYCLE, EACH_EDGE, LIGHTS, STIMULUS};
 use crate::compile::{Files, ORDER};
+use crate::pins::dvi::BITS_PER_CYCLE;
 use crate::witness::Probe;
 
 /// The top module's path in a simulation.
 pub const TOP: &str = "TOP.bench.dut";
 const BENCH: &str = "bench.v";
+/// Keeps a board's names apart from the bench's own.
+const PIN: &str = "pin_";
 const STATE: &str = "state.vlt";
 
 pub fn sources(project: &Project, probe: Option<&Probe>) -> Files {
@@ -20,7 +25,11 @@ pub fn sources(project: &Project, probe: Option<&Probe>) -> Files {
     let own = [
         (ORDER, order.map(|file| format!("{file}\n")).collect()),
         (PLL, include_str!("VGA_PLL.v").to_owned()),
-        (BENCH, bench(&project.wiring)),
+        (
+            BENCH,
+            bench(&project.wiring)
+                + if project.wiring.has(DVI.name) { include_str!("ODDRX1F.v") } else { "" },
+        ),
         (STATE, expose_state(project, probe)),
     ];
     project.files.clone().into_iter().chain(own.map(|(path, text)| (path.to_owned(), text))).collect()
@@ -44,7 +53,9 @@ fn expose_state(project: &Project, probe: Option<&Probe>) -> String {
     let lines = project
         .state
         .iter()
-        .map(|it| format!("public_flat_rw -module \"{}\" -var \"{}\"\n", it.module, it.name))
+        .map(|it| (it.module.as_str(), it.name.as_str()))
+        .chain(project.on_chip_sram.iter().map(|_| (SramUse::BLOCKS[0], "words")))
+        .map(|(module, name)| format!("public_flat_rw -module \"{module}\" -var \"{name}\"\n"))
         .chain(probed.map(|it| format!("public_flat_rd -module \"{}\" -var \"{}\"\n", it.module, it.name)));
     format!("`verilator_config\n{}", String::from_iter(BTreeSet::from_iter(lines)))
 }
@@ -65,32 +76,81 @@ fn bench(wiring: &Wiring) -> String {
 /// The top module, and from its pins the signals of every peripheral under their own names.
 pub(crate) fn board(wiring: &Wiring) -> impl Iterator<Item = String> {
     let outputs = wiring.ports.iter().filter(|port| port.direction == Direction::Output);
-    let pins = outputs.map(|port| format!("wire [{}:0] {};", port.width - 1, port.name));
+    let pins = outputs.map(|port| format!("wire [{}:0] {PIN}{};", port.width - 1, port.name));
     let connections = wiring.ports.iter().map(|port| format!(".{}({})", port.name, connection(wiring, port)));
     let instance = format!("{} dut ({});", wiring.board.top, Vec::from_iter(connections).join(", "));
 
     let signals = Signal::all().filter(|signal| signal.direction == Direction::Output).map(|signal| {
-        let wires: Vec<String> =
-            wiring.wires_of(signal).map(|(wire, _)| part(&wire.port, &wire.bits)).collect();
-        let value =
-            if wires.is_empty() { level(signal.idles_high, signal.width) } else { concatenation(wires) };
+        let value = match signal.name {
+            "vga_rgb" if wiring.has(DVI.name) => "{4'd0, dvi_3, dvi_2, dvi_1, dvi_0}".to_owned(),
+            // It tells the bench when to read the lights. The receiver decodes its own.
+            "vga_vs_n" if wiring.has(DVI.name) => format!("dut.{CORE}.vga_vs_n"),
+            _ => output(wiring, signal),
+        };
         format!("wire [{}:0] {} = {value};", signal.width - 1, signal.name)
     });
-    let strays = wiring.wires.iter().filter_map(|Wire { port, bits, carries, .. }| match carries {
-        Carried::Level(is_high) => {
-            Some(format!(" || {} != {}", part(port, bits), level(*is_high, bits.len())))
+    let strays = wiring.wires.iter().filter_map(|wire| match wire.carries {
+        Carried::Level(is_high) if outputs_on(wiring, wire) => {
+            Some(format!(" || {} != {}", at_pins(wire), level(is_high, wire.bits.len())))
         }
         _ => None,
     });
-    let early = wiring.early_clock().map_or(level(false, 1), |wire| part(&wire.port, &wire.bits));
+    let early = wiring.early_clock().map_or(level(false, 1), at_pins);
     pins.chain([instance, format!("wire sdram_clk = {early};")])
+        .chain(dvi(wiring))
         .chain(signals)
         .chain([format!("wire stray = 1'b0{};", String::from_iter(strays))])
 }
 
+fn outputs_on(wiring: &Wiring, wire: &Wire) -> bool {
+    wiring.ports.iter().any(|port| port.name == wire.port && port.direction == Direction::Output)
+}
+
+/// The last bits that each pair has carried, with the latest highest.
+fn dvi(wiring: &Wiring) -> Vec<String> {
+    let (pairs, top) = (&DVI.signals[0], BITS_PER_CYCLE - 1);
+    let history = (0..pairs.width).flat_map(|pair| {
+        let shift = format!("dvi_{pair} <= {{dvi[{pair}], dvi_{pair}[{top}:1]}}");
+        [
+            format!("reg [{top}:0] dvi_{pair};"),
+            format!("always @(posedge fast_clock or negedge fast_clock) {shift};"),
+        ]
+    });
+    let pins = format!("wire [{}:0] dvi = {};", pairs.width - 1, output(wiring, pairs));
+    [pins].into_iter().chain(history).filter(|_| wiring.has(DVI.name)).collect()
+}
+
+/// A light that the board lacks is read where it leaves the core, so that it is checked on every board.
+fn output(wiring: &Wiring, signal: &Signal) -> String {
+    let inside =
+        |bits: Range<usize>| (!bits.is_empty()).then(|| part(&format!("dut.{CORE}.{}", signal.name), &bits));
+    let (mut parts, mut above) = (Vec::new(), signal.width);
+    for (wire, low) in wiring.wires_of(signal) {
+        parts.extend(inside(low + wire.bits.len()..above).into_iter().chain([at_pins(wire)]));
+        above = low;
+    }
+    if !wiring.unwired.contains(&signal) && parts.is_empty() {
+        return level(signal.idles_high, signal.width);
+    }
+    parts.extend(if signal.width == 1 && above == 1 {
+        Some(format!("dut.{CORE}.{}", signal.name))
+    } else {
+        inside(0..above)
+    });
+    concatenation(parts)
+}
+
+fn at_pins(wire: &Wire) -> String {
+    as_wired(wire, part(&format!("{PIN}{}", wire.port), &wire.bits))
+}
+
+fn as_wired(wire: &Wire, value: String) -> String {
+    if wire.is_inverted { format!("~{value}") } else { value }
+}
+
 fn connection(wiring: &Wiring, port: &Port) -> String {
     if port.direction == Direction::Output {
-        return port.name.clone();
+        return format!("{PIN}{}", port.name);
     }
     let mut wires: Vec<&Wire> = wiring.wires.iter().filter(|wire| wire.port == port.name).collect();
     wires.sort_by_key(|wire| wire.bits.start);
@@ -100,7 +160,7 @@ fn connection(wiring: &Wiring, port: &Port) -> String {
         Carried::Signal(signal, _) if signal.width == wire.bits.len() => signal.name.to_owned(),
         Carried::Signal(signal, low) => part(signal.name, &(low..low + wire.bits.len())),
     };
-    concatenation(wires.into_iter().rev().map(source).collect())
+    concatenation(wires.into_iter().rev().map(|wire| as_wired(wire, source(wire))).collect())
 }
 
 fn part(name: &str, bits: &Range<usize>) -> String {

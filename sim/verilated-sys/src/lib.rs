@@ -40,6 +40,8 @@ pub struct Outputs {
 pub struct Model {
     handle: *mut c_void,
     cycle: unsafe extern "C" fn(*mut c_void, u64, *mut Outputs),
+    cycle_with_fast_clock: unsafe extern "C" fn(*mut c_void, u64, *mut Outputs),
+    words: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, *mut usize) -> *mut u16,
     on_demand: unsafe extern "C" fn(*mut c_void, *mut [u32; 4]),
     poke: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, u32) -> bool,
     peek: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, *mut u32) -> bool,
@@ -64,6 +66,8 @@ impl Model {
             let new = library.get::<unsafe extern "C" fn(c_int) -> *mut c_void>(b"bench_new")?;
             Ok(Self {
                 cycle: *library.get(b"bench_cycle")?,
+                cycle_with_fast_clock: *library.get(b"bench_cycle_with_fast_clock")?,
+                words: *library.get(b"bench_words")?,
                 on_demand: *library.get(b"bench_on_demand")?,
                 poke: *library.get(b"bench_poke")?,
                 peek: *library.get(b"bench_peek")?,
@@ -83,6 +87,21 @@ impl Model {
         let mut outputs = Outputs::default();
         unsafe { (self.cycle)(self.handle, stimulus, &mut outputs) };
         outputs
+    }
+
+    /// From now on, the top bit of `stimulus` is a clock that makes five edges in each cycle.
+    #[doc(hidden)]
+    pub fn run_fast_clock(&mut self) {
+        self.cycle = self.cycle_with_fast_clock;
+    }
+
+    /// A public memory of 16-bit words, if there is one.
+    #[doc(hidden)]
+    pub fn words(&mut self, scope: &str, name: &str) -> Option<&mut [u16]> {
+        let (scope, name, mut count) = (CString::new(scope).ok()?, CString::new(name).ok()?, 0);
+        let place = unsafe { (self.words)(self.handle, scope.as_ptr(), name.as_ptr(), &mut count) };
+        // SAFETY: the model owns the words, and cannot run while they are borrowed.
+        (!place.is_null()).then(|| unsafe { std::slice::from_raw_parts_mut(place, count) })
     }
 
     pub fn on_demand(&self) -> u128 {

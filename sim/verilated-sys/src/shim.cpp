@@ -77,15 +77,46 @@ EXPORT void bench_cycle(void* handle, uint64_t stimulus, uint64_t* out) {
     out[2] = instance.top.each_edge;
 }
 
+// The same, while the top bit of `stimulus` makes five edges of a clock that is five halves as fast.
+EXPORT void bench_cycle_with_fast_clock(void* handle, uint64_t stimulus, uint64_t* out) {
+    Instance& instance = *static_cast<Instance*>(handle);
+    const uint64_t fast_clock = 1ull << 63;
+    for (int step = 0; step < 5; ++step) {
+        instance.top.stimulus = stimulus | (~instance.top.stimulus & fast_clock);
+        if (step == 0) {
+            instance.edge(1);
+            out[0] = instance.top.each_cycle;
+            out[1] = instance.top.each_edge;
+        } else if (step == 3) {
+            instance.edge(0);
+            out[2] = instance.top.each_edge;
+        } else {
+            instance.top.eval();
+        }
+    }
+}
+
 EXPORT void bench_on_demand(void* handle, uint32_t* out) {
     for (int word = 0; word < 4; ++word) out[word] = static_cast<Instance*>(handle)->top.on_demand[word];
 }
 
+static const VerilatedVar* find(void* handle, const char* scope_name, const char* name) {
+    const VerilatedScope* scope = static_cast<Instance*>(handle)->context.scopeFind(scope_name);
+    return scope ? scope->varFind(name) : nullptr;
+}
+
+// Gives the place of a public memory of 16-bit words, and their count.
+EXPORT uint16_t* bench_words(void* handle, const char* scope, const char* name, size_t* count) {
+    const VerilatedVar* memory = find(handle, scope, name);
+    if (!memory || memory->vltype() != VLVT_UINT16) return nullptr;
+    *count = memory->totalSize() / sizeof(uint16_t);
+    return static_cast<uint16_t*>(memory->datap());
+}
+
 // Calls `use` on a public register of up to 32 bits, if there is one.
 template <typename Use>
-static bool with_register(void* handle, const char* scope_name, const char* name, Use use) {
-    const VerilatedScope* scope = static_cast<Instance*>(handle)->context.scopeFind(scope_name);
-    const VerilatedVar* variable = scope ? scope->varFind(name) : nullptr;
+static bool with_register(void* handle, const char* scope, const char* name, Use use) {
+    const VerilatedVar* variable = find(handle, scope, name);
     if (!variable) return false;
     switch (variable->vltype()) {
     case VLVT_UINT8: use(*static_cast<uint8_t*>(variable->datap())); return true;

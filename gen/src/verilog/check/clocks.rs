@@ -13,7 +13,7 @@ pub fn clocks(design: &Design) -> Result<(), Refusal> {
 
 /// `path` leads from the top to a module. `first` is the source of the first clock found.
 fn check_below(design: &Design, path: &[&Instance], first: &mut Option<String>) -> Result<(), Refusal> {
-    let module = module_at(design, path);
+    let module = design.module_at(path);
     for (user, clock) in clocked(module) {
         let made_by_logic = || module.refuse(user, "its clock is made by logic; use an enable");
         let source = source(design, path, clock).ok_or_else(made_by_logic)?;
@@ -23,10 +23,6 @@ fn check_below(design: &Design, path: &[&Instance], first: &mut Option<String>) 
         }
     }
     module.instances.iter().try_for_each(|child| check_below(design, &[path, &[child]].concat(), first))
-}
-
-fn module_at<'a>(design: &'a Design, path: &[&Instance]) -> &'a Module {
-    path.last().map_or(design.top(), |instance| &design.modules[instance.module])
 }
 
 /// Each net that changes on an edge, with its clock.
@@ -43,7 +39,7 @@ fn clocked(module: &Module) -> Vec<(NetId, NetId)> {
 
 /// Follows wires back from a net, and names their start from the top. Nothing if they lead to logic.
 fn source(design: &Design, path: &[&Instance], id: NetId) -> Option<String> {
-    let module = module_at(design, path);
+    let module = design.module_at(path);
     let name = || {
         let levels = path.iter().map(|instance| instance.name.as_str());
         levels.chain([module.nets[id].name.as_str()]).collect::<Vec<_>>().join(".")

@@ -1,4 +1,5 @@
 use crate::bodies::microcode::format::REGISTER_BITS;
+use crate::cores::SramOut;
 use crate::kit::*;
 
 /// Loads a number from the SRAM in four cycles, or stores one in six with the bus's two turns. Every pin is a register.
@@ -15,10 +16,7 @@ pub struct Memory {
     pub done: Signal<Out, Bit>,
     pub written: Signal<Out, Bits<REGISTER_BITS>>,
     pub result: Signal<Out, Bits<32>>,
-    pub address: Signal<Out, Bits<18>>,
-    pub oe_n: Signal<Out, Bit>,
-    pub we_n: Signal<Out, Bit>,
-    pub dq: Signal<InOut, Bits<16>>,
+    pub sram: SramOut,
     /// A bit for each cycle since an access began.
     loading: Reg<Bits<5>>,
     storing: Reg<Bits<5>>,
@@ -31,39 +29,26 @@ pub struct Memory {
     address_pins: Reg<Bits<18>>,
     oe_pin: Reg<Bit>,
     strobe_n: Reg<Bit>,
-    /// Half a cycle late, so that the address and the data stand still at both its edges.
-    we_pin: Reg<Bit>,
     drive: Reg<Bit>,
     dq_out: Reg<Bits<16>>,
-    dq_in: Reg<Bits<16>>,
-    buffer: TristateBuffer<Bits<16>>,
 }
 module!(Memory as "Engine_Memory");
-
-impl Memory {
-    pub fn new() -> Self {
-        Self { we_pin: Reg::falling_edge(), ..Self::default() }
-    }
-}
 
 impl Logic for Memory {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, loading, storing, number, words, lower, asked_for, register);
-        dff_setup!(self, clock, address_pins, oe_pin, strobe_n, we_pin, drive, dq_out, dq_in);
+        dff_setup!(self, clock, address_pins, oe_pin, strobe_n, drive, dq_out);
         self.done.next = self.loading.q.val().get_bit(4);
         self.written.next = self.register.q.val();
         self.result.next =
-            bit_cast::<32, 16>(self.dq_in.q.val()) << 16 | bit_cast::<32, 16>(self.lower.q.val());
-        self.address.next = self.address_pins.q.val();
-        self.oe_n.next = self.oe_pin.q.val();
-        self.we_n.next = self.we_pin.q.val();
-        Signal::<InOut, Bits<16>>::link(&mut self.dq, &mut self.buffer.bus);
-        self.buffer.write_enable.next = self.drive.q.val();
-        self.buffer.write_data.next = self.dq_out.q.val();
+            bit_cast::<32, 16>(self.sram.word.val()) << 16 | bit_cast::<32, 16>(self.lower.q.val());
+        self.sram.address.next = self.address_pins.q.val();
+        self.sram.oe_n.next = self.oe_pin.q.val();
+        self.sram.strobe_n.next = self.strobe_n.q.val();
+        self.sram.drive.next = self.drive.q.val();
+        self.sram.data.next = self.dq_out.q.val();
 
-        self.dq_in.d.next = self.buffer.read_data.val();
-        self.we_pin.d.next = self.strobe_n.q.val();
         self.loading.d.next = (self.loading.q.val() << 1).replace_bit(0, self.load.val());
         self.storing.d.next = (self.storing.q.val() << 1).replace_bit(0, self.store.val());
         self.oe_pin.d.next = !self.load.val() && !self.loading.q.val().get_bits::<3>(0).any();
@@ -78,13 +63,20 @@ impl Logic for Memory {
             self.address_pins.d.next = bit_cast::<18, 14>(self.number.q.val()) << 1 | 1;
         }
         if self.loading.q.val().get_bit(2) {
-            self.lower.d.next = self.dq_in.q.val();
+            self.lower.d.next = self.sram.word.val();
             self.register.d.next = self.asked_for.q.val();
         }
         if self.storing.q.val().get_bit(0) {
             self.dq_out.d.next = self.words.q.val().get_bits::<16>(0);
         } else if self.storing.q.val().get_bit(2) {
             self.dq_out.d.next = self.words.q.val().get_bits::<16>(16);
+        }
+        if self.sram.is_lent.val() {
+            self.address_pins.d.next = self.sram.lent_address.val();
+            self.oe_pin.d.next = self.sram.lent_oe_n.val();
+            self.strobe_n.d.next = self.sram.lent_strobe_n.val();
+            self.drive.d.next = self.sram.lent_drive.val();
+            self.dq_out.d.next = self.sram.lent_data.val();
         }
         if self.reset.val() {
             self.address_pins.d.next = 0.into();

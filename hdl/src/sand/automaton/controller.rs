@@ -16,8 +16,9 @@ use crate::kit::*;
 use crate::sand::control::commands::CommandsIn;
 use crate::sand::momentum::leveller::Leveller;
 use crate::sand::momentum::pipeline::Pipeline;
+use crate::sand::rows::RowsOut;
 
-/// Updates the world, bottom row first. While row y is visited, the SRAM fetches row y - 2 and stores row y + 2.
+/// Updates the world, bottom row first. While row y is visited, the memory fetches row y - 2 and stores row y + 2.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct CaController<const W: usize, const B: usize> {
     about: About<Self>,
@@ -29,18 +30,9 @@ pub struct CaController<const W: usize, const B: usize> {
     pub faucet_sizes: [Signal<In, Bits<3>>; 4],
     /// The troll sets cells alight in this update.
     pub flames: Signal<In, Bit>,
-    pub fetch_row: Signal<Out, Bits<10>>,
-    pub store_row: Signal<Out, Bits<10>>,
-    pub block: Signal<In, Bits<8>>,
-    pub fetched: Signal<In, Bit>,
-    pub fetch_data: Signal<In, Bits<B>>,
-    pub request: Signal<In, Bit>,
-    pub store_data: Signal<Out, Bits<B>>,
+    pub rows: RowsOut<B>,
     /// The rest are for momentum. `commands` are this update's from `latched` on.
     pub latched: Signal<In, Bit>,
-    pub peek: Signal<Out, Bit>,
-    pub peek_address: Signal<Out, Bits<17>>,
-    pub peeked: Signal<In, Bits<16>>,
     pub pop: Signal<Out, Bit>,
     pub popped: Signal<In, Bits<16>>,
     pub push: Signal<Out, Bit>,
@@ -111,13 +103,13 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.walker.line_end.next = self.line_end.val();
         self.walker.new_frame.next = self.new_frame.val();
         self.walker.seeded.next = self.chances.seeded.val();
-        self.fetch_row.next = self.walker.two_above.val();
-        self.store_row.next = self.walker.two_below.val();
+        self.rows.fetch_row.next = self.walker.two_above.val();
+        self.rows.store_row.next = self.walker.two_below.val();
 
         self.reader.half.next = self.walker.y.val().get_bit(0);
-        self.reader.write.next = self.fetched.val();
-        self.reader.block.next = self.block.val();
-        self.reader.block_data.next = self.fetch_data.val();
+        self.reader.write.next = self.rows.fetched.val();
+        self.reader.block.next = self.rows.block.val();
+        self.reader.block_data.next = self.rows.read_data.val();
         self.reader.step.next = self.walker.slide.val();
         self.reader.x.next = self.walker.x.fetch.val();
         self.reader.x_valid.next = self.walker.on_screen.val().get_bit(FETCH);
@@ -196,13 +188,13 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.writer.write.next = self.saves.val();
         self.writer.x.next = self.walker.x.save.val();
         self.writer.element.next = self.region.left_below.val();
-        self.writer.read.next = self.request.val();
-        self.writer.block.next = self.block.val();
-        self.store_data.next = self.writer.block_data.val();
+        self.writer.read.next = self.rows.request.val();
+        self.writer.block.next = self.rows.block.val();
+        self.rows.store_data.next = self.writer.block_data.val();
 
         // Momentum cuts in after the reader, and before the writer.
-        self.peek.next = false;
-        self.peek_address.next = 0.into();
+        self.rows.peek.next = false;
+        self.rows.peek_address.next = 0.into();
         self.pop.next = false;
         self.push.next = false;
         self.pushed.next = 0.into();
@@ -212,13 +204,13 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
             self.leveller[i].start.next = self.latched.val();
             self.leveller[i].still.next = self.commands.paused.val() || self.commands.fill.val();
             self.leveller[i].frame.next = self.commands.seed.val().get_bits::<16>(0);
-            self.leveller[i].peeked.next = self.peeked.val();
+            self.leveller[i].peeked.next = self.rows.peeked.val();
             self.leveller[i].loads.next = self.loads.val();
             self.leveller[i].x.next = self.walker.x.load.val();
             self.leveller[i].y.next = self.walker.y.val();
             self.leveller[i].code.next = self.reader.element.val().get_bits::<6>(0);
-            self.peek.next = self.leveller[i].peek.val();
-            self.peek_address.next = self.leveller[i].peek_address.val();
+            self.rows.peek.next = self.leveller[i].peek.val();
+            self.rows.peek_address.next = self.leveller[i].peek_address.val();
             self.old_rows.was_above.next = self.leveller[i].element.val().get_bits::<W>(0);
             self.region.next_above.next = self.leveller[i].element.val().get_bits::<W>(0);
 

@@ -2,6 +2,7 @@ use sandgate_rules::sand::RuleSet;
 use sandgate_rules::sand::controls::Control;
 
 use super::commands::{CONTROLS, KeysOut};
+use crate::cores::link::Ps2In;
 use crate::cores::{ScanCodeReader, ScanCodeToEvent};
 use crate::kit::*;
 use crate::sand::elements::{element, label, named};
@@ -31,6 +32,7 @@ pub struct KeyboardController<const W: usize> {
     pub ps2_dat: Signal<In, Bit>,
     pub pull_clk: Signal<Out, Bit>,
     pub pull_dat: Signal<Out, Bit>,
+    pub link: Ps2In,
     pub keys: KeysOut<W>,
     control_keys: Vec<ControlKey>,
     element_keys: Vec<ElementKey<W>>,
@@ -91,6 +93,10 @@ impl<const W: usize> Logic for KeyboardController<W> {
         self.decoder.reset.next = self.reset.val();
         self.decoder.valid.next = self.reader.valid.val();
         self.decoder.code.next = self.reader.code.val();
+        if self.link.plays.val() {
+            self.decoder.valid.next = self.link.typed.val();
+            self.decoder.code.next = self.link.code.val();
+        }
 
         self.pressed.d.next = 0.into();
         self.chose.d.next = false;

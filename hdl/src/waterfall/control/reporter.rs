@@ -1,6 +1,5 @@
 use sandgate_rules::waterfall::controls::{self, REPORT};
 
-use crate::cores::UartTransmitter;
 use crate::cores::decimal::{DIGITS, Decimal};
 use crate::kit::*;
 use crate::waterfall::buses::{RectIn, SettingsIn};
@@ -32,10 +31,12 @@ pub struct Reporter {
     pub settings: SettingsIn,
     pub bar: RectIn,
     pub live_count: Signal<In, Bits<17>>,
-    pub tx: Signal<Out, Bit>,
+    /// While the line is `ready`, sends `letter`.
+    pub send: Signal<Out, Bit>,
+    pub letter: Signal<Out, Bits<8>>,
+    pub ready: Signal<In, Bit>,
     text: Rom<7, 9>,
     decimal: Decimal,
-    transmitter: UartTransmitter,
     duty: Reg<Duty>,
     /// Line 0 is empty.
     line: Reg<Bits<2>>,
@@ -60,7 +61,7 @@ impl Logic for Reporter {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, duty, line, column, numbers_sent, place, has_begun);
-        clock!(self, clock, text, decimal, transmitter);
+        clock!(self, clock, text, decimal);
         self.text.read.next = self.duty.q.val() == Duty::Fetching;
         self.text.address.next =
             bit_cast::<9, 2>(self.line.q.val()) << 7 | bit_cast::<9, 7>(self.column.q.val());
@@ -78,16 +79,13 @@ impl Logic for Reporter {
         }
         self.digit.next =
             self.decimal.digits.val().get_bits::<4>((bit_cast::<5, 3>(self.place.q.val()) << 2).index());
-        self.transmitter.reset.next = self.reset.val();
-        self.tx.next = self.transmitter.tx.val();
-        self.transmitter.data.next = bit_cast::<8, 7>(self.text.data.val());
-        self.transmitter.send.next = self.duty.q.val() == Duty::SendingLetter
+        self.letter.next = bit_cast::<8, 7>(self.text.data.val());
+        self.send.next = self.duty.q.val() == Duty::SendingLetter
             && self.text.data.val() != END_OF_LINE
             && self.text.data.val() != NUMBER;
         if self.duty.q.val() == Duty::SendingDigits {
-            self.transmitter.data.next = bit_cast::<8, 4>(self.digit.val()) | DIGIT_ZERO;
-            self.transmitter.send.next =
-                self.has_begun.q.val() || self.digit.val() != 0 || self.place.q.val() == 0;
+            self.letter.next = bit_cast::<8, 4>(self.digit.val()) | DIGIT_ZERO;
+            self.send.next = self.has_begun.q.val() || self.digit.val() != 0 || self.place.q.val() == 0;
         }
 
         match self.duty.q.val() {
@@ -105,12 +103,12 @@ impl Logic for Reporter {
                     self.place.d.next = FIRST_PLACE.into();
                     self.has_begun.d.next = false;
                     self.duty.d.next = Duty::SendingDigits;
-                } else if self.transmitter.ready.val() {
+                } else if self.ready.val() {
                     self.duty.d.next = Duty::Fetching;
                 }
             }
             Duty::SendingDigits => {
-                if self.transmitter.ready.val() {
+                if self.ready.val() {
                     self.has_begun.d.next = self.has_begun.q.val() || self.digit.val() != 0;
                     self.place.d.next = self.place.q.val() - 1;
                     if self.place.q.val() == 0 {

@@ -1,8 +1,10 @@
 use crate::cores::vga::{H_VISIBLE, V_VISIBLE};
+use crate::cores::{SramOut, SramUse};
 use crate::kit::*;
 use crate::waterfall::buses::BeatIn;
 
 const LAST_WORD: u64 = H_VISIBLE / 4 - 1;
+pub const PICTURES: SramUse = SramUse::rows(1024, H_VISIBLE as usize / 4);
 const FULL: u64 = 3;
 
 /// Keeps two pictures in the SRAM, at {bank, row, word}. In each beat it counts one particle into the new picture. In a
@@ -28,10 +30,7 @@ pub struct Canvas {
     pub shown_word: Signal<Out, Bits<8>>,
     /// Its counts, from `settle`.
     pub counts: Signal<Out, Bits<16>>,
-    pub address: Signal<Out, Bits<18>>,
-    pub oe_n: Signal<Out, Bit>,
-    pub we_n: Signal<Out, Bit>,
-    pub dq: Signal<InOut, Bits<16>>,
+    pub sram: SramOut,
     /// The new picture's.
     bank: Reg<Bit>,
     plotting: Reg<Bit>,
@@ -45,12 +44,8 @@ pub struct Canvas {
     address_pins: Reg<Bits<18>>,
     oe_pin: Reg<Bit>,
     strobe_n: Reg<Bit>,
-    /// Half a cycle late, so that the address and the data stand still at both its edges.
-    we_pin: Reg<Bit>,
     drive: Reg<Bit>,
     dq_out: Reg<Bits<16>>,
-    dq_in: Reg<Bits<16>>,
-    buffer: TristateBuffer<Bits<16>>,
     shown: Signal<Local, Bits<18>>,
     plotted: Signal<Local, Bits<17>>,
     count: Signal<Local, Bits<2>>,
@@ -60,7 +55,7 @@ module!(Canvas as "Density_Canvas", LAST_WORD, V_VISIBLE, FULL);
 
 impl Canvas {
     pub fn new() -> Self {
-        Self { bank: Reg::holding("bank"), we_pin: Reg::falling_edge(), ..Self::default() }
+        Self { bank: Reg::holding("bank"), ..Self::default() }
     }
 }
 
@@ -68,22 +63,19 @@ impl Logic for Canvas {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, bank, plotting, spot, field, showing, next_row, next_word, read);
-        dff_setup!(self, clock, address_pins, oe_pin, strobe_n, we_pin, drive, dq_out, dq_in);
+        dff_setup!(self, clock, address_pins, oe_pin, strobe_n, drive, dq_out);
         self.shows.next = self.showing.q.val();
         self.shown_row.next = self.next_row.q.val();
         self.shown_word.next = self.next_word.q.val();
         self.counts.next = self.read.q.val();
-        self.address.next = self.address_pins.q.val();
-        self.oe_n.next = self.oe_pin.q.val();
-        self.we_n.next = self.we_pin.q.val();
-        Signal::<InOut, Bits<16>>::link(&mut self.dq, &mut self.buffer.bus);
-        self.buffer.write_enable.next = self.drive.q.val();
-        self.buffer.write_data.next = self.dq_out.q.val();
+        self.sram.address.next = self.address_pins.q.val();
+        self.sram.oe_n.next = self.oe_pin.q.val();
+        self.sram.strobe_n.next = self.strobe_n.q.val();
+        self.sram.drive.next = self.drive.q.val();
+        self.sram.data.next = self.dq_out.q.val();
         self.shown.next =
             bit_cast::<18, 9>(self.next_row.q.val()) << 8 | bit_cast::<18, 8>(self.next_word.q.val());
 
-        self.dq_in.d.next = self.buffer.read_data.val();
-        self.we_pin.d.next = self.strobe_n.q.val();
         self.strobe_n.d.next = true;
         match self.beat.cycle.val().index() {
             9 => {
@@ -107,9 +99,9 @@ impl Logic for Canvas {
                 self.address_pins.d.next = self.shown.val().replace_bit(17, !self.bank.q.val());
             }
             2 => {
-                self.counted.next = self.dq_in.q.val();
+                self.counted.next = self.sram.word.val();
                 for i in 0..8 {
-                    self.count.next = self.dq_in.q.val().get_bits::<2>(2 * i);
+                    self.count.next = self.sram.word.val().get_bits::<2>(2 * i);
                     if self.field.q.val().index() == i && self.count.val() != FULL {
                         self.counted.next =
                             bits_of(self.counted.val()).replace_bit(2 * i, self.count.val() + 1);
@@ -122,7 +114,7 @@ impl Logic for Canvas {
             3 => self.oe_pin.d.next = true,
             4 => {
                 comment!("Write the particle's word.");
-                self.read.d.next = self.dq_in.q.val();
+                self.read.d.next = self.sram.word.val();
                 self.address_pins.d.next =
                     bit_cast::<18, 17>(self.spot.q.val()).replace_bit(17, self.bank.q.val());
                 if self.plotting.q.val() || (self.fresh.val() && self.showing.q.val()) {
@@ -151,6 +143,13 @@ impl Logic for Canvas {
         if self.start.val() {
             self.next_row.d.next = 0.into();
             self.bank.d.next = !self.bank.q.val();
+        }
+        if self.sram.is_lent.val() {
+            self.address_pins.d.next = self.sram.lent_address.val();
+            self.oe_pin.d.next = self.sram.lent_oe_n.val();
+            self.strobe_n.d.next = self.sram.lent_strobe_n.val();
+            self.drive.d.next = self.sram.lent_drive.val();
+            self.dq_out.d.next = self.sram.lent_data.val();
         }
         if self.reset.val() {
             self.bank.d.next = true;

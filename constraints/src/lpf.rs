@@ -1,0 +1,24 @@
+//! The constraints of an ECP5. nextpnr derives the PLL's clocks from the oscillator's.
+
+use crate::board::PinError;
+use crate::wiring::Wiring;
+
+impl Wiring {
+    pub fn lpf(&self) -> Result<String, PinError> {
+        let board = &self.board;
+        let mut text = format!(
+            "# Pins and the clock of the {}, written by sandgate.\nFREQUENCY PORT \"{}\" {} MHZ;\n\n",
+            board.title,
+            board.clock.port,
+            board.pll().oscillator_mhz
+        );
+        for port in &self.ports {
+            for (bit, pin) in board.pins_of(std::slice::from_ref(port))?.into_iter().enumerate() {
+                let name = port.bit_name(bit);
+                text += &format!("LOCATE COMP \"{name}\" SITE \"{}\";\n", pin.pin);
+                text += &format!("IOBUF PORT \"{name}\" IO_TYPE={};\n", pin.io_standard);
+            }
+        }
+        Ok(text)
+    }
+}

@@ -1,0 +1,35 @@
+//! Where a board has the buttons, switches and lights that a design's manual names as the DE2 does.
+
+use sandgate_constraints::{Signal, Wiring};
+
+/// Each signal, with the manual's name for its bits and the DE2's port.
+const NAMED: [(&str, &str, &str); 3] =
+    [("buttons_n", "KEY", "KEY"), ("switches", "SW", "SW"), ("leds", "LED", "LEDR")];
+
+/// Nothing, for a board that is like the DE2.
+pub fn section(wiring: &Wiring) -> String {
+    let mut rows = String::new();
+    for (name, label, usual) in NAMED {
+        let signal = Signal::all().find(|signal| signal.name == name).expect("they are peripherals' signals");
+        for (wire, low) in
+            wiring.wires_of(signal).filter(|(wire, low)| wire.port != usual || wire.bits.start != *low)
+        {
+            let bits = wire.bits.clone().enumerate().rev();
+            rows.extend(
+                bits.map(|(offset, bit)| format!("| {label}{} | `{}[{bit}]` |\n", low + offset, wire.port)),
+            );
+        }
+    }
+    if rows.is_empty() {
+        return rows;
+    }
+    let displays = if wiring.board.has("displays") {
+        ""
+    } else {
+        " It has no 7-segment displays, so check it with `sandgate diff SCENE --port PORT` and not with the self-test."
+    };
+    format!(
+        "## On this board\n\nThe sections below use the DE2's names. This board has only these.{displays}\n\n\
+         | Name | Pin |\n|---|---|\n{rows}\n"
+    )
+}

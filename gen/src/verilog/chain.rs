@@ -1,0 +1,113 @@
+//! Makes one shift register of every `Reg::holding` in and below the module that has the link, so that a computer can
+//! read and write them with no wiring in the design.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sandgate_constraints::Direction::{self, Input, Output};
+use sandgate_hdl::cores::link::STATE_CHAIN;
+
+use super::Refusal;
+use super::design::{Design, Module, ModuleId, Role};
+use super::expr::{Expr, NetId};
+use super::flow::Statement;
+
+const COMMENT: &str = "The link reads and writes the state as one shift register.";
+/// Those of a module that is a stretch of the chain.
+const PORTS: [(&str, Direction); 3] = [("state_shift", Input), ("state_in", Input), (LAST_BIT, Output)];
+/// It names no register, since testbenches know those by their own names.
+pub const LAST_BIT: &str = "state_out";
+
+/// Also puts the design's state in the chain's order, from its head.
+pub fn thread(design: &mut Design) -> Result<(), Refusal> {
+    let Some((owner, [shift, head, tail])) = find_link(design) else { return Ok(()) };
+    let mut ends = BTreeMap::new();
+    let below: BTreeSet<ModuleId> =
+        order(design, owner, "").into_iter().flat_map(|(_, path, _)| path).collect();
+    for id in below {
+        let ports = PORTS.map(|(name, direction)| design.modules[id].invent(name, 1, Role::Port(direction)));
+        add_stretch(design, id, ports, &ends);
+        ends.insert(id, ports);
+    }
+    add_stretch(design, owner, [shift, head, tail], &ends);
+
+    let places = order(design, design.modules.len() - 1, "");
+    let place = |instance: &str, register| places.iter().position(|it| it.0 == instance && it.2 == register);
+    design.state.sort_by_key(|state| place(&state.instance, state.register));
+    let held = design.state.iter().filter(|state| !state.holds.is_empty());
+    if held.count() == places.len() {
+        return Ok(());
+    }
+    let cause = "some instances of a module hold state in a register, and others do not";
+    Err(design.modules[owner].refuse(shift, cause))
+}
+
+/// The module that has it, and the nets there that meet its ends of the chain.
+fn find_link(design: &Design) -> Option<(ModuleId, [NetId; 3])> {
+    design.modules.iter().enumerate().rev().find_map(|(id, module)| {
+        module.instances.iter().find_map(|instance| {
+            let nets = &design.modules[instance.module].nets;
+            let pin =
+                |name| instance.pins.iter().find(|(port, _)| nets[**port].name == name).map(|(_, pin)| *pin);
+            let [shift, head, tail] = STATE_CHAIN.map(pin);
+            Some((id, [shift?, head?, tail?]))
+        })
+    })
+}
+
+fn registers(design: &Design, module: ModuleId) -> BTreeSet<NetId> {
+    let own = design.state.iter().filter(|state| state.module == module && !state.holds.is_empty());
+    own.map(|state| state.register).collect()
+}
+
+/// Each register from this instance down: its instance, the modules on the way to it, and its net.
+fn order(design: &Design, module: ModuleId, instance: &str) -> Vec<(String, Vec<ModuleId>, NetId)> {
+    let own = registers(design, module).into_iter().map(|net| (instance.to_owned(), Vec::new(), net));
+    let below = design.modules[module].instances.iter().flat_map(|child| {
+        let path =
+            if instance.is_empty() { child.name.clone() } else { format!("{instance}.{}", child.name) };
+        let found = order(design, child.module, &path).into_iter();
+        found.map(|(instance, modules, net)| (instance, [vec![child.module], modules].concat(), net))
+    });
+    own.chain(below).collect()
+}
+
+/// Joins a module's own registers, and then its children's, from `first` to `last`. `ends` are the children's ports.
+fn add_stretch(
+    design: &mut Design,
+    id: ModuleId,
+    [shift, first, last]: [NetId; 3],
+    ends: &BTreeMap<ModuleId, [NetId; 3]>,
+) {
+    let (registers, module) = (registers(design, id), &mut design.modules[id]);
+    let (shift, mut bit) = (module.whole(shift), module.whole(first));
+    let mut shifts = Vec::new();
+    for register in registers {
+        let (whole, top) = (module.whole(register), module.nets[register].width - 1);
+        let rest = (top > 0).then(|| whole.slice(0, top)).flatten();
+        let leaving = whole.slice(top, 1).expect("a net can be sliced");
+        let entering = std::mem::replace(&mut bit, leaving);
+        shifts.push(Statement::Assign(register, Expr::concat(rest.into_iter().chain([entering]))));
+    }
+    if !shifts.is_empty() {
+        shifts.insert(0, Statement::Comment(COMMENT.to_owned()));
+        module.statements.push(Statement::If(shift.clone(), shifts, Vec::new()));
+    }
+    for child in 0..module.instances.len() {
+        let Some(ports) = ends.get(&module.instances[child].module) else { continue };
+        let [own_shift, own_in, own_out] = add_pins(module, child, *ports);
+        let entering = std::mem::replace(&mut bit, module.whole(own_out));
+        module
+            .statements
+            .extend([Statement::Assign(own_shift, shift.clone()), Statement::Assign(own_in, entering)]);
+    }
+    module.statements.push(Statement::Assign(last, bit));
+}
+
+fn add_pins(module: &mut Module, child: usize, ports: [NetId; 3]) -> [NetId; 3] {
+    std::array::from_fn(|end| {
+        let ((name, direction), instance) = (PORTS[end], &module.instances[child].name);
+        let pin = module.invent(&format!("{instance}_{name}"), 1, Role::Pin(direction));
+        module.instances[child].pins.insert(ports[end], pin);
+        pin
+    })
+}

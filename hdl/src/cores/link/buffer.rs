@@ -1,0 +1,226 @@
+use super::executor::OrderIn;
+use super::protocol::{CHANGES, FROM, IN_SDRAM, LOAD, PAGE, PUT, SCAN_IN, SCAN_OUT, STORE, SUM, WORDS};
+use crate::cores::pages::{PAGE_WORDS, PagesOut};
+use crate::kit::*;
+
+const LAST_WORD: u64 = PAGE_WORDS - 1;
+
+pub fn words() -> Ram<16, 8> {
+    Ram::new("Link_RAM", "A packet or a page.", PAGE_WORDS as usize)
+}
+
+#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+enum Duty {
+    Resting,
+    Asking,
+    Moving,
+    Reading,
+    Judging,
+    Scanning,
+}
+
+/// Two pages, through which all of the design's state passes. What comes from the design goes into the older one, so
+/// each page can be told by how it differs from the one before. In a picture that is little.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct PageBuffer {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub order: OrderIn,
+    pub is_busy: Signal<Out, Bit>,
+    pub pages: PagesOut,
+    pub in_sdram: Signal<Out, Bit>,
+    pub reply_is_full: Signal<In, Bit>,
+    /// `word` is for the reply, or for the signature.
+    pub appends: Signal<Out, Bit>,
+    pub sums: Signal<Out, Bit>,
+    pub word: Signal<Out, Bits<16>>,
+    pub state_shift: Signal<Out, Bit>,
+    pub state_head: Signal<Out, Bit>,
+    pub state_tail: Signal<In, Bit>,
+    even: Ram<16, 8>,
+    odd: Ram<16, 8>,
+    duty: Reg<Duty>,
+    newer_is_odd: Reg<Bit>,
+    page: Reg<Bits<16>>,
+    /// A word, or in a scan a bit.
+    cursor: Reg<Bits<12>>,
+    /// How many words in a row have gone into the reply.
+    run: Reg<Bits<8>>,
+    /// A scan's bits move a cycle after their word is read, with no gaps.
+    shifting: Reg<Bit>,
+    shifted_bit: Reg<Bits<12>>,
+    gathered: Reg<Bits<16>>,
+    newer: Signal<Local, Bits<16>>,
+    is_at_end: Signal<Local, Bit>,
+    gives_word: Signal<Local, Bit>,
+    puts: Signal<Local, Bit>,
+    takes_in: Signal<Local, Bit>,
+    reads: Signal<Local, Bit>,
+    with_bit: Signal<Local, Bits<16>>,
+    from: Signal<Local, Bits<8>>,
+    to: Signal<Local, Bits<8>>,
+    written: Signal<Local, Bits<16>>,
+}
+module!(PageBuffer as "Link_Pages", PAGE, PUT, LOAD, STORE, FROM, CHANGES, WORDS, SUM, SCAN_IN, SCAN_OUT, IN_SDRAM,
+    LAST_WORD);
+
+impl PageBuffer {
+    pub fn new() -> Self {
+        Self { even: words(), odd: words(), ..Self::default() }
+    }
+}
+
+impl Logic for PageBuffer {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, duty, newer_is_odd, page, cursor, run, shifting, shifted_bit, gathered);
+        clock!(self, clock, even, odd);
+        self.newer.next = self.even.data.val();
+        if self.newer_is_odd.q.val() {
+            self.newer.next = self.odd.data.val();
+        }
+        self.is_at_end.next = self.cursor.q.val() == self.order.argument.val();
+        self.is_busy.next = self.duty.q.val() != Duty::Resting;
+        self.in_sdram.next = self.page.q.val().get_bit(IN_SDRAM);
+        self.pages.begins.next = self.duty.q.val() == Duty::Asking;
+        self.pages.writes.next = self.order.code.val() == STORE;
+        self.pages.page.next = self.page.q.val().get_bits::<14>(0);
+        self.pages.write_data.next = self.newer.val();
+        self.state_shift.next = self.shifting.q.val();
+        self.state_head.next = self.state_tail.val();
+        if self.order.code.val() == SCAN_IN {
+            self.state_head.next =
+                self.newer.val().get_bit(self.shifted_bit.q.val().get_bits::<4>(0).index());
+        }
+
+        // A run of words is followed by its length and its end, and a page by a zero.
+        self.gives_word.next = !self.is_at_end.val()
+            && !self.reply_is_full.val()
+            && (self.order.code.val() == WORDS || self.even.data.val() != self.odd.data.val());
+        self.sums.next =
+            self.duty.q.val() == Duty::Judging && self.order.code.val() == SUM && !self.is_at_end.val();
+        self.appends.next = self.duty.q.val() == Duty::Judging
+            && self.order.code.val() != SUM
+            && (self.gives_word.val()
+                || self.run.q.val() != 0
+                || (self.is_at_end.val() && !self.reply_is_full.val()));
+        if self.gives_word.val() || self.order.code.val() == SUM {
+            self.word.next = self.newer.val();
+        } else if self.run.q.val() != 0 {
+            self.word.next = bit_cast::<16, 8>(self.run.q.val()) << 8
+                | bit_cast::<16, 8>(self.cursor.q.val().get_bits::<8>(0));
+        } else {
+            self.word.next = 0.into();
+        }
+
+        self.with_bit.next = self
+            .gathered
+            .q
+            .val()
+            .replace_bit(self.shifted_bit.q.val().get_bits::<4>(0).index(), self.state_tail.val());
+        self.puts.next = self.order.has_operand.val() && self.order.code.val() == PUT;
+        self.takes_in.next = self.shifting.q.val()
+            || (self.duty.q.val() == Duty::Moving
+                && self.order.code.val() == LOAD
+                && self.pages.read_valid.val());
+        self.reads.next = self.duty.q.val() == Duty::Reading
+            || self.duty.q.val() == Duty::Scanning
+            || (self.duty.q.val() == Duty::Moving && self.pages.takes_word.val());
+        self.from.next = self.cursor.q.val().get_bits::<8>(0);
+        self.to.next = self.cursor.q.val().get_bits::<8>(0);
+        self.written.next = self.pages.read_data.val();
+        if self.duty.q.val() == Duty::Scanning {
+            self.from.next = self.cursor.q.val().get_bits::<8>(4);
+            self.to.next = self.shifted_bit.q.val().get_bits::<8>(4);
+            self.written.next = self.with_bit.val();
+        } else if self.order.code.val() == PUT {
+            self.written.next = self.order.operand.val();
+        }
+        self.even.read.next = self.reads.val();
+        self.even.read_address.next = self.from.val();
+        self.even.write_address.next = self.to.val();
+        self.even.write_data.next = self.written.val();
+        self.odd.read.next = self.reads.val();
+        self.odd.read_address.next = self.from.val();
+        self.odd.write_address.next = self.to.val();
+        self.odd.write_data.next = self.written.val();
+        if self.newer_is_odd.q.val() {
+            self.even.write.next = self.takes_in.val();
+            self.odd.write.next = self.puts.val();
+        } else {
+            self.even.write.next = self.puts.val();
+            self.odd.write.next = self.takes_in.val();
+        }
+
+        self.shifting.d.next = false;
+        match self.duty.q.val() {
+            Duty::Resting => {
+                if self.puts.val() {
+                    self.cursor.d.next = self.cursor.q.val() + 1;
+                } else if self.order.has_operand.val() {
+                    self.page.d.next = self.order.operand.val();
+                } else if self.order.starts.val() {
+                    self.run.d.next = 0.into();
+                    if self.order.code.val() == PUT || self.order.code.val() == FROM {
+                        self.cursor.d.next = bit_cast::<12, 8>(self.order.argument.val().get_bits::<8>(0));
+                    } else if self.order.code.val() == LOAD || self.order.code.val() == STORE {
+                        self.duty.d.next = Duty::Asking;
+                        self.cursor.d.next = 0.into();
+                    } else if self.order.code.val() == SCAN_IN || self.order.code.val() == SCAN_OUT {
+                        self.duty.d.next = Duty::Scanning;
+                        self.cursor.d.next = 0.into();
+                    } else if self.order.code.val() >= CHANGES {
+                        self.duty.d.next = Duty::Reading;
+                    }
+                }
+            }
+            Duty::Asking => {
+                if self.pages.ready.val() {
+                    self.duty.d.next = Duty::Moving;
+                    self.page.d.next = self.page.q.val() + self.order.argument.val().get_bit(0);
+                }
+            }
+            Duty::Moving => {
+                if self.pages.read_valid.val() || self.pages.takes_word.val() {
+                    self.cursor.d.next = self.cursor.q.val() + 1;
+                    if self.cursor.q.val() == LAST_WORD {
+                        self.duty.d.next = Duty::Resting;
+                        self.cursor.d.next = 0.into();
+                        self.newer_is_odd.d.next =
+                            self.newer_is_odd.q.val() != (self.order.code.val() == LOAD);
+                    }
+                }
+            }
+            Duty::Reading => self.duty.d.next = Duty::Judging,
+            Duty::Judging => {
+                self.duty.d.next = Duty::Reading;
+                if self.gives_word.val() && self.order.code.val() != SUM {
+                    self.run.d.next = self.run.q.val() + 1;
+                    self.cursor.d.next = self.cursor.q.val() + 1;
+                } else if self.run.q.val() != 0 {
+                    self.run.d.next = 0.into();
+                } else if self.is_at_end.val() || (self.reply_is_full.val() && self.order.code.val() != SUM) {
+                    self.duty.d.next = Duty::Resting;
+                } else {
+                    self.cursor.d.next = self.cursor.q.val() + 1;
+                }
+            }
+            Duty::Scanning => {
+                self.gathered.d.next = self.with_bit.val();
+                self.shifted_bit.d.next = self.cursor.q.val();
+                self.shifting.d.next = !self.is_at_end.val();
+                self.cursor.d.next = self.cursor.q.val() + 1;
+                if self.is_at_end.val() {
+                    self.duty.d.next = Duty::Resting;
+                    self.cursor.d.next = 0.into();
+                    self.newer_is_odd.d.next = !self.newer_is_odd.q.val();
+                }
+            }
+        }
+        if self.reset.val() {
+            self.duty.d.next = Duty::Resting;
+            self.shifting.d.next = false;
+        }
+    }
+}

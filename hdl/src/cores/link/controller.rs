@@ -1,0 +1,155 @@
+use super::buffer::PageBuffer;
+use super::executor::{Executor, OrderOut};
+use super::player::Player;
+use super::protocol::{BUSY, IDLE, REPORT, ROOM, SIGNATURE};
+use super::receiver::PacketReceiver;
+use super::sender::PacketSender;
+use super::{FramesIn, Ps2Out};
+use crate::cores::pages::PagesOut;
+use crate::cores::signature::Signature;
+use crate::kit::*;
+
+const SIGNATURE_END: u64 = SIGNATURE + 1;
+
+/// Answers a computer's requests. Until one comes, it changes nothing in the design.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct LinkController {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    /// `data` is new from the line in this cycle.
+    pub received: Signal<In, Bit>,
+    pub data: Signal<In, Bits<8>>,
+    /// While the line is `ready`, sends `sent`.
+    pub send: Signal<Out, Bit>,
+    pub sent: Signal<Out, Bits<8>>,
+    pub ready: Signal<In, Bit>,
+    /// The line is the link's alone.
+    pub in_session: Signal<Out, Bit>,
+    pub video: FramesIn,
+    pub keyboard: Ps2Out,
+    pub has_letter: Signal<Out, Bit>,
+    pub buttons: Signal<Out, Bits<4>>,
+    pub switches: Signal<Out, Bits<18>>,
+    pub pages: PagesOut,
+    pub in_sdram: Signal<Out, Bit>,
+    pub state_shift: Signal<Out, Bit>,
+    pub state_head: Signal<Out, Bit>,
+    pub state_tail: Signal<In, Bit>,
+    identity: Const<Bits<32>>,
+    receiver: PacketReceiver,
+    executor: Executor,
+    player: Player,
+    buffer: PageBuffer,
+    signature: Signature<24>,
+    sender: PacketSender,
+    /// The reply takes no more of a page once it is this long.
+    room: Reg<Bits<8>>,
+    numbered: Reg<Bit>,
+    /// In this frame, a byte has come or a request has run.
+    was_busy: Reg<Bit>,
+    reports: Signal<Local, Bit>,
+    reported: Signal<Local, Bits<32>>,
+}
+module!(LinkController as "Link_Controller", REPORT, ROOM, SIGNATURE, SIGNATURE_END, IDLE, BUSY);
+
+impl LinkController {
+    pub fn new(identity: u32) -> Self {
+        Self {
+            identity: Const::number(identity),
+            receiver: PacketReceiver::new(),
+            buffer: PageBuffer::new(),
+            signature: Signature::of_link(),
+            sender: PacketSender::new(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for LinkController {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, room, numbered, was_busy);
+        clock!(self, clock, receiver, executor, player, buffer, signature, sender);
+        self.receiver.reset.next = self.reset.val();
+        self.receiver.received.next = self.received.val();
+        self.receiver.data.next = self.data.val();
+        self.receiver.is_busy.next = self.executor.is_busy.val();
+        self.receiver.read.next = self.executor.read.val();
+        self.receiver.address.next = self.executor.address.val();
+        self.executor.reset.next = self.reset.val();
+        self.executor.arrived.next = self.receiver.arrived.val();
+        self.executor.length.next = self.receiver.length.val();
+        self.executor.word.next = self.receiver.word.val();
+        self.executor.must_wait.next = self.buffer.is_busy.val() || self.sender.is_busy.val();
+        self.executor.has_shown.next = self.video.has_shown.val();
+        self.executor.ticks.next = self.video.ticks.val();
+        self.executor.is_held.next = self.video.is_held.val();
+        self.video.hold.next = self.executor.hold.val();
+        self.in_session.next = self.executor.in_session.val();
+
+        OrderOut::join(&mut self.executor.order, &mut self.player.order);
+        Ps2Out::link(&mut self.keyboard, &mut self.player.keyboard);
+        self.player.plays.next = self.executor.plays.val();
+        self.has_letter.next = self.player.has_letter.val();
+        self.buttons.next = self.player.buttons.val();
+        self.switches.next = self.player.switches.val();
+
+        OrderOut::join(&mut self.executor.order, &mut self.buffer.order);
+        PagesOut::link(&mut self.pages, &mut self.buffer.pages);
+        self.buffer.reset.next = self.reset.val();
+        self.buffer.reply_is_full.next = self.sender.length.val() >= self.room.q.val();
+        self.buffer.state_tail.next = self.state_tail.val();
+        self.in_sdram.next = self.buffer.in_sdram.val();
+        self.state_shift.next = self.buffer.state_shift.val();
+        self.state_head.next = self.buffer.state_head.val();
+
+        self.reports.next = self.executor.order.starts.val() && self.executor.order.code.val() == REPORT;
+        self.signature.clear.next = self.executor.numbers.val()
+            || (self.reports.val() && self.executor.order.argument.val() == SIGNATURE_END);
+        self.signature.absorb.next =
+            self.buffer.sums.val() || (self.executor.steps.val() && self.video.shows.val());
+        self.signature.word.next = bit_cast::<24, 16>(self.buffer.word.val());
+        if self.executor.steps.val() {
+            self.signature.word.next = self.video.color.val();
+        }
+        self.reported.next = self.identity.val();
+        if self.executor.order.argument.val() >= SIGNATURE {
+            self.reported.next = self.signature.value.val();
+        }
+
+        self.sender.reset.next = self.reset.val();
+        self.sender.clear.next = self.executor.numbers.val();
+        self.sender.append.next = self.numbered.q.val() || self.reports.val() || self.buffer.appends.val();
+        if self.numbered.q.val() {
+            self.sender.word.next = self.receiver.word.val();
+        } else if !self.reports.val() {
+            self.sender.word.next = self.buffer.word.val();
+        } else if self.executor.order.argument.val().get_bit(0) {
+            self.sender.word.next = self.reported.val().get_bits::<16>(16);
+        } else {
+            self.sender.word.next = self.reported.val().get_bits::<16>(0);
+        }
+        self.sender.start.next = self.executor.replies.val();
+        self.sender.ready.next = self.ready.val();
+        self.send.next = self.video.ticks.val() && self.executor.in_session.val();
+        if self.sender.is_busy.val() {
+            self.send.next = self.sender.send.val();
+            self.sent.next = self.sender.data.val();
+        } else if self.was_busy.q.val() {
+            self.sent.next = BUSY.into();
+        } else {
+            self.sent.next = IDLE.into();
+        }
+
+        self.numbered.d.next = self.executor.numbers.val();
+        if self.executor.order.starts.val() && self.executor.order.code.val() == ROOM {
+            self.room.d.next = self.executor.order.argument.val().get_bits::<8>(0);
+        }
+        if self.received.val() || self.executor.is_busy.val() {
+            self.was_busy.d.next = true;
+        } else if self.video.ticks.val() {
+            self.was_busy.d.next = false;
+        }
+    }
+}

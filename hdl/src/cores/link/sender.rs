@@ -1,0 +1,128 @@
+use super::buffer::words;
+use super::crc::Crc;
+use super::protocol::DELIMITER;
+use crate::kit::*;
+
+const LAST_OF_GROUP: u64 = 6;
+const CRC_WORDS: u64 = 2;
+
+#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+enum Duty {
+    Resting,
+    Opening,
+    Fetching,
+    Taking,
+    Sending,
+    Closing,
+}
+
+/// Gathers a reply and sends it. It keeps the reply, since the computer may ask for it again.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct PacketSender {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    /// Forgets the last reply.
+    pub clear: Signal<In, Bit>,
+    pub append: Signal<In, Bit>,
+    pub word: Signal<In, Bits<16>>,
+    pub length: Signal<Out, Bits<8>>,
+    pub start: Signal<In, Bit>,
+    pub is_busy: Signal<Out, Bit>,
+    /// While the line is `ready`, sends `data`.
+    pub send: Signal<Out, Bit>,
+    pub data: Signal<Out, Bits<8>>,
+    pub ready: Signal<In, Bit>,
+    reply: Ram<16, 8>,
+    crc: Crc,
+    duty: Reg<Duty>,
+    words: Reg<Bits<8>>,
+    /// Bits since the delimiter.
+    position: Reg<Bits<13>>,
+    group: Reg<Bits<7>>,
+    grouped: Reg<Bits<3>>,
+    in_reply: Signal<Local, Bit>,
+    next_bit: Signal<Local, Bit>,
+}
+module!(PacketSender as "Link_Sender", DELIMITER, LAST_OF_GROUP, CRC_WORDS);
+
+impl PacketSender {
+    pub fn new() -> Self {
+        Self { reply: words(), ..Self::default() }
+    }
+}
+
+impl Logic for PacketSender {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, duty, words, position, group, grouped);
+        clock!(self, clock, reply, crc);
+        self.length.next = self.words.q.val();
+        self.is_busy.next = self.duty.q.val() != Duty::Resting;
+        self.reply.write.next = self.append.val();
+        self.reply.write_address.next = self.words.q.val();
+        self.reply.write_data.next = self.word.val();
+        self.reply.read.next = self.duty.q.val() == Duty::Fetching;
+        self.reply.read_address.next = self.position.q.val().get_bits::<8>(4);
+
+        // Fed its own lowest bit, the remainder only shifts.
+        self.in_reply.next = self.position.q.val().get_bits::<9>(4) < bit_cast::<9, 8>(self.words.q.val());
+        self.next_bit.next = self.crc.remainder.val().get_bit(0);
+        if self.in_reply.val() {
+            self.next_bit.next =
+                self.reply.data.val().get_bit(self.position.q.val().get_bits::<4>(0).index());
+        }
+        self.crc.clear.next = self.start.val();
+        self.crc.step.next = self.duty.q.val() == Duty::Taking;
+        self.crc.data.next = self.next_bit.val();
+        self.send.next = self.duty.q.val() == Duty::Opening
+            || self.duty.q.val() == Duty::Sending
+            || self.duty.q.val() == Duty::Closing;
+        self.data.next = DELIMITER.into();
+        if self.duty.q.val() == Duty::Sending {
+            self.data.next = bit_cast::<8, 7>(self.group.q.val()).replace_bit(7, true);
+        }
+
+        if self.clear.val() {
+            self.words.d.next = 0.into();
+        } else if self.append.val() {
+            self.words.d.next = self.words.q.val() + 1;
+        }
+        match self.duty.q.val() {
+            Duty::Resting => {
+                if self.start.val() {
+                    self.duty.d.next = Duty::Opening;
+                    self.position.d.next = 0.into();
+                }
+            }
+            Duty::Fetching => self.duty.d.next = Duty::Taking,
+            Duty::Taking => {
+                self.group.d.next =
+                    (self.group.q.val() >> 1).replace_bit(6, self.next_bit.val() == self.in_reply.val());
+                self.position.d.next = self.position.q.val() + 1;
+                self.grouped.d.next = self.grouped.q.val() + 1;
+                self.duty.d.next = Duty::Fetching;
+                if self.grouped.q.val() == LAST_OF_GROUP {
+                    self.duty.d.next = Duty::Sending;
+                }
+            }
+            _ => {
+                if self.ready.val() {
+                    self.grouped.d.next = 0.into();
+                    if self.duty.q.val() == Duty::Closing {
+                        self.duty.d.next = Duty::Resting;
+                    } else if self.position.q.val().get_bits::<9>(4)
+                        < bit_cast::<9, 8>(self.words.q.val()) + CRC_WORDS
+                    {
+                        self.duty.d.next = Duty::Fetching;
+                    } else {
+                        self.duty.d.next = Duty::Closing;
+                    }
+                }
+            }
+        }
+        if self.reset.val() {
+            self.duty.d.next = Duty::Resting;
+        }
+    }
+}

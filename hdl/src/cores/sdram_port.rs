@@ -1,0 +1,77 @@
+use super::pages::PagesIn;
+use super::sdram::SdramController;
+use crate::kit::*;
+
+/// A core asks for the SDRAM with an `Optional` port of this type, named `sdram`.
+#[derive(LogicInterface, Default)]
+pub struct SdramPins {
+    pub cke: Signal<Out, Bit>,
+    pub ras_n: Signal<Out, Bit>,
+    pub cas_n: Signal<Out, Bit>,
+    pub we_n: Signal<Out, Bit>,
+    pub bank: Signal<Out, Bits<2>>,
+    pub address: Signal<Out, Bits<12>>,
+    pub dqm: Signal<Out, Bits<2>>,
+    pub dq: Signal<InOut, Bits<16>>,
+}
+
+/// The SDRAM, for the design and for the link. The link asks only while it holds the design, so the two never meet.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SdramPort {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub own: PagesIn,
+    pub link: PagesIn,
+    pub pins: Optional<SdramPins>,
+    bursts: SdramController,
+    is_lent: Reg<Bit>,
+}
+module!(SdramPort as "SDRAM_Port");
+
+impl SdramPort {
+    pub fn new() -> Self {
+        Self { pins: Optional::present_if(true), ..Self::default() }
+    }
+}
+
+impl Logic for SdramPort {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, is_lent);
+        clock!(self, clock, bursts);
+        self.bursts.reset.next = self.reset.val();
+        self.pins.cke.next = self.bursts.cke.val();
+        self.pins.ras_n.next = self.bursts.ras_n.val();
+        self.pins.cas_n.next = self.bursts.cas_n.val();
+        self.pins.we_n.next = self.bursts.we_n.val();
+        self.pins.bank.next = self.bursts.bank.val();
+        self.pins.address.next = self.bursts.address.val();
+        self.pins.dqm.next = self.bursts.dqm.val();
+        Signal::<InOut, Bits<16>>::link(&mut self.pins.dq, &mut self.bursts.dq);
+
+        self.bursts.start.next = self.own.begins.val() || self.link.begins.val();
+        self.bursts.writes.next = self.own.writes.val();
+        self.bursts.page.next = self.own.page.val();
+        if self.link.begins.val() {
+            self.bursts.writes.next = self.link.writes.val();
+            self.bursts.page.next = self.link.page.val();
+        }
+        self.bursts.write_data.next = self.own.write_data.val();
+        if self.is_lent.q.val() {
+            self.bursts.write_data.next = self.link.write_data.val();
+        }
+        self.own.ready.next = self.bursts.ready.val() && !self.link.begins.val();
+        self.own.read_valid.next = self.bursts.read_valid.val() && !self.is_lent.q.val();
+        self.own.takes_word.next = self.bursts.takes_word.val() && !self.is_lent.q.val();
+        self.own.read_data.next = self.bursts.read_data.val();
+        self.link.ready.next = self.bursts.ready.val();
+        self.link.read_valid.next = self.bursts.read_valid.val() && self.is_lent.q.val();
+        self.link.takes_word.next = self.bursts.takes_word.val() && self.is_lent.q.val();
+        self.link.read_data.next = self.bursts.read_data.val();
+
+        if self.bursts.ready.val() || self.reset.val() {
+            self.is_lent.d.next = self.link.begins.val();
+        }
+    }
+}

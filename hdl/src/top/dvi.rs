@@ -1,0 +1,85 @@
+//! DVI from a core's VGA signals, so that a core is the same for both.
+
+use super::tmds::TmdsEncoder;
+use crate::kit::*;
+
+/// Encodes each pixel. VGA's signals stand for two cycles, so it does not matter which of them this takes.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct DviOutput {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub fast_clock: Signal<In, Clock>,
+    pub locked: Signal<In, Bit>,
+    pub vga_hs_n: Signal<In, Bit>,
+    pub vga_vs_n: Signal<In, Bit>,
+    pub vga_blank_n: Signal<In, Bit>,
+    pub vga_rgb: Signal<In, Bits<24>>,
+    /// The clock, red, green and blue.
+    pub pairs: Signal<Out, Bits<4>>,
+    /// Blue, green and red.
+    encoders: [TmdsEncoder; 3],
+    serializer: Serializer,
+    locked_sync: Reg<Bits<2>>,
+    takes_pixel: Reg<Bit>,
+}
+module!(DviOutput as "DVI_Output");
+
+impl DviOutput {
+    pub fn new() -> Self {
+        let summary = "Sends ten bits a pixel on each pair, lowest first, on both edges of a clock of five times the pixel's.";
+        Self {
+            serializer: Serializer {
+                about: HandWritten::module("DVI_Serializer", summary),
+                ..Serializer::default()
+            },
+            locked_sync: Reg::powering_up_zero(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for DviOutput {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, locked_sync, takes_pixel);
+        for i in 0..3 {
+            self.encoders[i].clock.next = self.clock.val();
+            self.encoders[i].step.next = self.takes_pixel.q.val();
+            self.encoders[i].shows.next = self.vga_blank_n.val();
+            self.encoders[i].data.next = self.vga_rgb.val().get_bits::<8>(8 * i);
+            self.encoders[i].control.next = 0.into();
+        }
+        self.encoders[0].control.next =
+            bits::<2>(0).replace_bit(0, self.vga_hs_n.val()).replace_bit(1, self.vga_vs_n.val());
+        self.serializer.fast_clock.next = self.fast_clock.val();
+        self.serializer.running.next = self.locked_sync.q.val().get_bit(1);
+        self.serializer.blue.next = self.encoders[0].symbol.val();
+        self.serializer.green.next = self.encoders[1].symbol.val();
+        self.serializer.red.next = self.encoders[2].symbol.val();
+        self.pairs.next = self.serializer.pairs.val();
+
+        self.locked_sync.d.next = (self.locked_sync.q.val() << 1).replace_bit(0, self.locked.val());
+        self.takes_pixel.d.next = self.locked_sync.q.val().get_bit(1) && !self.takes_pixel.q.val();
+    }
+}
+
+/// It has the only logic on another clock, which the back end does not write.
+#[derive(LogicBlock, Default)]
+struct Serializer {
+    about: HandWritten,
+    pub fast_clock: Signal<In, Clock>,
+    pub running: Signal<In, Bit>,
+    pub blue: Signal<In, Bits<10>>,
+    pub green: Signal<In, Bits<10>>,
+    pub red: Signal<In, Bits<10>>,
+    pub pairs: Signal<Out, Bits<4>>,
+}
+
+impl Logic for Serializer {
+    fn update(&mut self) {}
+
+    fn hdl(&self) -> Verilog {
+        let code = include_str!("serializer.v").trim_end().to_owned();
+        Verilog::Wrapper(Wrapper { code, cores: String::new() })
+    }
+}

@@ -1,0 +1,137 @@
+//! The computer's end of the serial link. docs/link.md has the protocol.
+
+mod check;
+mod line;
+mod memory;
+mod packet;
+mod pages;
+mod registers;
+
+use std::time::Duration;
+
+use sandgate_gen::verilog::StateRegister;
+use sandgate_hdl::cores::link::protocol::*;
+use sandgate_model::Input;
+
+pub use self::check::diff;
+use self::line::Line;
+pub use self::line::open_port;
+use crate::{Region, State, ToolError};
+
+/// Every key comes up, as when a keyboard or a mouse is plugged in.
+const PLUGGED_IN: u8 = 0xAA;
+/// A design has done all that the keys asked of it within this many frames.
+const SETTLING_FRAMES: usize = 2;
+
+/// A session with a board. It holds the design until it is released.
+pub struct Link {
+    line: Line,
+    identity: u32,
+    /// The switches and buttons as last played.
+    held: Input,
+}
+
+impl Link {
+    /// It gives up when the board has said nothing for `patience`.
+    pub fn greet(port: Box<dyn serialport::SerialPort>, patience: Duration) -> Result<Self, ToolError> {
+        let mut line = Line::new(port, patience);
+        let reply = line.call(&report(IDENTITY))?;
+        let [identity] = numbers(&reply)[..] else { return Err(line.garbled()) };
+        Ok(Self { line, identity, held: Input::default() })
+    }
+
+    /// Of the design on the board.
+    pub fn identity(&self) -> u32 {
+        self.identity
+    }
+
+    /// How many requests had to be sent again.
+    pub fn retries(&self) -> u32 {
+        self.line.retries
+    }
+
+    /// Takes over the board's controls, and gives it this `state`. `progress` is told the share that has gone.
+    pub fn send(&mut self, shape: &Shape, state: &State, progress: impl FnMut(f64)) -> Result<(), ToolError> {
+        self.held = Input::default();
+        // Picking a page waits until the design is held, so the steps after it are whole frames.
+        let mut request = vec![instruction(PLAY, 0), instruction(PAGE, 0), 0, input(KEY, PLUGGED_IN.into())];
+        request.extend(controls(&self.held).chain([instruction(STEP, 0); SETTLING_FRAMES]));
+        self.line.exchange(&request)?;
+        memory::write(&mut self.line, &pages::of(&shape.regions, |_| true), &state.memory, progress)?;
+        registers::write(&mut self.line, &shape.registers, &state.registers)
+    }
+
+    pub fn grab(&mut self, shape: &Shape, progress: impl FnMut(f64)) -> Result<State, ToolError> {
+        let memory = memory::read(&mut self.line, &pages::of(&shape.regions, |_| true), progress)?;
+        Ok(State::default()
+            .with_memory(memory)
+            .with_registers(registers::read(&mut self.line, &shape.registers)?))
+    }
+
+    /// Lets the design run, under the board's own controls.
+    pub fn release(&mut self) -> Result<(), ToolError> {
+        self.line.call(&[instruction(RELEASE, 0)]).map(drop)
+    }
+
+    /// Runs a frame after each of the `inputs`, and gives the signature of what each showed.
+    fn step(&mut self, inputs: &[Input]) -> Result<Vec<u32>, ToolError> {
+        let mut orders: Vec<Vec<u16>> = Vec::new();
+        for now in inputs {
+            orders.extend(
+                events(now).chain(controls(now).filter(|_| now.held() != self.held)).map(|word| vec![word]),
+            );
+            orders.push([&[instruction(STEP, 0)], &report(SIGNATURE)[..]].concat());
+            self.held = now.held();
+        }
+        let mut signatures = Vec::new();
+        let mut orders = orders.into_iter().peekable();
+        while orders.peek().is_some() {
+            let mut request = Vec::new();
+            while let Some(order) = orders.next_if(|order| request.len() + order.len() <= self.line.room()) {
+                request.extend(order);
+            }
+            signatures.extend(numbers(&self.line.exchange(&request)?));
+        }
+        if signatures.len() == inputs.len() { Ok(signatures) } else { Err(self.line.garbled()) }
+    }
+}
+
+/// Where a design keeps its state.
+#[derive(Clone)]
+pub struct Shape {
+    pub regions: Vec<Region>,
+    /// In the order of the chain.
+    pub registers: Vec<StateRegister>,
+}
+
+fn instruction(code: u64, argument: usize) -> u16 {
+    (code << 12) as u16 | argument as u16
+}
+
+fn report(what: u64) -> [u16; 2] {
+    [0, 1].map(|half| instruction(REPORT, what as usize + half))
+}
+
+/// What a reply's `REPORT`s gave.
+fn numbers(reply: &[u16]) -> Vec<u32> {
+    reply.as_chunks().0.iter().map(|[low, high]| u32::from(*high) << 16 | u32::from(*low)).collect()
+}
+
+fn input(kind: u64, value: usize) -> u16 {
+    instruction(INPUT, (kind as usize) << 8 | value)
+}
+
+fn events(now: &Input) -> impl Iterator<Item = u16> {
+    let [right, down] = now.mouse;
+    let distance = |pixels: i16| usize::from(pixels.cast_unsigned() & 0x1FF);
+    let mouse =
+        [input(KEY, PLUGGED_IN.into()), input(ACROSS, distance(right)), input(UPWARD, distance(-down))];
+    let bytes = |kind| move |byte: &u8| input(kind, (*byte).into());
+    let keys = now.bytes.iter().map(bytes(KEY));
+    keys.chain(mouse.into_iter().filter(|_| now.mouse != [0, 0])).chain(now.serial.iter().map(bytes(LETTER)))
+}
+
+fn controls(now: &Input) -> impl Iterator<Item = u16> + use<> {
+    let switches = [12, 6, 0].map(|low| input(SWITCHES, now.switches as usize >> low & 0x3F));
+    switches.into_iter().chain([input(BUTTONS, now.buttons.into())])
+}

@@ -1,0 +1,135 @@
+//! Steps a board through a scene, and compares the signature of each picture with the model's.
+
+use std::collections::HashSet;
+
+use sandgate_model::{Input, Picture};
+
+use super::{Link, Shape, memory, pages};
+use crate::check::{Mismatch, Verdict};
+use crate::coverage::Reached;
+use crate::engine::Span;
+use crate::script::Scene;
+use crate::{Difference, Model, ToolError, witness};
+
+/// The frames of one batch. Between two, the screen is black for a moment.
+const BATCH: usize = 60;
+const CRC_32: u32 = 0x04C1_1DB7;
+
+/// Folds one more word into a signature.
+pub(super) fn fold(signature: u32, word: u32) -> u32 {
+    signature << 1 ^ ((signature >> 31) * CRC_32) ^ word
+}
+
+fn signature(picture: &Picture) -> u32 {
+    let pixels = picture.rgb().as_chunks().0.iter();
+    pixels.map(|[red, green, blue]| u32::from_be_bytes([0, *red, *green, *blue])).fold(0, fold)
+}
+
+/// One step of the board.
+struct Step {
+    input: Input,
+    /// The frame whose picture it shows, and that picture's signature.
+    shows: (u32, u32),
+    reached: Reached,
+}
+
+/// `model` is the scene's at frame `span.from`, and `checked` is told what each update reached once its step has agreed.
+/// The board's memory is compared after the last frame.
+pub fn diff(
+    link: &mut Link,
+    shape: &Shape,
+    scene: &Scene,
+    mut model: Box<dyn Model>,
+    span: Span,
+    mut checked: impl FnMut(Reached),
+) -> Result<Verdict, ToolError> {
+    let is_late = scene.layout.shows_late();
+    let differed = |link: &mut Link, wrong| explain(link, shape, scene, span, wrong).map(Verdict::Differed);
+    link.send(shape, &model.state(), drop)?;
+    let mut batch = Vec::new();
+    for frame in span.from + 1..=span.to {
+        let (input, patches) = (scene.script.input_at(frame), scene.start.patches(frame));
+        let before = is_late.then(|| (frame - 1, signature(&model.picture())));
+        model.advance(&input);
+        let shows = before.unwrap_or_else(|| (frame, signature(&model.picture())));
+        batch.push(Step { input, shows, reached: witness::reached(model.as_ref()) });
+        model.edit(frame);
+        if batch.len() < BATCH && patches.is_empty() && frame < span.to {
+            continue;
+        }
+        if let Some(wrong) = run(link, &batch)? {
+            return differed(link, wrong);
+        }
+        batch.drain(..).for_each(|step| checked(step.reached));
+        if !patches.is_empty() {
+            let edited: HashSet<usize> = patches.iter().map(|patch| patch.word).collect();
+            let pages = pages::of(&shape.regions, |word| edited.contains(&word));
+            memory::write(&mut link.line, &pages, &model.state().memory, drop)?;
+        }
+    }
+
+    if let Some(difference) = of_memories(link, shape, scene, span.to)? {
+        return Ok(Verdict::Differed(Mismatch::new(span.to, difference)));
+    }
+    let last = model.picture();
+    let after = Step {
+        input: scene.script.input_at(span.to).held(),
+        shows: (span.to, signature(&last)),
+        reached: Reached::default(),
+    };
+    match run(link, &Vec::from_iter(is_late.then_some(after)))? {
+        Some(wrong) => differed(link, wrong),
+        None => Ok(Verdict::Agreed(last)),
+    }
+}
+
+/// The first frame whose picture is wrong, with the model's signature and the board's.
+fn run(link: &mut Link, steps: &[Step]) -> Result<Option<(u32, [u32; 2])>, ToolError> {
+    let shown = link.step(&Vec::from_iter(steps.iter().map(|step| step.input.clone())))?;
+    let both =
+        steps.iter().zip(shown).map(|(Step { shows: (frame, model), .. }, board)| (*frame, [*model, board]));
+    Ok(both.into_iter().find(|(_, [model, board])| model != board))
+}
+
+/// Runs the wrong frame's update again from the model's state, to name what it gets wrong in the memory.
+fn explain(
+    link: &mut Link,
+    shape: &Shape,
+    scene: &Scene,
+    span: Span,
+    (frame, signatures): (u32, [u32; 2]),
+) -> Result<Box<Mismatch>, ToolError> {
+    let [model, board] = signatures.map(|signature| format!("{signature:08X}"));
+    let words = format!("the picture's signature is {model} in the model but {board} on the board");
+    let mut mismatch = Mismatch::new(frame, Difference::new("signature", words).between(model, board));
+    mismatch.input = scene.script.input_in_words(frame);
+    if frame > span.from && !shape.regions.is_empty() && scene.start.patches(frame).is_empty() {
+        link.send(shape, &scene.model_at(frame - 1).state(), drop)?;
+        link.step(&[scene.script.input_at(frame)])?;
+        of_memories(link, shape, scene, frame)?.into_iter().for_each(|cause| mismatch.blame(cause));
+    }
+    Ok(mismatch)
+}
+
+/// How the board's memory differs from the model's at `frame`.
+fn of_memories(
+    link: &mut Link,
+    shape: &Shape,
+    scene: &Scene,
+    frame: u32,
+) -> Result<Option<Difference>, ToolError> {
+    let mut model = scene.model_at(frame - 1);
+    let before = model.state();
+    scene.advance(model.as_mut(), frame);
+    let expected = model.state();
+    if memory::agrees(&mut link.line, &pages::of(&shape.regions, |_| true), &expected.memory)? {
+        return Ok(None);
+    }
+    let found = link.grab(shape, drop)?;
+    let unsteady = || Difference::new("words", "the board's memory does not read the same twice".to_owned());
+    Ok(Some(if found.memory == expected.memory {
+        unsteady()
+    } else {
+        scene.layout.explain(&before, &expected, &found)
+    }))
+}

@@ -1,0 +1,166 @@
+//! Requests and replies over a line that loses and changes bytes.
+
+use std::io::ErrorKind;
+use std::time::{Duration, Instant};
+
+use sandgate_hdl::cores::link::protocol::{BUSY, DELIMITER, IDLE, PACKET_WORDS};
+use serialport::{ClearBuffer, SerialPort};
+
+use super::packet;
+use crate::ToolError;
+use crate::pins::terminal::BAUD;
+
+/// Less the sequence number and the CRC.
+const MOST_WORDS: usize = PACKET_WORDS as usize - 3;
+/// The largest order, with those that pick its page.
+const FEWEST_WORDS: usize = 12;
+/// After this many idle frames in a row the request or its reply is lost. Fewer may have been on their way already.
+const IDLE_FRAMES: u32 = 4;
+/// No request takes so long.
+const BUSY_FRAMES: u32 = 300;
+const MOST_ATTEMPTS: u32 = 50;
+/// Outside a session the board gives no clock, and a request is repeated this often.
+const CALL_AGAIN: Duration = Duration::from_millis(500);
+
+pub fn open_port(name: &str) -> serialport::Result<Box<dyn SerialPort>> {
+    serialport::new(name, BAUD).timeout(CALL_AGAIN).open()
+}
+
+pub struct Line {
+    port: Box<dyn SerialPort>,
+    patience: Duration,
+    number: u16,
+    /// It halves when a request is lost, since a shorter one is more likely to pass.
+    room: usize,
+    pub retries: u32,
+}
+
+impl Line {
+    pub fn new(port: Box<dyn SerialPort>, patience: Duration) -> Self {
+        // The board may still have the last number of an earlier session.
+        Self { port, patience, number: fastrand::u16(..), room: MOST_WORDS, retries: 0 }
+    }
+
+    /// How many words a request or a reply should have at most.
+    pub fn room(&self) -> usize {
+        self.room
+    }
+
+    /// The first request of a session, or the last.
+    pub fn call(&mut self, request: &[u16]) -> Result<Vec<u16>, ToolError> {
+        self.number = self.number.wrapping_add(1);
+        let start = Instant::now();
+        while start.elapsed() < self.patience {
+            self.write(request)?;
+            if let Ok(Some(reply)) = self.listen(CALL_AGAIN, false)? {
+                return Ok(reply);
+            }
+        }
+        Err(self.silent())
+    }
+
+    /// A request that must run only once. It keeps its number, so the board repeats only its reply.
+    pub fn exchange(&mut self, request: &[u16]) -> Result<Vec<u16>, ToolError> {
+        self.number = self.number.wrapping_add(1);
+        self.persist(|line| line.attempt(request))
+    }
+
+    /// A request that may run twice. After a loss, `plan` makes it afresh for less room. Gives the last plan's note.
+    pub fn transfer<T>(
+        &mut self,
+        mut plan: impl FnMut(usize) -> (Vec<u16>, T),
+    ) -> Result<(Vec<u16>, T), ToolError> {
+        self.persist(|line| {
+            line.number = line.number.wrapping_add(1);
+            let (request, note) = plan(line.room);
+            Ok(line.attempt(&request)?.map(|reply| (reply, note)))
+        })
+    }
+
+    fn persist<T>(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self) -> Result<Option<T>, ToolError>,
+    ) -> Result<T, ToolError> {
+        for _ in 0..MOST_ATTEMPTS {
+            if let Some(answer) = attempt(self)? {
+                self.room = MOST_WORDS.min(self.room + self.room / 4);
+                return Ok(answer);
+            }
+            (self.room, self.retries) = (FEWEST_WORDS.max(self.room / 2), self.retries + 1);
+        }
+        Err(self
+            .error(format_args!("{MOST_ATTEMPTS} requests in a row were lost or damaged; check the cable")))
+    }
+
+    fn attempt(&mut self, request: &[u16]) -> Result<Option<Vec<u16>>, ToolError> {
+        self.port.clear(ClearBuffer::Input).map_err(|error| self.error(error))?;
+        self.write(request)?;
+        self.listen(self.patience, true)?.map_err(|Silence| self.silent())
+    }
+
+    fn write(&mut self, request: &[u16]) -> Result<(), ToolError> {
+        match self.port.write_all(&packet::encode(&[&[self.number], request].concat())) {
+            // Nothing takes bytes from the other end, which the silence will show.
+            Err(error) if error.kind() != ErrorKind::TimedOut => Err(self.error(error)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The reply to the latest request, or nothing once the board's ticks show that none is coming.
+    fn listen(
+        &mut self,
+        patience: Duration,
+        in_session: bool,
+    ) -> Result<Result<Option<Vec<u16>>, Silence>, ToolError> {
+        let (mut heard, mut groups, mut idle, mut busy) = (Instant::now(), Vec::new(), 0, 0);
+        while heard.elapsed() < patience
+            || !in_session && !groups.is_empty() && heard.elapsed() < self.patience
+        {
+            let mut byte = [0];
+            match self.port.read_exact(&mut byte) {
+                Err(error) if error.kind() == ErrorKind::TimedOut => {
+                    if in_session {
+                        continue;
+                    } else {
+                        break;
+                    }
+                }
+                result => result.map_err(|error| self.error(format_args!("the port has gone ({error})")))?,
+            }
+            match u64::from(byte[0]) {
+                DELIMITER => match packet::decode(&std::mem::take(&mut groups)).as_deref() {
+                    Some([number, reply @ ..]) if *number == self.number => {
+                        return Ok(Ok(Some(reply.to_vec())));
+                    }
+                    _ => {}
+                },
+                0x80.. if groups.len() < 3 * MOST_WORDS => groups.push(byte[0]),
+                IDLE if in_session => (idle, heard) = (idle + 1, Instant::now()),
+                BUSY if in_session => (idle, busy, heard) = (0, busy + 1, Instant::now()),
+                _ => {}
+            }
+            if idle == IDLE_FRAMES || busy == BUSY_FRAMES {
+                return Ok(Ok(None));
+            }
+        }
+        Ok(Err(Silence))
+    }
+
+    fn silent(&self) -> ToolError {
+        self.error(format_args!(
+            "timed out: no answer for {} s. Check that this is the board's port, that the board is on and programmed \
+             from this sandgate's project, and that no terminal has the port open",
+            self.patience.as_secs_f64()
+        ))
+    }
+
+    pub fn garbled(&self) -> ToolError {
+        self.error("the board's reply does not fit the request")
+    }
+
+    fn error(&self, cause: impl std::fmt::Display) -> ToolError {
+        ToolError(format!("{}: {cause}", self.port.name().unwrap_or_default()))
+    }
+}
+
+struct Silence;

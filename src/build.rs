@@ -1,0 +1,132 @@
+//! `sandgate build`.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use sandgate_constraints::{Board, Ecp5};
+use sandgate_gen::project::{BITSTREAM, Project, program_command};
+use sandgate_sim::bitstream::{self, Placement};
+use sandgate_sim::tools::QUARTUS;
+
+use crate::designs::Designs;
+use crate::hardware::HardwareOrProjectArgs;
+use crate::output::{self, note, say};
+use crate::{Outcome, fit, generate, progress};
+
+/// Quartus says this, and still exits with 0.
+const QUARTUS_MISSED_TIMING: &str = "Timing requirements not met";
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Writes the project as `gen` does. For an ECP5 it then runs Yosys, nextpnr-ecp5 and ecppack, and writes sandgate.bit.
+For an Altera board it runs quartus_sh. Exits with 1 if the design does not fit or misses a clock.
+
+Examples:
+  sandgate build --board ulx3s --out my-project
+  sandgate build --board ulx3s-12f --rules pyro
+  sandgate build --rtl my-project")]
+pub struct Args {
+    #[command(flatten)]
+    hardware: HardwareOrProjectArgs,
+    /// The project's folder
+    #[arg(long, value_name = "DIR", default_value = "out/build", conflicts_with = "rtl")]
+    out: PathBuf,
+    /// Replace generated files that have been edited
+    #[arg(long, conflicts_with = "rtl")]
+    force: bool,
+    /// Picks nextpnr's placement. Another may meet a clock that this one just misses
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u16,
+}
+
+pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
+    let hardware = args.hardware.open(designs)?;
+    if !hardware.check_settings() {
+        return Ok(Outcome::Failed);
+    }
+    let (folder, project) = match &args.hardware.rtl {
+        Some(folder) => (folder, hardware.project(hardware.design().as_ref())?),
+        None => (&args.out, generate::write(&hardware, &args.out, args.force)?),
+    };
+    let is_built = match hardware.board.ecp5() {
+        Some(chip) => with_open_tools(&project, chip, folder, args.seed)?,
+        None => with_quartus(&hardware.board, folder)?,
+    };
+    if is_built {
+        say!(
+            "To program the board, which nobody has tried yet:\n    {}",
+            program_command(&hardware.board, folder)
+        );
+    }
+    Ok(Outcome::passed_if(is_built))
+}
+
+fn with_open_tools(project: &Project, chip: &Ecp5, folder: &Path, seed: u16) -> Result<bool> {
+    // An earlier design's must not outlive a failure.
+    let path = folder.join(BITSTREAM);
+    output::remove(&path)?;
+    let Some(placement) = place(project, chip, seed)? else { return Ok(false) };
+    print(&placement, project.board());
+    if !passes(&placement, project.board()) {
+        return Ok(false);
+    }
+    output::write(&path, File::open(&placement.bitstream).context("cannot read the cache")?)?;
+    say!("Wrote {}.", path.display());
+    Ok(true)
+}
+
+/// Nothing, if the design is too large, as has then been said.
+pub fn place(project: &Project, chip: &Ecp5, seed: u16) -> Result<Option<Placement>> {
+    let placed = progress::waiting("placing and routing, which takes minutes", || {
+        bitstream::place(project, chip, seed)
+    })?;
+    let device = &project.board().device;
+    Ok(placed
+        .inspect_err(|reason| note!("FAILED  the design does not fit the {device}. nextpnr says: {reason}"))
+        .ok())
+}
+
+pub fn print(Placement { used, clocks, .. }: &Placement, board: &Board) {
+    say!("Placed and routed by nextpnr for the {} ({}):", board.title, board.device);
+    let rows = [
+        ("LUTs", used.luts, board.logic_elements),
+        ("registers", used.registers, board.logic_elements),
+        ("RAM blocks", used.ram_blocks, board.ram_blocks),
+        ("multipliers", used.multipliers, board.multipliers),
+    ];
+    rows.iter().for_each(|(name, used, all)| say!("  {name:14}{used:>7} of {all}"));
+    for clock in clocks {
+        say!(
+            "  {:14}{:>7.1} MHz at most, and {:.1} needed",
+            format!("{} clock", clock.name),
+            clock.fmax_mhz,
+            clock.needed_mhz
+        );
+    }
+}
+
+/// Says why not. nextpnr would fill a 12F as if it were a 25F, which is the same die.
+pub fn passes(placement: &Placement, board: &Board) -> bool {
+    let fits = fit::fits(placement.used, board);
+    if !fits {
+        note!("FAILED  the design does not fit the {}", board.device);
+    }
+    let missed = Vec::from_iter(placement.clocks.iter().filter(|clock| !clock.is_met()));
+    for clock in &missed {
+        let (name, most, needed) = (clock.name, clock.fmax_mhz, clock.needed_mhz);
+        note!("FAILED  timing is not met: the {name} clock reaches {most:.1} MHz, and needs {needed:.1}");
+    }
+    fits && missed.is_empty()
+}
+
+fn with_quartus(board: &Board, folder: &Path) -> Result<bool> {
+    say!("The project is in {}. It needs {}.", folder.display(), board.quartus);
+    let compile =
+        || QUARTUS.run(QUARTUS.command().current_dir(folder).args(["--flow", "compile", "sandgate"]));
+    let is_met = !progress::waiting("compiling in Quartus", compile)?.contains(QUARTUS_MISSED_TIMING);
+    if !is_met {
+        note!("FAILED  timing is not met; see {}", folder.join("sandgate.sta.rpt").display());
+    }
+    Ok(is_met)
+}

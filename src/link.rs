@@ -1,0 +1,167 @@
+//! `sandgate send` and `sandgate grab`, and how a command reaches a board.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use sandgate_sim::link::{Link, Shape, open_port};
+
+use crate::cli::frame_parser;
+use crate::designs::{Designs, origin};
+use crate::hardware::{Hardware, HardwareOrProjectArgs};
+use crate::output::{self, note, say};
+use crate::scenes::Opened;
+use crate::{Design, Outcome, progress, scenes};
+
+pub const DEFAULT_TIMEOUT: u16 = 10;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+The board must be programmed with the scene's design and rules. Its screen is black while the state moves.
+
+Examples:
+  sandgate send SCENE --port /dev/ttyUSB0
+  sandgate send world.png --rules pyro --port /dev/ttyUSB0")]
+pub struct SendArgs {
+    /// A built-in scene, a scene file or a saved state
+    scene: PathBuf,
+    /// Send the scene as the model has it at this frame
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = frame_parser())]
+    frame: u32,
+    #[command(flatten)]
+    session: Session,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Writes the same state file as `sim`. The board says which design it has, but rules of your own must be given.
+
+Examples:
+  sandgate grab --port /dev/ttyUSB0
+  sandgate grab --rules mine.toml --port /dev/ttyUSB0 --out saved.png")]
+pub struct GrabArgs {
+    /// The folder for the state, or its file if the name has that file's extension
+    #[arg(long, value_name = "DIR", default_value = "out/grab")]
+    out: PathBuf,
+    #[command(flatten)]
+    session: Session,
+}
+
+#[derive(clap::Args)]
+struct Session {
+    /// The board's serial port, or the one that `sim --serial` offers
+    #[arg(long)]
+    port: String,
+    /// Give up when the board has been silent for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT, value_parser = clap::value_parser!(u16).range(1..))]
+    timeout: u16,
+    /// Leave the design stopped for the next command. It runs on by itself after 1,024 frames
+    #[arg(long)]
+    hold: bool,
+    #[command(flatten)]
+    hardware: HardwareOrProjectArgs,
+}
+
+impl Session {
+    fn run<T>(&self, work: impl FnOnce(&mut Link) -> Result<T>) -> Result<T> {
+        with_board(&self.port, self.timeout, self.hold, work)
+    }
+}
+
+/// Unless it is to `hold` the design, lets that run again however the `work` ends.
+pub fn with_board<T>(
+    port: &str,
+    timeout: u16,
+    hold: bool,
+    work: impl FnOnce(&mut Link) -> Result<T>,
+) -> Result<T> {
+    let opened = open_port(port).with_context(|| format!("cannot open the serial port {port}"))?;
+    let mut link =
+        progress::waiting("calling the board", || Link::greet(opened, Duration::from_secs(timeout.into())))?;
+    let result = work(&mut link);
+    let is_lost = result.as_ref().is_err_and(|error| error.is::<sandgate_sim::ToolError>());
+    if link.retries() > 0 && !is_lost {
+        note!("note: the line lost or damaged {} packets, which were sent again", link.retries());
+    }
+    if !is_lost && (!hold || result.is_err()) {
+        link.release()?;
+    }
+    result
+}
+
+pub fn send(args: &SendArgs, designs: &Designs) -> Result<Outcome> {
+    let hardware = args.session.hardware.open(designs)?;
+    let Opened { design, scene, .. } = scenes::open(&args.scene, &hardware)?;
+    let (shape, state) = (shape(&hardware, design.as_ref())?, scene.model_at(args.frame).state());
+    args.session.run(|link| {
+        check_design(link, design.as_ref(), designs)?;
+        Ok(progress::moving("sending", |progress| link.send(&shape, &state, progress))?)
+    })?;
+    let input = scene.script.inputs.range(args.frame + 1..).next().map(|(frame, _)| *frame);
+    if let Some(frame) = input.into_iter().chain(scene.start.next_edit(args.frame)).min() {
+        note!(
+            "note: the scene's events from frame {frame} on are not sent. --frame starts later, and `diff --port` plays them"
+        );
+    }
+    say!("Sent frame {} of {} to {}.", args.frame, args.scene.display(), args.session.port);
+    Ok(Outcome::Passed)
+}
+
+pub fn grab(args: &GrabArgs, designs: &Designs) -> Result<Outcome> {
+    let hardware = args.session.hardware.open(designs)?;
+    output::protect(args.session.hardware.files(designs));
+    let path = args.session.run(|link| {
+        let found = built_in(link, designs).filter(|_| !hardware.is_exact);
+        let design = match (&hardware.design, found) {
+            (Some(given), Some((_, found))) if given.name() == found.name() => found,
+            (Some(given), _) => given.clone(),
+            (None, found) => found.map_or(designs.default().clone(), |(_, design)| design),
+        };
+        check_design(link, design.as_ref(), designs)?;
+        let (layout, shape) = (design.layout(), shape(&hardware, design.as_ref())?);
+        let own = args.out.join(layout.state_file());
+        let is_file = own
+            .extension()
+            .zip(args.out.extension())
+            .is_some_and(|(own, given)| own.eq_ignore_ascii_case(given));
+        let path = if is_file && !args.out.is_dir() { args.out.clone() } else { own };
+        output::check_writable(&path)?;
+        let state = progress::moving("grabbing", |progress| link.grab(&shape, progress))?;
+        output::write(&path, layout.save(&state).as_slice()).map(|()| path)
+    })?;
+    say!("Saved the board's state as {}.", path.display());
+    Ok(Outcome::Passed)
+}
+
+pub fn shape(hardware: &Hardware, design: &dyn Design) -> Result<Shape> {
+    Ok(Shape { regions: design.layout().regions(), registers: hardware.project(design)?.state })
+}
+
+/// The built-in design that is on the board, with the flag that chooses it.
+fn built_in(link: &Link, designs: &Designs) -> Option<(String, Arc<dyn Design>)> {
+    let plain = designs.iter().filter(|design| design.variants().is_none());
+    let plain = plain.map(|design| (format!("--design {}", design.name()), design.clone()));
+    let variants = designs.variants().flat_map(|variants| {
+        let (flag, built_in) = (variants.kind().name, variants.kind().built_in.iter());
+        built_in.filter_map(move |(name, text)| {
+            Some((format!("--{flag} {name}"), variants.parse(name, text).ok()?))
+        })
+    });
+    plain.chain(variants).find(|(_, design)| origin(design.as_ref()).identity() == link.identity())
+}
+
+pub fn check_design(link: &Link, design: &dyn Design, designs: &Designs) -> Result<()> {
+    if origin(design).identity() == link.identity() {
+        return Ok(());
+    }
+    Err(match built_in(link, designs) {
+        Some((flag, _)) => anyhow!(
+            "the board was built with `{flag}`, and this needs other hardware; build and program it again"
+        ),
+        None => anyhow!(
+            "the board has other hardware than this needs: it was built from other rules, another design or another \
+             version of sandgate. Give its project with --rtl, or build and program it again"
+        ),
+    })
+}
