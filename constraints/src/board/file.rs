@@ -1,4 +1,4 @@
-//! A board's file. docs/boards.md has the format.
+//! A board's file. docs/board-files.md has the format.
 
 use std::path::{Path, PathBuf};
 
