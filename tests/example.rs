@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use crate::common::board::Simulated;
 use crate::common::{self, Desk, PROGRAM, Run};
 
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/logo");
@@ -87,6 +88,16 @@ fn both_engines_save_the_same() {
     }
     assert!(common::snapshot(&desk.path("rtl")) == common::snapshot(&desk.path("model")));
     assert!(desk.read("rtl/registers.csv").ends_with("x,572\ny,415\n"));
+}
+
+#[test]
+fn it_has_the_serial_link() {
+    let desk = Desk::new();
+    let board = Simulated::start(desk.command(PROGRAMS[0].to_str().unwrap()), "--board ulx3s");
+    for command in ["diff corner", "send corner --frame 9 --hold", "grab"] {
+        logo(&desk, &format!("{command} --port {} --timeout 300", board.port)).exits(0);
+    }
+    assert!(desk.read("out/grab/registers.csv").ends_with("x,572\ny,415\n"));
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The tests are one program, so that they compile once and keep every core busy.
 
 mod agreement;
+mod boards;
 mod bodies;
+mod build;
 mod check;
 mod cli;
 mod common;
@@ -14,6 +16,7 @@ mod files;
 mod keyboard;
 mod lanes;
 mod limits;
+mod link;
 mod mismatch;
 mod momentum;
 mod mutants;
@@ -24,5 +27,7 @@ mod released;
 mod released_api;
 mod self_test;
 mod soak;
+mod tmds;
 mod tools;
+mod ulx3s;
 mod waterfall;

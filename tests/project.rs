@@ -38,7 +38,9 @@ fn the_verilog_lints_clean_with_only_narrow_waivers_and_is_verilog_2001() {
         .chain(random)
         .chain([3, 12].map(|count| random::rules_with_momentum(&mut Dice::new(count as u64), count)))
         .map(|rules| sandgate_gen::sand::project(&rules, &Board::named("de2").unwrap()).unwrap());
-    for project in BUILDS.map(|(rules, board)| project(rules, board)).into_iter().chain(generated) {
+    let on_the_ulx3s = ["classic", "pyro", "momentum", "waterfall", "bodies"].map(|name| (name, "ulx3s"));
+    let built_in = BUILDS.into_iter().chain(on_the_ulx3s).map(|(name, board)| project(name, board));
+    for project in built_in.chain(generated) {
         assert_lints_clean(&project);
     }
 }

@@ -1,7 +1,7 @@
 //! The outside tools, and the cache of what they build.
 
 use std::fs::{self, File};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -21,11 +21,6 @@ fn sandgate(desk: &Desk, arguments: &str) -> Command {
 /// Runs `sandgate` with another program in place of a tool.
 fn with_tool(desk: &Desk, variable: &str, program: &str, arguments: &str) -> Run {
     Run::of(sandgate(desk, arguments).env(variable, desk.path(program)))
-}
-
-fn script(desk: &Desk, name: &str, body: &str) {
-    desk.write(name, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(desk.path(name), PermissionsExt::from_mode(0o755)).unwrap();
 }
 
 /// The cache's entry that holds this file.
@@ -49,7 +44,7 @@ fn a_missing_tool_exits_3_and_the_model_needs_none() {
 #[test]
 fn an_old_verilator_exits_3() {
     let desk = Desk::new();
-    script(&desk, "my old one", "echo Verilator 4.038 2020-07-11");
+    desk.script("my old one", "echo Verilator 4.038 2020-07-11");
     for command in ["sim demo", "doctor"] {
         with_tool(&desk, "VERILATOR", "my old one", command).exits(3).says("4.038 2020-07-11 is too old");
     }
@@ -58,8 +53,8 @@ fn an_old_verilator_exits_3() {
 #[test]
 fn a_variable_may_be_empty_relative_or_a_command_and_some_tools_are_optional() {
     let desk = Desk::new();
-    script(&desk, "bin/verilator", "exec verilator \"$@\"");
-    script(&desk, "bin/wrap", "exec \"$@\"");
+    desk.script("bin/verilator", "exec verilator \"$@\"");
+    desk.script("bin/wrap", "exec \"$@\"");
     let variables = [("VERILATOR", "./bin/verilator"), ("CXX", "bin/wrap c++ -pipe"), ("YOSYS", "absent")];
     let run = Run::of(sandgate(&desk, "doctor").envs(variables).env("NEXTPNR_ICE40", "")).exits(0);
     run.says("ok       a tiny build").says("problem  yosys").says("ok       nextpnr-ice40");
@@ -69,11 +64,11 @@ fn a_variable_may_be_empty_relative_or_a_command_and_some_tools_are_optional() {
 #[test]
 fn doctor_finds_what_only_a_build_can() {
     let desk = Desk::new();
-    script(&desk, "root/bin/verilator_bin", "exec verilator_bin \"$@\"");
+    desk.script("root/bin/verilator_bin", "exec verilator_bin \"$@\"");
     for command in ["doctor", "diff demo"] {
         with_tool(&desk, "VERILATOR_ROOT", "root", command).exits(3).says("has no include/verilated.h");
     }
-    script(&desk, "broken", "[ \"$1\" = --version ] || { echo no standard library; exit 1; }");
+    desk.script("broken", "[ \"$1\" = --version ] || { echo no standard library; exit 1; }");
     with_tool(&desk, "CXX", "broken", "doctor").exits(3).says("no standard library");
 }
 
@@ -81,7 +76,7 @@ fn doctor_finds_what_only_a_build_can() {
 fn the_compilers_end_with_sandgate() {
     for name in ["TERM", "KILL"] {
         let desk = Desk::new();
-        script(&desk, "slow", "[ \"$1\" = --version ] || { sleep 600; true; }");
+        desk.script("slow", "[ \"$1\" = --version ] || { sleep 600; true; }");
         let run = common::start(sandgate(&desk, "diff demo").env("CXX", "./slow"));
         let sleepers = || -> Vec<u32> {
             children_of(run.id())

@@ -18,6 +18,25 @@ module altpll #(
 endmodule
 ";
 
+/// The same for the ECP5's PLL and output register.
+const ECP5_CELLS: &str = "/* verilator lint_off UNUSED */ /* verilator lint_off DECLFILENAME */
+module EHXPLLL #(
+    parameter CLKI_DIV = 1, CLKFB_DIV = 1, FEEDBK_PATH = \"\",
+    CLKOP_ENABLE = \"\", CLKOP_DIV = 1, CLKOP_CPHASE = 0, CLKOP_FPHASE = 0,
+    CLKOS_ENABLE = \"\", CLKOS_DIV = 1, CLKOS_CPHASE = 0, CLKOS_FPHASE = 0,
+    CLKOS2_ENABLE = \"\", CLKOS2_DIV = 1, CLKOS2_CPHASE = 0, CLKOS2_FPHASE = 0,
+    CLKOS3_ENABLE = \"\", CLKOS3_DIV = 1, CLKOS3_CPHASE = 0, CLKOS3_FPHASE = 0
+) (
+    input wire CLKI, CLKFB, RST, STDBY, PHASESEL0, PHASESEL1, PHASEDIR, PHASESTEP, PHASELOADREG, PLLWAKESYNC,
+    output wire CLKOP, CLKOS, CLKOS2, CLKOS3, LOCK
+);
+    assign {CLKOP, CLKOS, CLKOS2, CLKOS3, LOCK} = {5{CLKI}};
+endmodule
+module ODDRX1F (input wire SCLK, RST, D0, D1, output wire Q);
+    assign Q = D0;
+endmodule
+";
+
 /// It must be Verilog-2001 and pass `-Wall`, and each waiver must cover one line and give its reason.
 pub fn assert_lints_clean(project: &Project) {
     for (name, text) in &project.files {
@@ -31,7 +50,7 @@ pub fn assert_lints_clean(project: &Project) {
         assert!(!name.ends_with(".v") || !text.contains("unused"), "{name} has a sink");
     }
     let desk = saved(project);
-    desk.write("altpll.v", ALTPLL);
+    desk.write("altpll.v", if project.board().ecp5().is_some() { ECP5_CELLS } else { ALTPLL });
     let sources = || project.sources().chain(["altpll.v"]);
     Run::of(VERILATOR.command().current_dir(desk.path("")).args(["--lint-only", "-Wall"]).args(sources()))
         .exits(0);

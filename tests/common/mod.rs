@@ -1,5 +1,6 @@
 //! Runs the `sandgate` program as a user would.
 
+pub mod board;
 #[path = "../../sim/tests/draft/mod.rs"]
 pub mod draft;
 pub mod faulty;
@@ -11,6 +12,7 @@ pub mod trace;
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -131,6 +133,11 @@ impl Desk {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap_or(Path::new(""))).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn script(&self, name: &str, body: &str) {
+        self.write(name, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -107,3 +107,52 @@ fn byte_of(symbol: u32) -> u8 {
     let changes = recoded ^ recoded << 1;
     if symbol >> 8 & 1 == 1 { changes } else { changes ^ 0xFE }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BLANK: [u32; 4] = [CONTROL_SYMBOLS[3], CONTROL_SYMBOLS[0], CONTROL_SYMBOLS[0], CLOCK_SYMBOL];
+    /// Blue 0x10, green 0xEF and red 0x10. Each has five ones.
+    const PIXEL: [u32; 4] = [0b01_1111_0000, 0b10_1111_0000, 0b01_1111_0000, CLOCK_SYMBOL];
+
+    /// The VGA pins in each cycle, when these symbols come between blanks and `delay` bits late.
+    fn receive(symbols: &[[u32; 4]], delay: usize) -> Result<Vec<u64>, String> {
+        let symbols = [&[BLANK; 20], symbols, &[BLANK; 2]].concat();
+        let bits = symbols.iter().flat_map(|pairs| (0..10).map(move |bit| pairs.map(|pair| pair >> bit & 1)));
+        let bits = Vec::from_iter(std::iter::repeat_n([0; 4], delay).chain(bits));
+        let mut receiver = Receiver::default();
+        let watch = |cycle: &[[u32; 4]; 5]| {
+            let taps = (0..20).map(|tap| u64::from(cycle[tap % 5][tap / 5]) << tap).sum();
+            receiver.watch(RGB.write(0, taps))
+        };
+        bits.as_chunks().0.iter().map(watch).collect()
+    }
+
+    #[test]
+    fn it_finds_the_symbols_at_any_phase() {
+        let in_sync = [CONTROL_SYMBOLS[2], BLANK[1], BLANK[2], BLANK[3]];
+        for delay in 0..10 {
+            let seen = receive(&[PIXEL, in_sync], delay).unwrap();
+            let shown = seen.iter().filter(|pins| BLANK_N.read(**pins) == 1);
+            assert!(shown.map(|pins| (RGB.read(*pins), CLK.read(*pins))).eq([(0x10EF10, 0), (0x10EF10, 1)]));
+            assert!(seen.iter().map(|pins| SYNCS.read(*pins)).filter(|syncs| *syncs != 3).eq([2, 2]));
+        }
+    }
+
+    #[test]
+    fn it_refuses_what_no_encoder_sends() {
+        let with = |mut symbols: [u32; 4], pair: usize, symbol| {
+            symbols[pair] = symbol;
+            symbols
+        };
+        for (symbols, cause) in [
+            (with(BLANK, 3, 0b00001_11111), "the clock pair"),
+            (with(BLANK, 1, CONTROL_SYMBOLS[1]), "carries a control bit"),
+            (with(PIXEL, 2, BLANK[2]), "some pairs are blanking"),
+            (with(PIXEL, 1, 0b01_0000_0000), "the green pair has lost its balance"),
+        ] {
+            assert!(receive(&[symbols; 2], 3).unwrap_err().contains(cause), "{cause}");
+        }
+    }
+}

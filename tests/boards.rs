@@ -1,0 +1,167 @@
+//! Boards as files.
+
+use sandgate_constraints::Board;
+
+use crate::common::{Desk, Run, snapshot};
+
+const FILE: &str = include_str!("../constraints/boards/de2-115.toml");
+const PINS: &str = include_str!("../constraints/boards/de2-115.csv");
+
+fn with_the_de2_115() -> Desk {
+    let desk = Desk::new();
+    desk.write("my board/mine.toml", FILE);
+    desk.write("my board/de2-115.csv", PINS);
+    desk
+}
+
+/// Generates for the DE2-115 with one of its files edited.
+#[track_caller]
+fn refused(extension: &str, from: &str, to: &str) -> Run {
+    let desk = with_the_de2_115();
+    desk.edit(if extension == "csv" { "my board/de2-115.csv" } else { "my board/mine.toml" }, from, to);
+    let run = desk.sandgate("gen --board 'my board/mine.toml' --out project").exits(2);
+    assert!(!desk.path("project").exists());
+    run
+}
+
+#[track_caller]
+fn line_of(text: &str, start: &str) -> usize {
+    1 + text.lines().position(|line| line.starts_with(start)).unwrap()
+}
+
+#[test]
+fn a_printed_board_gives_the_same_project_as_the_built_in_one() {
+    let desk = Desk::new();
+    let listing = desk.sandgate("boards").exits(0).stdout;
+    let names = Vec::from_iter(listing.lines().filter_map(|line| line.split(' ').next()));
+    assert!(["de2", "de2-115", "ulx3s"].iter().all(|name| names.contains(name)), "{listing}");
+    for name in names {
+        desk.write("mine.toml", desk.sandgate(&format!("boards {name}")).exits(0).stdout);
+        for design in ["sand", "waterfall"] {
+            let [built_in, printed] = [name, "mine.toml"].map(|board| {
+                let out = format!("{name}/{design}/{board}");
+                desk.sandgate(&format!("gen --design {design} --board {board} --out {out}")).exits(0);
+                snapshot(&desk.path(&out))
+            });
+            assert!(built_in == printed, "{design} on the {name}");
+        }
+    }
+}
+
+#[test]
+fn so_does_a_file_beside_its_pin_list_however_they_were_saved() {
+    let desk = with_the_de2_115();
+    let generate = |board: &str, out: &str| {
+        desk.sandgate(&format!("gen --board '{board}' --out {out}")).exits(0);
+        snapshot(&desk.path(out))
+    };
+    let built_in = generate("de2-115", "built-in");
+    assert!(generate("my board/mine.toml", "clean") == built_in);
+
+    let on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let from_a_spreadsheet = PINS.replace("PIN_", " ").replace('\n', ",\"a note, quoted\"\n") + ",,,,\n";
+    desk.write("my board/mine.toml", on_windows(FILE));
+    desk.write("my board/de2-115.csv", on_windows(&from_a_spreadsheet));
+    assert!(generate("my board/mine.toml", "as-saved") == built_in);
+}
+
+#[test]
+fn a_pin_used_twice_is_named_with_both_lines() {
+    refused("csv", "KEY[1],PIN_M21", "KEY[1],pin_m23")
+        .says("de2-115.csv:8: PIN_M23 is used twice: for `KEY[1]` here, and for `KEY[0]` on line 7");
+    refused("csv", "KEY[1],", "KEY[0],").says("de2-115.csv:8: `KEY[0]` is listed twice: here, and on line 7");
+    let [buttons, serial] = ["buttons =", "uart ="].map(|start| line_of(FILE, start));
+    refused("toml", "\"UART_RXD\"", "\"KEY[2]\"")
+        .says("`KEY[2]` is used twice")
+        .says(&format!("mine.toml:{serial}:"))
+        .says(&format!("on line {buttons}"));
+}
+
+#[test]
+fn a_missing_pin_is_named_with_its_line() {
+    let at = |start: &str| format!("mine.toml:{}:", line_of(FILE, start));
+    refused("csv", "KEY[1],PIN_M21", "KEY[1],").says("de2-115.csv:8: the pin of `KEY[1]` is missing");
+    for key in ["KEY[1]", "KEY[3]"] {
+        refused("csv", key, "SPARE").says(&at("buttons =")).says(&format!("`{key}` is missing"));
+    }
+    refused("csv", "CLOCK_50", "CLOCK_5").says(&at("clock =")).says("`CLOCK_50` is missing");
+    refused("toml", "vga_hs_n = \"VGA_HS\"\n", "").says(&at("[wiring.vga]")).says("`vga_hs_n`");
+}
+
+#[test]
+fn a_line_of_a_pin_list_inside_the_file_counts_from_the_files_top() {
+    let desk = Desk::new();
+    let printed = desk.sandgate("boards de2-115").exits(0).stdout;
+    let [first, second] = ["KEY[0],", "KEY[1],"].map(|start| line_of(&printed, start));
+    desk.write("mine.toml", printed.replace("PIN_M21", "PIN_M23"));
+    let run = desk.sandgate("gen --board mine.toml").exits(2);
+    run.says(&format!("mine.toml:{second}: PIN_M23 is used twice")).says(&format!("on line {first}"));
+}
+
+#[test]
+fn other_faults_name_their_cause() {
+    refused("csv", "PIN_M23,input", "PIN_M23,output").says("`KEY[0]` must be an input");
+    refused("csv", "signal,", "name,").says("de2-115.csv:1: a pin list must begin with");
+    refused("toml", "de2-115.csv", "absent.csv").says("absent.csv");
+    refused("toml", "mhz = 50", "mhz = 1").says("cannot come within 1%");
+    refused("toml", "Cyclone IV E", "Spartan").says("Cyclone IV E");
+    Desk::new().sandgate("gen --board ulx3").exits(2).says("ulx3s");
+}
+
+#[test]
+fn no_text_of_a_board_becomes_verilog_or_tcl() {
+    refused("toml", "Terasic DE2-115", "[exec ls]").says("`title` must be");
+    refused("toml", "DE2_115_TOP", "top; //").says("`top` must be a Verilog name");
+    refused("toml", "EP4CE115F29C7", "$device").says("`device` must be");
+    refused("csv", "input,2.5 V", "input,$standard").says("needs an I/O standard");
+    for taken in ["module", "VGA_Controller"] {
+        refused("toml", "DE2_115_TOP", taken).says(taken);
+    }
+}
+
+#[test]
+fn a_board_that_lacks_a_peripheral_runs_only_the_designs_that_do_without() {
+    let desk = with_the_de2_115();
+    let generate = |design: &str| {
+        desk.sandgate(&format!("gen --board 'my board/mine.toml' --design {design} --out {design}"))
+    };
+    desk.write("my board/mine.toml", FILE.split("[wiring.sdram]").next().unwrap());
+    generate("waterfall").exits(2).says("the design needs `sdram`");
+    generate("sand").exits(0);
+    desk.write("my board/mine.toml", FILE.split("[wiring.sram]").next().unwrap());
+    desk.edit("my board/mine.toml", "ram_blocks = 432", "ram_blocks = 60");
+    generate("sand").exits(2).says("the design needs `sram`");
+    desk.write("my board/mine.toml", FILE.replace("ps2 = {", "# {"));
+    generate("bodies").exits(2).says("the design needs `ps2`");
+}
+
+#[test]
+fn the_pll_is_worked_out_from_the_clock() {
+    for (board, own) in [("de2", 27), ("de2-115", 50), ("ulx3s", 25)] {
+        for mhz in [25.0, 27.0, 48.0, 50.0, 100.0] {
+            let text = Board::named(board)
+                .unwrap()
+                .text()
+                .replace(&format!("mhz = {own} "), &format!("mhz = {mhz:?} "));
+            let clock = Board::from_text("mine.toml", &text).unwrap_or_else(|error| panic!("{error}")).clock;
+            let system = mhz * f64::from(clock.multiply) / f64::from(clock.divide);
+            assert!((system / 50.4 - 1.0).abs() <= 0.01, "{system} MHz from {mhz} on the {board}");
+        }
+    }
+}
+
+#[test]
+fn a_project_for_a_board_of_ones_own_runs_without_its_file() {
+    let desk = with_the_de2_115();
+    for (from, to) in [
+        ("name = \"de2-115\"", "name = \"mine\""),
+        ("mhz = 50", "mhz = 24"),
+        ("buttons_n = \"KEY\"", "buttons_n = \"!KEY[1:0] KEY[3:2]\""),
+        ("leds = \"LEDR\"", "leds = \"none[17:4] !LEDR[3:0]\""),
+    ] {
+        desk.edit("my board/mine.toml", from, to);
+    }
+    desk.sandgate("gen --board 'my board/mine.toml' --out project").exits(0);
+    std::fs::remove_dir_all(desk.path("my board")).unwrap();
+    desk.sandgate("diff self-test --frames 4 --rtl project").exits(0).says("4 frames agree");
+}

@@ -1,0 +1,98 @@
+//! `sandgate build`, and the files that other build tools read.
+
+use crate::common::{Desk, PROGRAM, Run, project};
+
+const CLASSIC: &str = "build --board ulx3s-12f --out project";
+/// The command that checks the chip's identity, and that of an LFE5U-12F.
+const FOR_A_12F: [u8; 8] = [0xE2, 0, 0, 0, 0x21, 0x11, 0x10, 0x43];
+
+/// Runs `sandgate` with shell scripts in place of the tools that these variables name.
+fn with_stand_ins(desk: &Desk, tools: &[(&str, &str)], arguments: &str) -> Run {
+    let mut command = desk.command(PROGRAM);
+    for (variable, body) in tools {
+        // The version goes into the cache's key, so that no stand-in's output is taken for another's.
+        desk.script(variable, &format!("[ \"$1\" = --version ] && exec cksum \"$0\"\n{body}"));
+        command.env(variable, desk.path(variable));
+    }
+    Run::of(command.args(arguments.split(' ')))
+}
+
+fn with_nextpnr_reporting(desk: &Desk, clocks: &[(f64, f64)], luts: u32) -> Run {
+    let clock = |(needed, reached): &(f64, f64)| {
+        (needed.to_string(), serde_json::json!({ "constraint": needed, "achieved": reached }))
+    };
+    let fmax = serde_json::Map::from_iter(clocks.iter().map(clock));
+    let report = serde_json::json!({ "fmax": fmax, "utilization": { "TRELLIS_COMB": { "used": luts } } });
+    let nextpnr = format!("echo '{report}' > report.json; : > design.config");
+    with_stand_ins(desk, &[("NEXTPNR_ECP5", &nextpnr), ("ECPPACK", "echo bits > \"$3\"")], CLASSIC)
+}
+
+/// One test, so that Yosys runs once.
+#[test]
+fn classic_becomes_a_bitstream_but_only_if_it_fits_and_meets_its_clocks() {
+    let desk = Desk::new();
+    let built = desk.sandgate(CLASSIC).exits(0);
+    built
+        .says("and 50.0 needed")
+        .says("and 125.0 needed")
+        .says("openFPGALoader -b ulx3s project/sandgate.bit");
+    let bitstream = desk.bytes("project/sandgate.bit");
+    assert!(bitstream.len() > 100_000 && bitstream.windows(8).any(|bytes| bytes == FOR_A_12F));
+
+    for (clocks, luts, code, cause) in [
+        (&[(50.0, 49.9), (125.0, 300.0)][..], 4000, 1, "the system clock reaches 49.9 MHz, and needs 50.0"),
+        (&[(50.0, 60.0), (125.0, 124.0)], 4000, 1, "the DVI clock reaches 124.0 MHz"),
+        (&[(50.0, 60.0), (125.0, 300.0)], 13_000, 1, "does not fit the LFE5U-12F"),
+        (&[(12.0, 60.0), (125.0, 300.0)], 4000, 3, "nextpnr timed no clock of 50 MHz"),
+    ] {
+        desk.write("project/sandgate.bit", &bitstream);
+        let failed = with_nextpnr_reporting(&desk, clocks, luts).exits(code).says(cause);
+        assert!(!desk.path("project/sandgate.bit").exists() && !failed.stdout.contains("openFPGALoader"));
+    }
+    let full = [("NEXTPNR_ECP5", "echo 'ERROR: Unable to place cell ram' >&2; exit 1")];
+    with_stand_ins(&desk, &full, CLASSIC).exits(1).says("does not fit").says("Unable to place cell ram");
+}
+
+#[test]
+fn a_missing_tool_is_named_with_how_to_get_it() {
+    let desk = Desk::new();
+    for (variable, board, remedy) in [
+        ("NEXTPNR_ECP5", "ulx3s", "make build-tools"),
+        ("ECPPACK", "ulx3s", "make build-tools"),
+        ("QUARTUS_SH", "de2", "13.0sp1"),
+    ] {
+        let without =
+            |arguments: &[&str]| Run::of(desk.command(PROGRAM).args(arguments).env(variable, "absent"));
+        without(&["build", "--board", board, "--out", board])
+            .exits(3)
+            .says("absent was not found")
+            .says(remedy);
+        assert!(desk.path(&format!("{board}/README.md")).exists());
+        without(&["doctor"]).exits(0).says(variable);
+    }
+}
+
+#[test]
+fn an_altera_board_is_handed_to_quartus_whose_timing_must_be_met() {
+    let desk = Desk::new();
+    let build = |body| with_stand_ins(&desk, &[("QUARTUS_SH", body)], "build --board de2-115 --out project");
+    build("echo \"$@\" > called").exits(0).says("quartus_pgm");
+    assert_eq!(desk.read("project/called"), "--flow compile sandgate\n");
+    build("echo 'Critical Warning (332148): Timing requirements not met'").exits(1).says("timing is not met");
+    build("echo 'Error (171000): no room'; exit 3").exits(3).says("Error (171000)");
+}
+
+#[test]
+fn the_core_file_lists_every_source_and_constraint() {
+    for (name, board, tool) in [("classic", "de2", "quartus"), ("bodies", "ulx3s", "trellis")] {
+        let files = project(name, board).files;
+        let core = &files["sandgate.core"];
+        let mut listed =
+            Vec::from_iter(core.lines().filter_map(|line| line.trim().strip_prefix("- ")?.split(':').next()));
+        listed.sort();
+        let is_needed =
+            |path: &&String| [".v", ".mem", ".lpf", ".sdc", ".qsf"].iter().any(|end| path.ends_with(end));
+        assert_eq!(listed, Vec::from_iter(files.keys().filter(is_needed)));
+        assert!(core.starts_with("CAPI=2:\n") && core.contains(&format!("default_tool: {tool}\n")));
+    }
+}

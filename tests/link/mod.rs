@@ -1,0 +1,116 @@
+//! `send`, `grab` and `diff --port`, against the RTL on a pseudo-terminal.
+
+mod cable;
+
+use std::io::{Read, Write};
+use std::time::Duration;
+
+use serialport::{SerialPort, TTYPort};
+
+use crate::common::board::Simulated;
+use crate::common::{Desk, PROGRAM, project, saved, snapshot, with_edits};
+
+/// The simulation may be starved of time by the other tests.
+const PATIENT: &str = "--timeout 300";
+
+fn switch_on(desk: &Desk, hardware: &str) -> Simulated {
+    Simulated::start(desk.command(PROGRAM), hardware)
+}
+
+/// Sends a frame of a scene and grabs it, which must give the file that the model saves. The result is what was noted.
+#[track_caller]
+fn round_trip(port: &str, scene: &str, frame: u32) -> String {
+    let desk = Desk::new();
+    let sent =
+        desk.sandgate(&format!("send {scene} --frame {frame} --hold --port {port} {PATIENT}")).exits(0);
+    let grabbed = desk.sandgate(&format!("grab --port {port} {PATIENT}")).exits(0);
+    desk.sandgate(&format!("sim {scene} --frames {frame} --engine model --out model")).exits(0);
+    let (name, state) = snapshot(&desk.path("out/grab")).pop_first().unwrap();
+    assert!(snapshot(&desk.path("model"))[&name] == state, "{scene} came back changed");
+    sent.stderr + &grabbed.stderr
+}
+
+#[test]
+fn a_world_comes_back_whole_and_the_board_agrees_with_the_model() {
+    let desk = Desk::new();
+    let board = switch_on(&desk, "");
+    let port = &board.port;
+    let notes = round_trip(port, "hourglass", 5);
+    assert!(!notes.contains("sent again"), "{notes}");
+    let on_the_board = |command: &str| desk.sandgate(&format!("{command} --port {port} {PATIENT}"));
+    on_the_board("diff troll --frames 20").exits(0).says("20 frames agree");
+    for command in ["send volcano", "diff pyramid", "grab --rules pyro"] {
+        on_the_board(command).exits(2).says("the board was built with `--rules classic`");
+    }
+}
+
+#[test]
+fn a_world_comes_back_whole_through_a_bad_cable() {
+    let board = switch_on(&Desk::new(), "--board ulx3s");
+    let faults = cable::through(&board.port, 1000, |port| {
+        assert!(round_trip(port, "hourglass", 1).contains("packets, which were sent again"));
+    });
+    assert!(faults.iter().all(|count| *count >= 5), "{faults:?}");
+}
+
+#[test]
+fn a_silent_port_times_out_and_a_missing_one_is_named() {
+    let (desk, (_board, port)) = (Desk::new(), TTYPort::pair().unwrap());
+    let port = port.name().unwrap();
+    for command in ["send demo", "grab", "diff demo"] {
+        let silent = desk.sandgate(&format!("{command} --port {port} --timeout 1")).exits(3);
+        silent.says(&port).says("timed out: no answer for 1 s");
+        desk.sandgate(&format!("{command} --port absent"))
+            .exits(2)
+            .says("cannot open the serial port absent");
+    }
+    assert!(!desk.path("out/grab").exists());
+}
+
+#[test]
+fn a_fault_in_the_rtl_fails_a_diff_against_the_board() {
+    for (edit, finding) in [
+        (("Particle_Movement", "target <= TARGET_BELOW;", "target <= TARGET_BELOW_AHEAD;"), "cell"),
+        (("ColorROM", "24'heecc80", "24'heecc81"), "the picture's signature is"),
+    ] {
+        let desk = saved(&with_edits(project("classic", "de2"), &[edit]));
+        let board = switch_on(&desk, "--rtl .");
+        desk.sandgate(&format!("diff hourglass --frames 8 --port {} {PATIENT}", board.port))
+            .exits(1)
+            .says(finding);
+    }
+}
+
+#[test]
+fn the_waterfall_takes_plain_keys_after_a_session() {
+    let desk = Desk::new();
+    let board = switch_on(&desk, "--design waterfall");
+    desk.sandgate(&format!("send pyramid --port {} {PATIENT}", board.port))
+        .exits(2)
+        .says("`--design waterfall`");
+    let mut terminal =
+        serialport::new(&board.port, 115_200).timeout(Duration::from_secs(300)).open().unwrap();
+    terminal.write_all(b"?").unwrap();
+    let mut reply = [0; 24];
+    terminal.read_exact(&mut reply).unwrap();
+    assert!(String::from_utf8_lossy(&reply).contains("particles"), "{reply:?}");
+}
+
+#[test]
+#[ignore = "make test-slow"]
+fn slow_every_design_is_sent_grabbed_and_checked_on_either_kind_of_board() {
+    for board in ["de2", "ulx3s"] {
+        for (hardware, scene) in [
+            ("--rules classic", "keyboard"),
+            ("--rules pyro", "pyro-keys"),
+            ("--rules momentum", "downfall"),
+            ("--design waterfall", "waterfall-keys"),
+            ("--design bodies", "bodies-keys"),
+        ] {
+            let desk = Desk::new();
+            let board = switch_on(&desk, &format!("{hardware} --board {board}"));
+            round_trip(&board.port, scene, 9);
+            desk.sandgate(&format!("diff {scene} --frames 30 --port {} {PATIENT}", board.port)).exits(0);
+        }
+    }
+}

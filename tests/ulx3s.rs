@@ -1,0 +1,39 @@
+//! Every design on the ULX3S, which has DVI and no SRAM.
+
+use crate::common::{Desk, project, saved, snapshot, with_edits};
+
+#[test]
+fn every_design_agrees_with_its_model() {
+    let scenes = "power-up random pyro-random momentum-random waterfall-keys bodies-keys";
+    Desk::new().sandgate(&format!("diff {scenes} --frames 3 --board ulx3s")).exits(0);
+}
+
+#[test]
+fn the_pictures_are_those_of_the_de2() {
+    let desk = Desk::new();
+    let [de2, ulx3s] = ["de2", "ulx3s"].map(|board| {
+        desk.sandgate(&format!("sim troll --frames 3 --board {board} --out {board}")).exits(0);
+        snapshot(&desk.path(board))
+    });
+    assert!(de2 == ulx3s && de2.len() > 1);
+}
+
+#[test]
+fn a_fault_on_the_way_to_the_dvi_pins_fails_a_diff() {
+    let edit = ("DVI_Serializer", "red, green, blue}", "green, red, blue}");
+    let desk = saved(&with_edits(project("classic", "ulx3s"), &[edit]));
+    desk.sandgate("diff demo --frames 1 --rtl .").exits(1).says("pixel");
+}
+
+#[test]
+#[ignore = "make ulx3s"]
+fn every_scene_agrees_on_the_ulx3s() {
+    let desk = Desk::new();
+    let listing = desk.sandgate("scenes").exits(0).stdout;
+    let names = Vec::from_iter(listing.lines().filter_map(|line| line.split(' ').next()));
+    assert!(names.contains(&"diodes") && names.contains(&"pyramid"), "{listing}");
+    for name in names {
+        desk.sandgate(&format!("diff {name} --frames 24 --board ulx3s")).exits(0);
+    }
+    desk.sandgate("diff power-up --rules starter --board ulx3s").exits(0);
+}
