@@ -37,14 +37,12 @@ fn a_printed_board_gives_the_same_project_as_the_built_in_one() {
     assert!(["de2", "de2-115", "ulx3s"].iter().all(|name| names.contains(name)), "{listing}");
     for name in names {
         desk.write("mine.toml", desk.sandgate(&format!("boards {name}")).exits(0).stdout);
-        for design in ["sand", "waterfall"] {
-            let [built_in, printed] = [name, "mine.toml"].map(|board| {
-                let out = format!("{name}/{design}/{board}");
-                desk.sandgate(&format!("gen --design {design} --board {board} --out {out}")).exits(0);
-                snapshot(&desk.path(&out))
-            });
-            assert!(built_in == printed, "{design} on the {name}");
-        }
+        let [built_in, printed] = [name, "mine.toml"].map(|board| {
+            let out = format!("from-{name}/{board}");
+            desk.sandgate(&format!("gen --rules pyro --board {board} --out {out}")).exits(0);
+            snapshot(&desk.path(&out))
+        });
+        assert!(built_in == printed, "{name}");
     }
 }
 
@@ -129,8 +127,9 @@ fn a_board_that_lacks_a_peripheral_runs_only_the_designs_that_do_without() {
     generate("waterfall").exits(2).says("the design needs `sdram`");
     generate("sand").exits(0);
     desk.write("my board/mine.toml", FILE.split("[wiring.sram]").next().unwrap());
-    desk.edit("my board/mine.toml", "ram_blocks = 432", "ram_blocks = 60");
-    generate("sand").exits(2).says("the design needs `sram`");
+    generate("bodies").exits(0);
+    desk.edit("my board/mine.toml", "ram_blocks = 432", "ram_blocks = 50");
+    generate("bodies").exits(2).says("the design needs `sram`");
     desk.write("my board/mine.toml", FILE.replace("ps2 = {", "# {"));
     generate("bodies").exits(2).says("the design needs `ps2`");
 }

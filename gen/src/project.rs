@@ -67,12 +67,14 @@ impl Project {
     /// The Verilog and its constraints. The same input gives the same bytes.
     pub fn generate(
         origin: Origin,
-        core: impl FnOnce(&Target) -> Box<dyn Block>,
+        core: impl FnOnce(&Target) -> Box<dyn Block> + Send,
         board: &Board,
     ) -> Result<Self, HardwareError> {
-        let top = Top::new(core(&Target::new(board, origin.parts())), board)?;
-        let Translation { mut files, registers, state, on_chip_sram, .. } = Translation::of(&top)?;
-        let wiring = top.wiring;
+        let (Translation { mut files, registers, state, on_chip_sram, .. }, wiring) =
+            on_a_large_stack(|| {
+                let top = Top::new(core(&Target::new(board, origin.parts())), board)?;
+                Ok::<_, HardwareError>((Translation::of(&top)?, top.wiring))
+            })?;
         wiring.check(&registers)?;
         let needed = on_chip_sram
             .as_ref()
@@ -139,4 +141,12 @@ pub(crate) fn sources(files: &Files) -> impl Iterator<Item = &str> {
 /// A .qsf that lists `sources`, and says nothing else.
 pub(crate) fn listing(sources: &[String]) -> String {
     sources.iter().map(|source| format!("{LISTED}{source}\"\n")).collect()
+}
+
+/// rust-hdl builds a core by value, which takes more than the 1 or 2 MB that a caller's thread may have.
+fn on_a_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);
+        thread.expect("a thread can start").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

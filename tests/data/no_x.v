@@ -1,13 +1,13 @@
 // Resets the DE2 design in a four-state simulator, and fails on any unknown output.
 module bench;
-    reg clock = 0, pll_locked = 0;
+    reg clock = 0, pll_locked = 0, fast_clock = 0;
     always #1 clock = !clock;
 
     wire [29:0] rgb;
     wire [55:0] hex;
     wire [17:0] leds, address;
     wire [15:0] dq;
-    wire [10:0] rest;
+    wire [11:0] rest;
     wire oe_n = rest[0], we_n = rest[1];
     assign dq = oe_n === 1'b0 ? 16'd0 : 16'bz;
 
@@ -15,6 +15,7 @@ module bench;
 
     DE2_TOP dut (
         .CLOCK_27(clock), .KEY(4'hf), .SW(18'd0), .PS2_CLK(ps2_clk), .PS2_DAT(ps2_dat), .LEDR(leds),
+        .UART_RXD(1'b1), .UART_TXD(rest[11]),
         .HEX0(hex[6:0]), .HEX1(hex[13:7]), .HEX2(hex[20:14]), .HEX3(hex[27:21]),
         .HEX4(hex[34:28]), .HEX5(hex[41:35]), .HEX6(hex[48:42]), .HEX7(hex[55:49]),
         .VGA_R(rgb[9:0]), .VGA_G(rgb[19:10]), .VGA_B(rgb[29:20]), .SRAM_ADDR(address), .SRAM_DQ(dq),

@@ -1,14 +1,14 @@
 // Runs the DE2's rigid bodies in a four-state simulator, with an SRAM that starts unknown: the reset's work, and then a
 // frame with three bodies. It fails on any unknown output.
 module bench;
-    reg clock = 0, pll_locked = 0;
+    reg clock = 0, pll_locked = 0, fast_clock = 0;
     always #1 clock = !clock;
 
     wire [29:0] rgb;
     wire [55:0] hex;
     wire [17:0] leds, address;
     wire [15:0] dq;
-    wire [5:0] rest;
+    wire [6:0] rest;
     wire oe_n = rest[0], we_n = rest[1];
     tri1 ps2_clk, ps2_dat;
 
@@ -18,6 +18,7 @@ module bench;
 
     DE2_TOP dut (
         .CLOCK_27(clock), .KEY(4'hf), .PS2_CLK(ps2_clk), .PS2_DAT(ps2_dat), .LEDR(leds),
+        .UART_RXD(1'b1), .UART_TXD(rest[6]),
         .HEX0(hex[6:0]), .HEX1(hex[13:7]), .HEX2(hex[20:14]), .HEX3(hex[27:21]),
         .HEX4(hex[34:28]), .HEX5(hex[41:35]), .HEX6(hex[48:42]), .HEX7(hex[55:49]),
         .VGA_R(rgb[9:0]), .VGA_G(rgb[19:10]), .VGA_B(rgb[29:20]), .SRAM_ADDR(address), .SRAM_DQ(dq),

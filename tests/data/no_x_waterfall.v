@@ -1,6 +1,6 @@
 // Runs the DE2 waterfall in a four-state simulator, from reset through three short frames, and fails on any unknown output.
 module bench;
-    reg clock = 0, pll_locked = 0, rx = 1;
+    reg clock = 0, pll_locked = 0, fast_clock = 0, rx = 1;
     always #1 clock = !clock;
 
     wire [29:0] rgb;

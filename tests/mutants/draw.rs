@@ -30,6 +30,10 @@ const EDITS: [(&str, &str); 20] = [
     ("~", ""),
 ];
 
+/// Lanes leave the link's controller out, so logic that only it can stir is beyond them.
+const LINK_MODULES: [&str; 4] = ["Link_", "Serial_Link", "SRAM_Pager", "SDRAM_Port"];
+const LINK_SIGNALS: [&str; 5] = ["link_", "_lent", "state_shift", "state_in", "state_out"];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Condition,
@@ -43,6 +47,7 @@ pub fn module(file: &str) -> &str {
 
 /// `count` of the edits of `files`. Their names alone choose them, so a change elsewhere leaves the choice as it was.
 pub fn mutants<'a>(project: &Project, files: impl Iterator<Item = &'a str>, count: usize) -> Vec<Fault> {
+    let files = files.filter(|file| !LINK_MODULES.iter().any(|name| module(file).starts_with(name)));
     let mut all = Vec::from_iter(files.flat_map(|file| edits(project, file)));
     all.sort_by_cached_key(|mutant| Sha256::digest(&mutant.name));
     println!("{count} drawn from {} edits", all.len());
@@ -73,14 +78,21 @@ fn edits(project: &Project, file: &str) -> Vec<Fault> {
     found
 }
 
-/// Blanks comments, constants, tristates, the line that spoils a read of the word being written, and what only
-/// waveforms show.
+/// Blanks comments, constants, tristates, the line that spoils a read of the word being written, what only
+/// waveforms show, and the link's lines and blocks.
 fn without_fixed_parts(verilog: &str) -> String {
+    let mut end_of_link = None;
     let blanked = verilog.split_inclusive('\n').map(|line| {
-        let is_fixed = ["localparam", "initial", "(*", "'bz", "<= ~words[", "rule_line"]
-            .iter()
-            .any(|it| line.contains(it));
-        let kept = if is_fixed { "" } else { line.trim_end().split("//").next().unwrap() };
+        let code = line.trim_end().split("//").next().unwrap();
+        let mentions = |words: &[&str]| words.iter().any(|word| code.contains(word));
+        let is_fixed = end_of_link.is_some()
+            || mentions(&["localparam", "initial", "(*", "'bz", "<= ~words[", "rule_line"])
+            || mentions(&LINK_SIGNALS);
+        end_of_link.take_if(|end| end == code);
+        if code.ends_with("(state_shift) begin") || code.ends_with("is_lent) begin") {
+            end_of_link = Some(code.replace(code.trim_start(), "end"));
+        }
+        let kept = if is_fixed { "" } else { code };
         format!("{kept}{}\n", " ".repeat(line.len() - kept.len() - 1))
     });
     blanked.collect()

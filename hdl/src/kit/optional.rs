@@ -8,13 +8,14 @@ use rust_hdl::prelude::*;
 /// Logic that uses it must stand in a loop over `0..self.it.count()`.
 #[derive(Default)]
 pub struct Optional<T> {
-    part: T,
+    /// Boxed, to keep a core with many options small on the stack.
+    part: Box<T>,
     is_present: bool,
 }
 
 impl<T: Default> Optional<T> {
     pub fn present_if(is_present: bool) -> Self {
-        Self { part: T::default(), is_present }
+        Self { part: Box::default(), is_present }
     }
 
     pub fn count(&self) -> usize {
@@ -24,7 +25,7 @@ impl<T: Default> Optional<T> {
 
 impl<T: Default> From<Option<T>> for Optional<T> {
     fn from(part: Option<T>) -> Self {
-        Self { is_present: part.is_some(), part: part.unwrap_or_default() }
+        Self { is_present: part.is_some(), part: Box::new(part.unwrap_or_default()) }
     }
 }
 
