@@ -35,7 +35,7 @@ fn classic_becomes_a_bitstream_but_only_if_it_fits_and_meets_its_clocks() {
     built
         .says("and 50.0 needed")
         .says("and 125.0 needed")
-        .says("openFPGALoader -b ulx3s project/sandgate.bit");
+        .says("openFPGALoader --board ulx3s project/sandgate.bit");
     let bitstream = desk.bytes("project/sandgate.bit");
     assert!(bitstream.len() > 100_000 && bitstream.windows(8).any(|bytes| bytes == FOR_A_12F));
 

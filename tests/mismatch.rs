@@ -157,7 +157,12 @@ fn verilog_that_loses_sync_fails() {
 
 #[test]
 fn bus_contention_fails() {
-    fails_with("SRAM_Controller", "drive <= 1'b0;", "drive <= drive;", "SRAM: OE_N fell with no turnaround");
+    fails_with(
+        "SRAM_Controller",
+        "drive <= 1'b0;",
+        "drive <= sram_drive;",
+        "SRAM: OE_N fell with no turnaround",
+    );
 }
 
 #[test]

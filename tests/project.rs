@@ -108,7 +108,8 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
         // The SDRAM's address, bank, data, masks, command and clock enable.
         let sdram_pins = 12 + 2 + 16 + 2 + 3 + 1;
         assert_eq!(count("FAST_OUTPUT_REGISTER"), (18 + 16 + 2) + (24 + 4) + has_sdram * sdram_pins);
-        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2 + has_sdram);
+        let has_late_strobe = usize::from(project.files["rtl/SRAM_Port.v"].contains("negedge"));
+        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2 + has_late_strobe + has_sdram);
         for path in settings.iter().map(|words| words[0]).filter(|target| target.contains('|')) {
             path.split('|').fold(project.board().top.as_str(), |parent, level| {
                 let (module, instance) = level.split_once(':').unwrap();

@@ -47,10 +47,10 @@ fn it_writes_the_project_that_gen_writes() {
 
         let design = sandgate_hdl::design(&rules, &board).unwrap();
         let ports = translate(design.top.as_ref()).unwrap().ports;
-        assert_eq!(
-            qsf("sandgate", &board, &ports, &Vec::from_iter(project.sources())).unwrap(),
-            project.files["sandgate.qsf"]
-        );
+        let settings = qsf("sandgate", &board, &ports, &Vec::from_iter(project.sources())).unwrap();
+        let is_needed =
+            |line: &&str| design.write_strobe == WriteStrobe::FallingEdge || !line.contains("|SRAM_Port:");
+        assert!(settings.lines().filter(is_needed).eq(project.files["sandgate.qsf"].lines()));
         assert_eq!(sdc(&board, &ports, design.write_strobe), project.files["sandgate.sdc"]);
         assert_eq!(design.write_strobe == WriteStrobe::FallingEdge, board.tied_high.is_empty());
         assert!(board.vga_blank.starts_with("VGA_BLANK") && board.tied_low.len() == 4);

@@ -1,5 +1,6 @@
 //! Every design on the ULX3S, which has DVI and no SRAM.
 
+use crate::common::trace::Trace;
 use crate::common::{Desk, project, saved, snapshot, with_edits};
 
 #[test]
@@ -22,7 +23,8 @@ fn the_pictures_are_those_of_the_de2() {
 fn a_fault_on_the_way_to_the_dvi_pins_fails_a_diff() {
     let edit = ("DVI_Serializer", "red, green, blue}", "green, red, blue}");
     let desk = saved(&with_edits(project("classic", "ulx3s"), &[edit]));
-    desk.sandgate("diff demo --frames 1 --rtl .").exits(1).says("pixel");
+    desk.sandgate("diff demo --frames 1 --rtl . --trace").exits(1).says("pixel");
+    Trace::read(&desk.path("out/diff/demo")).assert_has_its_signals();
 }
 
 #[test]

@@ -15,7 +15,8 @@ pub enum WriteStrobe {
 
 #[deprecated = "`sandgate gen` writes it for any design"]
 pub fn qsf(project: &str, board: &Board, ports: &[Port], sources: &[&str]) -> Result<String, PinError> {
-    wiring(board, ports).qsf(project, sources, &registers(WriteStrobe::RisingEdge))
+    // The edge is not given. This one's settings include the other's.
+    wiring(board, ports).qsf(project, sources, &registers(WriteStrobe::FallingEdge))
 }
 
 #[deprecated = "`sandgate gen` writes it for any design"]

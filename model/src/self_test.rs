@@ -6,9 +6,9 @@ use crate::Lights;
 
 const CRC_32: u32 = 0x04C1_1DB7;
 
-/// Folds one more word into a self-test's signature.
-pub fn fold(signature: u32, word: u16) -> u32 {
-    signature << 1 ^ ((signature >> 31) * CRC_32) ^ u32::from(word)
+/// Folds one more word into a signature.
+pub fn fold(signature: u32, word: impl Into<u32>) -> u32 {
+    signature << 1 ^ ((signature >> 31) * CRC_32) ^ word.into()
 }
 
 /// A test restarts the design, runs it for some frames with the controls locked, and then stops it.

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
+use sandgate_constraints::Carried;
 use sandgate_gen::project::Project;
+use sandgate_gen::verilog::StateRegister;
 use sandgate_hdl::top::CORE;
 use sandgate_sim::check::{LINES_EITHER_SIDE, trace};
 use sandgate_sim::compile::Build;
@@ -98,7 +100,7 @@ pub fn write(case: &Case, result: &SceneResult, options: &Options) -> Result<Opt
         .iter()
         .try_for_each(|(name, text)| output::write(&result.folder.join(name), text.as_bytes()))?;
     let list = include_str!("signals.gtkw")
-        .replace("DESIGN\n", &(own.signals + &state_registers(&case.project)))
+        .replace("DESIGN\n", &(own.signals + &state_registers(&case.project) + &memory_pins(&case.project)))
         .replace("GAME", &format!("{TOP}.{CORE}"))
         .replace("START", &marker.saturating_sub(PICOSECONDS_BEFORE_MARKER).to_string())
         .replace("MARKER", &marker.to_string())
@@ -108,11 +110,42 @@ pub fn write(case: &Case, result: &SceneResult, options: &Options) -> Result<Opt
 }
 
 fn state_registers(project: &Project) -> String {
-    let lines = project.state.iter().map(|register| {
-        let bits = if register.width > 1 { format!("[{}:0]", register.width - 1) } else { String::new() };
-        format!("{TOP}.{}.{}{bits}\n", register.instance, register.name)
+    let named = |it: &StateRegister| (format!("{TOP}.{}.{}", it.instance, it.name), it.width);
+    section("State", "@24", project.state.iter().map(named))
+}
+
+fn memory_pins(project: &Project) -> String {
+    let pins = |memory: &str| {
+        let wires = project.wiring.wires.iter().filter(|wire| wire.peripheral == memory);
+        let signals = wires.filter_map(|wire| match wire.carries {
+            Carried::Signal(signal, 0) => Some((format!("GAME.{}", signal.name), signal.width)),
+            _ => None,
+        });
+        section(&memory.to_uppercase(), "@22", signals)
+    };
+    ["sram", "sdram"].into_iter().filter(|memory| project.wiring.has(memory)).map(pins).collect()
+}
+
+/// `radix` is GTKWave's code for it, and each signal comes with its width.
+fn section(title: &str, radix: &str, signals: impl Iterator<Item = (String, usize)>) -> String {
+    let lines = signals.map(|(name, width)| match width {
+        1 => format!(
+            "{name}
+"
+        ),
+        _ => format!(
+            "{name}[{}:0]
+",
+            width - 1
+        ),
     });
-    format!("@200\n-State\n@24\n{}", String::from_iter(lines))
+    format!(
+        "@200
+-{title}
+{radix}
+{}",
+        String::from_iter(lines)
+    )
 }
 
 fn quote(words: &[String]) -> String {

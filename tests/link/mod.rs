@@ -2,7 +2,7 @@
 
 mod cable;
 
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::time::Duration;
 
 use serialport::{SerialPort, TTYPort};
@@ -91,9 +91,9 @@ fn the_waterfall_takes_plain_keys_after_a_session() {
     let mut terminal =
         serialport::new(&board.port, 115_200).timeout(Duration::from_secs(300)).open().unwrap();
     terminal.write_all(b"?").unwrap();
-    let mut reply = [0; 24];
-    terminal.read_exact(&mut reply).unwrap();
-    assert!(String::from_utf8_lossy(&reply).contains("particles"), "{reply:?}");
+    // A repeated reply of the session may come first.
+    let reply = BufReader::new(terminal).split(b'\n').next().unwrap().unwrap();
+    assert!(String::from_utf8_lossy(&reply).contains("w a s d move"), "{reply:?}");
 }
 
 #[test]

@@ -81,13 +81,20 @@ fn ehxplll(board: &Board, has_early: bool, has_fast: bool) -> String {
     let pll = board.pll();
     let lead_in_eighths = (SDRAM_LEAD_NS * pll.vco_mhz() / 1000.0 * 8.0).round() as u32;
     let outputs = [
-        Some(("CLKOP", "feedback", pll.feedback, 0)),
-        Some(("CLKOS", "c0", pll.output, 0)),
-        has_early.then_some(("CLKOS2", "early_0", pll.output, lead_in_eighths)),
-        has_fast.then_some(("CLKOS3", "fast", pll.dvi_output(), 0)),
+        ("CLKOP", "feedback", Some((pll.feedback, 0))),
+        ("CLKOS", "c0", Some((pll.output, 0))),
+        ("CLKOS2", "early_0", has_early.then_some((pll.output, lead_in_eighths))),
+        ("CLKOS3", "fast", has_fast.then(|| (pll.dvi_output(), 0))),
     ];
-    let (mut parameters, mut ports) = (String::new(), String::new());
-    for (name, wire, divider, lead) in outputs.into_iter().flatten() {
+    let (mut parameters, mut ports, mut spare) = (String::new(), String::new(), String::new());
+    for (name, wire, setting) in outputs {
+        ports += &format!("    .{name}({wire}),\n");
+        let Some((divider, lead)) = setting else {
+            spare += &format!(
+                "/* verilator lint_off UNUSED */  // The design needs no {name}.\nwire {wire};\n/* verilator lint_on UNUSED */\n"
+            );
+            continue;
+        };
         // An output is in phase when it is delayed by one less than its divider, in cycles of the VCO.
         let delay = 8 * (divider - 1) - lead;
         parameters += &format!(
@@ -96,16 +103,15 @@ fn ehxplll(board: &Board, has_early: bool, has_fast: bool) -> String {
             delay / 8,
             delay % 8
         );
-        ports += &format!("    .{name}({wire}),\n");
     }
-    let unused =
+    let grounded =
         ["RST", "STDBY", "PHASESEL0", "PHASESEL1", "PHASEDIR", "PHASESTEP", "PHASELOADREG", "PLLWAKESYNC"];
-    let unused = unused.map(|port| format!("    .{port}(1'b0),\n")).concat();
+    let grounded = grounded.map(|port| format!("    .{port}(1'b0),\n")).concat();
     format!(
         "\
 // The VCO runs at {} MHz.
 wire feedback;
-
+{spare}
 (* ICP_CURRENT = \"12\", LPF_RESISTOR = \"8\", MFG_ENABLE_FILTEROPAMP = \"1\", MFG_GMCREF_SEL = \"2\" *)
 EHXPLLL #(
     .CLKI_DIV({}),
@@ -114,7 +120,7 @@ EHXPLLL #(
 ) pll (
     .CLKI(inclk0),
     .CLKFB(feedback),
-{ports}{unused}    .LOCK(locked)
+{ports}{grounded}    .LOCK(locked)
 );",
         pll.vco_mhz(),
         pll.input

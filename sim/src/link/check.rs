@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use sandgate_model::self_test::fold;
 use sandgate_model::{Input, Picture};
 
 use super::{Link, Shape, memory, pages};
@@ -13,12 +14,6 @@ use crate::{Difference, Model, ToolError, witness};
 
 /// The frames of one batch. Between two, the screen is black for a moment.
 const BATCH: usize = 60;
-const CRC_32: u32 = 0x04C1_1DB7;
-
-/// Folds one more word into a signature.
-pub(super) fn fold(signature: u32, word: u32) -> u32 {
-    signature << 1 ^ ((signature >> 31) * CRC_32) ^ word
-}
 
 fn signature(picture: &Picture) -> u32 {
     let pixels = picture.rgb().as_chunks().0.iter();

@@ -2,8 +2,8 @@
 //! first loads the page that it builds on, so it does not matter which of the lost ones the board has run.
 
 use sandgate_hdl::cores::link::protocol::*;
+use sandgate_model::self_test::fold;
 
-use super::check::fold;
 use super::line::Line;
 use super::pages::{PAGE_WORDS, Page};
 use super::{instruction, numbers, report};
@@ -177,7 +177,7 @@ pub fn agrees(line: &mut Line, pages: &[Page], memory: &[u16]) -> Result<bool, T
         })?;
         let words =
             rows[done..done + count].iter().flat_map(|(_, row)| *row).map(|(_, index)| memory[*index]);
-        if numbers(&reply) != [words.map(u32::from).fold(0, fold)] {
+        if numbers(&reply) != [words.fold(0, fold)] {
             return Ok(false);
         }
         done += count;
