@@ -20,3 +20,5 @@ pub use released::*;
 pub use scan_codes::{KeyEvent, ScanCodes};
 #[doc(hidden)]
 pub use self_test::SelfTest;
+#[doc(hidden)]
+pub use self_test::fold;

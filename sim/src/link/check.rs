@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use sandgate_model::self_test::fold;
-use sandgate_model::{Input, Picture};
+use sandgate_model::{Input, Picture, fold};
 
 use super::{Link, Shape, memory, pages};
 use crate::check::{Mismatch, Verdict};

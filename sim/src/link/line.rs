@@ -52,7 +52,7 @@ impl Line {
         let start = Instant::now();
         while start.elapsed() < self.patience {
             self.write(request)?;
-            if let Ok(Some(reply)) = self.listen(CALL_AGAIN, false)? {
+            if let Ok(Some(reply)) = self.listen(false)? {
                 return Ok(reply);
             }
         }
@@ -95,7 +95,7 @@ impl Line {
     fn attempt(&mut self, request: &[u16]) -> Result<Option<Vec<u16>>, ToolError> {
         self.port.clear(ClearBuffer::Input).map_err(|error| self.error(error))?;
         self.write(request)?;
-        self.listen(self.patience, true)?.map_err(|Silence| self.silent())
+        self.listen(true)?.map_err(|Silence| self.silent())
     }
 
     fn write(&mut self, request: &[u16]) -> Result<(), ToolError> {
@@ -107,24 +107,13 @@ impl Line {
     }
 
     /// The reply to the latest request, or nothing once the board's ticks show that none is coming.
-    fn listen(
-        &mut self,
-        patience: Duration,
-        in_session: bool,
-    ) -> Result<Result<Option<Vec<u16>>, Silence>, ToolError> {
+    fn listen(&mut self, in_session: bool) -> Result<Result<Option<Vec<u16>>, Silence>, ToolError> {
         let (mut heard, mut groups, mut idle, mut busy) = (Instant::now(), Vec::new(), 0, 0);
-        while heard.elapsed() < patience
-            || !in_session && !groups.is_empty() && heard.elapsed() < self.patience
-        {
+        while heard.elapsed() < if in_session || !groups.is_empty() { self.patience } else { CALL_AGAIN } {
             let mut byte = [0];
             match self.port.read_exact(&mut byte) {
-                Err(error) if error.kind() == ErrorKind::TimedOut => {
-                    if in_session {
-                        continue;
-                    } else {
-                        break;
-                    }
-                }
+                Err(error) if error.kind() == ErrorKind::TimedOut && in_session => continue,
+                Err(error) if error.kind() == ErrorKind::TimedOut => break,
                 result => result.map_err(|error| self.error(format_args!("the port has gone ({error})")))?,
             }
             match u64::from(byte[0]) {

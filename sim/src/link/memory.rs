@@ -2,7 +2,7 @@
 //! first loads the page that it builds on, so it does not matter which of the lost ones the board has run.
 
 use sandgate_hdl::cores::link::protocol::*;
-use sandgate_model::self_test::fold;
+use sandgate_model::fold;
 
 use super::line::Line;
 use super::pages::{PAGE_WORDS, Page};
