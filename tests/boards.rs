@@ -61,6 +61,10 @@ fn so_does_a_file_beside_its_pin_list_however_they_were_saved() {
     desk.write("my board/mine.toml", on_windows(FILE));
     desk.write("my board/de2-115.csv", on_windows(&from_a_spreadsheet));
     assert!(generate("my board/mine.toml", "as-saved") == built_in);
+    for (separator, ending) in [(";", "\r\n"), ("\t", "\n"), (",", "\r")] {
+        desk.write("my board/de2-115.csv", PINS.replace(',', separator).replace('\n', ending));
+        assert!(generate("my board/mine.toml", "as-saved") == built_in, "{separator:?} {ending:?}");
+    }
 }
 
 #[test]
@@ -100,6 +104,7 @@ fn a_line_of_a_pin_list_inside_the_file_counts_from_the_files_top() {
 fn other_faults_name_their_cause() {
     refused("csv", "PIN_M23,input", "PIN_M23,output").says("`KEY[0]` must be an input");
     refused("csv", "signal,", "name,").says("de2-115.csv:1: a pin list must begin with");
+    refused("csv", PINS, PINS.lines().next().unwrap()).says("de2-115.csv:1: the pin list has no pins");
     refused("toml", "de2-115.csv", "absent.csv").says("absent.csv");
     refused("toml", "mhz = 50", "mhz = 1").says("cannot come within 1%");
     refused("toml", "Cyclone IV E", "Spartan").says("Cyclone IV E");

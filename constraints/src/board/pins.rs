@@ -11,6 +11,8 @@ pub const A_NAME: &str = "a Verilog name: a letter, and then letters, digits and
 const COLUMNS: [&str; 4] = ["signal", "pin", "direction", "io_standard"];
 const DIRECTIONS: [(&str, Direction); 3] =
     [("input", Direction::Input), ("output", Direction::Output), ("inout", Direction::InOut)];
+/// Spreadsheets save with any of these.
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// More than any of these chips has.
 const MOST_PINS: usize = 2000;
 
@@ -23,9 +25,11 @@ impl PinList {
     /// `text` follows `lines_before` others in its `file`.
     pub fn parse(file: &str, text: &str, lines_before: usize, is_ecp5: bool) -> Result<Self, InputError> {
         let at = |line: usize, cause: String| InputError { file: file.to_owned(), line: Some(line), cause };
-        let lines = (lines_before + 1..).zip(text.lines());
-        let mut rows = lines.filter(|(_, line)| !is_blank(line)).map(|(number, line)| (number, fields(line)));
-        let (first, header) = rows.next().unwrap_or((lines_before + 1, StringRecord::new()));
+        let lines = (lines_before + 1..).zip(text.lines().flat_map(|line| line.split('\r')));
+        let mut lines = lines.filter(|(_, line)| !is_blank(line));
+        let (first, header) = lines.next().unwrap_or((lines_before + 1, ""));
+        let separator = SEPARATORS.into_iter().find(|mark| header.contains(*mark)).unwrap_or(',');
+        let header = fields(header, separator);
         let [Some(signal), Some(pin), Some(direction), Some(standard)] =
             COLUMNS.map(|name| header.iter().position(|title| title.eq_ignore_ascii_case(name)))
         else {
@@ -33,7 +37,8 @@ impl PinList {
         };
 
         let (mut pins, mut signals, mut places) = (Vec::new(), HashMap::new(), HashMap::new());
-        for (line, row) in rows {
+        for (line, text) in lines {
+            let row = fields(text, separator);
             let row = [signal, pin, direction, standard].map(|column| row.get(column).unwrap_or_default());
             let found = read_pin(row, is_ecp5).map_err(|cause| at(line, cause))?;
             let Pin { signal, pin, .. } = &found;
@@ -50,6 +55,9 @@ impl PinList {
             }
             pins.push(found);
         }
+        if pins.is_empty() {
+            return Err(at(first, "the pin list has no pins".to_owned()));
+        }
         Ok(Self { file: file.to_owned(), pins })
     }
 
@@ -61,14 +69,16 @@ impl PinList {
     }
 }
 
-/// A spreadsheet saves an empty row as commas.
+/// A spreadsheet saves an empty row as separators.
 fn is_blank(line: &str) -> bool {
-    line.trim_start().starts_with('#') || line.chars().all(|letter| letter == ',' || letter.is_whitespace())
+    line.trim_start().starts_with('#')
+        || line.chars().all(|letter| SEPARATORS.contains(&letter) || letter.is_whitespace())
 }
 
-fn fields(line: &str) -> StringRecord {
-    let reader = ReaderBuilder::new().has_headers(false).trim(Trim::All).from_reader(line.as_bytes());
-    reader.into_records().flatten().next().unwrap_or_default()
+fn fields(line: &str, separator: char) -> StringRecord {
+    let mut format = ReaderBuilder::new();
+    format.delimiter(separator as u8).has_headers(false).trim(Trim::All);
+    format.from_reader(line.as_bytes()).into_records().flatten().next().unwrap_or_default()
 }
 
 fn read_pin([signal, pin, direction, standard]: [&str; 4], is_ecp5: bool) -> Result<Pin, String> {
