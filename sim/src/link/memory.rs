@@ -136,8 +136,11 @@ pub fn read(line: &mut Line, pages: &[Page], mut progress: impl FnMut(f64)) -> R
     Ok(memory)
 }
 
-/// A reply's runs of words, each with its offset, and nothing at the end of each page. It is read from its end.
-pub fn runs(mut reply: &[u16]) -> Option<Vec<Option<(usize, &[u16])>>> {
+/// Words that follow each other in a page, and the offset of the first.
+type Run<'a> = (usize, &'a [u16]);
+
+/// A reply's runs, and nothing at the end of each page. It is read from its end.
+pub fn runs(mut reply: &[u16]) -> Option<Vec<Option<Run<'_>>>> {
     let mut runs = Vec::new();
     while let Some((trailer, rest)) = reply.split_last() {
         let [end, count] = trailer.to_le_bytes().map(usize::from);
