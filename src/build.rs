@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use sandgate_constraints::{Board, Ecp5};
+use sandgate_constraints::{Board, Ecp5, SDRAM_ROUTE_NS};
 use sandgate_gen::project::{BITSTREAM, Project, program_command};
 use sandgate_sim::bitstream::{self, Placement};
 use sandgate_sim::tools::QUARTUS;
@@ -87,7 +87,7 @@ pub fn place(project: &Project, chip: &Ecp5, seed: u16) -> Result<Option<Placeme
         .ok())
 }
 
-pub fn print(Placement { used, clocks, .. }: &Placement, board: &Board) {
+pub fn print(Placement { used, clocks, sdram_route_ns, .. }: &Placement, board: &Board) {
     say!("Placed and routed by nextpnr for the {} ({}):", board.title, board.device);
     let rows = [
         ("LUTs", used.luts, board.logic_elements),
@@ -104,6 +104,9 @@ pub fn print(Placement { used, clocks, .. }: &Placement, board: &Board) {
             clock.needed_mhz
         );
     }
+    if let Some(slowest) = sdram_route_ns {
+        say!("  {:14}{slowest:>7.1} ns at most, and {SDRAM_ROUTE_NS:.1} allowed", "SDRAM routes");
+    }
 }
 
 /// Says why not. nextpnr would fill a 12F as if it were a 25F, which is the same die.
@@ -117,7 +120,13 @@ pub fn passes(placement: &Placement, board: &Board) -> bool {
         let (name, most, needed) = (clock.name, clock.fmax_mhz, clock.needed_mhz);
         note!("FAILED  timing is not met: the {name} clock reaches {most:.1} MHz, and needs {needed:.1}");
     }
-    fits && missed.is_empty()
+    let late = placement.sdram_route_ns.filter(|slowest| *slowest > SDRAM_ROUTE_NS);
+    if let Some(slowest) = late {
+        note!(
+            "FAILED  timing is not met: a route to the SDRAM takes {slowest:.1} ns, and may take {SDRAM_ROUTE_NS:.1}"
+        );
+    }
+    fits && missed.is_empty() && late.is_none()
 }
 
 fn with_quartus(board: &Board, folder: &Path) -> Result<bool> {

@@ -87,6 +87,7 @@ fn on_ecp5(project: &Project, chip: &Ecp5, as_json: bool) -> Result<Outcome> {
                 (json!(false), json!(board.name), json!(fits));
             (figures["fmax_mhz"], figures["clocks"]) =
                 (json!(clocks.map(|it| it[0].fmax_mhz)), json!(clocks));
+            figures["sdram_route_ns"] = json!(placement.as_ref().and_then(|it| it.sdram_route_ns));
             say!("{figures:#}");
         }
         placement => placement.iter().for_each(|placement| build::print(placement, board)),

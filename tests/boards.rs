@@ -112,6 +112,32 @@ fn other_faults_name_their_cause() {
 }
 
 #[test]
+fn what_only_nextpnr_or_a_monitor_would_show_is_refused_at_once() {
+    let desk = Desk::new();
+    let printed = desk.sandgate("boards ulx3s").exits(0).stdout;
+    for (sound, faulty, cause) in [
+        ("LVCMOS33D", "LVCMOS33", "`gpdi_dp[0]` needs a differential standard"),
+        ("LVCMOS33 PULLMODE=NONE", "3.3-V LVTTL", "needs an I/O standard such as `LVCMOS33"),
+        ("CABGA381", "BG381", "CABGA381"),
+        ("led[7],", "spare,", "`led[7]` is missing"),
+    ] {
+        desk.write("mine.toml", printed.replace(sound, faulty));
+        desk.sandgate("gen --board mine.toml").exits(2).says("mine.toml:").says(cause);
+    }
+}
+
+#[test]
+fn a_readme_gives_its_own_boards_rate_and_no_self_test_without_displays() {
+    let desk = Desk::new();
+    for (board, rate, has_displays) in [("de2", "at 60 Hz", true), ("ulx3s", "at 59.5 Hz", false)] {
+        desk.sandgate(&format!("gen --board {board} --out {board}")).exits(0);
+        let readme = String::from_utf8(desk.bytes(&format!("{board}/README.md"))).unwrap();
+        assert!(readme.contains(rate) && readme.contains("\n## Controls"), "{readme}");
+        assert_eq!(readme.contains("## Self-test"), has_displays);
+    }
+}
+
+#[test]
 fn no_text_of_a_board_becomes_verilog_or_tcl() {
     refused("toml", "Terasic DE2-115", "[exec ls]").says("`title` must be");
     refused("toml", "DE2_115_TOP", "top; //").says("`top` must be a Verilog name");

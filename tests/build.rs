@@ -17,13 +17,15 @@ fn with_stand_ins(desk: &Desk, tools: &[(&str, &str)], arguments: &str) -> Run {
     Run::of(command.args(arguments.split(' ')))
 }
 
-fn with_nextpnr_reporting(desk: &Desk, clocks: &[(f64, f64)], luts: u32) -> Run {
+fn with_nextpnr_reporting(desk: &Desk, clocks: &[(f64, f64)], luts: u32, route: &str) -> Run {
     let clock = |(needed, reached): &(f64, f64)| {
         (needed.to_string(), serde_json::json!({ "constraint": needed, "achieved": reached }))
     };
     let fmax = serde_json::Map::from_iter(clocks.iter().map(clock));
     let report = serde_json::json!({ "fmax": fmax, "utilization": { "TRELLIS_COMB": { "used": luts } } });
-    let nextpnr = format!("echo '{report}' > report.json; : > design.config");
+    let nextpnr = format!(
+        "echo '{report}' > report.json; : > design.config; printf '%s\\n' '(INTERCONNECT {route})' > design.sdf"
+    );
     with_stand_ins(desk, &[("NEXTPNR_ECP5", &nextpnr), ("ECPPACK", "echo bits > \"$3\"")], CLASSIC)
 }
 
@@ -35,18 +37,28 @@ fn classic_becomes_a_bitstream_but_only_if_it_fits_and_meets_its_clocks() {
     built
         .says("and 50.0 needed")
         .says("and 125.0 needed")
+        .says("and 6.0 allowed")
         .says("openFPGALoader --board ulx3s project/sandgate.bit");
     let bitstream = desk.bytes("project/sandgate.bit");
     assert!(bitstream.len() > 100_000 && bitstream.windows(8).any(|bytes| bytes == FOR_A_12F));
 
-    for (clocks, luts, code, cause) in [
-        (&[(50.0, 49.9), (125.0, 300.0)][..], 4000, 1, "the system clock reaches 49.9 MHz, and needs 50.0"),
-        (&[(50.0, 60.0), (125.0, 124.0)], 4000, 1, "the DVI clock reaches 124.0 MHz"),
-        (&[(50.0, 60.0), (125.0, 300.0)], 13_000, 1, "does not fit the LFE5U-12F"),
-        (&[(12.0, 60.0), (125.0, 300.0)], 4000, 3, "nextpnr timed no clock of 50 MHz"),
+    let (met, short) = (&[(50.0, 60.0), (125.0, 300.0)][..], r"ff/Q sdram_wen\$tr_io/I (1:2:3)");
+    for (clocks, luts, route, code, cause) in [
+        (
+            &[(50.0, 49.9), (125.0, 300.0)][..],
+            4000,
+            short,
+            1,
+            "system clock reaches 49.9 MHz, and needs 50.0",
+        ),
+        (&[(50.0, 60.0), (125.0, 124.0)], 4000, short, 1, "the DVI clock reaches 124.0 MHz"),
+        (met, 13_000, short, 1, "does not fit the LFE5U-12F"),
+        (&[(12.0, 60.0), (125.0, 300.0)], 4000, short, 3, "nextpnr timed no clock of 50 MHz"),
+        (met, 4000, r"sdram_d\[3\]\$tr_io/O ff/M (4000:5000:6100)", 1, "a route to the SDRAM takes 6.1 ns"),
+        (met, 4000, r"ff/Q led\[3\]\$tr_io/I (1:2:3)", 3, "no route to the SDRAM's pins"),
     ] {
         desk.write("project/sandgate.bit", &bitstream);
-        let failed = with_nextpnr_reporting(&desk, clocks, luts).exits(code).says(cause);
+        let failed = with_nextpnr_reporting(&desk, clocks, luts, route).exits(code).says(cause);
         assert!(!desk.path("project/sandgate.bit").exists() && !failed.stdout.contains("openFPGALoader"));
     }
     let full = [("NEXTPNR_ECP5", "echo 'ERROR: Unable to place cell ram' >&2; exit 1")];

@@ -64,6 +64,8 @@ pub const FAMILIES: [Family; 5] = [
 pub const ECP5_SIZES: [(u32, [u32; 3]); 4] =
     [(12, [12_144, 32, 28]), (25, [24_288, 56, 28]), (45, [43_848, 108, 72]), (85, [83_640, 208, 156])];
 
+pub const ECP5_PACKAGES: [&str; 6] = ["CABGA256", "CABGA381", "CABGA554", "CABGA756", "CSFBGA285", "TQFP144"];
+
 impl Default for Family {
     fn default() -> Self {
         CYCLONE_IV

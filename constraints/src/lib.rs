@@ -21,6 +21,6 @@ pub use pll::{Pll, SYSTEM_MHZ};
 pub use qsf::qpf;
 pub use released::*;
 #[doc(hidden)]
-pub use sdram::SDRAM_LEAD_NS;
+pub use sdram::{SDRAM_LEAD_NS, SDRAM_ROUTE_NS};
 #[doc(hidden)]
 pub use wiring::{Carried, PinRegister, PinRegisters, Wire, Wiring, WiringError};

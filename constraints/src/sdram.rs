@@ -16,3 +16,7 @@ const ROUND_TRIP_NS: f64 = 1.5;
 /// more, read data would go before the FPGA has. This is halfway.
 pub const SDRAM_LEAD_NS: f64 =
     ((HOLD_NS + TRACE_SKEW_NS + PIN_SKEW_NS) + (OUTPUT_HOLD_NS + ROUND_TRIP_NS)) / 2.0;
+
+/// On an ECP5, the longest that a route between a register and its pin may take. Two of them leave a command its setup
+/// time, and one leaves read data theirs.
+pub const SDRAM_ROUTE_NS: f64 = 6.0;

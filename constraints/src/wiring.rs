@@ -85,7 +85,8 @@ pub enum WiringError {
     #[error("the design needs `{peripheral}`, and the {board} has no pins for it{hint}")]
     NoPins { board: String, peripheral: &'static str, hint: &'static str },
     #[error(
-        "the design needs `sram`, and the {board} has neither that nor the {needed} blocks of RAM that would stand in for it"
+        "the design needs `sram`, and the {board} has neither that nor the {needed} blocks of RAM that would stand in for it; \
+         a larger chip may have them"
     )]
     NoRoom { board: String, needed: usize },
     #[error("`{0}` must come straight from a register, or it cannot meet its timing")]

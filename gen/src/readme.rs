@@ -5,6 +5,7 @@ mod controls;
 use std::path::Path;
 
 use sandgate_constraints::{Board, DVI, Ecp5};
+use sandgate_hdl::cores::FRAME_CYCLES;
 
 use crate::project::{BITSTREAM, LPF, Project, program_command};
 
@@ -29,11 +30,14 @@ pub fn readme(name: &str, project: &Project, summary: &str, manual: &str) -> Str
         ""
     };
     let controls = controls::section(&project.wiring);
+    let applies = |section: &&str| board.has("displays") || !section.starts_with("Self-test");
+    let manual = Vec::from_iter(manual.split("## ").filter(applies)).join("## ");
+    let hertz = (1e10 / (board.clock.system_period_ns() * FRAME_CYCLES as f64)).round() / 10.0;
     format!(
         "\
 # {design} for the {title}
 
-{summary}, on a 640x480 screen at 60 Hz.
+{summary}, on a 640x480 screen at {hertz} Hz.
 
 sandgate generated this project. To change it, change what it was made from and run `sandgate gen` again. It has been
 checked in simulation only, never {unchecked}.

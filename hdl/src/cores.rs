@@ -32,4 +32,4 @@ pub(crate) use self::scan_code::ScanCodeToEvent;
 pub(crate) use self::scan_code_reader::ScanCodeReader;
 pub use self::sdram_port::{SdramPins, SdramPort};
 pub use self::sram::{SramOut, SramPins, SramPort, SramUse};
-pub use self::vga::{LATENCY as VGA_LATENCY, VgaController};
+pub use self::vga::{FRAME_CYCLES, LATENCY as VGA_LATENCY, VgaController};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sandgate_constraints::{DVI, Ecp5};
 use sandgate_gen::project::{LPF, Project};
@@ -15,14 +15,20 @@ use crate::tools::{ECPPACK, NEXTPNR_ECP5, ToolError};
 
 const BITSTREAM: &str = "design.bit";
 const REPORT: &str = "report.json";
+/// The lines of nextpnr's SDF file that give the routes to and from pins.
+const ROUTES: &str = "routes.sdf";
 /// The report says whether the clocks are met, and by how much.
-const PLACE: &str = "-q --json design.json --textcfg design.config --timing-allow-fail";
+const PLACE: &str = "-q --json design.json --textcfg design.config --sdf design.sdf --timing-allow-fail";
+/// What nextpnr puts after a port's name, for the cells at its pin.
+const IO_CELL: &str = "$tr_io";
 /// What nextpnr says when the chip is too small.
 const NO_ROOM: [&str; 3] = ["Unable to place", "Failed to expand region", "Unable to find legal placement"];
 
 pub struct Placement {
     pub used: Resources,
     pub clocks: Vec<Clock>,
+    /// The slowest route to or from a pin of the SDRAM, if there is one. No clock's figure covers those.
+    pub sdram_route_ns: Option<f64>,
     /// In the cache.
     pub bitstream: PathBuf,
 }
@@ -79,7 +85,11 @@ pub fn place(project: &Project, chip: &Ecp5, seed: u16) -> Result<Result<Placeme
             "design.config",
             BITSTREAM,
         ]))?;
-        let mut bulky = ["design.json", "design.config"].into_iter();
+        let delays = fs::read_to_string(folder.join("design.sdf"))
+            .map_err(ToolError::during("read nextpnr's delays"))?;
+        let routes = delays.split_inclusive('\n').filter(|line| line.contains(IO_CELL));
+        write_files(folder, &[(ROUTES.to_owned(), routes.collect())].into())?;
+        let mut bulky = ["design.json", "design.config", "design.sdf"].into_iter();
         bulky
             .try_for_each(|file| fs::remove_file(folder.join(file)))
             .map_err(ToolError::during("tidy the cache"))
@@ -99,7 +109,32 @@ pub fn place(project: &Project, chip: &Ecp5, seed: u16) -> Result<Result<Placeme
         ram_blocks: used("DP16KD"),
         multipliers: used("MULT18X18D"),
     };
-    Ok(Ok(Placement { used, clocks: clocks(project, &report)?, bitstream }))
+    let (clocks, sdram_route_ns) = (clocks(project, &report)?, sdram_route_ns(project, &bitstream)?);
+    Ok(Ok(Placement { used, clocks, sdram_route_ns, bitstream }))
+}
+
+/// A route reads `(INTERCONNECT FROM TO (LEAST:USUAL:MOST) ...)`, in picoseconds.
+fn sdram_route_ns(project: &Project, bitstream: &Path) -> Result<Option<f64>, ToolError> {
+    let routes = fs::read_to_string(bitstream.with_file_name(ROUTES))
+        .map_err(ToolError::during("read nextpnr's delays"))?;
+    let is_sdrams = |cell: &str| {
+        let port = cell.contains(IO_CELL).then(|| cell.split('\\').next()).flatten();
+        project.wiring.wires.iter().any(|wire| wire.peripheral == "sdram" && Some(&*wire.port) == port)
+    };
+    let most = |line: &str| match Vec::from_iter(line.split_whitespace())[..] {
+        // A constant may take as long as it likes.
+        ["(INTERCONNECT", from, to, delays, ..] if !from.contains("$PACKER_") => {
+            let most = delays.trim_end_matches(')').rsplit(':').next()?.parse::<u32>().ok();
+            most.filter(|_| is_sdrams(from) || is_sdrams(to))
+        }
+        _ => None,
+    };
+    match routes.lines().filter_map(most).max() {
+        None if project.wiring.has("sdram") => {
+            Err(ToolError("nextpnr gave no route to the SDRAM's pins, so they are unchecked".to_owned()))
+        }
+        slowest => Ok(slowest.map(|ps| f64::from(ps) / 1000.0)),
+    }
 }
 
 /// The line in which a failed nextpnr says that the chip is too small, if it does.

@@ -2,9 +2,10 @@
 
 mod cable;
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::time::Duration;
 
+use sandgate_hdl::cores::link::protocol::{DELIMITER, IDLE};
 use serialport::{SerialPort, TTYPort};
 
 use crate::common::board::Simulated;
@@ -65,6 +66,26 @@ fn a_silent_port_times_out_and_a_missing_one_is_named() {
             .says("cannot open the serial port absent");
     }
     assert!(!desk.path("out/grab").exists());
+}
+
+#[test]
+fn a_greeting_is_repeated_when_its_reply_breaks_off() {
+    let (mut board, port) = TTYPort::pair().unwrap();
+    let grab = format!("grab --port {} {PATIENT}", port.name().unwrap());
+    let grabbing = std::thread::spawn(move || Desk::new().sandgate(&grab));
+    let (mut delimiters, mut byte) = (0, [0]);
+    while delimiters < 4 {
+        assert!(!grabbing.is_finished(), "it gave up after {delimiters} delimiters");
+        let answer: &[u64] = match board.read_exact(&mut byte) {
+            Ok(()) if u64::from(byte[0]) != DELIMITER => continue,
+            Ok(()) => &[DELIMITER, 0x80, 0x81],
+            Err(_) => &[IDLE],
+        };
+        delimiters += u32::from(answer != [IDLE]);
+        board.write_all(&Vec::from_iter(answer.iter().map(|byte| *byte as u8))).unwrap();
+    }
+    drop(board);
+    grabbing.join().unwrap().exits(3);
 }
 
 #[test]

@@ -134,6 +134,10 @@ impl Campaign {
         let (project, others) =
             (project(self.design, "de2"), Vec::from_iter(self.after.iter().map(|it| project(it, "de2"))));
         let is_own = |file: &&str| {
+            // Elsewhere the UART serves only the link, which lanes leave out.
+            if draw::module(file).starts_with("UART_") {
+                return self.design == "waterfall";
+            }
             *file != PLL && others.iter().all(|it| it.files.get(*file) != project.files.get(*file))
         };
         let mut mutants = draw::mutants(&project, project.sources().filter(is_own), MUTANTS);

@@ -7,7 +7,7 @@ use sandgate_rules::document::{self, Document, Table, Value};
 
 use super::pins::{self, PinList};
 use super::{Board, Clock, Details, Ecp5, PinTiming, wires};
-use crate::family::{ECP5, ECP5_SIZES, FAMILIES, Family};
+use crate::family::{ECP5, ECP5_PACKAGES, ECP5_SIZES, FAMILIES, Family};
 use crate::peripheral::DVI;
 use crate::pll::{Pll, SYSTEM_MHZ, TOLERANCE};
 
@@ -147,9 +147,9 @@ fn plain(value: Value, marks: &str) -> Result<String, InputError> {
     if is_plain && text.len() <= LONGEST_TEXT {
         Ok(text.to_owned())
     } else {
-        let others =
-            if marks.is_empty() { String::new() } else { format!(", or after the first any of `{marks}`") };
-        Err(value.must_be(format!("up to {LONGEST_TEXT} plain letters and digits{others}")))
+        Err(value.must_be(format!(
+            "up to {LONGEST_TEXT} plain letters and digits, or after the first any of `{marks}`"
+        )))
     }
 }
 
@@ -179,7 +179,10 @@ fn ecp5(root: &Table, device: &str) -> Result<(Ecp5, [u32; 3]), InputError> {
     };
     let chip = Ecp5 {
         flag,
-        package: plain(root.require("package")?, "")?.to_uppercase(),
+        package: root
+            .require("package")?
+            .word("package", &ECP5_PACKAGES.map(|name| (name, name)))?
+            .to_owned(),
         speed: root.require("speed")?.integer(6..=8)?,
         programmer: root.read("programmer", |name| plain(name, "-_"))?,
     };

@@ -96,7 +96,10 @@ fn read_pin([signal, pin, direction, standard]: [&str; 4], is_ecp5: bool) -> Res
     let direction = DIRECTIONS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(direction));
     let (_, direction) =
         direction.ok_or(format!("the direction of `{signal}` must be input, output or inout"))?;
-    if standard.is_empty() || !standard.chars().all(|it| it.is_ascii_alphanumeric() || " .-_=".contains(it)) {
+    let is_plain = standard.chars().all(|it| it.is_ascii_alphanumeric() || " .-_=".contains(it));
+    let mut words = standard.split_whitespace();
+    let is_lpf = words.next().is_some_and(is_name) && words.all(|setting| setting.contains('='));
+    if standard.is_empty() || !is_plain || (is_ecp5 && !is_lpf) {
         let example = if is_ecp5 { "LVCMOS33 PULLMODE=UP" } else { "3.3-V LVTTL" };
         return Err(format!("`{signal}` needs an I/O standard such as `{example}`"));
     }

@@ -98,9 +98,12 @@ impl Reader<'_> {
         let (runs, Signal { name, width, .. }) = (self.runs(value)?, signal);
         let count: usize = runs.iter().map(|run| run.bits.len()).sum();
         if count != *width {
-            let hint = match &runs[..] {
-                [Run { port, .. }] if count < *width && pins::bus_width(&self.list.pins, port) == count => {
-                    format!(": `{port}[{count}]` is missing from {}", self.list.file)
+            let mut real = runs.iter().filter(|run| run.port != NONE);
+            let hint = match (real.next(), real.next()) {
+                (Some(Run { port, bits, .. }), None)
+                    if count < *width && *bits == (0..pins::bus_width(&self.list.pins, port)) =>
+                {
+                    format!(": `{port}[{}]` is missing from {}", bits.end, self.list.file)
                 }
                 _ => String::new(),
             };
@@ -182,6 +185,15 @@ impl Reader<'_> {
         }
         (0..wire.bits.end.max(if direction == Output { width } else { 0 })).try_for_each(|bit| {
             let pin = pins::find(pins, port, bit).ok_or(format!("`{port}[{bit}]` is missing from {file}"))?;
+            let standard = pin.io_standard.split(' ').next().unwrap_or_default();
+            let is_pair = standard.ends_with('D') || standard.contains("LVDS");
+            if matches!(wire.carries, Carried::Signal(signal, _) if DVI.signals.contains(signal)) && !is_pair
+            {
+                return Err(format!(
+                    "`{}` needs a differential standard such as LVCMOS33D, and {file} has it as {standard}",
+                    pin.signal
+                ));
+            }
             if [direction, Direction::InOut].contains(&pin.direction) {
                 return Ok(());
             }

@@ -26,10 +26,10 @@ pub fn section(wiring: &Wiring) -> String {
     let displays = if wiring.board.has("displays") {
         ""
     } else {
-        " It has no 7-segment displays, so check it with `sandgate diff SCENE --port PORT` and not with the self-test."
+        " It has no 7-segment displays, so `sandgate diff SCENE --port PORT` takes the self-test's place."
     };
     format!(
-        "## On this board\n\nThe sections below use the DE2's names. This board has only these.{displays}\n\n\
+        "## On this board\n\nThe sections below use the DE2's names. This board has only these, and other switches stay down.{displays}\n\n\
          | Name | Pin |\n|---|---|\n{rows}\n"
     )
 }

@@ -58,7 +58,10 @@ pub struct SdramRows<const B: usize> {
     incoming: Reg<Bits<B>>,
     has_fetched: Reg<Bit>,
     has_shown: Reg<Bit>,
+    /// The copy is written a cycle after the SDRAM, since its blocks lie all over the chip.
+    writes_word: Reg<Bit>,
     copies: Reg<Bit>,
+    copied: Reg<Bits<16>>,
     copy_address: Reg<Bits<17>>,
     peeked: Reg<Bits<16>>,
     next_turn: Signal<Local, Turn>,
@@ -100,7 +103,7 @@ impl<const B: usize> Logic for SdramRows<B> {
             next_block
         );
         dff_setup!(self, clock, part, taken_part, block, incoming, has_fetched, has_shown);
-        dff_setup!(self, clock, copies, copy_address, peeked);
+        dff_setup!(self, clock, writes_word, copies, copied, copy_address, peeked);
         self.has_row.next = self.wants_store.q.val() || self.wants_fetch.q.val() || self.wants_show.q.val();
         if self.wants_store.q.val() {
             self.next_turn.next = Turn::Store;
@@ -165,7 +168,8 @@ impl<const B: usize> Logic for SdramRows<B> {
             self.copy.address.next = bit_cast::<18, 17>(self.copy_address.q.val());
             self.copy.read.next = !self.copies.q.val();
             self.copy.write.next = self.copies.q.val();
-            self.copy.write_data.next = self.written.val();
+            self.copy.write_data.next = self.copied.q.val();
+            self.copied.d.next = self.written.val();
             self.rows.peeked.next = self.peeked.q.val();
             self.peeked.d.next = self.copy.data.val();
         }
@@ -173,7 +177,8 @@ impl<const B: usize> Logic for SdramRows<B> {
         self.has_fetched.d.next = false;
         self.has_shown.d.next = false;
         self.taken_part.d.next = self.part.q.val();
-        self.copies.d.next = self.sdram.takes_word.val() && self.turn.q.val() != Turn::States;
+        self.copies.d.next = self.writes_word.q.val();
+        self.writes_word.d.next = self.sdram.takes_word.val() && self.turn.q.val() != Turn::States;
         if (self.sdram.read_valid.val() || self.sdram.takes_word.val()) && self.in_row.val() {
             self.incoming.d.next = self.incoming.q.val().get_bits::<B>(16)
                 | self.sdram.read_data.val().get_bits::<B>(0) << Self::TOP_WORD;

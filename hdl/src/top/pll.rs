@@ -76,6 +76,12 @@ altpll #(
     )
 }
 
+const FORWARDED: &str = "
+// The register keeps the SDRAM's clock on a clock network as far as its pin. An ordinary route would undo its lead.
+wire leading;
+ODDRX1F to_pin (.SCLK(leading), .RST(1'b0), .D0(1'b1), .D1(1'b0), .Q(early_0));
+";
+
 /// Its first output only closes the loop, which leaves the others free to divide the VCO by anything.
 fn ehxplll(board: &Board, has_early: bool, has_fast: bool) -> String {
     let pll = board.pll();
@@ -83,7 +89,7 @@ fn ehxplll(board: &Board, has_early: bool, has_fast: bool) -> String {
     let outputs = [
         ("CLKOP", "feedback", Some((pll.feedback, 0))),
         ("CLKOS", "c0", Some((pll.output, 0))),
-        ("CLKOS2", "early_0", has_early.then_some((pll.output, lead_in_eighths))),
+        ("CLKOS2", "leading", has_early.then_some((pll.output, lead_in_eighths))),
         ("CLKOS3", "fast", has_fast.then(|| (pll.dvi_output(), 0))),
     ];
     let (mut parameters, mut ports, mut spare) = (String::new(), String::new(), String::new());
@@ -104,14 +110,15 @@ fn ehxplll(board: &Board, has_early: bool, has_fast: bool) -> String {
             delay % 8
         );
     }
+    let forwarded = if has_early { FORWARDED } else { "" };
     let grounded =
         ["RST", "STDBY", "PHASESEL0", "PHASESEL1", "PHASEDIR", "PHASESTEP", "PHASELOADREG", "PLLWAKESYNC"];
     let grounded = grounded.map(|port| format!("    .{port}(1'b0),\n")).concat();
     format!(
         "\
-// The VCO runs at {} MHz.
+// The VCO runs at {:.0} MHz.
 wire feedback;
-{spare}
+{spare}{forwarded}
 (* ICP_CURRENT = \"12\", LPF_RESISTOR = \"8\", MFG_ENABLE_FILTEROPAMP = \"1\", MFG_GMCREF_SEL = \"2\" *)
 EHXPLLL #(
     .CLKI_DIV({}),

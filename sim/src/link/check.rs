@@ -9,7 +9,7 @@ use crate::check::{Mismatch, Verdict};
 use crate::coverage::Reached;
 use crate::engine::Span;
 use crate::script::Scene;
-use crate::{Difference, Model, ToolError, witness};
+use crate::{Difference, Model, State, ToolError, witness};
 
 /// The frames of one batch. Between two, the screen is black for a moment.
 const BATCH: usize = 60;
@@ -40,10 +40,13 @@ pub fn diff(
     let is_late = scene.layout.shows_late();
     let differed = |link: &mut Link, wrong| explain(link, shape, scene, span, wrong).map(Verdict::Differed);
     link.send(shape, &model.state(), drop)?;
-    let mut batch = Vec::new();
+    let (mut batch, mut before_last) = (Vec::new(), model.state());
     for frame in span.from + 1..=span.to {
         let (input, patches) = (scene.script.input_at(frame), scene.start.patches(frame));
         let before = is_late.then(|| (frame - 1, signature(&model.picture())));
+        if frame == span.to {
+            before_last = model.state();
+        }
         model.advance(&input);
         let shows = before.unwrap_or_else(|| (frame, signature(&model.picture())));
         batch.push(Step { input, shows, reached: witness::reached(model.as_ref()) });
@@ -62,7 +65,7 @@ pub fn diff(
         }
     }
 
-    if let Some(difference) = of_memories(link, shape, scene, span.to)? {
+    if let Some(difference) = of_memories(link, shape, scene, [&before_last, &model.state()])? {
         return Ok(Verdict::Differed(Mismatch::new(span.to, difference)));
     }
     let last = model.picture();
@@ -98,24 +101,25 @@ fn explain(
     let mut mismatch = Mismatch::new(frame, Difference::new("signature", words).between(model, board));
     mismatch.input = scene.script.input_in_words(frame);
     if frame > span.from && !shape.regions.is_empty() && scene.start.patches(frame).is_empty() {
-        link.send(shape, &scene.model_at(frame - 1).state(), drop)?;
+        // The board may tire of waiting for this and run on, which only `send` puts right.
+        let mut model = scene.model_at(frame - 1);
+        let before = model.state();
+        scene.advance(model.as_mut(), frame);
+        link.send(shape, &before, drop)?;
         link.step(&[scene.script.input_at(frame)])?;
-        of_memories(link, shape, scene, frame)?.into_iter().for_each(|cause| mismatch.blame(cause));
+        let cause = of_memories(link, shape, scene, [&before, &model.state()])?;
+        cause.into_iter().for_each(|cause| mismatch.blame(cause));
     }
     Ok(mismatch)
 }
 
-/// How the board's memory differs from the model's at `frame`.
+/// How the board's memory differs from the model's, whose states before and after its last update these are.
 fn of_memories(
     link: &mut Link,
     shape: &Shape,
     scene: &Scene,
-    frame: u32,
+    [before, expected]: [&State; 2],
 ) -> Result<Option<Difference>, ToolError> {
-    let mut model = scene.model_at(frame - 1);
-    let before = model.state();
-    scene.advance(model.as_mut(), frame);
-    let expected = model.state();
     if memory::agrees(&mut link.line, &pages::of(&shape.regions, |_| true), &expected.memory)? {
         return Ok(None);
     }
@@ -124,6 +128,6 @@ fn of_memories(
     Ok(Some(if found.memory == expected.memory {
         unsteady()
     } else {
-        scene.layout.explain(&before, &expected, &found)
+        scene.layout.explain(before, expected, &found)
     }))
 }

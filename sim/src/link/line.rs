@@ -109,7 +109,9 @@ impl Line {
     /// The reply to the latest request, or nothing once the board's ticks show that none is coming.
     fn listen(&mut self, in_session: bool) -> Result<Result<Option<Vec<u16>>, Silence>, ToolError> {
         let (mut heard, mut groups, mut idle, mut busy) = (Instant::now(), Vec::new(), 0, 0);
-        while heard.elapsed() < if in_session || !groups.is_empty() { self.patience } else { CALL_AGAIN } {
+        // Noise without end must not keep a call waiting.
+        let mut awaited = 3 * MOST_WORDS;
+        while heard.elapsed() < if in_session { self.patience } else { CALL_AGAIN } {
             let mut byte = [0];
             match self.port.read_exact(&mut byte) {
                 Err(error) if error.kind() == ErrorKind::TimedOut && in_session => continue,
@@ -123,7 +125,12 @@ impl Line {
                     }
                     _ => {}
                 },
-                0x80.. if groups.len() < 3 * MOST_WORDS => groups.push(byte[0]),
+                0x80.. if groups.len() < 3 * MOST_WORDS => {
+                    groups.push(byte[0]);
+                    if awaited > 0 {
+                        (awaited, heard) = (awaited - 1, Instant::now());
+                    }
+                }
                 IDLE if in_session => (idle, heard) = (idle + 1, Instant::now()),
                 BUSY if in_session => (idle, busy, heard) = (0, busy + 1, Instant::now()),
                 _ => {}

@@ -96,13 +96,16 @@ pub fn read(line: &mut Line, pages: &[Page], mut progress: impl FnMut(f64)) -> R
     // It holds the last page, and the next as far as that has come.
     let mut buffer = [0; PAGE_WORDS];
     let (mut memory, mut page, mut from) = (Vec::new(), 0, 0);
+    // Orders for pages that the reply has no room for only take time on the line.
+    let mut ahead = pages.len();
     while page < pages.len() {
+        let first = page;
         let (reply, ()) = line.transfer(|room| {
             let mut request = Request { words: vec![instruction(ROOM, room - 1)], page: None };
             if builds_on_last(page) {
                 request.on_page(LOAD, &pages[page - 1], AND_NEXT);
             }
-            for (next, own) in pages.iter().enumerate().skip(page) {
+            for (next, own) in pages.iter().enumerate().skip(page).take(ahead) {
                 if request.words.len() + 5 > room {
                     break;
                 }
@@ -131,6 +134,7 @@ pub fn read(line: &mut Line, pages: &[Page], mut progress: impl FnMut(f64)) -> R
             memory.extend(pages[page].words.iter().map(|(offset, _)| buffer[*offset]));
             (page, from) = (page + 1, 0);
         }
+        ahead = 4 * (page - first + 1);
         progress(page as f64 / pages.len() as f64);
     }
     Ok(memory)
