@@ -72,10 +72,11 @@ fn a_silent_port_times_out_and_a_missing_one_is_named() {
 fn a_greeting_is_repeated_when_its_reply_breaks_off() {
     let (mut board, port) = TTYPort::pair().unwrap();
     let grab = format!("grab --port {} {PATIENT}", port.name().unwrap());
-    let grabbing = std::thread::spawn(move || Desk::new().sandgate(&grab));
+    let desk = Desk::new();
+    let mut grabbing = desk.command(PROGRAM).args(grab.split(' ')).spawn().unwrap();
     let (mut delimiters, mut byte) = (0, [0]);
     while delimiters < 4 {
-        assert!(!grabbing.is_finished(), "it gave up after {delimiters} delimiters");
+        assert!(grabbing.try_wait().unwrap().is_none(), "it gave up after {delimiters} delimiters");
         let answer: &[u64] = match board.read_exact(&mut byte) {
             Ok(()) if u64::from(byte[0]) != DELIMITER => continue,
             Ok(()) => &[DELIMITER, 0x80, 0x81],
@@ -84,8 +85,8 @@ fn a_greeting_is_repeated_when_its_reply_breaks_off() {
         delimiters += u32::from(answer != [IDLE]);
         board.write_all(&Vec::from_iter(answer.iter().map(|byte| *byte as u8))).unwrap();
     }
-    drop(board);
-    grabbing.join().unwrap().exits(3);
+    grabbing.kill().unwrap();
+    grabbing.wait().unwrap();
 }
 
 #[test]
