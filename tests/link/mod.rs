@@ -32,26 +32,25 @@ fn round_trip(port: &str, scene: &str, frame: u32) -> String {
 }
 
 #[test]
-fn a_world_comes_back_whole_and_the_board_agrees_with_the_model() {
-    let desk = Desk::new();
-    let board = switch_on(&desk, "");
-    let port = &board.port;
-    let notes = round_trip(port, "hourglass", 5);
+fn a_world_comes_back_whole_from_the_sdram() {
+    let board = switch_on(&Desk::new(), "--board ulx3s");
+    let notes = round_trip(&board.port, "hourglass", 5);
     assert!(!notes.contains("sent again"), "{notes}");
-    let on_the_board = |command: &str| desk.sandgate(&format!("{command} --port {port} {PATIENT}"));
-    on_the_board("diff troll --frames 20").exits(0).says("20 frames agree");
-    for command in ["send volcano", "diff pyramid", "grab --rules pyro"] {
-        on_the_board(command).exits(2).says("the board was built with `--rules classic`");
-    }
 }
 
 #[test]
-fn a_world_comes_back_whole_through_a_bad_cable() {
-    let board = switch_on(&Desk::new(), "--board ulx3s");
+fn a_world_comes_back_whole_through_a_bad_cable_and_the_board_agrees_with_the_model() {
+    let desk = Desk::new();
+    let board = switch_on(&desk, "");
     let faults = cable::through(&board.port, 1000, |port| {
         assert!(round_trip(port, "hourglass", 1).contains("packets, which were sent again"));
     });
     assert!(faults.iter().all(|count| *count >= 5), "{faults:?}");
+    let on_the_board = |command: &str| desk.sandgate(&format!("{command} --port {} {PATIENT}", board.port));
+    on_the_board("diff troll --frames 20").exits(0).says("20 frames agree");
+    for command in ["send volcano", "diff pyramid", "grab --rules pyro"] {
+        on_the_board(command).exits(2).says("the board was built with `--rules classic`");
+    }
 }
 
 #[test]

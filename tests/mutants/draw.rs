@@ -91,6 +91,8 @@ fn without_fixed_parts(verilog: &str) -> String {
         end_of_link.take_if(|end| end == code);
         if code.ends_with("(state_shift) begin") || code.ends_with("is_lent) begin") {
             end_of_link = Some(code.replace(code.trim_start(), "end"));
+        } else if code.trim_start().starts_with("SRAM_Pager ") {
+            end_of_link = Some(code.replace(code.trim_start(), ");"));
         }
         let kept = if is_fixed { "" } else { code };
         format!("{kept}{}\n", " ".repeat(line.len() - kept.len() - 1))
