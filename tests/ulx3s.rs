@@ -32,7 +32,7 @@ fn a_fault_on_the_way_to_the_dvi_pins_fails_a_diff() {
 fn every_scene_agrees_on_the_ulx3s() {
     let desk = Desk::new();
     let listing = desk.sandgate("scenes").exits(0).stdout;
-    let names = Vec::from_iter(listing.lines().filter_map(|line| line.split(' ').next()));
+    let names = Vec::from_iter(listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()));
     assert!(names.contains(&"diodes") && names.contains(&"pyramid"), "{listing}");
     for name in names {
         desk.sandgate(&format!("diff {name} --frames 24 --board ulx3s")).exits(0);
