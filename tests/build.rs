@@ -49,7 +49,7 @@ fn classic_becomes_a_bitstream_but_only_if_it_fits_and_meets_its_clocks() {
             4000,
             short,
             1,
-            "system clock reaches 49.9 MHz, and needs 50.0",
+            "the system clock reaches 49.9 MHz, and needs 50.0",
         ),
         (&[(50.0, 60.0), (125.0, 124.0)], 4000, short, 1, "the DVI clock reaches 124.0 MHz"),
         (met, 13_000, short, 1, "does not fit the LFE5U-12F"),

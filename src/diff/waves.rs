@@ -129,23 +129,10 @@ fn memory_pins(project: &Project) -> String {
 /// `radix` is GTKWave's code for it, and each signal comes with its width.
 fn section(title: &str, radix: &str, signals: impl Iterator<Item = (String, usize)>) -> String {
     let lines = signals.map(|(name, width)| match width {
-        1 => format!(
-            "{name}
-"
-        ),
-        _ => format!(
-            "{name}[{}:0]
-",
-            width - 1
-        ),
+        1 => format!("{name}\n"),
+        _ => format!("{name}[{}:0]\n", width - 1),
     });
-    format!(
-        "@200
--{title}
-{radix}
-{}",
-        String::from_iter(lines)
-    )
+    format!("@200\n-{title}\n{radix}\n{}", String::from_iter(lines))
 }
 
 fn quote(words: &[String]) -> String {

@@ -39,8 +39,8 @@ pub fn diff(
 ) -> Result<Verdict, ToolError> {
     let is_late = scene.layout.shows_late();
     let differed = |link: &mut Link, wrong| explain(link, shape, scene, span, wrong).map(Verdict::Differed);
-    link.send(shape, &model.state(), drop)?;
     let (mut batch, mut before_last) = (Vec::new(), model.state());
+    link.send(shape, &before_last, drop)?;
     for frame in span.from + 1..=span.to {
         let (input, patches) = (scene.script.input_at(frame), scene.start.patches(frame));
         let before = is_late.then(|| (frame - 1, signature(&model.picture())));

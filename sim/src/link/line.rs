@@ -12,6 +12,8 @@ use crate::pins::terminal::BAUD;
 
 /// Less the sequence number and the CRC.
 const MOST_WORDS: usize = PACKET_WORDS as usize - 3;
+/// No packet has more on the line, where a word takes under three.
+const MOST_BYTES: usize = 3 * MOST_WORDS;
 /// The largest order, with those that pick its page.
 const FEWEST_WORDS: usize = 12;
 /// After this many idle frames in a row the request or its reply is lost. Fewer may have been on their way already.
@@ -110,7 +112,7 @@ impl Line {
     fn listen(&mut self, in_session: bool) -> Result<Result<Option<Vec<u16>>, Silence>, ToolError> {
         let (mut heard, mut groups, mut idle, mut busy) = (Instant::now(), Vec::new(), 0, 0);
         // Noise without end must not keep a call waiting.
-        let mut awaited = 3 * MOST_WORDS;
+        let mut awaited = MOST_BYTES;
         while heard.elapsed() < if in_session { self.patience } else { CALL_AGAIN } {
             let mut byte = [0];
             match self.port.read_exact(&mut byte) {
@@ -125,7 +127,7 @@ impl Line {
                     }
                     _ => {}
                 },
-                0x80.. if groups.len() < 3 * MOST_WORDS => {
+                0x80.. if groups.len() < MOST_BYTES => {
                     groups.push(byte[0]);
                     if awaited > 0 {
                         (awaited, heard) = (awaited - 1, Instant::now());
