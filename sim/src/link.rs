@@ -35,7 +35,7 @@ impl Link {
     /// It gives up when the board has said nothing for `patience`.
     pub fn greet(port: Box<dyn serialport::SerialPort>, patience: Duration) -> Result<Self, ToolError> {
         let mut line = Line::new(port, patience);
-        let reply = line.call(&report(IDENTITY))?;
+        let reply = line.begin(&report(IDENTITY))?;
         let [identity] = numbers(&reply)[..] else { return Err(line.garbled()) };
         Ok(Self { line, identity, held: Input::default() })
     }

@@ -2,14 +2,14 @@
 
 mod cable;
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::time::Duration;
 
 use sandgate_hdl::cores::link::protocol::{DELIMITER, IDLE};
 use serialport::{SerialPort, TTYPort};
 
 use crate::common::board::Simulated;
-use crate::common::{Desk, PROGRAM, project, saved, snapshot, with_edits};
+use crate::common::{Desk, PROGRAM, project, saved, snapshot, wait_until, with_edits};
 
 /// The simulation may be starved of time by the other tests.
 const PATIENT: &str = "--timeout 300";
@@ -109,12 +109,14 @@ fn the_waterfall_takes_plain_keys_after_a_session() {
     desk.sandgate(&format!("send pyramid --port {} {PATIENT}", board.port))
         .exits(2)
         .says("`--design waterfall`");
-    let mut terminal =
-        serialport::new(&board.port, 115_200).timeout(Duration::from_secs(300)).open().unwrap();
-    terminal.write_all(b"?").unwrap();
-    // A repeated reply of the session may come first.
-    let reply = BufReader::new(terminal).split(b'\n').next().unwrap().unwrap();
-    assert!(String::from_utf8_lossy(&reply).contains("w a s d move"), "{reply:?}");
+    let mut terminal = serialport::new(&board.port, 115_200).timeout(Duration::from_secs(1)).open().unwrap();
+    let mut screen = Vec::new();
+    // A repeat of the session's last request may still be on its way, and take a key with it.
+    wait_until("the waterfall gives its help", || {
+        terminal.write_all(b"?").unwrap();
+        _ = terminal.read_to_end(&mut screen);
+        String::from_utf8_lossy(&screen).contains("w a s d move")
+    });
 }
 
 #[test]

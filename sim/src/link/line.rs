@@ -48,7 +48,15 @@ impl Line {
         self.room
     }
 
-    /// The first request of a session, or the last.
+    /// The first request of a session. It waits for the board to rest, since a repeat may still be on its way, and the
+    /// board drops a request that comes while it answers another.
+    pub fn begin(&mut self, request: &[u16]) -> Result<Vec<u16>, ToolError> {
+        let reply = self.call(request)?;
+        while self.listen(true)?.map_err(|Silence| self.silent())?.is_some() {}
+        Ok(reply)
+    }
+
+    /// A request with no ticks to go by: the first of a session, or the last.
     pub fn call(&mut self, request: &[u16]) -> Result<Vec<u16>, ToolError> {
         self.number = self.number.wrapping_add(1);
         let start = Instant::now();
@@ -113,6 +121,8 @@ impl Line {
         let (mut heard, mut groups, mut idle, mut busy) = (Instant::now(), Vec::new(), 0, 0);
         // Noise without end must not keep a call waiting.
         let mut awaited = MOST_BYTES;
+        // Ticks that are here already may be older than the request, if this computer was slow to send it.
+        let mut backlog = self.port.bytes_to_read().map_err(|error| self.error(error))?;
         while heard.elapsed() < if in_session { self.patience } else { CALL_AGAIN } {
             let mut byte = [0];
             match self.port.read_exact(&mut byte) {
@@ -133,10 +143,11 @@ impl Line {
                         (awaited, heard) = (awaited - 1, Instant::now());
                     }
                 }
-                IDLE if in_session => (idle, heard) = (idle + 1, Instant::now()),
+                IDLE if in_session => (idle, heard) = (idle + u32::from(backlog == 0), Instant::now()),
                 BUSY if in_session => (idle, busy, heard) = (0, busy + 1, Instant::now()),
                 _ => {}
             }
+            backlog = backlog.saturating_sub(1);
             if idle == IDLE_FRAMES || busy == BUSY_FRAMES {
                 return Ok(Ok(None));
             }
@@ -162,3 +173,45 @@ impl Line {
 }
 
 struct Silence;
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Write;
+    use std::thread;
+
+    use serialport::TTYPort;
+
+    use super::*;
+
+    /// A line, and the board's end of it. Only a hang runs out its patience.
+    fn connected() -> (Line, TTYPort) {
+        let (board, port) = TTYPort::pair().unwrap();
+        (Line::new(Box::new(port), Duration::from_secs(300)), board)
+    }
+
+    #[test]
+    fn a_session_begins_only_when_the_board_has_answered_every_repeat_and_rests() {
+        let (mut line, mut board) = connected();
+        board.write_all(&packet::encode(&[line.number.wrapping_add(1), 7]).repeat(3)).unwrap();
+        let beginning = thread::spawn(move || (line.begin(&[1]).unwrap(), line));
+        let mut ticks = 0;
+        while !beginning.is_finished() {
+            board.write_all(&[IDLE as u8]).unwrap();
+            ticks += 1;
+            thread::sleep(Duration::from_millis(20));
+        }
+        assert_eq!(beginning.join().unwrap().0, [7]);
+        assert!(ticks >= IDLE_FRAMES, "it began after {ticks} ticks");
+    }
+
+    #[test]
+    fn ticks_from_before_a_request_do_not_show_it_lost() {
+        let (mut line, mut board) = connected();
+        let bytes = [vec![IDLE as u8; 2 * IDLE_FRAMES as usize], packet::encode(&[line.number, 7])].concat();
+        board.write_all(&bytes).unwrap();
+        while line.port.bytes_to_read().unwrap() < bytes.len() as u32 {
+            thread::yield_now();
+        }
+        assert_eq!(line.listen(true).unwrap().ok(), Some(Some(vec![7])));
+    }
+}
