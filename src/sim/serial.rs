@@ -14,11 +14,14 @@ use serialport::SerialPort;
 use crate::Outcome;
 use crate::output::{note, say};
 
+/// After each frame, how long a computer has to answer it. Its next request would otherwise miss a whole frame.
+const TIME_TO_ANSWER: Duration = Duration::from_millis(10);
+
 /// Runs until frame `last` if there is one. The scene gives only the start, since a computer may hold any frame.
 pub fn offer(mut simulation: Simulation, scene: &Scene, last: Option<u32>) -> Result<Outcome> {
     // Without a hold on the far end, the line would hang up between two commands.
     let (mut line, far_end) = pseudo_terminal().context("cannot make a pseudo-terminal")?;
-    line.set_timeout(Duration::ZERO)?;
+    line.set_timeout(TIME_TO_ANSWER)?;
     let patches = scene.model_at(0).state().patches_from(&scene.power_up);
     let mut request = Request { patches, ..Request::delivering(&Input::default(), 0) };
     for frame in 0..=last.map_or(u64::MAX, u64::from) {
