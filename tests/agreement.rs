@@ -11,14 +11,14 @@ const ALIEN: &str = include_str!("data/alien.toml");
 
 #[test]
 fn on_the_classic_scenes() {
-    Desk::new().sandgate("diff reactions random power-up self-test demo").exits(0).says("18 of 18 rules");
+    Desk::new().sandgate("diff reactions random power-up self-test").exits(0).says("18 of 18 rules");
 }
 
 /// CI runs these on lanes.
 #[test]
 #[ignore = "make test-slow"]
 fn slow_on_the_long_scenes_of_the_controls() {
-    Desk::new().sandgate("diff keyboard board troll").exits(0).says("keyboard: 350 frames agree");
+    Desk::new().sandgate("diff keyboard board troll demo").exits(0).says("keyboard: 350 frames agree");
 }
 
 #[test]
@@ -75,12 +75,23 @@ fn on_rules_that_are_nothing_like_classic() {
     diff_random_play(&RuleSet::parse("alien", ALIEN).unwrap(), &mut Dice::new(1), 40);
 }
 
+/// Each has a seed, and a count of elements.
+fn diff_random_rules(files: &[(u64, usize)]) {
+    for (seed, count) in files {
+        let dice = &mut Dice::new(*seed);
+        diff_random_play(&random::rules(dice, *count), dice, 8);
+    }
+}
+
 #[test]
 fn on_random_rule_files() {
-    for (seed, count) in [(1, 3), (2, 16), (3, 17), (4, 64), (5, 8), (6, 9)] {
-        let dice = &mut Dice::new(seed);
-        diff_random_play(&random::rules(dice, count), dice, 8);
-    }
+    diff_random_rules(&[(2, 16), (3, 17), (4, 64)]);
+}
+
+#[test]
+#[ignore = "make test-slow"]
+fn slow_on_random_rule_files_with_few_elements() {
+    diff_random_rules(&[(1, 3), (5, 8), (6, 9)]);
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn both_engines_save_the_same() {
 fn it_has_the_serial_link() {
     let desk = Desk::new();
     let board = Simulated::start(desk.command(PROGRAMS[0].to_str().unwrap()), "--board ulx3s");
-    for command in ["diff corner", "send corner --frame 9 --hold", "grab"] {
+    for command in ["diff corner --frames 12", "send corner --frame 9 --hold", "grab"] {
         logo(&desk, &format!("{command} --port {} --timeout 300", board.port)).exits(0);
     }
     assert!(desk.read("out/grab/registers.csv").ends_with("x,572\ny,415\n"));

@@ -92,7 +92,10 @@ fn slow_a_fault_in_one_frame_of_thousands_gets_verilators_report() {
 
 #[test]
 fn the_controls_pass() {
-    Desk::new().sandgate("diff keyboard board --engine lanes").exits(0).says("keyboard: 350 frames agree");
+    Desk::new()
+        .sandgate("diff keyboard board demo --engine lanes")
+        .exits(0)
+        .says("keyboard: 350 frames agree");
 }
 
 #[test]
@@ -120,8 +123,7 @@ fn narrower_vectors_work_with_shards_and_from_mid_scene() {
     desk.sandgate("diff troll --engine lanes --netlist").exits(2).says("--netlist is for Verilator");
 }
 
-#[test]
-fn what_lanes_cannot_run_is_refused_by_name() {
+fn assert_refused_by_name(step: usize) {
     let cases = [
         ("reg odd; always @* if (pixel) odd = x[3];", "`game.video.odd` is a latch"),
         ("wire odd = x[3] ? y[2] ^ odd : y[4];", "`game.video.odd` is in a combinational loop"),
@@ -132,7 +134,7 @@ fn what_lanes_cannot_run_is_refused_by_name() {
         ),
         ("wire odd = clock;", "the clock is used as data"),
     ];
-    for (logic, cause) in cases {
+    for (logic, cause) in cases.into_iter().rev().step_by(step) {
         let declared = format!("{logic}\n    always @(posedge clock) begin");
         let edits = [
             ("always @(posedge clock) begin", &declared[..]),
@@ -141,6 +143,17 @@ fn what_lanes_cannot_run_is_refused_by_name() {
         let desk = edited(&edits.map(|(from, to)| ("VGA_Controller", from, to)));
         desk.sandgate("diff demo --engine lanes --rtl project").exits(3).says("lanes cannot run").says(cause);
     }
+}
+
+#[test]
+#[ignore = "make test-slow"]
+fn slow_all_that_lanes_cannot_run_is_refused_by_name() {
+    assert_refused_by_name(1);
+}
+
+#[test]
+fn some_of_what_lanes_cannot_run_is_refused_by_name() {
+    assert_refused_by_name(3);
     let latch = "wire [23:0] game_vga_rgb; reg odd; always @* if (VGA_CLK) odd = VGA_HS;";
     let edits = [("wire [23:0] game_vga_rgb;", latch), ("VGA_SYNC = 1'b0", "VGA_SYNC = odd")];
     edited(&edits.map(|(from, to)| ("DE2_TOP", from, to)))

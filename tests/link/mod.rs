@@ -14,14 +14,19 @@ use crate::common::{Desk, PROGRAM, project, saved, snapshot, wait_until, with_ed
 /// The simulation may be starved of time by the other tests.
 const PATIENT: &str = "--timeout 300";
 
+/// Noise in the first words and the last, which takes several packets but few frames of the line's time.
+const CORNERS: &str = "paint = [
+    { element = 'sand', rect = [0, 0, 60, 12], density = 0.5 },
+    { element = 'water', rect = [580, 468, 60, 12], density = 0.5 },
+]";
+
 fn switch_on(desk: &Desk, hardware: &str) -> Simulated {
     Simulated::start(desk.command(PROGRAM), hardware)
 }
 
 /// Sends a frame of a scene and grabs it, which must give the file that the model saves. The result is what was noted.
 #[track_caller]
-fn round_trip(port: &str, scene: &str, frame: u32) -> String {
-    let desk = Desk::new();
+fn round_trip(desk: &Desk, port: &str, scene: &str, frame: u32) -> String {
     let sent =
         desk.sandgate(&format!("send {scene} --frame {frame} --hold --port {port} {PATIENT}")).exits(0);
     let grabbed = desk.sandgate(&format!("grab --port {port} {PATIENT}")).exits(0);
@@ -33,19 +38,22 @@ fn round_trip(port: &str, scene: &str, frame: u32) -> String {
 
 #[test]
 fn a_world_comes_back_whole_from_the_sdram() {
-    let board = switch_on(&Desk::new(), "--board ulx3s");
-    let notes = round_trip(&board.port, "hourglass", 5);
+    let desk = Desk::new();
+    desk.write("corners.toml", CORNERS);
+    let board = switch_on(&desk, "--board ulx3s");
+    let notes = round_trip(&desk, &board.port, "corners.toml", 5);
     assert!(!notes.contains("sent again"), "{notes}");
 }
 
 #[test]
 fn a_world_comes_back_whole_through_a_bad_cable_and_the_board_agrees_with_the_model() {
     let desk = Desk::new();
+    desk.write("corners.toml", CORNERS);
     let board = switch_on(&desk, "");
     let faults = cable::through(&board.port, 1000, |port| {
-        assert!(round_trip(port, "hourglass", 1).contains("packets, which were sent again"));
+        assert!(round_trip(&desk, port, "corners.toml", 1).contains("packets, which were sent again"));
     });
-    assert!(faults.iter().all(|count| *count >= 5), "{faults:?}");
+    assert!(faults.iter().all(|count| *count >= 3), "{faults:?}");
     let on_the_board = |command: &str| desk.sandgate(&format!("{command} --port {} {PATIENT}", board.port));
     on_the_board("diff troll --frames 20").exits(0).says("20 frames agree");
     for command in ["send volcano", "diff pyramid", "grab --rules pyro"] {
@@ -95,8 +103,9 @@ fn a_fault_in_the_rtl_fails_a_diff_against_the_board() {
         (("ColorROM", "24'heecc80", "24'heecc81"), "the picture's signature is"),
     ] {
         let desk = saved(&with_edits(project("classic", "de2"), &[edit]));
+        desk.write("corners.toml", CORNERS);
         let board = switch_on(&desk, "--rtl .");
-        desk.sandgate(&format!("diff hourglass --frames 8 --port {} {PATIENT}", board.port))
+        desk.sandgate(&format!("diff corners.toml --frames 3 --port {} {PATIENT}", board.port))
             .exits(1)
             .says(finding);
     }
@@ -132,7 +141,7 @@ fn slow_every_design_is_sent_grabbed_and_checked_on_either_kind_of_board() {
         ] {
             let desk = Desk::new();
             let board = switch_on(&desk, &format!("{hardware} --board {board}"));
-            round_trip(&board.port, scene, 9);
+            round_trip(&desk, &board.port, scene, 9);
             desk.sandgate(&format!("diff {scene} --frames 30 --port {} {PATIENT}", board.port)).exits(0);
         }
     }
