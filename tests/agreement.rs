@@ -17,7 +17,7 @@ fn on_the_classic_scenes() {
 /// CI runs these on lanes.
 #[test]
 #[ignore = "make test-slow"]
-fn slow_on_the_long_scenes_of_the_controls() {
+fn slow_on_the_long_classic_scenes() {
     Desk::new().sandgate("diff keyboard board troll demo").exits(0).says("keyboard: 350 frames agree");
 }
 

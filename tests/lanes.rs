@@ -123,7 +123,7 @@ fn narrower_vectors_work_with_shards_and_from_mid_scene() {
     desk.sandgate("diff troll --engine lanes --netlist").exits(2).says("--netlist is for Verilator");
 }
 
-fn assert_refused_by_name(step: usize) {
+fn assert_refused_by_name(is_tried: impl Fn(&str) -> bool) {
     let cases = [
         ("reg odd; always @* if (pixel) odd = x[3];", "`game.video.odd` is a latch"),
         ("wire odd = x[3] ? y[2] ^ odd : y[4];", "`game.video.odd` is in a combinational loop"),
@@ -134,7 +134,7 @@ fn assert_refused_by_name(step: usize) {
         ),
         ("wire odd = clock;", "the clock is used as data"),
     ];
-    for (logic, cause) in cases.into_iter().rev().step_by(step) {
+    for (logic, cause) in cases.into_iter().filter(|(_, cause)| is_tried(cause)) {
         let declared = format!("{logic}\n    always @(posedge clock) begin");
         let edits = [
             ("always @(posedge clock) begin", &declared[..]),
@@ -148,12 +148,12 @@ fn assert_refused_by_name(step: usize) {
 #[test]
 #[ignore = "make test-slow"]
 fn slow_all_that_lanes_cannot_run_is_refused_by_name() {
-    assert_refused_by_name(1);
+    assert_refused_by_name(|_| true);
 }
 
 #[test]
 fn some_of_what_lanes_cannot_run_is_refused_by_name() {
-    assert_refused_by_name(3);
+    assert_refused_by_name(|cause| cause.contains("loop") || cause.contains("second clock"));
     let latch = "wire [23:0] game_vga_rgb; reg odd; always @* if (VGA_CLK) odd = VGA_HS;";
     let edits = [("wire [23:0] game_vga_rgb;", latch), ("VGA_SYNC = 1'b0", "VGA_SYNC = odd")];
     edited(&edits.map(|(from, to)| ("DE2_TOP", from, to)))

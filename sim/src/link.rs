@@ -35,7 +35,8 @@ impl Link {
     /// It gives up when the board has said nothing for `patience`.
     pub fn greet(port: Box<dyn serialport::SerialPort>, patience: Duration) -> Result<Self, ToolError> {
         let mut line = Line::new(port, patience);
-        let reply = line.begin(&report(IDENTITY))?;
+        line.begin()?;
+        let reply = line.exchange(&report(IDENTITY))?;
         let [identity] = numbers(&reply)[..] else { return Err(line.garbled()) };
         Ok(Self { line, identity, held: Input::default() })
     }
@@ -70,7 +71,7 @@ impl Link {
 
     /// Lets the design run, under the board's own controls.
     pub fn release(&mut self) -> Result<(), ToolError> {
-        self.line.call(&[instruction(RELEASE, 0)]).map(drop)
+        self.line.end()
     }
 
     /// Runs a frame after each of the `inputs`, and gives the signature of what each showed.

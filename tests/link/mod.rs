@@ -14,10 +14,10 @@ use crate::common::{Desk, PROGRAM, project, saved, snapshot, wait_until, with_ed
 /// The simulation may be starved of time by the other tests.
 const PATIENT: &str = "--timeout 300";
 
-/// Noise in the first words and the last, which takes several packets but few frames of the line's time.
+/// Noise in every bit of the first words or the last, which takes several packets but few frames of the line's time.
 const CORNERS: &str = "paint = [
     { element = 'sand', rect = [0, 0, 60, 12], density = 0.5 },
-    { element = 'water', rect = [580, 468, 60, 12], density = 0.5 },
+    { element = 'oil', rect = [580, 468, 60, 12], density = 0.5 },
 ]";
 
 fn switch_on(desk: &Desk, hardware: &str) -> Simulated {
@@ -126,6 +126,8 @@ fn the_waterfall_takes_plain_keys_after_a_session() {
         _ = terminal.read_to_end(&mut screen);
         String::from_utf8_lossy(&screen).contains("w a s d move")
     });
+    let ticks = screen.iter().filter(|byte| u64::from(**byte) == IDLE).count();
+    assert!(ticks < 8, "the session went on for {ticks} frames");
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
-use sandgate_hdl::cores::link::protocol::{BUSY, DELIMITER, IDLE, PACKET_WORDS};
+use sandgate_hdl::cores::link::protocol::{BUSY, DELIMITER, IDLE, PACKET_WORDS, RELEASE};
 use serialport::{ClearBuffer, SerialPort};
 
-use super::packet;
+use super::{instruction, packet};
 use crate::ToolError;
 use crate::pins::terminal::BAUD;
 
@@ -39,7 +39,7 @@ pub struct Line {
 
 impl Line {
     pub fn new(port: Box<dyn SerialPort>, patience: Duration) -> Self {
-        // The board may still have the last number of an earlier session.
+        // Replies from an earlier session may still be on the line.
         Self { port, patience, number: fastrand::u16(..), room: MOST_WORDS, retries: 0 }
     }
 
@@ -48,22 +48,26 @@ impl Line {
         self.room
     }
 
-    /// The first request of a session. It waits for the board to rest, since a repeat may still be on its way, and the
-    /// board drops a request that comes while it answers another.
-    pub fn begin(&mut self, request: &[u16]) -> Result<Vec<u16>, ToolError> {
-        let reply = self.call(request)?;
+    /// Begins a session with an empty request, whose number may be the last one of an earlier session.
+    pub fn begin(&mut self) -> Result<(), ToolError> {
+        self.call(&[])?;
+        // A repeat may still be on its way, and the board drops a request that comes while it answers another.
         while self.listen(true)?.map_err(|Silence| self.silent())?.is_some() {}
-        Ok(reply)
+        Ok(())
     }
 
-    /// A request with no ticks to go by: the first of a session, or the last.
-    pub fn call(&mut self, request: &[u16]) -> Result<Vec<u16>, ToolError> {
+    pub fn end(&mut self) -> Result<(), ToolError> {
+        self.call(&[instruction(RELEASE, 0)])
+    }
+
+    /// A request with no ticks to go by.
+    fn call(&mut self, request: &[u16]) -> Result<(), ToolError> {
         self.number = self.number.wrapping_add(1);
         let start = Instant::now();
         while start.elapsed() < self.patience {
             self.write(request)?;
-            if let Ok(Some(reply)) = self.listen(false)? {
-                return Ok(reply);
+            if let Ok(Some(_)) = self.listen(false)? {
+                return Ok(());
             }
         }
         Err(self.silent())
@@ -192,16 +196,18 @@ mod tests {
     #[test]
     fn a_session_begins_only_when_the_board_has_answered_every_repeat_and_rests() {
         let (mut line, mut board) = connected();
-        board.write_all(&packet::encode(&[line.number.wrapping_add(1), 7]).repeat(3)).unwrap();
-        let beginning = thread::spawn(move || (line.begin(&[1]).unwrap(), line));
-        let mut ticks = 0;
+        let reply = packet::encode(&[line.number.wrapping_add(1)]);
+        board.write_all(&reply.repeat(3)).unwrap();
+        let beginning = thread::spawn(move || line.begin().map(|()| line));
+        let (idle, busy) = (&[IDLE as u8][..], &[BUSY as u8][..]);
+        let until_rest = [idle, idle, busy, idle, idle, &reply, idle, idle, idle];
+        let mut frames = 0;
         while !beginning.is_finished() {
-            board.write_all(&[IDLE as u8]).unwrap();
-            ticks += 1;
+            board.write_all(until_rest.get(frames).unwrap_or(&idle)).unwrap();
+            frames += 1;
             thread::sleep(Duration::from_millis(20));
         }
-        assert_eq!(beginning.join().unwrap().0, [7]);
-        assert!(ticks >= IDLE_FRAMES, "it began after {ticks} ticks");
+        assert!(beginning.join().unwrap().is_ok() && frames > until_rest.len(), "after {frames} frames");
     }
 
     #[test]
