@@ -136,3 +136,32 @@ fn controls(now: &Input) -> impl Iterator<Item = u16> + use<> {
     let switches = [12, 6, 0].map(|low| input(SWITCHES, now.switches as usize >> low & 0x3F));
     switches.into_iter().chain([input(BUTTONS, now.buttons.into())])
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::{Read, Write};
+    use std::thread;
+
+    use serialport::TTYPort;
+
+    use super::*;
+
+    #[test]
+    fn a_reply_that_the_board_repeats_from_an_earlier_session_is_not_taken_for_its_identity() {
+        let (mut board, port) = TTYPort::pair().unwrap();
+        let greeting = thread::spawn(|| Link::greet(Box::new(port), Duration::from_secs(300)));
+        let (mut groups, mut byte, mut earlier_number) = (Vec::new(), [0], None);
+        while !greeting.is_finished() {
+            if board.read_exact(&mut byte).is_err() {
+                _ = board.write_all(&[IDLE as u8]);
+            } else if u64::from(byte[0]) != DELIMITER {
+                groups.push(byte[0]);
+            } else if let Some(request) = packet::decode(&std::mem::take(&mut groups)) {
+                let is_repeat = *earlier_number.get_or_insert(request[0]) == request[0];
+                let reply = [request[0], if is_repeat { 0xBAD } else { 7 }, 0];
+                board.write_all(&packet::encode(&reply)).unwrap();
+            }
+        }
+        assert_eq!(greeting.join().unwrap().unwrap().identity(), 7);
+    }
+}
