@@ -94,12 +94,20 @@ fn slow_on_random_rule_files_with_few_elements() {
     diff_random_rules(&[(1, 3), (5, 8), (6, 9)]);
 }
 
+fn diff_random_rules_with_momentum(seed: u64, count: usize) {
+    let dice = &mut Dice::new(seed);
+    diff_random_play(&random::rules_with_momentum(dice, count), dice, 6);
+}
+
 #[test]
-fn on_random_rule_files_with_momentum() {
-    for (seed, count) in [(1, 8), (2, 32)] {
-        let dice = &mut Dice::new(seed);
-        diff_random_play(&random::rules_with_momentum(dice, count), dice, 6);
-    }
+fn on_random_rules_with_momentum() {
+    diff_random_rules_with_momentum(2, 32);
+}
+
+#[test]
+#[ignore = "make test-slow"]
+fn slow_on_random_rules_with_momentum_and_few_elements() {
+    diff_random_rules_with_momentum(1, 8);
 }
 
 #[test]

@@ -63,7 +63,12 @@ fn the_rtl_agrees_on_every_rule_and_in_mid_gallery() {
     desk.sandgate("check --rules momentum --frames 6 --require-coverage").exits(0);
     desk.sandgate("diff downfall splash --from 140 --frames 142").exits(0);
     desk.sandgate("diff momentum-random --slice --jobs 2 --seed 3").exits(0);
-    desk.sandgate("diff self-test --rules momentum").exits(0);
+}
+
+#[test]
+#[ignore = "make test-slow"]
+fn slow_the_self_test_agrees() {
+    Desk::new().sandgate("diff self-test --rules momentum").exits(0);
 }
 
 #[test]
