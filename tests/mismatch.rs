@@ -122,10 +122,9 @@ fn verilog_that_finishes_fails() {
 
 #[test]
 fn verilog_that_oscillates_fails() {
-    // The check of the structure does not know which input of a block reaches which of its outputs.
-    let ring = "reg ring, other; wire back = ring && y != 10'd0;
-        always @* begin ring = y == 10'd100 && !back; other = y[0]; end
-        always @(posedge clock) if (ring && other) $display(\"ring\");
+    // The check of the structure takes a vector that reads a part of itself for a chain of carries.
+    let ring = "wire [1:0] ring = {2{y == 10'd100}} & ~{y[0], ring[0]};
+        always @(posedge clock) if (&ring) $display(\"ring\");
         endmodule";
     fails_with("VGA_Controller", "endmodule", ring, "oscillates");
 }

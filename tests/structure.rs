@@ -133,6 +133,14 @@ fn logic_that_a_simulator_alone_would_settle_is_refused() {
         &project,
         &[
             (with("wire a, b; assign a = b; assign b = a; assign reset = !running || a;"), looped),
+            (
+                with(
+                    "reg a, b, other; wire back = b && locked;
+                    always @* begin a = 1'b0; other = locked; if (back) a = running; b = a; end
+                    assign reset = a ^ other;",
+                ),
+                looped,
+            ),
             (with("assign reset = !running || locked_sync[2];"), "Reset_Delay.v:"),
             (with("reg a; assign a = !running; assign reset = a;"), "Reset_Delay.v"),
             ((POWER, "locked_for <= 12'd0", "locked_for <= '0"), "'0` is SystemVerilog"),
@@ -143,6 +151,9 @@ fn logic_that_a_simulator_alone_would_settle_is_refused() {
     let carries =
         "wire [2:0] carry; assign carry = {carry[1:0] & locked_sync, running}; assign reset = !carry[2];";
     assert_sound(&project, &[with(carries)]);
+    let reused = "reg step, first, second; wire back = first && locked;
+        always @* begin step = running; first = step; step = back; second = step; end assign reset = !second;";
+    assert_sound(&project, &[with(reused)]);
 }
 
 /// The edits that suit any design on any board.

@@ -1,6 +1,7 @@
 //! The elaborated design, flattened: every net of every instance, with what drives it and what reads it.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use sandgate_constraints::{Direction, Port};
@@ -105,8 +106,8 @@ pub(super) struct Process {
     pub clocks: Vec<Option<Bit>>,
     /// What a combinational block leaves unassigned on some path.
     pub latched: Vec<Slice>,
-    /// It is an `always` or `initial` block, whose statements may read what earlier ones have assigned.
-    pub is_procedure: bool,
+    /// Each output of its combinational logic, with the signals that reach it.
+    pub cones: BTreeMap<Slice, BTreeSet<Slice>>,
 }
 
 pub(super) struct Read {
@@ -148,6 +149,18 @@ pub(super) struct Instance {
 pub(super) struct Parameter {
     pub number: Option<i64>,
     pub text: Option<String>,
+}
+
+impl Ord for Slice {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.net, self.bits.start, self.bits.end).cmp(&(other.net, other.bits.start, other.bits.end))
+    }
+}
+
+impl PartialOrd for Slice {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Slice {

@@ -1,12 +1,14 @@
 //! Flattens Verilator's tree into a circuit. Each instance gets nets of its own, except that an `inout` port is the very
 //! net that it is joined to.
 
+mod cones;
 mod procedure;
 
 use std::collections::HashMap;
 
 use sandgate_constraints::Direction;
 
+use self::cones::Cones;
 use super::circuit::{Bit, Circuit, Drive, Instance, Net, Parameter, Process, Read, Slice, Source, joined};
 use super::primitives;
 use super::tree::{Node, Tree};
@@ -49,6 +51,8 @@ struct Context<'a> {
     target: Option<usize>,
     /// The functions and tasks that are being read, which may call themselves.
     calls: Vec<&'a str>,
+    /// Kept for a combinational block alone.
+    cones: Cones,
 }
 
 fn direction(variable: &Node) -> Option<Direction> {
@@ -244,14 +248,29 @@ impl<'a> Builder<'a> {
     /// Drives each of the `targets` from the source in the same position.
     fn join(&mut self, targets: Vec<Option<Bit>>, sources: impl FnOnce(&mut Self) -> Vec<Source>) {
         self.context.target = targets.iter().flatten().next().map(|bit| bit.net);
+        let first_read = self.circuit.reads.len();
         let sources = sources(self).into_iter().chain(std::iter::repeat(Source::Level(false)));
+        let inputs = Cones::default().inputs(&self.circuit.reads[first_read..]);
+        let mut outputs = Vec::<Slice>::new();
         for (Bit { net, index }, source) in
             targets.into_iter().zip(sources).filter_map(|(to, it)| Some((to?, it)))
         {
             self.drive(&Slice { net, bits: index..index + 1 }, source);
-            if let Source::Wire(Bit { net, index }, _) = source {
-                self.note_read(Slice { net, bits: index..index + 1 }, true);
+            match (source, outputs.last_mut()) {
+                (Source::Wire(Bit { net, index }, _), _) => {
+                    self.note_read(Slice { net, bits: index..index + 1 }, true);
+                }
+                (Source::Logic, Some(last)) if last.net == net => {
+                    last.bits.end = last.bits.end.max(index + 1)
+                }
+                (Source::Logic, _) => outputs.push(Slice { net, bits: index..index + 1 }),
+                _ => {}
             }
+        }
+        // A concatenation of nets may be fed by one of expressions, each with inputs of its own.
+        if let [output] = &outputs[..] {
+            let process = self.process();
+            self.circuit.processes[process].cones.insert(output.clone(), inputs);
         }
     }
 
@@ -331,8 +350,9 @@ impl<'a> Builder<'a> {
         let process = self.process();
         match self.circuit.reads.last_mut() {
             Some(last)
-                if (last.process, last.is_wire, last.slice.net, last.slice.bits.end)
-                    == (process, is_wire, slice.net, slice.bits.start) =>
+                if is_wire
+                    && (last.process, last.is_wire, last.slice.net, last.slice.bits.end)
+                        == (process, true, slice.net, slice.bits.start) =>
             {
                 last.slice.bits.end = slice.bits.end
             }

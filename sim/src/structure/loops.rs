@@ -4,11 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sandgate_constraints::Direction;
 
-use super::circuit::{Bit, Circuit, Source};
+use super::circuit::{Bit, Circuit, Net, Slice, Source};
+
+/// An output of combinational logic.
+struct Cone<'a> {
+    place: &'a String,
+    output: &'a Slice,
+    inputs: &'a BTreeSet<Slice>,
+}
 
 pub fn faults(circuit: &Circuit) -> Vec<String> {
-    let outputs = outputs(circuit);
-    let mut needs = needs(circuit, &outputs);
+    let cones = cones(circuit);
+    let mut needs = needs(circuit, &cones);
     // What is left, once all that needs nothing of the rest has gone, is in a loop or follows one.
     loop {
         let left = BTreeSet::from_iter(needs.keys().copied());
@@ -17,54 +24,37 @@ pub fn faults(circuit: &Circuit) -> Vec<String> {
             break;
         }
     }
-    let upstream = |process: &usize| needs[process].iter().copied().find(|it| needs.contains_key(it));
+    let upstream = |cone: &usize| needs[cone].iter().copied().find(|it| needs.contains_key(it));
     let looped = std::iter::successors(needs.keys().next().copied(), upstream).nth(needs.len());
-    let looped = looped.map(|process| (&circuit.processes[process].place, outputs[&process][0]));
+    let looped = looped.and_then(|cone| Some((cones[cone].place, cones[cone].output.each_bit().next()?)));
     let fault = |(place, bit)| {
         format!("{place}: {} is in a combinational loop, which a glitch can upset", circuit.name(bit))
     };
     looped.or_else(|| ring_of_wires(circuit)).map(fault).into_iter().collect()
 }
 
-/// The bits of each process that works out one net. Which input reaches which output is not known for the others.
-fn outputs(circuit: &Circuit) -> BTreeMap<usize, Vec<Bit>> {
-    let mut outputs = BTreeMap::<usize, Vec<Bit>>::new();
-    for (net, own) in circuit.nets.iter().enumerate().filter(|(_, net)| net.words.is_none()) {
-        for drive in own.drives.iter().filter(|drive| drive.source == Source::Logic) {
-            outputs
-                .entry(drive.process)
-                .or_default()
-                .extend(drive.bits.clone().map(|index| Bit { net, index }));
-        }
-    }
-    let is_output = |bits: &[Bit]| {
-        bits.iter().all(|bit| bit.net == bits[0].net)
-            && circuit.nets[bits[0].net].direction != Some(Direction::InOut)
-    };
-    outputs.retain(|_, bits| is_output(bits));
-    outputs
+/// A bus is left out, since it reads what it drives.
+fn cones(circuit: &Circuit) -> Vec<Cone<'_>> {
+    let cones = circuit.processes.iter().flat_map(|process| {
+        process.cones.iter().map(|(output, inputs)| Cone { place: &process.place, output, inputs })
+    });
+    let is_plain = |net: &Net| net.words.is_none() && net.direction != Some(Direction::InOut);
+    cones.filter(|cone| is_plain(&circuit.nets[cone.output.net])).collect()
 }
 
-/// For each of those processes, the ones whose every bit it reads. One that reads only some may be a chain of carries.
-fn needs(circuit: &Circuit, outputs: &BTreeMap<usize, Vec<Bit>>) -> BTreeMap<usize, BTreeSet<usize>> {
-    let owners = BTreeMap::from_iter(outputs.iter().map(|(process, bits)| (bits[0], *process)));
-    let mut inputs = BTreeMap::<usize, BTreeSet<Bit>>::new();
-    for read in circuit.reads.iter().filter(|it| !it.is_wire && outputs.contains_key(&it.process)) {
-        if circuit.nets[read.slice.net].words.is_none() {
-            inputs
-                .entry(read.process)
-                .or_default()
-                .extend(read.slice.each_bit().map(|bit| circuit.trace(bit).0));
-        }
+/// For each cone, the ones whose every bit it reads. One that reads only some may be a chain of carries.
+fn needs(circuit: &Circuit, cones: &[Cone]) -> BTreeMap<usize, BTreeSet<usize>> {
+    let mut starting_at = BTreeMap::<Bit, Vec<usize>>::new();
+    for (number, Cone { output, .. }) in cones.iter().enumerate() {
+        starting_at.entry(Bit { net: output.net, index: output.bits.start }).or_default().push(number);
     }
-    let sources = |(process, bits): (usize, BTreeSet<Bit>)| {
-        let is_needed = |source: &usize| {
-            outputs[source].iter().all(|bit| bits.contains(bit))
-                && (*source != process || !circuit.processes[process].is_procedure)
-        };
-        (process, bits.iter().filter_map(|bit| owners.get(bit)).copied().filter(is_needed).collect())
+    let sources = |cone: &Cone| {
+        let inputs = cone.inputs.iter().filter(|slice| circuit.nets[slice.net].words.is_none());
+        let bits = BTreeSet::from_iter(inputs.flat_map(Slice::each_bit).map(|bit| circuit.trace(bit).0));
+        let is_needed = |source: &usize| cones[*source].output.each_bit().all(|bit| bits.contains(&bit));
+        bits.iter().filter_map(|bit| starting_at.get(bit)).flatten().copied().filter(is_needed).collect()
     };
-    inputs.into_iter().map(sources).collect()
+    cones.iter().map(sources).enumerate().collect()
 }
 
 fn ring_of_wires(circuit: &Circuit) -> Option<(&String, Bit)> {

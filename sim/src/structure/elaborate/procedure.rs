@@ -1,8 +1,10 @@
 //! Reads `always` and `initial` blocks, and the expressions in them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use sandgate_constraints::Direction;
 
-use super::{Builder, direction};
+use super::{Builder, Cones, direction};
 use crate::structure::circuit::{Load, Slice, Source, first_gap};
 use crate::structure::tree::Node;
 
@@ -20,7 +22,6 @@ impl<'a> Builder<'a> {
         let (edges, levels): (Vec<&Node>, Vec<&Node>) =
             events.partition(|it| ["POS", "NEG"].contains(&&*it.detail));
         let (process, first_read) = (self.process(), self.circuit.reads.len());
-        self.circuit.processes[process].is_procedure = true;
         if !edges.is_empty() && !levels.is_empty() {
             self.fault("this block waits for an edge and also for a level, which no hardware can");
         }
@@ -47,6 +48,7 @@ impl<'a> Builder<'a> {
             first_gap(&slice.bits, slices.iter().filter(|it| it.net == slice.net).map(|it| it.bits.clone()))
                 .is_none()
         };
+        self.circuit.processes[process].cones = std::mem::take(&mut self.context.cones.assigned);
         self.circuit.processes[process].latched =
             written.iter().filter(|it| !is_within(it, &always)).cloned().collect();
         let heeded = Vec::from_iter(levels.iter().flatten().chain(&written).cloned());
@@ -61,27 +63,24 @@ impl<'a> Builder<'a> {
 
     /// Adds what it may assign to `written`, and gives what it assigns on every path.
     fn statement(&mut self, node: &'a Node, kind: Source, written: &mut Vec<Slice>) -> Vec<Slice> {
-        let on_every = |paths: Vec<Vec<Slice>>| {
-            let common = |a: Vec<Slice>, b: Vec<Slice>| {
-                let mut both = Vec::from_iter(a.iter().flat_map(|a| b.iter().filter_map(|b| a.common(b))));
-                both.sort_by_key(|slice| (slice.net, slice.bits.start, slice.bits.end));
-                both.dedup();
-                both
-            };
-            paths.into_iter().reduce(common).unwrap_or_default()
-        };
         match (node.kind.as_str(), &node.children[..]) {
             ("assign" | "assigndly" | "contassign", [value, target, ..]) => {
                 self.context.place = self.tree.place(node);
                 let is_blocking = node.kind == "assign";
                 let source =
                     if let Source::Register { .. } = kind { Source::Register { is_blocking } } else { kind };
+                let first_index = self.circuit.reads.len();
                 let slices = self.assign(target, source);
                 self.context.target = slices.first().map(|slice| slice.net);
                 let first_read = self.circuit.reads.len();
                 self.expression(value);
                 self.context.target = None;
                 written.extend(slices.clone());
+                if kind == Source::Logic {
+                    let inputs = self.context.cones.inputs(&self.circuit.reads[first_index..]);
+                    let is_certain = self.exact(target).is_some();
+                    slices.iter().for_each(|slice| self.context.cones.assign(slice, &inputs, is_certain));
+                }
                 // A value that is made from itself is only as fresh as an earlier statement has made it.
                 let reads = &self.circuit.reads[first_read..];
                 let is_held =
@@ -90,16 +89,11 @@ impl<'a> Builder<'a> {
             }
             ("if", [condition, branches @ ..]) => {
                 self.context.place = self.tree.place(node);
-                self.expression(condition);
-                let paths =
-                    Vec::from_iter(branches.iter().map(|branch| self.statement(branch, kind, written)));
-                if paths.len() == 2 { on_every(paths) } else { Vec::new() }
+                self.choice(condition, branches, branches.len() == 2, kind, written)
             }
             ("case", [subject, items @ ..]) => {
                 self.context.place = self.tree.place(node);
-                self.expression(subject);
-                let paths = Vec::from_iter(items.iter().map(|item| self.statement(item, kind, written)));
-                if self.is_full(subject, items) { on_every(paths) } else { Vec::new() }
+                self.choice(subject, items, self.is_full(subject, items), kind, written)
             }
             ("begin" | "caseitem" | "while" | "loop" | "stmtexpr" | "jumpblock" | "repeat", children) => {
                 self.enter_block(node);
@@ -131,6 +125,35 @@ impl<'a> Builder<'a> {
                 Vec::new()
             }
         }
+    }
+
+    /// An `if` or a `case`. One that `is_full` always takes one of its `branches`.
+    fn choice(
+        &mut self,
+        condition: &'a Node,
+        branches: &'a [Node],
+        is_full: bool,
+        kind: Source,
+        written: &mut Vec<Slice>,
+    ) -> Vec<Slice> {
+        let first_read = self.circuit.reads.len();
+        self.expression(condition);
+        let before = std::mem::take(&mut self.context.cones);
+        let entered =
+            Cones { conditions: before.inputs(&self.circuit.reads[first_read..]), ..before.clone() };
+        let mut after = if is_full { Cones { assigned: BTreeMap::new(), ..before } } else { before };
+        let mut paths = Vec::new();
+        for branch in branches {
+            self.context.cones = entered.clone();
+            paths.push(self.statement(branch, kind, written));
+            after.merge(std::mem::take(&mut self.context.cones));
+        }
+        self.context.cones = after;
+        let common = |a: Vec<Slice>, b: Vec<Slice>| {
+            let both = a.iter().flat_map(|a| b.iter().filter_map(|b| a.common(b)));
+            Vec::from_iter(BTreeSet::from_iter(both))
+        };
+        paths.into_iter().reduce(common).filter(|_| is_full).unwrap_or_default()
     }
 
     /// Whether every value of the subject finds an item.
