@@ -2,7 +2,8 @@
 //! noise only ever slows a run down. Name sections to run only those: model, momentum, waterfall, rtl,
 //! lanes, lanes-cores, cores, waiting, memory.
 
-#[path = "../sim/tests/draft/mod.rs"]
+#[path = "../designs/sand/tests/draft.rs"]
+#[allow(dead_code, reason = "the tests use the rest of it")]
 mod draft;
 
 use std::hint::black_box;
@@ -10,22 +11,24 @@ use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use sandgate_base::Input;
 use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
-use sandgate_gen::verilog::translate_in_stock_shape;
+use sandgate_gen::verilog::in_stock_shape;
 use sandgate_hdl::Target;
 use sandgate_hdl::top::Top;
-use sandgate_model::Input;
-use sandgate_model::sand::{Game, Method};
-use sandgate_model::waterfall::Waterfall;
-use sandgate_rules::sand::RuleSet;
-use sandgate_rules::waterfall::Settings;
+use sandgate_sand::Cells;
+use sandgate_sand::Sand;
+use sandgate_sand::facts::RuleSet;
+use sandgate_sand::model::{Game, Method};
 use sandgate_sim::Layout;
 use sandgate_sim::check::{Verdict, diff};
 use sandgate_sim::compile::Build;
+use sandgate_sim::design::generate;
 use sandgate_sim::engine::{Engine, Playback, Simulator, Span};
-use sandgate_sim::sand::Cells;
 use sandgate_sim::testbench::Upkeep;
+use sandgate_waterfall::facts::Settings;
+use sandgate_waterfall::model::Waterfall;
 
 use self::draft::Draft;
 
@@ -64,7 +67,7 @@ fn main() {
 }
 
 /// The seconds that each of `N` contestants takes at best.
-fn race<const N: usize>(turns: usize, mut run: impl FnMut(usize) -> Duration) -> [f64; N] {
+fn run_batch<const N: usize>(turns: usize, mut run: impl FnMut(usize) -> Duration) -> [f64; N] {
     let mut best = [f64::MAX; N];
     for _ in 0..turns {
         (0..N).for_each(|contestant| best[contestant] = best[contestant].min(run(contestant).as_secs_f64()));
@@ -88,7 +91,7 @@ fn race_methods(rules: &str, frame: u32) -> [f64; 3] {
     let mut scene = falling(rules);
     scene.stage.faucets = [0; 4];
     let (world, mut endings) = (scene.game_at(frame).world().clone(), Vec::new());
-    let seconds = race(TURNS, |contestant| {
+    let seconds = run_batch(TURNS, |contestant| {
         let method = [Method::Plain, Method::Fast, Method::Portable][contestant];
         let mut game = Game::new(&scene.stage.rules, world.clone(), [0; 4]).using(method);
         let elapsed = time(|| (0..FRAMES).for_each(|_| game.advance(&Input::default())));
@@ -128,7 +131,7 @@ fn waterfall() {
     const FRAMES: u32 = 100;
     let mut flowing = Waterfall::new(Settings::DEFAULT, &[]);
     (0..300).for_each(|_| flowing.advance(&Input::default()));
-    let [updated, drawn] = race(5 * TURNS, |contestant| {
+    let [updated, drawn] = run_batch(5 * TURNS, |contestant| {
         let mut waterfall = flowing.clone();
         let frame = |_| {
             waterfall.advance(&Input::default());
@@ -150,11 +153,11 @@ fn rtl() {
     let board = Board::named("de2").unwrap();
     for rules in RULE_SETS {
         let draft = falling(rules);
-        let (scene, project) =
-            (draft.scene(), sandgate_sim::sand::project(&draft.stage.rules, &board).unwrap());
+        let (scene, project) = (draft.scene(), generate(&Sand(draft.stage.rules.clone()), &board).unwrap());
         let top =
-            Top::new(sandgate_hdl::sand::core(&Target::new(&board, []), &draft.stage.rules), &board).unwrap();
-        let stock_files = translate_in_stock_shape(&top).unwrap().files;
+            Top::new(sandgate_sand::hardware::core(&Target::new(&board, []), &draft.stage.rules), &board)
+                .unwrap();
+        let stock_files = in_stock_shape(&top).unwrap();
         let stock = Simulator::build(
             PROGRAM.as_ref(),
             &Project { files: stock_files, ..project.clone() },
@@ -175,7 +178,7 @@ fn rtl() {
             (0..SPAN.frames()).for_each(|_| playback.advance().unwrap());
             playback.picture().unwrap();
         };
-        let [stock, bare] = race(TURNS, |contestant| time(|| run_bare([&stock, &ours][contestant])));
+        let [stock, bare] = run_batch(TURNS, |contestant| time(|| run_bare([&stock, &ours][contestant])));
         let rate = |seconds: f64| f64::from(hardware_frames) / seconds;
         println!(
             "rtl      {rules:8}{:.1}x the stock shape (target 4x; {:.1} against {:.1} frames a second)",
@@ -184,7 +187,7 @@ fn rtl() {
             rate(stock)
         );
         // The gap is smaller than the noise of a few turns.
-        let [bare, diffed] = race(5 * TURNS, |contestant| match contestant {
+        let [bare, diffed] = run_batch(5 * TURNS, |contestant| match contestant {
             0 => time(|| run_bare(&ours)),
             _ => time(|| check(&ours, SPAN)),
         });
@@ -209,7 +212,7 @@ fn time_sandgate(arguments: &str) -> Duration {
 /// Puts the build that long runs use in the cache.
 fn warm_up(rules: &str) {
     let rules = RuleSet::built_in(rules).unwrap();
-    let project = sandgate_sim::sand::project(&rules, &Board::named("de2").unwrap()).unwrap();
+    let project = generate(&Sand(rules.clone()), &Board::named("de2").unwrap()).unwrap();
     let build = Build::for_frames(u64::MAX).unwrap();
     Simulator::with_probe(PROGRAM.as_ref(), &project, build, Cells(rules).probe(), Upkeep::default())
         .unwrap();
@@ -218,7 +221,7 @@ fn warm_up(rules: &str) {
 fn cores() {
     for (rules, scene) in LONG_SCENES {
         warm_up(rules);
-        let [one, two] = race(2, |contestant| {
+        let [one, two] = run_batch(2, |contestant| {
             time_sandgate(&format!("diff {scene} --frames 200 --slice --jobs {}", contestant + 1))
         });
         println!("cores    {rules:8}{:.2}x on two jobs (target 1.8x)", one / two);
@@ -279,7 +282,7 @@ fn lanes_cores() {
 fn waiting() {
     for rules in RULE_SETS {
         let commands = [format!("gen --rules {rules}"), format!("diff power-up --frames 1 --rules {rules}")];
-        let [generate, check] = race(TURNS, |contestant| time_sandgate(&commands[contestant]));
+        let [generate, check] = run_batch(TURNS, |contestant| time_sandgate(&commands[contestant]));
         println!(
             "waiting  {rules:8}gen {generate:.2} s; a whole one-frame diff with a warm cache {check:.2} s (targets 1 s)"
         );

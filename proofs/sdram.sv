@@ -13,12 +13,12 @@ module sdram (input wire clock);
         .clock(clock), .reset(!running), .start(start), .writes(writes),
         .ras_n(command[2]), .cas_n(command[1]), .we_n(command[0])
     );
-    (* hierconn *) wire [1:0] \controller.duty ;
+    (* hierconn *) wire [1:0] \controller.state ;
     (* hierconn *) wire [8:0] \controller.step ;
     (* hierconn *) wire [3:0] \controller.refreshes ;
     (* hierconn *) wire [13:0] \controller.waited ;
     (* hierconn *) wire \controller.writing , \controller.drive ;
-    wire [1:0] duty = \controller.duty ;
+    wire [1:0] state = \controller.state ;
     wire [8:0] step = \controller.step ;
     wire [3:0] due = \controller.refreshes ;
 
@@ -43,7 +43,7 @@ module sdram (input wire clock);
         end
     end
 
-    wire in_burst = duty == BUSY && due == 0;
+    wire in_burst = state == BUSY && due == 0;
     always @* if (running) begin
         if (command != NOP) waits_for_power: assert (age >= POWER_UP);
         if (command == SET_MODE) refreshes_first: assert (refreshes == 8);
@@ -60,19 +60,19 @@ module sdram (input wire clock);
 
         // Lemmas: where the controller's own counters stand.
         assert (due <= 8 && age <= POWER_UP);
-        if (duty == POWERING_UP) assert (due == 8 && refreshes == 0 && \controller.waited <= 10_240);
-        if (age < POWER_UP) assert (duty == POWERING_UP && age == \controller.waited );
-        if (duty == BUSY) assert (step <= 263 && (due == 0 || step >= 258));
-        if (duty == BUSY && due != 0) assert (refreshes == 8 - due + (step > 261));
-        if (duty == SETTING_MODE) assert (step <= 1 && due == 1 - step);
-        if (duty == RESTING) assert (step <= 96 && due == 0);
-        if (duty > BUSY || due == 0) assert (refreshes == 8);
-        assert (has_mode == (due == 0 && duty != SETTING_MODE));
+        if (state == POWERING_UP) assert (due == 8 && refreshes == 0 && \controller.waited <= 10_240);
+        if (age < POWER_UP) assert (state == POWERING_UP && age == \controller.waited );
+        if (state == BUSY) assert (step <= 263 && (due == 0 || step >= 258));
+        if (state == BUSY && due != 0) assert (refreshes == 8 - due + (step > 261));
+        if (state == SETTING_MODE) assert (step <= 1 && due == 1 - step);
+        if (state == RESTING) assert (step <= 96 && due == 0);
+        if (state > BUSY || due == 0) assert (refreshes == 8);
+        assert (has_mode == (due == 0 && state != SETTING_MODE));
         if (step >= 1 && step <= 259) assert (is_open == in_burst); else assert (!is_open);
         assert (bursts == (in_burst && step >= 3 && step <= 258));
         if (bursts) assert (words == step - 2 && is_write == \controller.writing );
-        if (duty > BUSY) assert (since_refresh == step + 3);
-        if (duty == BUSY && step > 261) assert (since_refresh == step - 261);
+        if (state > BUSY) assert (since_refresh == step + 3);
+        if (state == BUSY && step > 261) assert (since_refresh == step - 261);
         if (in_burst) assert (since_refresh <= step + 100);
 
         a_burst_ends: cover (bursts && command == STOP);

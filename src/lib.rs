@@ -1,131 +1,16 @@
 //! Real-time physics as FPGA hardware, checked frame by frame against a golden model.
 //!
 //! Implement [`Design`], and call [`main`] with it: your program then has every command that `sandgate` has.
-//! docs/designs.md walks through an example.
+//! docs/designs.md builds one step by step.
 
-mod boards;
-mod build;
-mod cli;
-mod design;
-mod designs;
-mod diff;
-mod doctor;
-mod fit;
-mod generate;
-mod hardware;
-mod link;
-mod output;
-mod play;
-mod progress;
-mod scenes;
-mod sim;
-mod variants;
+pub use sandgate_cli::*;
 
-use std::io::ErrorKind;
-use std::process::ExitCode;
-
-use clap::{ArgMatches, FromArgMatches, Subcommand};
-pub use sandgate_hdl::{Target, cores, kit as hdl};
-pub use sandgate_model::{Input, KeyEvent, Lights, Picture, ScanCodes};
-pub use sandgate_rules::{Color, Key, document, geometry};
-use sandgate_sim::ToolError;
-use sandgate_sim::engine::{self, WORKER_ARGUMENT};
-pub use sandgate_sim::{Devices, Difference, Layout, Model, Patch, Region, Registers, State, Waves};
-
-use self::cli::Command;
-pub use self::design::Design;
-#[doc(hidden)]
-pub use self::design::{Description, Variants};
-use self::designs::Designs;
-use self::output::{note, say};
-
-const CHECK_FAILED: u8 = 1;
-const BAD_INPUT: u8 = 2;
-const TOOL_FAILED: u8 = 3;
-
-/// How a command that ran to its end came out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    Passed,
-    Failed,
-    /// Its arguments made no sense, as has been said.
-    Misused,
-}
-
-impl Outcome {
-    fn passed_if(passed: bool) -> Self {
-        if passed { Self::Passed } else { Self::Failed }
-    }
-}
-
-/// Runs the command on the process's command line. The first of the `designs` is the default.
-pub fn main(designs: Vec<Box<dyn Design>>) -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == WORKER_ARGUMENT) {
-        // The worker's only way to end is a closed pipe, and then nobody is listening.
-        _ = engine::serve();
-        return ExitCode::SUCCESS;
-    }
-    let designs = Designs::new(designs);
-    let arguments = cli::command(&designs).try_get_matches();
-    let ending = arguments.map_or_else(|error| explain(&error), |arguments| run(&arguments, &designs));
-    match ending.and_then(|outcome| output::check_printed().map(|()| outcome)) {
-        Ok(Outcome::Misused) => BAD_INPUT.into(),
-        Ok(Outcome::Passed) => ExitCode::SUCCESS,
-        Ok(Outcome::Failed) => CHECK_FAILED.into(),
-        Err(error) => {
-            note!("error: {error:#}");
-            if error.is::<ToolError>() { TOOL_FAILED } else { BAD_INPUT }.into()
-        }
-    }
-}
-
-/// Prints the help, the version, or what is wrong with the arguments.
-fn explain(error: &clap::Error) -> anyhow::Result<Outcome> {
-    if !error.use_stderr() {
-        return match error.print() {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(Outcome::Passed),
-        };
-    }
-    _ = error.print();
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let command = arguments.iter().find(|word| !word.as_encoded_bytes().starts_with(b"-"));
-    for (name, out) in [("diff", diff::DEFAULT_OUT), ("check", diff::check::DEFAULT_OUT)] {
-        if command.is_some_and(|word| word == name) {
-            diff::Reports::named_in(&arguments, out).iter_mut().for_each(|reports| reports.fail(error));
-        }
-    }
-    Ok(Outcome::Misused)
-}
-
-fn run(arguments: &ArgMatches, designs: &Designs) -> anyhow::Result<Outcome> {
-    if let Some((name, arguments)) = arguments.subcommand().filter(|(name, _)| !Command::has_subcommand(name))
-    {
-        return variants::run(designs.variants_named(name), arguments);
-    }
-    let command = Command::from_arg_matches(arguments)?;
-    if !matches!(command, Command::Play(_)) {
-        output::exit_cleanly_on_interrupt()?;
-    }
-    match command {
-        Command::Gen(args) => generate::run(&args, designs),
-        Command::Build(args) => build::run(&args, designs),
-        Command::Send(args) => link::send(&args, designs),
-        Command::Grab(args) => link::grab(&args, designs),
-        Command::Boards(args) => boards::run(&args),
-        Command::Sim(args) => sim::run(&args, designs),
-        Command::Diff(args) => diff::run(&args, designs),
-        Command::Check(args) => diff::check::run(args, designs),
-        Command::Play(args) => play::run(&args, designs),
-        Command::Fit(args) => fit::run(&args, designs),
-        Command::Designs => designs::run(designs),
-        Command::Scenes(args) => scenes::run(&args, designs),
-        Command::Doctor => doctor::run(),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut cli::command(designs), cli::program_name(), &mut script);
-            say!("{}", String::from_utf8_lossy(&script));
-            Ok(Outcome::Passed)
-        }
-    }
+/// The designs that the `sandgate` program has. The first is the default.
+#[cfg(feature = "designs")]
+pub fn built_in_designs() -> Vec<Box<dyn Design>> {
+    vec![
+        Box::new(sandgate_sand::Sand::default()),
+        Box::new(sandgate_waterfall::Waterfall),
+        Box::new(sandgate_bodies::Bodies),
+    ]
 }

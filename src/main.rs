@@ -1,13 +1,5 @@
-//! The `sandgate` program, and the one list of its designs.
-
-mod bodies;
-mod sand;
-mod waterfall;
+//! The `sandgate` program.
 
 fn main() -> std::process::ExitCode {
-    sandgate::main(vec![
-        Box::new(sand::Sand::default()),
-        Box::new(waterfall::Waterfall),
-        Box::new(bodies::Bodies),
-    ])
+    sandgate::main(sandgate::built_in_designs())
 }

@@ -32,7 +32,7 @@ const FAULTS: [(&str, &str, &str, &str); 30] = [
     ("ColorROM", "color <= «24'heecc80»", "24'heecc81", "on the monitor"),
     ("Status_Lights", "glyphs_5 <= «DARK»", "DASH", "the board shows"),
     ("Player_Settings", "radius <= «radius + 4'd1»", "radius + 4'd2", "frame 3"),
-    ("Particle_Movement", "target <= «TARGET_BELOW»;", "TARGET_BELOW_AHEAD", "frame 2: cell"),
+    ("Particle_Movement", "target <= «NEIGHBOUR_BELOW»;", "NEIGHBOUR_BELOW_AHEAD", "frame 2: cell"),
     ("Chance_Source", "high <= «frame[22:7]»", "frame[22:7] ^ {15'd0, frame == 23'd3}", "in the model but"),
     ("Row_Writer", "gathered <= «{element, gathered[15:4]}»", "{element, gathered[15:5], 1'b1}", "frame 0"),
     ("Row_Store", ".write_address(«write_x»)", "read_x", "in the model but"),

@@ -1,35 +1,31 @@
 //! The tests are one program, so that they compile once and keep every core busy.
 
-mod agreement;
 mod boards;
-mod bodies;
 mod build;
-mod check;
 mod cli;
 mod common;
 mod edited_project;
 mod endings;
 mod example;
-mod fast_model;
-mod faults;
 mod files;
-mod keyboard;
 mod lanes;
-mod limits;
 mod link;
 mod mismatch;
-mod momentum;
 mod mutants;
 mod play;
 mod project;
 mod proofs;
 mod released;
 mod saved;
-mod self_test;
 mod slices;
-mod soak;
 mod structure;
 mod tmds;
 mod tools;
 mod ulx3s;
+
+#[path = "../designs/bodies/tests/mod.rs"]
+mod bodies;
+#[path = "../designs/sand/tests/mod.rs"]
+mod sand;
+#[path = "../designs/waterfall/tests/mod.rs"]
 mod waterfall;

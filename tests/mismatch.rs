@@ -27,7 +27,7 @@ fn fails_with(file: &str, from: &str, to: &str, message: &str) {
 
 #[test]
 fn a_wrong_cell_is_named_pictured_reported_and_traced() {
-    let desk = edited("Particle_Movement", "target <= TARGET_BELOW;", "target <= TARGET_BELOW_AHEAD;");
+    let desk = edited("Particle_Movement", "target <= NEIGHBOUR_BELOW;", "target <= NEIGHBOUR_BELOW_AHEAD;");
     let name = "<i>&'x y.toml";
     desk.write(name, GRAIN);
     let run = desk.sandgate(&format!("diff \"{name}\" --rtl project --junit results.xml")).exits(1);
@@ -90,7 +90,7 @@ fn a_wrong_colour_fails_though_the_cells_are_right() {
 fn the_marker_is_on_the_visit_however_many_draws_the_rules_take() {
     let desk = Desk::new();
     desk.sandgate("gen --rules starter --out project").exits(0);
-    desk.edit("project/rtl/Particle_Movement.v", "target <= TARGET_BELOW;", "target <= TARGET_BELOW_AHEAD;");
+    desk.edit("project/rtl/Particle_Movement.v", "target <= NEIGHBOUR_BELOW;", "target <= NEIGHBOUR_BELOW_AHEAD;");
     desk.write("grain.toml", GRAIN);
     desk.sandgate("diff grain.toml --rtl project --trace --window 0,1").exits(1).says("cell (101, 51)");
     let trace = Trace::read(&desk.path("out/diff/grain"));

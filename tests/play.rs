@@ -6,11 +6,11 @@ use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use sandgate_model::sand::World;
-use sandgate_rules::Color;
-use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
-use sandgate_rules::sand::{CELLS, Element, RuleSet};
-use sandgate_sim::sand::image;
+use sandgate_base::Color;
+use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_sand::facts::{CELLS, Element, RuleSet};
+use sandgate_sand::image;
+use sandgate_sand::model::World;
 
 use crate::common::{Desk, PROGRAM, Run};
 

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use sandgate_constraints::Board;
+use fastrand::Rng;
 use sandgate_gen::project::Project;
-use sandgate_rules::sand::RuleSet;
+use sandgate_sand::facts::RuleSet;
 
 use crate::common::lint::assert_lints_clean;
-use crate::common::random::{self, Dice};
 use crate::common::{self, Desk, Run, project, replace, saved};
+use crate::sand::random;
 
 const BUILDS: [(&str, &str); 10] = [
     ("classic", "de2"),
@@ -30,14 +30,14 @@ fn the_verilog_lints_clean_with_only_narrow_waivers_and_is_verilog_2001() {
     let bare = "edge = 'b'\ntroll_flame = 'a'\nfaucets = ['a', 'a', 'a', 'a']\n\
                 element = [{ name = 'a', color = '#000000' }, { name = 'b', color = '#000001' }]";
     let bare_momentum = format!("format = 2\nupdate = 'momentum'\n{bare}");
-    let odd = [bare, &bare_momentum, include_str!("data/alien.toml")]
+    let odd = [bare, &bare_momentum, include_str!("../designs/sand/tests/data/alien.toml")]
         .map(|text| RuleSet::parse("odd", text).unwrap());
-    let random = (0..6).map(|seed| random::rules(&mut Dice::new(seed), [5, 16, 40][seed as usize % 3]));
+    let random = (0..6).map(|seed| random::rules(&mut Rng::with_seed(seed), [5, 16, 40][seed as usize % 3]));
     let generated = odd
         .into_iter()
         .chain(random)
-        .chain([3, 12].map(|count| random::rules_with_momentum(&mut Dice::new(count as u64), count)))
-        .map(|rules| sandgate_sim::sand::project(&rules, &Board::named("de2").unwrap()).unwrap());
+        .chain([3, 12].map(|count| random::rules_with_momentum(&mut Rng::with_seed(count as u64), count)))
+        .map(|rules| common::project_of(&sandgate_sand::Sand(rules), "de2"));
     let on_the_ulx3s = ["classic", "pyro", "momentum", "waterfall", "bodies"].map(|name| (name, "ulx3s"));
     let built_in = BUILDS.into_iter().chain(on_the_ulx3s).map(|(name, board)| project(name, board));
     for project in built_in.chain(generated) {
@@ -60,7 +60,7 @@ fn each_module_has_a_file_that_says_what_it_does() {
 }
 
 fn run_in_icarus(project: &Project) -> Run {
-    common::in_icarus(project, include_str!("data/no_x.v"))
+    common::in_icarus(project, include_str!("../designs/sand/tests/no_x.v"))
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn port_bits(verilog: &str) -> Vec<String> {
 fn the_committed_de2_project_is_current() {
     let desk = Desk::new();
     desk.sandgate("gen --out fresh").exits(0);
-    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("quartus/de2");
+    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("designs/sand/quartus/de2");
     let run = Run::of(desk.command("diff").args(["--recursive", "--brief", "fresh"]).arg(committed));
     assert_eq!(run.code, Some(0), "run `make quartus`:\n{}", run.stdout);
 }

@@ -1,7 +1,7 @@
 //! Proves the claims in proofs/ of the emitted Verilog, reaches their covers, and refutes the claims of broken
 //! designs. docs/proofs.md says what they mean.
 
-use sandgate_rules::sand::{Motion, RuleSet};
+use sandgate_sand::facts::{Motion, RuleSet};
 use sandgate_sim::tools::YOSYS;
 
 use crate::common::{Desk, Edit, Run, project};

@@ -5,7 +5,7 @@ use std::fs;
 
 use sandgate_gen::inspect::inspect;
 use sandgate_gen::project::Project;
-use sandgate_sim::structure::{self, Circuit, Saved, Storage, for_simulation, for_synthesis};
+use sandgate_sim::structure::{self, Circuit, OpenedProject, Storage, for_simulation, for_synthesis};
 
 use crate::common::{project, replace, saved, with_edits};
 
@@ -25,7 +25,7 @@ const FILLED_FIRST: Edit =
     ("CircleROM", "initial $", "integer i; initial for (i = 0; i < 512; i = i + 1) words[i] = 0; initial $");
 
 #[track_caller]
-fn open(project: &Project, edits: &[Edit]) -> Saved {
+fn open(project: &Project, edits: &[Edit]) -> OpenedProject {
     let desk = saved(project);
     for &(file, from, to) in edits {
         let file = if file.contains('.') { file.to_owned() } else { format!("rtl/{file}.v") };
@@ -55,7 +55,7 @@ fn assert_each_found(project: &Project, cases: &[(Edit, &str)]) {
 
 #[track_caller]
 fn assert_sound(project: &Project, edits: &[Edit]) -> Project {
-    let Saved { project, faults } = open(project, edits);
+    let OpenedProject { project, faults } = open(project, edits);
     assert_eq!(faults.join("\n"), "");
     project
 }

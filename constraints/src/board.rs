@@ -176,42 +176,35 @@ impl Board {
         self.details.wires.iter().any(|wire| wire.peripheral == peripheral)
     }
 
-    #[doc(hidden)]
     pub fn ecp5(&self) -> Option<&Ecp5> {
         self.details.ecp5.as_ref()
     }
 
-    #[doc(hidden)]
     pub fn pll(&self) -> Pll {
         self.details.pll
     }
 
-    #[doc(hidden)]
     pub fn pll_limits(&self) -> &Limits {
         &self.details.family.pll
     }
 
     /// The pin that the board's list gives one bit of a port.
-    #[doc(hidden)]
     pub fn pin_of(&self, port: &str, bit: usize) -> Option<&Pin> {
         pins::find(&self.details.pins, port, bit)
     }
 
     /// The pins that lead to one of its peripherals.
-    #[doc(hidden)]
     pub fn pins_in_use(&self) -> Vec<&Pin> {
         let wires = self.details.wires.iter();
         wires.flat_map(|wire| wire.bits.clone().filter_map(|bit| self.pin_of(&wire.port, bit))).collect()
     }
 
     /// Its file, with the pin list inside.
-    #[doc(hidden)]
     pub fn text(&self) -> &str {
         &self.details.text
     }
 
     /// Whether its name is enough to find it again, however its file was laid out.
-    #[doc(hidden)]
     pub fn is_built_in(&self) -> bool {
         Self::named(&self.name).is_some_and(|mut own| {
             own.details.text.clone_from(&self.details.text);

@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use sandgate_base::{InputError, document};
 use sandgate_constraints::{Board, Port};
-use sandgate_rules::{InputError, document};
 
 use self::sdc::Constraints;
 use self::settings::Settings;

@@ -2,14 +2,11 @@
 
 mod folder;
 mod fusesoc;
-#[doc(hidden)]
 pub mod inspect;
 mod manifest;
-#[doc(hidden)]
 pub mod project;
 mod readme;
-#[doc(hidden)]
-pub mod sand;
 pub mod verilog;
 
 pub use manifest::ProjectError;
+pub use readme::{escape_markdown, self_test_section};

@@ -5,8 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use sandgate_base::{InputError, document};
 use sandgate_constraints::Board;
-use sandgate_rules::{InputError, document};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -50,7 +50,7 @@ pub(crate) struct Manifest {
 
 /// The first release had one design, so its manifests name none.
 fn only_design() -> String {
-    crate::sand::NAME.to_owned()
+    "sand".to_owned()
 }
 
 impl Manifest {

@@ -10,7 +10,7 @@ use sandgate_hdl::cores::FRAME_CYCLES;
 use crate::project::{BITSTREAM, LPF, Project, program_command};
 
 pub fn readme(name: &str, project: &Project, summary: &str, manual: &str) -> String {
-    let (board, design) = (project.board(), escape(&project.origin.design));
+    let (board, design) = (project.board(), escape_markdown(&project.origin.design));
     let (title, screen) = (&board.title, if project.wiring.has(DVI.name) { "DVI or HDMI" } else { "VGA" });
     let keyboard = if project.wiring.has("ps2") {
         "A PS/2 keyboard is optional. Plug it in before you program the board.\n"
@@ -109,8 +109,26 @@ Do not pass over unmet timing, a constraint that was ignored, or a register that
     )
 }
 
+/// The part of a README that tells how to run a design's self-test. `steps` ends the sentence "The design ...", and
+/// `signature` is what the design's model gives.
+pub fn self_test_section(steps: &str, signature: u32) -> String {
+    format!(
+        "\
+## Self-test
+
+Press KEY1 and KEY2 together and let go. The design {steps}, and stops.
+Within a second the 7-segment displays should read
+
+    {signature:08X}
+
+They show B and D as `b` and `d`. Any other value means that a memory, its timing or the logic is at fault.
+Press KEY0 and KEY3 together to start the design again.
+"
+    )
+}
+
 /// Keeps a user's text from being read as Markdown or HTML. An underscore inside a word is harmless.
-pub fn escape(text: &str) -> String {
+pub fn escape_markdown(text: &str) -> String {
     let is_word = text.starts_with(char::is_alphanumeric)
         && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     let backslash = |letter: char| (!is_word && letter.is_ascii_punctuation()).then_some('\\');

@@ -47,15 +47,6 @@ impl Refusal {
     }
 }
 
-/// A translated design.
-#[derive(Debug)]
-pub struct Rtl {
-    /// `rtl/<module>.v` for each module, and the data files that they read.
-    pub files: BTreeMap<String, String>,
-    /// The top module's.
-    pub ports: Vec<Port>,
-}
-
 /// A register made with `Reg::holding`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -86,7 +77,6 @@ pub struct Translation {
     /// Every register and memory, those of the state included.
     pub storage: Vec<Storage>,
     /// The instance of the block RAM that stands in for an SRAM, and what it holds.
-    #[doc(hidden)]
     pub on_chip_sram: Option<(String, SramUse)>,
 }
 
@@ -121,13 +111,9 @@ impl Translation {
     }
 }
 
-pub fn translate(top: &dyn Block) -> Result<Rtl, Refusal> {
-    Translation::of(top).map(|Translation { files, ports, .. }| Rtl { files, ports })
-}
-
-/// The same design as rust-hdl's own printer would lay it out. Only the benchmark wants this.
-pub fn translate_in_stock_shape(top: &dyn Block) -> Result<Rtl, Refusal> {
+/// The files of the same design, as rust-hdl's own printer would lay it out. Only the benchmark wants this.
+pub fn in_stock_shape(top: &dyn Block) -> Result<BTreeMap<String, String>, Refusal> {
     let mut design = elaborate(top)?;
     chain::thread(&mut design, "")?;
-    Ok(Rtl { files: print::files(&design, print::module_in_stock_shape), ports: design.ports() })
+    Ok(print::files(&design, print::module_in_stock_shape))
 }

@@ -7,10 +7,8 @@ mod memory;
 mod note;
 mod optional;
 mod register;
-mod subset;
 mod word;
 
-pub(crate) use bus::bus;
 pub use constant::Const;
 pub use documented::{Documented, DocumentedFieldsOpt};
 pub use exact::{Exact, bit_cast_exact};
@@ -19,11 +17,14 @@ pub(crate) use note::HandWritten;
 pub use note::{About, Described, Note};
 pub use optional::Optional;
 pub use register::{Reg, Scratch};
+#[doc(hidden)]
+pub use rust_hdl::prelude::hdl_gen as unchecked_hdl_gen;
 pub use rust_hdl::prelude::*;
-pub use subset::{SubsetError, check_subset};
+pub use sandgate_hdl_macros::hdl_gen;
+pub use sandgate_hdl_subset::{SubsetError, check_subset};
 pub use word::{Word, bits_of};
 
-pub use crate::{comment, module};
+pub use crate::{bus, comment, module};
 
 /// Puts a comment in the Verilog. rust-hdl translates this macro but does not define it. `"{notes[i]}"` stands for
 /// the label of that constant.

@@ -8,8 +8,8 @@ mod slices;
 
 use std::ops::ControlFlow;
 
+use sandgate_base::Picture;
 use sandgate_gen::verilog::StateRegister;
-use sandgate_model::Picture;
 
 pub use self::inquiry::{find_cause, trace};
 pub use self::mismatch::Mismatch;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use sandgate_rules::{InputError, document};
+use sandgate_base::{InputError, document};
 
 const SEPARATORS: [u8; 3] = *b",;\t";
 const MOST_TITLE_ROWS: usize = 20;

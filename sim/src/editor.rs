@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use sandgate_rules::geometry::Point;
-use sandgate_rules::{Color, InputError, Key};
+use sandgate_base::geometry::Point;
+use sandgate_base::{Color, InputError, Key};
 
 use crate::model::Model;
 

@@ -6,8 +6,8 @@ mod worker;
 
 use std::collections::BTreeSet;
 
+use sandgate_base::{Lights, Picture};
 use sandgate_gen::verilog::{StateRegister, Storage};
-use sandgate_model::{Lights, Picture};
 
 pub(crate) use self::playback::Frames;
 pub use self::playback::Playback;

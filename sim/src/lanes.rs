@@ -5,6 +5,7 @@
 //! (`emit`) and compiled (`program`). A `machine` holds its state, a `bench` plays frames on it, and a `race` compares
 //! those with the model's. A `snapshot` of each lane shows that its slice joins the next.
 
+mod batch;
 mod bench;
 mod chips;
 mod circuit;
@@ -15,7 +16,6 @@ mod import;
 mod machine;
 mod places;
 mod program;
-mod race;
 mod ram;
 mod schedule;
 mod settle;
@@ -30,17 +30,17 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+pub use self::batch::{LaneJob, run_batch};
 pub use self::bench::{Bench, Fault, Lane, Sighting};
 pub use self::program::Program;
-pub use self::race::{Runner, race};
-pub use self::slice::{Slice, Stumble};
+pub use self::slice::{LaneFailure, Slice};
 pub use self::vectors::Vectors;
 use crate::check::{Finish, Part};
 use crate::coverage::Reached;
 use crate::engine::Span;
 use crate::script::Scene;
 use crate::seam::{self, Doubt};
-use crate::{ToolError, crew};
+use crate::{ToolError, pool};
 
 /// The share of a check's time that the model takes, roughly.
 const MODEL_SHARE: f64 = 0.25;
@@ -64,7 +64,7 @@ impl Lanes {
         Part { span, is_continued }: Part,
         reached: &mut Reached,
         progress: impl FnMut(u32) -> ControlFlow<()> + Send,
-    ) -> Result<Finish<Stumble>, ToolError> {
+    ) -> Result<Finish<LaneFailure>, ToolError> {
         // One lane starts the next round or the next part, to check that seam.
         let (lanes, period) = ((self.program.lanes() * self.threads) as u32 - 1, scene.period());
         let (mut model, progress) = (scene.model_at(span.from), Mutex::new((progress, 0)));
@@ -85,9 +85,9 @@ impl Lanes {
             let is_whole = pieces.len() == spans.len();
             match seam::first_doubt(&self.program.names, pieces) {
                 Some(Doubt::Hidden(history)) => return Ok(Finish::Hidden(history)),
-                Some(Doubt::Failed(number, stumble)) => {
+                Some(Doubt::Failed(number, failure)) => {
                     slices[..number].iter().for_each(|slice| slice.add_to(reached));
-                    return Ok(Finish::Failed(spans[number], stumble));
+                    return Ok(Finish::Failed(spans[number], failure));
                 }
                 None if is_whole => slices.iter().for_each(|slice| slice.add_to(reached)),
                 None => return Ok(Finish::Stopped),
@@ -101,18 +101,18 @@ impl Lanes {
         &self,
         slices: &[Slice],
         report: impl Fn(f64) -> ControlFlow<()> + Sync,
-    ) -> Result<Vec<seam::Piece<Stumble>>, ToolError> {
-        // Once a heat has failed, later ones can add nothing.
+    ) -> Result<Vec<seam::Piece<LaneFailure>>, ToolError> {
+        // Once a batch has failed, later ones can add nothing.
         let first_failure = AtomicUsize::new(usize::MAX);
-        let heats = Vec::from_iter(slices.chunks(self.program.lanes()));
-        let results = crew::each(self.threads, &heats, |heat, slices| {
+        let batches = slices.chunks(self.program.lanes()).enumerate();
+        let results = pool::map(self.threads, batches, |(batch, slices)| {
             let mut wish = ControlFlow::Continue(());
-            let pieces = race::relay(&self.program, self.seed, slices, |share, stumbles| {
-                if stumbles.iter().any(Option::is_some) {
-                    first_failure.fetch_min(heat, Relaxed);
+            let pieces = batch::run_joined(&self.program, self.seed, slices, |share, failures| {
+                if failures.iter().any(Option::is_some) {
+                    first_failure.fetch_min(batch, Relaxed);
                 }
                 wish =
-                    if first_failure.load(Relaxed) < heat { ControlFlow::Break(()) } else { report(share) };
+                    if first_failure.load(Relaxed) < batch { ControlFlow::Break(()) } else { report(share) };
                 wish
             })?;
             Ok(wish.is_continue().then_some(pieces))

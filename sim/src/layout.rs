@@ -62,7 +62,6 @@ pub trait Layout: Send + Sync {
     }
 
     /// The switches that were up, if the state shows that.
-    #[doc(hidden)]
     fn switches(&self, _state: &State) -> u32 {
         0
     }
@@ -73,13 +72,11 @@ pub trait Layout: Send + Sync {
     }
 
     /// What coverage is measured against.
-    #[doc(hidden)]
     fn goals(&self) -> Vec<Goal> {
         Vec::new()
     }
 
     /// What the model's witness needs to see of an update, to find a mismatch's cause.
-    #[doc(hidden)]
     fn probe(&self) -> Option<Probe> {
         None
     }
@@ -94,7 +91,6 @@ impl dyn Layout + '_ {
     }
 
     /// A `state` from the hardware, with zero in each register that is idle.
-    #[doc(hidden)]
     pub fn tidied(&self, state: State) -> State {
         let idle = state.registers.keys().filter(|name| self.is_idle(name, &state.registers));
         let idle = Vec::from_iter(idle.map(|name| (name.clone(), 0)));
@@ -133,6 +129,9 @@ fn leaked<'de, D: Deserializer<'de>>(text: D) -> Result<Name, D::Error> {
 }
 
 impl Region {
+    /// How many words each half of the SRAM has.
+    pub const BANK_WORDS: usize = BANK_WORDS;
+
     /// Rows that start `stride` words apart, in whichever half of the SRAM was written last. Every frame must write
     /// each of their words once, and no other.
     pub fn sram_bank(rows: usize, row_words: usize, stride: usize) -> Self {
@@ -240,7 +239,6 @@ pub(crate) fn bank_words(regions: &[Region]) -> usize {
 }
 
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Waves {
     /// Lines of a GTKWave save file, in which `GAME` stands for the core's path and `FOLDER` for the waveform's.
     pub signals: String,

@@ -14,8 +14,8 @@ mod trial;
 
 use std::time::Duration;
 
+use sandgate_base::Input;
 use sandgate_hdl::cores::link::protocol::*;
-use sandgate_model::Input;
 
 pub use self::check::diff;
 pub use self::error::LinkError;

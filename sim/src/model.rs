@@ -1,7 +1,7 @@
 //! What the tool needs of a golden model.
 
 use dyn_clone::DynClone;
-use sandgate_model::{Input, Lights, Picture};
+use sandgate_base::{Input, Lights, Picture};
 
 use crate::editor::Editor;
 use crate::state::{Patch, State};
@@ -47,12 +47,10 @@ pub trait Model: DynClone + Send + Sync {
         None
     }
 
-    #[doc(hidden)]
     fn editor(&mut self) -> Option<&mut dyn Editor> {
         None
     }
 
-    #[doc(hidden)]
     fn witness(&self) -> Option<&dyn Witness> {
         None
     }

@@ -1,13 +1,10 @@
 //! The chips and cables round the FPGA. They see nothing but pins, and know no design.
 
-#[doc(hidden)]
 pub mod dvi;
 pub mod keyboard;
 pub mod monitor;
-#[doc(hidden)]
 pub mod sdram;
 pub mod sram;
-#[doc(hidden)]
 pub mod terminal;
 
 use serde::{Deserialize, Serialize};

@@ -1,10 +1,10 @@
 //! Pictures as PNG files.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use sandgate_model::Picture;
-use sandgate_rules::geometry::{HEIGHT, WIDTH};
+use sandgate_base::Picture;
+use sandgate_base::geometry::{HEIGHT, WIDTH};
 
-pub(crate) const DATA_URL: &str = "data:image/png;base64,";
+pub const DATA_URL: &str = "data:image/png;base64,";
 
 pub fn png(picture: &Picture) -> Vec<u8> {
     png_with_texts(picture, Vec::new())
@@ -16,7 +16,7 @@ pub fn mark() -> Vec<u8> {
 }
 
 /// Each of the `texts` is a keyword, and the Latin-1 text that stands under it.
-pub(crate) fn png_with_texts(picture: &Picture, texts: Vec<(&str, String)>) -> Vec<u8> {
+pub fn png_with_texts(picture: &Picture, texts: Vec<(&str, String)>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, HEIGHT as u32);
     encoder.set_color(png::ColorType::Rgb);
@@ -33,6 +33,6 @@ pub fn data_url(picture: &Picture) -> String {
     embedded(&png(picture))
 }
 
-pub(crate) fn embedded(png: &[u8]) -> String {
+pub fn embedded(png: &[u8]) -> String {
     DATA_URL.to_owned() + &BASE64_STANDARD.encode(png)
 }

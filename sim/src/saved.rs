@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
-use sandgate_rules::InputError;
-use sandgate_rules::document::Value;
+use sandgate_base::InputError;
+use sandgate_base::document::Value;
 
 use self::resumed::Resumed;
 use crate::script::{MAX_FRAMES, Script, inputs};

@@ -8,10 +8,9 @@ mod self_test;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use sandgate_base::document::{FORMAT, Table, Value};
+use sandgate_base::{Input, InputError};
 use sandgate_constraints::Wiring;
-use sandgate_model::Input;
-use sandgate_rules::InputError;
-use sandgate_rules::document::{FORMAT, Table, Value};
 
 pub use self::devices::Devices;
 pub use self::random::random_trials;

@@ -52,14 +52,12 @@ impl State {
         Self { memory, ..self }
     }
 
-    #[doc(hidden)]
     pub fn patched(mut self, patches: &[Patch]) -> Self {
         patches.iter().for_each(|patch| patch.apply(&mut self.memory[patch.word]));
         self
     }
 
     /// What turns the memory of `earlier` into this one's.
-    #[doc(hidden)]
     pub fn patches_from(&self, earlier: &Self) -> Vec<Patch> {
         let changed =
             self.memory.iter().zip(&earlier.memory).enumerate().filter(|(_, (now, was))| now != was);

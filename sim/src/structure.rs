@@ -17,10 +17,10 @@ mod renamed;
 mod text;
 mod tree;
 
+use sandgate_base::InputError;
 use sandgate_constraints::{Direction, Port, Wiring};
 use sandgate_gen::inspect::{Inspection, Lack};
 use sandgate_gen::project::{Language, PLL, Project};
-use sandgate_rules::InputError;
 
 pub use self::circuit::{Circuit, Storage};
 use self::front_end::Rejection;
@@ -30,7 +30,7 @@ pub use self::text::{for_simulation, for_synthesis};
 use crate::ToolError;
 
 /// A project on disk, ready to simulate.
-pub struct Saved {
+pub struct OpenedProject {
     pub project: Project,
     /// Why it would not work on its board, whatever a simulation shows.
     pub faults: Vec<String>,
@@ -46,13 +46,13 @@ pub fn faults(project: &Project) -> Result<Vec<String>, ToolError> {
 pub fn open<E: From<InputError> + From<ToolError>>(
     found: &Inspection,
     generated: &Project,
-) -> Result<Saved, E> {
+) -> Result<OpenedProject, E> {
     let mut project = found.beside(generated)?;
     let circuit = loop {
         match Circuit::read(&project)? {
             Ok(circuit) => break circuit,
             Err(rejection) if fetch(found, &mut project, rejection.lacks())? => {}
-            Err(rejection) => return Ok(Saved { faults: blame(rejection, &project)?, project }),
+            Err(rejection) => return Ok(OpenedProject { faults: blame(rejection, &project)?, project }),
         }
     };
     fetch(found, &mut project, circuit.loads.iter().filter_map(|load| load.file.clone()).map(Lack::Data))?;
@@ -70,7 +70,7 @@ pub fn open<E: From<InputError> + From<ToolError>>(
         project.rename_instances(renamed::instances(&Circuit::of(generated)?, &circuit));
     }
     let faults = [found.faults(generated, &ports), unspoiled, of_circuit(&circuit, &project)].concat();
-    Ok(Saved { project, faults })
+    Ok(OpenedProject { project, faults })
 }
 
 /// Says whether any file was added.

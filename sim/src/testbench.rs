@@ -14,10 +14,11 @@ pub(crate) mod wrapper;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
+use sandgate_base::{Input, Lights, Picture};
 use sandgate_gen::verilog::{StateRegister, Storage};
-use sandgate_model::{Input, Lights, Picture};
 use sandgate_verilated_sys::{LoadError, Model};
 use serde::{Deserialize, Serialize};
 
@@ -29,12 +30,12 @@ pub(crate) use self::snapshot::snapshot_names;
 use self::taps::{EACH_CYCLE, LIGHTS, STIMULUS, Tap};
 pub use self::wrapper::{TOP, sources};
 use crate::layout::Memories;
-use crate::pins::keyboard::Keyboard;
+use crate::pins::keyboard::{self, Keyboard};
 use crate::pins::monitor::{self, Monitor, Sight};
 use crate::pins::sdram::Sdram;
 use crate::pins::sram::{self, Sram, StuckLines};
 use crate::pins::terminal::{self, Levels};
-use crate::pins::{CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Waveform, dvi, keyboard};
+use crate::pins::{CYCLES_PER_FRAME, CYCLES_PER_LINE, Change, Waveform, dvi};
 use crate::script::Scene;
 use crate::seam::Snapshot;
 use crate::witness::Probe;

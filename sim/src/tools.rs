@@ -57,26 +57,21 @@ pub const YOSYS: Tool = Tool {
     ..tool("yosys", "YOSYS", "build, lanes, fit, diff --netlist and the proofs")
 };
 pub const NEXTPNR: Tool = tool("nextpnr-ice40", "NEXTPNR_ICE40", "fit");
-#[doc(hidden)]
 pub const NEXTPNR_ECP5: Tool = Tool {
     source: Some(ECP5_TOOLS),
     ..tool("nextpnr-ecp5", "NEXTPNR_ECP5", "build, and fit with multipliers")
 };
-#[doc(hidden)]
 pub const ECPPACK: Tool = Tool { source: Some(ECP5_TOOLS), ..tool("ecppack", "ECPPACK", "build") };
-#[doc(hidden)]
 pub const OPEN_FPGA_LOADER: Tool = Tool {
     debian_package: "openfpgaloader",
     version_flag: "--Version",
     ..tool("openFPGALoader", "OPENFPGALOADER", "programming an ECP5")
 };
-#[doc(hidden)]
 pub const QUARTUS: Tool = Tool {
     source: Some("download Quartus from Altera, and put its `quartus/bin` on PATH"),
     ..tool("quartus_sh", "QUARTUS_SH", "building for an Altera board")
 };
 const ECP5_TOOLS: &str = "`make build-tools` in sandgate's source does, or see YosysHQ's OSS CAD Suite";
-pub const ALL: [Tool; 4] = [VERILATOR, CXX, YOSYS, NEXTPNR];
 
 /// How much of a failed tool's output is shown.
 const LOG_LINES: usize = 25;

@@ -1,6 +1,6 @@
 //! What a model can tell beyond its state: for coverage, and on the way from a mismatch to its cause.
 
-use sandgate_model::Input;
+use sandgate_base::Input;
 use serde::{Deserialize, Serialize};
 
 use crate::coverage::Reached;
@@ -25,7 +25,8 @@ pub trait Witness {
     fn stills(&self, difference: &Difference) -> Vec<String>;
 }
 
-pub(crate) fn reached(model: &dyn Model) -> Reached {
+/// What the last update of a `model` reached. A model without a witness reaches nothing.
+pub fn reached(model: &dyn Model) -> Reached {
     model.witness().map(Witness::reached).unwrap_or_default()
 }
 

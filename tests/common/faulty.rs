@@ -7,7 +7,7 @@ use sandgate_gen::project::Project;
 use sandgate_sim::check::{Mismatch, Verdict, diff};
 use sandgate_sim::compile::Build;
 use sandgate_sim::engine::{Simulator, Span};
-use sandgate_sim::lanes::{Program, Runner, Slice, Stumble, Vectors, race};
+use sandgate_sim::lanes::{LaneFailure, LaneJob, Program, Slice, Vectors, run_batch};
 use sandgate_sim::script::Scene;
 
 use super::PROGRAM;
@@ -90,14 +90,14 @@ impl Switchboard {
     }
 
     /// Runs each fault on its slice. The first lane runs the sound design, which must pass the longest.
-    pub fn race(&self, seed: u16, entries: &[(&Fault, &Slice)]) -> Vec<Option<Stumble>> {
+    pub fn run_batch(&self, seed: u16, entries: &[(&Fault, &Slice)]) -> Vec<Option<LaneFailure>> {
         let longest =
             entries.iter().map(|(_, slice)| *slice).max_by_key(|slice| slice.span.frames()).unwrap();
-        let faulty = entries.iter().map(|(fault, slice)| Runner { slice, switch: self.switch(fault) });
-        let runners = Vec::from_iter([Runner { slice: longest, switch: None }].into_iter().chain(faulty));
-        let mut stumbles = race(&self.program, seed, &runners, |_, _| ControlFlow::Continue(())).unwrap();
-        assert_eq!(stumbles.remove(0), None, "the sound design must pass");
-        stumbles
+        let faulty = entries.iter().map(|(fault, slice)| LaneJob { slice, switch: self.switch(fault) });
+        let jobs = Vec::from_iter([LaneJob { slice: longest, switch: None }].into_iter().chain(faulty));
+        let mut failures = run_batch(&self.program, seed, &jobs, |_, _| ControlFlow::Continue(())).unwrap();
+        assert_eq!(failures.remove(0), None, "the sound design must pass");
+        failures
     }
 }
 
@@ -113,15 +113,15 @@ pub fn assert_engines_agree(project: &Project, scene: &Scene, faults: &[(Fault, 
         (Span { from: 0, to: scene.script.frames }, Vec::from_iter(faults.iter().map(|it| it.0.clone())));
     let board = Switchboard::build(project, &all, Vectors::widest().unwrap().suiting(scene, 1));
     let slices = slices(scene, span, 1);
-    let stumbles = board.race(0, &Vec::from_iter(all.iter().map(|fault| (fault, &slices[0]))));
-    let complaints = sandgate_sim::crew::each(2, faults, |number, (fault, words)| {
-        let (stumble, mismatch) = (stumbles[number], fault.mismatch(project, scene, span));
-        let agrees = stumble.zip(mismatch.as_ref()).is_some_and(|(stumble, mismatch)| {
+    let failures = board.run_batch(0, &Vec::from_iter(all.iter().map(|fault| (fault, &slices[0]))));
+    let complaints = sandgate_sim::pool::map(2, faults.iter().enumerate(), |(number, (fault, words))| {
+        let (failure, mismatch) = (failures[number], fault.mismatch(project, scene, span));
+        let agrees = failure.zip(mismatch.as_ref()).is_some_and(|(failure, mismatch)| {
             let breaks_a_rule = serde_json::to_value(mismatch).unwrap()["kind"] == "pins";
-            (stumble.frame, stumble.fault.is_some()) == (mismatch.frame, breaks_a_rule)
+            (failure.frame, failure.fault.is_some()) == (mismatch.frame, breaks_a_rule)
         });
         let report = mismatch.map(|mismatch| mismatch.to_string()).unwrap_or_default();
-        (!agrees || !report.contains(words)).then(|| format!("{}: {stumble:?}, {report}", fault.name))
+        (!agrees || !report.contains(words)).then(|| format!("{}: {failure:?}, {report}", fault.name))
     });
     assert_eq!(Vec::from_iter(complaints.into_iter().flatten()).join("\n"), "");
 }

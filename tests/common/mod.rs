@@ -1,12 +1,8 @@
 //! Runs the `sandgate` program as a user would.
 
 pub mod board;
-#[path = "../../sim/tests/draft/mod.rs"]
-pub mod draft;
 pub mod faulty;
 pub mod lint;
-pub mod pair;
-pub mod random;
 pub mod scene;
 pub mod trace;
 
@@ -15,12 +11,13 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use sandgate::Design;
 use sandgate_constraints::Board;
-use sandgate_gen::project::{Origin, PLL, Project};
-use sandgate_rules::sand::RuleSet;
-use sandgate_sim::link::shape::layout_text;
+use sandgate_gen::project::{PLL, Project};
+use sandgate_sim::design::generate;
 use sandgate_sim::pins::{Change, Waveform};
 use sandgate_sim::testbench::Upkeep;
 use tempfile::TempDir;
@@ -28,16 +25,25 @@ use tempfile::TempDir;
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 const LEDGER: &str = ".sandgate-files.json";
 
-/// The project for a built-in rule set, or for a design that has none, on a board.
+/// A built-in design, or a built-in variant of one, such as a rule set.
+pub fn design(name: &str) -> Arc<dyn Design> {
+    let named = sandgate::built_in_designs().into_iter().find_map(|design| {
+        let variant = design.variants().and_then(|variants| {
+            let (_, text) = variants.kind().built_in.iter().find(|(known, _)| *known == name)?;
+            variants.parse(name, text).ok()
+        });
+        variant.or((design.name() == name).then(|| design.into()))
+    });
+    named.unwrap_or_else(|| panic!("no design is called {name}"))
+}
+
+/// The project of the [`design`] of this name, on a board.
 pub fn project(name: &str, board: &str) -> Project {
-    let board = Board::named(board).unwrap();
-    let (core, layout): (fn(&_) -> _, _) = match name {
-        "waterfall" => (sandgate_hdl::waterfall::core, layout_text(&sandgate_sim::waterfall::Particles)),
-        "bodies" => (sandgate_hdl::bodies::core, layout_text(&sandgate_sim::bodies::Records)),
-        rules => return sandgate_sim::sand::project(&RuleSet::built_in(rules).unwrap(), &board).unwrap(),
-    };
-    Project::generate(Origin { design: name.to_owned(), texts: BTreeMap::new() }, &layout, core, &board)
-        .unwrap()
+    project_of(design(name).as_ref(), board)
+}
+
+pub fn project_of(design: &dyn Design, board: &str) -> Project {
+    generate(design, &Board::named(board).unwrap()).unwrap()
 }
 
 /// A module, some of its text, and what replaces that.

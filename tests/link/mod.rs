@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use sandgate_gen::project::Project;
 use sandgate_hdl::cores::link::protocol::{DELIMITER, IDLE};
-use sandgate_rules::sand::RuleSet;
+use sandgate_sand::Cells;
+use sandgate_sand::facts::RuleSet;
 use sandgate_sim::link::{Link, LinkError, Shape, open_port, shape};
-use sandgate_sim::sand::Cells;
 use serialport::{SerialPort, TTYPort};
 
 use crate::common::board::Simulated;
@@ -208,10 +208,11 @@ fn a_board_is_alike_only_if_its_chain_and_its_layout_are_ours() {
     let reported = |project: &Project| shape::reported_by(project).unwrap();
     assert!(shape::is_alike(reported(&project("bodies", "ulx3s")), &ours, None));
     let other_layout =
-        Project::generate(ours.origin.clone(), "", sandgate_hdl::bodies::core, ours.board()).unwrap();
-    let layout = shape::layout_text(&sandgate_sim::bodies::Records);
+        Project::generate(ours.origin.clone(), "", sandgate_bodies::hardware::core, ours.board()).unwrap();
+    let layout = shape::layout_text(crate::common::design("bodies").layout().as_ref());
     let other_chain =
-        Project::generate(ours.origin.clone(), &layout, sandgate_hdl::waterfall::core, ours.board()).unwrap();
+        Project::generate(ours.origin.clone(), &layout, sandgate_waterfall::hardware::core, ours.board())
+            .unwrap();
     for other in [other_layout, other_chain] {
         assert!(!shape::is_alike(reported(&other), &ours, Some(&other)));
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
-use sandgate_rules::Key;
+use sandgate_base::Key;
 use sandgate_sim::check::Verdict;
 use sandgate_sim::compile::Build;
 use sandgate_sim::engine::Simulator;

@@ -8,13 +8,11 @@ mod trials;
 use std::collections::BTreeMap;
 
 use sandgate_gen::project::{PLL, Project};
-use sandgate_rules::sand::RuleSet;
 use sandgate_sim::engine::Span;
-use sandgate_sim::lanes::{self, Slice, Stumble, Vectors};
+use sandgate_sim::lanes::{self, LaneFailure, Slice, Vectors};
 use sandgate_sim::script::Scene;
 
 use self::trials::Trial;
-
 use crate::common::faulty::{Fault, Switchboard, slices};
 use crate::common::{project, scene};
 
@@ -40,21 +38,21 @@ fn through_the_controls(rules: &str) -> [Leg; 9] {
         Leg(scene::parse(&format!("rules = '{rules}'\n{text}")), Span { from, to }, slices)
     };
     [
-        leg(&format!("tests/mutants/scenes/{rules}-storm"), 3, 6, 1),
-        under("tests/mutants/scenes/sand-board", 0, 12, 4),
-        under("tests/mutants/scenes/sand-tested", 0, 6, 2),
-        under("tests/mutants/scenes/sand-tested", 15, 21, 2),
-        under("tests/mutants/scenes/sand-troll", 0, 6, 2),
-        under("tests/mutants/scenes/sand-troll", 13, 17, 1),
-        under("tests/mutants/scenes/sand-twice", 0, 18, 6),
-        under("tests/mutants/scenes/sand-troll", 122, 128, 2),
-        under("tests/mutants/scenes/sand-once", 0, 16, 5),
+        leg(&format!("designs/sand/tests/mutants/{rules}-storm"), 3, 6, 1),
+        under("designs/sand/tests/mutants/sand-board", 0, 12, 4),
+        under("designs/sand/tests/mutants/sand-tested", 0, 6, 2),
+        under("designs/sand/tests/mutants/sand-tested", 15, 21, 2),
+        under("designs/sand/tests/mutants/sand-troll", 0, 6, 2),
+        under("designs/sand/tests/mutants/sand-troll", 13, 17, 1),
+        under("designs/sand/tests/mutants/sand-twice", 0, 18, 6),
+        under("designs/sand/tests/mutants/sand-troll", 122, 128, 2),
+        under("designs/sand/tests/mutants/sand-once", 0, 16, 5),
     ]
 }
 
 /// The first worlds that `sandgate check` makes.
 fn aimed_at(rules: &str, worlds: usize) -> Vec<Leg> {
-    let trials = sandgate_sim::sand::trials(&RuleSet::built_in(rules).unwrap(), 0, 1);
+    let trials = crate::common::design(rules).trials(0, 1);
     trials[..worlds].iter().map(|(_, text)| Leg(scene::parse(text), Span { from: 0, to: 2 }, 1)).collect()
 }
 
@@ -103,14 +101,14 @@ impl Hunt<'_> {
             let stretch = course.split_off(..course.len().min(room / alive.len()).max(1)).unwrap();
             let entries =
                 Vec::from_iter(alive.iter().flat_map(|it| stretch.iter().map(move |(_, slice)| (it, slice))));
-            let stumbles =
-                Vec::from_iter(entries.chunks(room).flat_map(|heat| self.board().race(seed, heat)));
+            let failures =
+                Vec::from_iter(entries.chunks(room).flat_map(|batch| self.board().run_batch(seed, batch)));
             let caught =
-                Vec::from_iter(alive.iter().zip(stumbles.chunks(stretch.len())).map(|(mutant, stumbles)| {
+                Vec::from_iter(alive.iter().zip(failures.chunks(stretch.len())).map(|(mutant, failures)| {
                     let first =
-                        stretch.iter().zip(stumbles).find_map(|(leg, stumble)| Some((leg, (*stumble)?)));
-                    first.is_some_and(|((scene, slice), stumble)| {
-                        self.confirm(mutant, scene, slice.span, stumble)
+                        stretch.iter().zip(failures).find_map(|(leg, failure)| Some((leg, (*failure)?)));
+                    first.is_some_and(|((scene, slice), failure)| {
+                        self.confirm(mutant, scene, slice.span, failure)
                     })
                 }));
             self.judge("caught by a scene", caught);
@@ -118,14 +116,14 @@ impl Hunt<'_> {
     }
 
     /// A mutant that is only out of step may be sound, so Verilator decides.
-    fn confirm(&mut self, mutant: &Fault, scene: &Scene, span: Span, stumble: Stumble) -> bool {
-        if stumble.fault == Some(lanes::Fault::OutOfStep) {
+    fn confirm(&mut self, mutant: &Fault, scene: &Scene, span: Span, failure: LaneFailure) -> bool {
+        if failure.fault == Some(lanes::Fault::OutOfStep) {
             return mutant.mismatch(self.project, scene, span).is_some();
         }
         if self.replayed < REPLAYED {
             self.replayed += 1;
             let frame = mutant.mismatch(self.project, scene, span).map(|mismatch| mismatch.frame);
-            assert_eq!(frame, Some(stumble.frame), "the engines disagree on {}", mutant.name);
+            assert_eq!(frame, Some(failure.frame), "the engines disagree on {}", mutant.name);
         }
         true
     }
@@ -199,20 +197,20 @@ const SAND_KEYS: [u8; 2] = [0x16, 0x55];
 #[test]
 #[ignore = "takes minutes: make mutants"]
 fn classic() {
-    let mut course = vec![leg("tests/mutants/scenes/classic-storm", 0, 3, 1)];
+    let mut course = vec![leg("designs/sand/tests/mutants/classic-storm", 0, 3, 1)];
     course.extend(through_the_controls("classic"));
     course.extend(aimed_at("classic", 1));
-    course.push(leg("scenes/keyboard", 0, 24, 8));
+    course.push(leg("keyboard", 0, 24, 8));
     Campaign { design: "classic", after: &[], course, trials: trials::at_the_keyboard(SAND_KEYS) }.run();
 }
 
 #[test]
 #[ignore = "takes minutes: make mutants"]
 fn pyro() {
-    let mut course = vec![leg("tests/mutants/scenes/pyro-storm", 0, 3, 1)];
+    let mut course = vec![leg("designs/sand/tests/mutants/pyro-storm", 0, 3, 1)];
     course.extend(aimed_at("pyro", 3));
     course.extend(through_the_controls("pyro"));
-    course.push(leg("scenes/pyro-keys", 0, 52, 17));
+    course.push(leg("pyro-keys", 0, 52, 17));
     Campaign { design: "pyro", after: &["classic"], course, trials: trials::at_the_keyboard(SAND_KEYS) }
         .run();
 }
@@ -227,11 +225,11 @@ fn waterfall() {
         design: "waterfall",
         after: &["classic"],
         course: vec![
-            leg("tests/mutants/scenes/waterfall-storm", 11, 13, 1),
-            leg("tests/mutants/scenes/waterfall-corner", 0, 3, 1),
-            leg("tests/mutants/scenes/waterfall-tested", 0, 3, 1),
-            leg("tests/mutants/scenes/waterfall-tested", 15, 21, 2),
-            leg("scenes/waterfall-keys", 0, 24, 8),
+            leg("designs/waterfall/tests/mutants/waterfall-storm", 11, 13, 1),
+            leg("designs/waterfall/tests/mutants/waterfall-corner", 0, 3, 1),
+            leg("designs/waterfall/tests/mutants/waterfall-tested", 0, 3, 1),
+            leg("designs/waterfall/tests/mutants/waterfall-tested", 15, 21, 2),
+            leg("waterfall-keys", 0, 24, 8),
         ],
         trials: trials.collect(),
     }
@@ -245,15 +243,15 @@ fn bodies() {
         design: "bodies",
         after: &["classic", "waterfall"],
         course: vec![
-            leg("scenes/bodies-crowd", 0, 2, 1),
-            leg("tests/mutants/scenes/bodies-editor", 0, 9, 3),
-            leg("tests/mutants/scenes/bodies-tested", 0, 3, 1),
-            leg("tests/mutants/scenes/bodies-tested", 15, 21, 2),
-            leg("tests/mutants/scenes/bodies-shades", 0, 3, 1),
-            leg("scenes/bodies-crowd", 2, 5, 1),
-            leg("scenes/pyramid", 60, 63, 1),
-            leg("scenes/ball-pit", 100, 103, 1),
-            leg("scenes/ramp", 60, 63, 1),
+            leg("bodies-crowd", 0, 2, 1),
+            leg("designs/bodies/tests/mutants/bodies-editor", 0, 9, 3),
+            leg("designs/bodies/tests/mutants/bodies-tested", 0, 3, 1),
+            leg("designs/bodies/tests/mutants/bodies-tested", 15, 21, 2),
+            leg("designs/bodies/tests/mutants/bodies-shades", 0, 3, 1),
+            leg("bodies-crowd", 2, 5, 1),
+            leg("pyramid", 60, 63, 1),
+            leg("ball-pit", 100, 103, 1),
+            leg("ramp", 60, 63, 1),
         ],
         // Both throw a ball.
         trials: trials::at_the_keyboard([0x32, 0x32]).into_iter().take(1).collect(),

@@ -1,6 +1,6 @@
 //! Faults at the pins that no scene can describe. A mutant must come through them as the sound design does.
 
-use sandgate_model::Input;
+use sandgate_base::Input;
 use sandgate_sim::Layout;
 use sandgate_sim::lanes::{self, Bench, Lane, Sighting};
 use sandgate_sim::pins::keyboard::{Keyboard, frame, send, send_bits};
@@ -131,7 +131,7 @@ impl Trial {
 type Frames = Vec<Result<Sighting, lanes::Fault>>;
 
 /// What each design shows in every frame of every trial. The first one sets the pace.
-fn heat(
+fn batch(
     board: &Switchboard,
     layout: &dyn Layout,
     trials: &[Trial],
@@ -150,21 +150,21 @@ fn heat(
     designs
 }
 
-/// Whether each mutant fails any of the trials. One that is only out of step gets a heat of its own.
+/// Whether each mutant fails any of the trials. One that is only out of step gets a batch of its own.
 pub fn run(board: &Switchboard, layout: &dyn Layout, trials: &[Trial], mutants: &[Fault]) -> Vec<bool> {
-    let heats = mutants.chunks(board.program.lanes() / trials.len() - 1).flat_map(|mutants| {
+    let batches = mutants.chunks(board.program.lanes() / trials.len() - 1).flat_map(|mutants| {
         let switches = Vec::from_iter([None].into_iter().chain(mutants.iter().map(|it| board.switch(it))));
-        let designs = heat(board, layout, trials, &switches);
+        let designs = batch(board, layout, trials, &switches);
         let sound = &designs[0];
         assert!(sound.iter().all(Result::is_ok), "the sound design must pass: {sound:?}");
         let fails =
             |number: usize| match designs[number].iter().zip(sound).find(|(seen, sound)| seen != sound) {
                 Some((Err(lanes::Fault::OutOfStep), _)) => {
-                    heat(board, layout, trials, &switches[number..=number])[0] != *sound
+                    batch(board, layout, trials, &switches[number..=number])[0] != *sound
                 }
                 difference => difference.is_some(),
             };
         Vec::from_iter((1..switches.len()).map(fails))
     });
-    heats.collect()
+    batches.collect()
 }

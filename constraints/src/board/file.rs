@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use sandgate_rules::InputError;
-use sandgate_rules::document::{self, Document, Table, Value};
+use sandgate_base::InputError;
+use sandgate_base::document::{self, Document, Table, Value};
 
 use super::pins::{self, PinList};
 use super::{Board, Clock, Details, Ecp5, PinTiming, wires};
@@ -35,7 +35,6 @@ impl Board {
     }
 
     /// The files that [`open`](Self::open) reads.
-    #[doc(hidden)]
     pub fn files(name: &Path) -> Vec<PathBuf> {
         let Ok(text) = document::read_text(name) else { return Vec::new() };
         let list = |document: Document| {
@@ -45,7 +44,6 @@ impl Board {
     }
 
     /// The board whose [`text`](Self::text) this is. Errors name `file`.
-    #[doc(hidden)]
     pub fn from_text(file: &str, text: &str) -> Result<Self, InputError> {
         parse(file, text, |_| Err(InputError::in_file(file, "its pin list is missing")))
     }

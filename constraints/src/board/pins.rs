@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
-use sandgate_rules::InputError;
+use sandgate_base::InputError;
 
 use super::{Direction, Pin};
 

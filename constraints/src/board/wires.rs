@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use sandgate_rules::InputError;
-use sandgate_rules::document::{Value, suggestion};
+use sandgate_base::InputError;
+use sandgate_base::document::{Value, suggestion};
 
 use super::Direction::{self, InOut, Output};
 use super::pins::{self, PinList};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use sandgate_rules::InputError;
+use sandgate_base::InputError;
 use wildmatch::WildMatch;
 
 use super::read_lossy;

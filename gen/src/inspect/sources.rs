@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use sandgate_rules::InputError;
+use sandgate_base::InputError;
 
 use super::settings::{Setting, Settings, plain};
 use super::{Inspection, read_lossy};

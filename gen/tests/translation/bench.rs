@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::process::Command;
 
+use fastrand::Rng;
 use sandgate_constraints::Direction;
-use sandgate_gen::verilog::{Rtl, translate};
+use sandgate_gen::verilog::Translation;
 use sandgate_hdl::kit::*;
 
 pub type Files = BTreeMap<String, String>;
 
 #[track_caller]
 pub fn files(block: &dyn Block) -> Files {
-    translate(block).unwrap_or_else(|refusal| panic!("{refusal}")).files
+    Translation::of(block).unwrap_or_else(|refusal| panic!("{refusal}")).files
 }
 
 /// Runs a shell command among the files. Gives what it printed, as an error if it failed.
@@ -64,7 +65,8 @@ pub fn first_difference<B: Block>(
     steps: usize,
     mut drive: impl FnMut(&mut B, usize),
 ) -> Option<String> {
-    let Rtl { mut files, ports } = translate(&block).unwrap_or_else(|refusal| panic!("{refusal}"));
+    let Translation { mut files, ports, .. } =
+        Translation::of(&block).unwrap_or_else(|refusal| panic!("{refusal}"));
     let pointing = |direction| ports.iter().filter(move |port| port.direction == direction);
     let mut script = String::new();
     for step in 0..steps {
@@ -109,31 +111,11 @@ pub fn first_difference_in_cycles<B: Block>(
     })
 }
 
-/// A seeded xorshift generator.
-pub struct Dice(u64);
-
-impl Dice {
-    pub fn new(seed: usize) -> Self {
-        Self((seed as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
-    }
-
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 >> 32) as usize % limit
-    }
-
-    pub fn one_in(&mut self, odds: usize) -> bool {
-        self.below(odds) == 0
-    }
-
-    /// Often zero, all ones, or the least or the greatest signed value.
-    pub fn bits<const N: usize>(&mut self) -> Bits<N> {
-        let kind = self.below(12);
-        (0..N).fold(Bits::default(), |bits, bit| {
-            let corners = [false, true, bit == N - 1, bit != N - 1];
-            bits.replace_bit(bit, corners.get(kind).copied().unwrap_or_else(|| self.one_in(2)))
-        })
-    }
+/// Often zero, all ones, or the least or the greatest signed value.
+pub fn edgy<const N: usize>(rng: &mut Rng) -> Bits<N> {
+    let kind = rng.usize(..12);
+    (0..N).fold(Bits::default(), |bits, bit| {
+        let corners = [false, true, bit == N - 1, bit != N - 1];
+        bits.replace_bit(bit, corners.get(kind).copied().unwrap_or_else(|| rng.bool()))
+    })
 }

@@ -171,7 +171,7 @@ mod lost_in_the_macro {
     fn the_end_of_an_inclusive_range() {
         circuit!(Subject -> Bit);
         impl Logic for Subject {
-            #[hdl_gen]
+            #[unchecked_hdl_gen]
             fn update(&mut self) {
                 self.y.next = false;
                 for i in 0..=2 {
@@ -188,7 +188,7 @@ mod lost_in_the_macro {
     fn a_match_guard() {
         circuit!(Subject -> Bit);
         impl Logic for Subject {
-            #[hdl_gen]
+            #[unchecked_hdl_gen]
             fn update(&mut self) {
                 match self.a.val().index() {
                     1 if self.b.val().any() => self.y.next = true,
@@ -203,7 +203,7 @@ mod lost_in_the_macro {
     fn the_width_of_an_index() {
         circuit!(Subject -> Bit);
         impl Logic for Subject {
-            #[hdl_gen]
+            #[unchecked_hdl_gen]
             fn update(&mut self) {
                 self.y.next = self.a.val().index() + 1 == self.b.val().index();
             }

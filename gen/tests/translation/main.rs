@@ -13,7 +13,7 @@ macro_rules! block {
         }
         impl Described for $name {
             const NAME: &str = stringify!($name);
-            const INTEGERS: &[(&str, u64)] = &[$((stringify!($integer), $integer as u64)),*];
+            const INTEGERS: &[(&str, i128)] = &[$((stringify!($integer), $integer as i128)),*];
         }
     };
 }

@@ -1,8 +1,9 @@
 //! RAM and ROM.
 
+use fastrand::Rng;
 use sandgate_hdl::kit::*;
 
-use crate::bench::{Dice, assert_lints_clean, files, first_difference_in_cycles, run};
+use crate::bench::{assert_lints_clean, edgy, files, first_difference_in_cycles, run};
 
 // Writes `value` to word 1 in every cycle, and reads the word at `address`.
 block!(Subject {
@@ -32,19 +33,19 @@ impl Logic for Subject {
 }
 
 fn subject() -> Subject {
-    let mut dice = Dice::new(0);
+    let rng = &mut Rng::with_seed(0);
     Subject {
         ram: Ram::with_contents("Store", "Three bytes.", vec![0x10_u8, 0x21, 0x32]),
-        rom: Rom::new("Table", "Five wide words.", (0..5).map(|_| dice.bits::<140>()).collect()),
+        rom: Rom::new("Table", "Five wide words.", (0..5).map(|_| edgy::<140>(rng)).collect()),
         ..Subject::default()
     }
 }
 
 #[test]
 fn contents_and_writes_agree_at_any_width_and_depth() {
-    let mut dice = Dice::new(1);
+    let rng = &mut Rng::with_seed(1);
     let drive = |subject: &mut Subject, _| {
-        (subject.address.next, subject.value.next) = (dice.below(3).to_bits(), dice.bits());
+        (subject.address.next, subject.value.next) = (rng.usize(..3).to_bits(), edgy(rng));
     };
     assert_eq!(first_difference_in_cycles(subject(), 30, |subject| &mut subject.clock, drive), None);
     assert_lints_clean(&files(&subject()));

@@ -1,9 +1,10 @@
 //! Random machines with state. Seeded constants choose each one's operations, wiring and branches, so the back end
 //! sees a different circuit for each seed, while rust-hdl's simulator runs the same Rust.
 
+use fastrand::Rng;
 use sandgate_hdl::kit::*;
 
-use crate::bench::{Dice, assert_lints_clean, files, first_difference_in_cycles};
+use crate::bench::{assert_lints_clean, edgy, files, first_difference_in_cycles};
 
 const OPERATIONS: usize = 32;
 const REGISTERS: usize = 3;
@@ -40,14 +41,14 @@ struct Step<const N: usize> {
 module!(Step<N> as "Step", DRAG, LARGE);
 
 impl<const N: usize> Step<N> {
-    fn new(operation: usize, dice: &mut Dice) -> Self {
+    fn new(operation: usize, rng: &mut Rng) -> Self {
         let name = format!("Step_{operation}");
         Self {
             name: Const::noted(false, Note::Module { name, summary: String::new(), comments: Vec::new() }),
             operation: Const::number(operation),
-            fixed: Const::number([0_usize, 0, 0, 0, 1, 2, 3][dice.below(7)]),
-            constant: Const::new(dice.bits()),
-            is_registered: Const::new(dice.one_in(2)),
+            fixed: Const::number([0_usize, 0, 0, 0, 1, 2, 3][rng.usize(..7)]),
+            constant: Const::new(edgy(rng)),
+            is_registered: Const::new(rng.bool()),
             kept: Reg::powering_up_zero(),
             ..Self::default()
         }
@@ -210,20 +211,20 @@ struct Machine<const N: usize> {
 module!(Machine<N> as "Subject", REGISTERS);
 
 impl<const N: usize> Machine<N> {
-    fn new(dice: &mut Dice) -> Self {
+    fn new(rng: &mut Rng) -> Self {
         let (first_step, values) = (3 + REGISTERS, 3 + REGISTERS + OPERATIONS);
-        let operands = |dice: &mut Dice| {
+        let operands = |rng: &mut Rng| {
             let pick = |step| {
-                let choices = if dice.one_in(3) { first_step + step } else { first_step };
-                Const::number(dice.below(choices))
+                let choices = if rng.usize(..3) == 0 { first_step + step } else { first_step };
+                Const::number(rng.usize(..choices))
             };
             (0..OPERATIONS).map(pick).collect()
         };
         let write = |_| Write {
-            source: Const::number(dice.below(values)),
-            test: Const::number(dice.below(values)),
-            target: Const::number(dice.below(REGISTERS + 2)),
-            shape: Const::number(dice.below(4)),
+            source: Const::number(rng.usize(..values)),
+            test: Const::number(rng.usize(..values)),
+            target: Const::number(rng.usize(..REGISTERS + 2)),
+            shape: Const::number(rng.usize(..4)),
         };
         let start = |_| Reg::powering_up_zero();
         Self {
@@ -232,10 +233,10 @@ impl<const N: usize> Machine<N> {
             registers: (0..REGISTERS).map(start).collect(),
             late: Reg::falling_edge(),
             is_warm: Reg::powering_up_zero(),
-            ram: Ram::with_contents("Store", "", (0..4).map(|_| dice.bits::<N>()).collect()),
-            steps: (0..OPERATIONS).map(|operation| Step::new(operation, dice)).collect(),
-            lefts: operands(dice),
-            rights: operands(dice),
+            ram: Ram::with_contents("Store", "", (0..4).map(|_| edgy::<N>(rng)).collect()),
+            steps: (0..OPERATIONS).map(|operation| Step::new(operation, rng)).collect(),
+            lefts: operands(rng),
+            rights: operands(rng),
             source: vec![Signal::default(); WRITES],
             test: vec![Signal::default(); WRITES],
             ..Self::default()
@@ -323,13 +324,12 @@ impl<const N: usize> Logic for Machine<N> {
 
 fn machines_agree<const N: usize>(seeds: usize) {
     for seed in 0..seeds {
-        let mut dice = Dice::new(1000 * N + seed);
-        let machine = Machine::<N>::new(&mut dice);
+        let rng = &mut Rng::with_seed((1000 * N + seed) as u64);
+        let machine = Machine::<N>::new(rng);
         if seed == 0 {
             assert_lints_clean(&files(&machine));
         }
-        let drive =
-            |machine: &mut Machine<N>, _| (machine.a.next, machine.b.next) = (dice.bits(), dice.bits());
+        let drive = |machine: &mut Machine<N>, _| (machine.a.next, machine.b.next) = (edgy(rng), edgy(rng));
         let difference = first_difference_in_cycles(machine, CYCLES, |machine| &mut machine.clock, drive);
         assert_eq!(difference, None, "seed {seed}");
     }

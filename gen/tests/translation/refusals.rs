@@ -1,6 +1,6 @@
 //! Hardware that has no faithful translation is refused, by module and signal.
 
-use sandgate_gen::verilog::translate;
+use sandgate_gen::verilog::Translation;
 use sandgate_hdl::kit::*;
 
 /// Defines `Subject`, with a clock, the input `a`, the output `y`, and any further fields.
@@ -17,7 +17,7 @@ macro_rules! circuit {
 
 #[track_caller]
 fn is_refused(block: &dyn Block, module: &str, signal: &str, cause: &str) {
-    let message = translate(block).unwrap_err().to_string();
+    let message = Translation::of(block).unwrap_err().to_string();
     assert!(message.contains(&format!("`{signal}` in module {module}: ")), "{message}");
     assert!(message.contains(cause), "{message}");
 }
@@ -59,7 +59,7 @@ fn a_loop_through_instances_unless_a_register_breaks_it() {
     }
     let ring = "combinational loop: first.y -> second.a -> second.y -> first.a -> first.y";
     is_refused(&Subject::default(), "Subject", "first.y", ring);
-    assert!(translate(&Subject { is_broken: Const::new(true), ..Subject::default() }).is_ok());
+    assert!(Translation::of(&Subject { is_broken: Const::new(true), ..Subject::default() }).is_ok());
 }
 
 #[test]
@@ -264,7 +264,7 @@ fn a_slice_of_no_bits() {
 fn a_cast_that_the_macro_loses() {
     circuit!();
     impl Logic for Subject {
-        #[hdl_gen]
+        #[unchecked_hdl_gen]
         fn update(&mut self) {
             self.y.next = unsigned_cast(signed_bit_cast::<4, 2>(signed_cast(self.a.val().get_bits::<2>(0))));
         }

@@ -1,6 +1,6 @@
 //! How the Verilog reads.
 
-use sandgate_gen::verilog::translate_in_stock_shape;
+use sandgate_gen::verilog::in_stock_shape;
 use sandgate_hdl::kit::*;
 
 use crate::bench::{assert_lints_clean, files, first_difference, run};
@@ -122,7 +122,7 @@ fn a_product_is_one_multiplier_of_its_factors_widths() {
 
 #[test]
 fn the_stock_shape_makes_an_instance_of_each_register() {
-    let files = translate_in_stock_shape(&Counter::default()).unwrap().files;
+    let files = in_stock_shape(&Counter::default()).unwrap();
     assert!(files["rtl/Counter.v"].contains("Counter_count_q count_q_dff ("));
     assert_eq!(run(&files, "iverilog -g2001 -o all.vvp rtl/*.v"), Ok(String::new()));
 }

@@ -1,7 +1,7 @@
 use crate::kit::*;
 
 /// `locked` can flicker while a PLL settles, so it must hold for this many cycles (81 us).
-pub(crate) const SETTLED: u64 = 4095;
+pub const SETTLED: u64 = 4095;
 
 /// Holds reset until the PLL has stayed locked for a while, and again whenever it loses lock.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]

@@ -15,7 +15,7 @@ const ALL_BANKS: u64 = 1 << 10;
 const MODE: u64 = 0b010_0111;
 
 /// A little over 200 us.
-pub(crate) const POWER_UP: u64 = 10_240;
+pub const POWER_UP: u64 = 10_240;
 const FIRST_REFRESHES: u64 = 8;
 /// With a whole burst after it, this is under the 7.8 us that a part with 8,192 rows allows between refreshes.
 const LONGEST_REST: u64 = 96;
@@ -27,13 +27,13 @@ const PRECHARGE_AT: u64 = STOP_AT + 1;
 const REFRESH_AT: u64 = PRECHARGE_AT + 2;
 const LAST_STEP: u64 = REFRESH_AT + 3;
 /// From one burst's start to the next's.
-pub(crate) const BURST_CYCLES: u64 = LAST_STEP + 2;
+pub const BURST_CYCLES: u64 = LAST_STEP + 2;
 /// A word passes the command's register, the CAS latency and the input register.
 const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
 const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Duty {
+enum State {
     PoweringUp,
     Busy,
     SettingMode,
@@ -67,7 +67,7 @@ pub struct SdramController {
     pub address: Signal<Out, Bits<12>>,
     pub dqm: Signal<Out, Bits<2>>,
     pub dq: Signal<InOut, Bits<16>>,
-    duty: Reg<Duty>,
+    state: Reg<State>,
     waited: Reg<Bits<14>>,
     step: Reg<Bits<9>>,
     /// Those of the power-up that are still due.
@@ -92,9 +92,9 @@ module!(SdramController as "SDRAM_Controller", PAGE_WORDS, NOP, ACTIVATE, READ, 
 impl Logic for SdramController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, duty, waited, step, refreshes, writing, taking, giving, cke_pin, command);
+        dff_setup!(self, clock, state, waited, step, refreshes, writing, taking, giving, cke_pin, command);
         dff_setup!(self, clock, bank_pins, address_pins, dqm_pins, drive, dq_out, dq_in);
-        self.ready.next = self.duty.q.val() == Duty::Resting;
+        self.ready.next = self.state.q.val() == State::Resting;
         self.read_valid.next = self.giving.q.val();
         self.read_data.next = self.dq_in.q.val();
         self.takes_word.next = self.taking.q.val();
@@ -114,15 +114,15 @@ impl Logic for SdramController {
         self.cke_pin.d.next = true;
         self.command.d.next = NOP.into();
         self.step.d.next = self.step.q.val() + 1;
-        match self.duty.q.val() {
-            Duty::PoweringUp => {
+        match self.state.q.val() {
+            State::PoweringUp => {
                 self.waited.d.next = self.waited.q.val() + 1;
                 self.step.d.next = PRECHARGE_AT.into();
                 if self.waited.q.val() == POWER_UP {
-                    self.duty.d.next = Duty::Busy;
+                    self.state.d.next = State::Busy;
                 }
             }
-            Duty::Busy => {
+            State::Busy => {
                 if self.step.q.val() == ACCESS_AT {
                     self.command.d.next = READ.into();
                     if self.writing.q.val() {
@@ -145,9 +145,9 @@ impl Logic for SdramController {
                 } else if self.step.q.val() == LAST_STEP {
                     self.step.d.next = 0.into();
                     if self.refreshes.q.val() == 0 {
-                        self.duty.d.next = Duty::Resting;
+                        self.state.d.next = State::Resting;
                     } else if self.refreshes.q.val() == 1 {
-                        self.duty.d.next = Duty::SettingMode;
+                        self.state.d.next = State::SettingMode;
                     } else {
                         self.refreshes.d.next = self.refreshes.q.val() - 1;
                         self.step.d.next = REFRESH_AT.into();
@@ -157,19 +157,19 @@ impl Logic for SdramController {
                     self.giving.d.next = false;
                 }
             }
-            Duty::SettingMode => {
+            State::SettingMode => {
                 self.refreshes.d.next = 0.into();
                 if self.refreshes.q.val() == 1 {
                     self.command.d.next = SET_MODE.into();
                     self.address_pins.d.next = MODE.into();
                 } else {
                     self.dqm_pins.d.next = 0.into();
-                    self.duty.d.next = Duty::Resting;
+                    self.state.d.next = State::Resting;
                 }
             }
-            Duty::Resting => {
+            State::Resting => {
                 if self.start.val() {
-                    self.duty.d.next = Duty::Busy;
+                    self.state.d.next = State::Busy;
                     self.step.d.next = 0.into();
                     self.writing.d.next = self.writes.val();
                     self.taking.d.next = self.writes.val();
@@ -177,14 +177,14 @@ impl Logic for SdramController {
                     self.bank_pins.d.next = self.page.val().get_bits::<2>(12);
                     self.address_pins.d.next = self.page.val().get_bits::<12>(0);
                 } else if self.step.q.val() == LONGEST_REST {
-                    self.duty.d.next = Duty::Busy;
+                    self.state.d.next = State::Busy;
                     self.step.d.next = REFRESH_AT.into();
                 }
             }
         }
 
         if self.reset.val() {
-            self.duty.d.next = Duty::PoweringUp;
+            self.state.d.next = State::PoweringUp;
             self.waited.d.next = 0.into();
             self.refreshes.d.next = FIRST_REFRESHES.into();
             self.taking.d.next = false;

@@ -1,4 +1,4 @@
-use sandgate_rules::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
+use sandgate_base::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
 
 use super::signature::Signature;
 use crate::kit::*;

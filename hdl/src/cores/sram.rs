@@ -1,6 +1,6 @@
 //! The SRAM: the chip, or block RAM in its place. An address is {bank, row, word}, and each row is a page.
 
-pub(crate) mod on_chip;
+pub mod on_chip;
 mod pager;
 
 use self::on_chip::OnChipSram;
@@ -72,7 +72,7 @@ impl SramPort {
         }
     }
 
-    pub(crate) fn at_pins() -> Self {
+    pub fn at_pins() -> Self {
         Self { pins: Optional::present_if(true), buffer: Optional::present_if(true), ..Self::default() }
     }
 

@@ -12,7 +12,6 @@ const V_FRONT: u64 = 10;
 const V_SYNC: u64 = 2;
 const V_BACK: u64 = 33;
 const V_TOTAL: u64 = V_VISIBLE + V_FRONT + V_SYNC + V_BACK;
-#[doc(hidden)]
 pub const FRAME_CYCLES: u64 = 2 * H_TOTAL * V_TOTAL;
 
 /// A pixel's colour is due this many pixels after `x` named it.

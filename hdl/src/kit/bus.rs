@@ -2,6 +2,7 @@
 
 /// Declares the two ends of a bundle of signals. Those after `back` run from the sink to the source. `Source::join`
 /// connects a source to a sink, and `link` passes either end through a module.
+#[macro_export]
 macro_rules! bus {
     (
         $(#[$doc:meta])*
@@ -24,5 +25,3 @@ macro_rules! bus {
         }
     };
 }
-
-pub(crate) use bus;

@@ -32,7 +32,6 @@ impl<T> Exact<T> {
     }
 
     /// rust-hdl's macro asks each cast for its width. The back end knows this one by its answer.
-    #[doc(hidden)]
     pub fn bits(&self) -> usize {
         usize::MAX
     }

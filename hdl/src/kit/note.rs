@@ -47,10 +47,8 @@ impl Note {
 /// A block that becomes a Verilog module. Implement it with [`module!`](crate::module).
 pub trait Described: Documented + DocumentedFieldsOpt {
     const NAME: &str;
-    const INTEGERS: &[(&str, u64)];
-    /// For each of those, whether it is negative.
-    #[doc(hidden)]
-    const NEGATIVE: &[bool] = &[];
+    /// Each Rust `const` that its logic uses, by name.
+    const INTEGERS: &[(&str, i128)];
 }
 
 /// Gives a block its Verilog name, and lists the Rust `const`s that its logic uses: rust-hdl passes on
@@ -60,8 +58,7 @@ macro_rules! module {
     ($block:ident $(<$($generic:ident),+>)? as $name:literal $(, $integer:expr)* $(,)?) => {
         impl $(<$(const $generic: usize),+>)? $crate::kit::Described for $block $(<$($generic),+>)? {
             const NAME: &str = $name;
-            const INTEGERS: &[(&str, u64)] = &[$((stringify!($integer), $integer as u64)),*];
-            const NEGATIVE: &[bool] = &[$(($integer as i128).is_negative()),*];
+            const INTEGERS: &[(&str, i128)] = &[$((stringify!($integer), $integer as i128)),*];
         }
     };
 }
@@ -110,11 +107,12 @@ impl<M: Described> Block for About<M> {
         let name = self.name.as_deref().unwrap_or(M::NAME).to_owned();
         Const::noted(false, Note::Module { name, summary: M::DOCS.to_owned(), comments })
             .accept(field, probe);
-        for (index, (name, value)) in M::INTEGERS.iter().enumerate() {
-            let (name, value) = (name.replace("::", "$"), bits::<64>(*value));
-            match M::NEGATIVE.get(index) {
-                Some(true) => Const::noted(signed_cast(value), Note::Integer).accept(&name, probe),
-                _ => Const::noted(value, Note::Integer).accept(&name, probe),
+        for (name, value) in M::INTEGERS {
+            let (name, word) = (name.replace("::", "$"), bits::<64>(*value as u64));
+            if value.is_negative() {
+                Const::noted(signed_cast(word), Note::Integer).accept(&name, probe);
+            } else {
+                Const::noted(word, Note::Integer).accept(&name, probe);
             }
         }
     }

@@ -23,7 +23,6 @@ impl<const N: usize> Word<N> {
     }
 
     /// rust-hdl's macro asks each cast for its width.
-    #[doc(hidden)]
     pub fn bits(&self) -> usize {
         N
     }

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use sandgate_model::{Lights, Picture};
-use sandgate_rules::Color;
-use sandgate_rules::geometry::Point;
+use sandgate_base::geometry::Point;
+use sandgate_base::{Color, Lights, Picture};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -84,11 +83,11 @@ impl Difference {
     }
 
     /// Where it began, or else where it shows.
-    pub(crate) fn focus(&self) -> Option<Point> {
+    pub fn focus(&self) -> Option<Point> {
         self.cause.as_ref().and_then(|cause| cause.place).or(self.place)
     }
 
-    pub(crate) fn fact(&self, key: &str) -> &Value {
+    pub fn fact(&self, key: &str) -> &Value {
         self.facts.get(key).unwrap_or(&Value::Null)
     }
 
@@ -139,7 +138,7 @@ impl Difference {
         difference.in_cycle(cycle.unwrap_or(0))
     }
 
-    pub(crate) fn between<T: Serialize>(self, model: T, rtl: T) -> Self {
+    pub fn between<T: Serialize>(self, model: T, rtl: T) -> Self {
         self.with("model", model).with("rtl", rtl)
     }
 }

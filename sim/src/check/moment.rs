@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sandgate_rules::geometry::Point;
+use sandgate_base::geometry::Point;
 use sandgate_verilated_sys::PICOSECONDS_PER_EDGE;
 
 use crate::pins::CYCLES_PER_LINE;

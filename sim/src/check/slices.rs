@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
-use sandgate_model::Picture;
+use sandgate_base::Picture;
 
 use super::{Agreement, Mismatch, Verdict, diff};
 use crate::coverage::Reached;
@@ -12,7 +13,7 @@ use crate::engine::{Simulator, Span};
 use crate::script::Scene;
 use crate::seam::{self, Doubt, HiddenHistory, Piece};
 use crate::testbench::snapshot_names;
-use crate::{ToolError, crew};
+use crate::{ToolError, pool};
 
 /// What the slices of a run came to, on either engine.
 pub enum Finish<Failure> {
@@ -63,11 +64,11 @@ pub fn diff_in_slices(
     assert!(simulator.upkeep.takes_snapshots, "seams are checked by snapshots");
     let next_part = is_continued.then_some(Span { from: span.to, to: span.to });
     let spans = Vec::from_iter(span.cut(threads as u32, scene.period()).chain(next_part));
-    let queue = Mutex::new(starts(
+    let starts = starts(
         spans.iter().copied(),
         || scene.model_at(0),
         |model, frame| scene.advance(model.as_mut(), frame),
-    ));
+    );
     let (progress, first_failure) = (Mutex::new((progress, 0)), AtomicU32::new(u32::MAX));
     let count_frame = || {
         let Ok(mut shared) = progress.lock() else { return ControlFlow::Break(()) };
@@ -105,8 +106,7 @@ pub fn diff_in_slices(
         }
         (own, verdict, piece, reached, screen)
     };
-    let mut slices = crew::share(threads, || queue.lock().ok()?.next(), run);
-    slices.sort_by_key(|(own, ..)| own.from);
+    let slices = pool::map(threads, starts, run);
 
     let (mut pieces, mut used, mut finish) = (Vec::new(), Vec::new(), Finish::Stopped);
     for (_, verdict, mut piece, reached, screen) in slices {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use sandgate_base::{Lights, Picture};
 use sandgate_gen::verilog::StateRegister;
-use sandgate_model::{Lights, Picture};
 
 use super::{Engine, Failure, Simulation, Simulator, Span};
 use crate::script::Scene;

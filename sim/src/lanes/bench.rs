@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use sandgate_model::Lights;
+use sandgate_base::Lights;
 
 use super::chips::Chips;
 use super::circuit::Net;
@@ -50,7 +50,7 @@ pub enum Fault {
     OutOfStep,
 }
 
-struct Seat {
+struct LaneState {
     player: Player,
     values: Option<BTreeMap<String, u32>>,
     /// When its player next acts.
@@ -68,7 +68,7 @@ pub struct Bench<'a> {
     scratch: Vec<Region>,
     /// The bits of each state register. Verilog that has been edited may lack some.
     registers: Vec<&'a [Net]>,
-    seats: Vec<Seat>,
+    states: Vec<LaneState>,
     inputs: Vec<(Tap, &'a [Net])>,
     /// The slow pins as the players last saw them: each pin of each 64 lanes.
     seen: Vec<Vec<u64>>,
@@ -100,11 +100,18 @@ impl<'a> Bench<'a> {
         {
             machine.set(signal, lane, tap.read(stimulus));
         }
-        let seat = |(number, Lane { values, keyboard, switch })| {
+        let state = |(number, Lane { values, keyboard, switch })| {
             switch.iter().for_each(|name| machine.set(machine.signal(name), number, 1));
-            Seat { player: Player::new(keyboard), values, due: 0, stimulus, fault: None, early: Vec::new() }
+            LaneState {
+                player: Player::new(keyboard),
+                values,
+                due: 0,
+                stimulus,
+                fault: None,
+                early: Vec::new(),
+            }
         };
-        let seats = lanes.into_iter().enumerate().map(seat).collect();
+        let states = lanes.into_iter().enumerate().map(state).collect();
         machine.set(machine.signal(LOCKED), 0, 0);
         let mut unlocked = PLL_LOCK_CYCLES + PLL_WARM_UP_CYCLES;
         while unlocked > 0 {
@@ -118,7 +125,7 @@ impl<'a> Bench<'a> {
             chips,
             scratch,
             registers,
-            seats,
+            states,
             inputs,
             seen,
             agenda: BinaryHeap::new(),
@@ -130,11 +137,11 @@ impl<'a> Bench<'a> {
     pub fn run_frame(&mut self, requests: &[Request]) -> Vec<Result<Sighting, Fault>> {
         self.agenda.clear();
         for (lane, request) in requests.iter().enumerate() {
-            self.seats[lane].player.begin(self.now, request);
+            self.states[lane].player.begin(self.now, request);
             self.wake(lane, self.now);
         }
         self.play();
-        let memories = self.chips.signatures(&mut self.machine, self.seats.len());
+        let memories = self.chips.signatures(&mut self.machine, self.states.len());
         let sightings =
             Vec::from_iter(memories.into_iter().enumerate().map(|(lane, memory)| self.look(lane, memory)));
         self.chips.patch(&mut self.machine, requests);
@@ -152,7 +159,7 @@ impl<'a> Bench<'a> {
             &mut self.machine,
             &self.scratch,
             self.chips.sdram_pages,
-            self.seats.len(),
+            self.states.len(),
         )
     }
 
@@ -164,19 +171,19 @@ impl<'a> Bench<'a> {
     }
 
     fn look(&mut self, lane: usize, memory: Signature) -> Result<Sighting, Fault> {
-        let both = self.seats[lane].early.iter().zip(self.read_registers(lane));
+        let both = self.states[lane].early.iter().zip(self.read_registers(lane));
         let readings = both.map(|(early, late)| Some([(*early)?, late?])).collect();
-        let (machine, seat) = (&self.machine, &mut self.seats[lane]);
+        let (machine, state) = (&self.machine, &mut self.states[lane]);
         let read = |name| machine.get(machine.signal(name), lane);
         let is_in_step = read("pictured") == 1;
-        let serial = seat.player.take_serial(self.now);
+        let serial = state.player.take_serial(self.now);
         let has_wrong_writes = is_in_step && !self.chips.allow(read("sram_writes") as usize);
         if read("faults") != 0 || serial.is_err() || has_wrong_writes {
-            seat.fault.get_or_insert(Fault::Pins);
+            state.fault.get_or_insert(Fault::Pins);
         }
-        seat.fault = seat.fault.or((!is_in_step).then_some(Fault::OutOfStep));
+        state.fault = state.fault.or((!is_in_step).then_some(Fault::OutOfStep));
         let (picture, lights) = (Signature(read("picture") as u64), lights_of(read("lights")));
-        seat.fault.map_or(
+        state.fault.map_or(
             Ok(Sighting { picture, memory, lights, serial: serial.unwrap_or_default(), readings }),
             Err,
         )
@@ -188,15 +195,15 @@ impl<'a> Bench<'a> {
             ["slow_pins", "synced", "pictured"].map(|name| self.machine.signal(name));
         while self.now < limit {
             if self.now == input_start {
-                (0..self.seats.len()).for_each(|lane| self.seats[lane].early = self.read_registers(lane));
+                (0..self.states.len()).for_each(|lane| self.states[lane].early = self.read_registers(lane));
             }
             let until = self.let_players_act().min(if self.now < input_start { input_start } else { limit });
             self.now += u64::from(self.machine.run((until - self.now) as u32));
-            if !self.seats[0].player.is_locked() {
+            if !self.states[0].player.is_locked() {
                 self.lose_lock();
                 continue;
             }
-            for group in 0..self.seats.len().div_ceil(64) {
+            for group in 0..self.states.len().div_ceil(64) {
                 let pins = slow_pins.iter().map(|net| self.machine.bits(*net, group));
                 let changes =
                     pins.zip(&mut self.seen[group]).map(|(now, seen)| now ^ std::mem::replace(seen, now));
@@ -214,26 +221,26 @@ impl<'a> Bench<'a> {
     fn lanes_in(&self, group: usize, set: u64) -> impl Iterator<Item = usize> + use<> {
         let sets = std::iter::successors(Some(set), |set| Some(set & set.wrapping_sub(1)))
             .take_while(|set| *set != 0);
-        let seats = self.seats.len();
-        sets.map(move |set| 64 * group + set.trailing_zeros() as usize).filter(move |lane| *lane < seats)
+        let states = self.states.len();
+        sets.map(move |set| 64 * group + set.trailing_zeros() as usize).filter(move |lane| *lane < states)
     }
 
     fn wake(&mut self, lane: usize, due: u64) {
-        self.seats[lane].due = due;
+        self.states[lane].due = due;
         self.agenda.push(Reverse((due, lane)));
     }
 
     /// Gives the cycle in which one is next due.
     fn let_players_act(&mut self) -> u64 {
         while let Some(&Reverse((due, lane))) = self.agenda.peek() {
-            if due > self.now && due == self.seats[lane].due {
+            if due > self.now && due == self.states[lane].due {
                 return due;
             }
             self.agenda.pop();
-            let seat = &mut self.seats[lane];
-            if due == seat.due {
-                let (wait, stimulus) = (seat.player.act(self.now), seat.player.stimulus());
-                let changed = std::mem::replace(&mut seat.stimulus, stimulus) ^ stimulus;
+            let state = &mut self.states[lane];
+            if due == state.due {
+                let (wait, stimulus) = (state.player.act(self.now), state.player.stimulus());
+                let changed = std::mem::replace(&mut state.stimulus, stimulus) ^ stimulus;
                 for (tap, signal) in self.inputs.iter().filter(|(tap, _)| tap.read(changed) != 0) {
                     self.machine.set(signal, lane, tap.read(stimulus));
                 }
@@ -244,10 +251,10 @@ impl<'a> Bench<'a> {
     }
 
     fn watch(&mut self, lane: usize, slow_pins: &[Net]) {
-        let (pins, seat) =
-            (SLOW_PINS.write(0, self.machine.get(slow_pins, lane) as u64), &mut self.seats[lane]);
-        if seat.fault.is_none() {
-            seat.fault = seat.player.watch(self.now, pins).err().map(|_| Fault::Pins);
+        let (pins, state) =
+            (SLOW_PINS.write(0, self.machine.get(slow_pins, lane) as u64), &mut self.states[lane]);
+        if state.fault.is_none() {
+            state.fault = state.player.watch(self.now, pins).err().map(|_| Fault::Pins);
             self.wake(lane, self.now);
         }
     }
@@ -255,18 +262,18 @@ impl<'a> Bench<'a> {
     fn lose_lock(&mut self) {
         self.chips.lose_clock(&mut self.machine);
         self.seen.iter_mut().for_each(|pins| pins.fill(u64::MAX));
-        for lane in 0..self.seats.len() {
-            self.seats[lane].player.lose_host(self.now);
+        for lane in 0..self.states.len() {
+            self.states[lane].player.lose_host(self.now);
             self.wake(lane, self.now);
         }
     }
 
     fn write_registers(&mut self, lane: usize) {
-        let Some(values) = self.seats[lane].values.take() else { return };
+        let Some(values) = self.states[lane].values.take() else { return };
         for (register, signal) in self.program.state.iter().zip(&self.registers) {
             match values.get(&register.holds).filter(|_| !signal.is_empty()) {
                 Some(value) => self.machine.set(signal, lane, (*value).into()),
-                None => self.seats[lane].fault = Some(Fault::Pins),
+                None => self.states[lane].fault = Some(Fault::Pins),
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use sandgate_base::Lights;
 use sandgate_gen::verilog::StateRegister;
-use sandgate_model::Lights;
 
 use super::bench::{Fault, Sighting};
 use super::chips;
@@ -13,11 +13,11 @@ use crate::coverage::Reached;
 use crate::engine::Span;
 use crate::script::Scene;
 use crate::testbench::Request;
-use crate::{Model, Registers, State, crew, witness};
+use crate::{Model, Registers, State, pool, witness};
 
 /// The first thing that went wrong in a lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stumble {
+pub struct LaneFailure {
     pub frame: u32,
     /// How many hardware frames the lane had run before it was seen.
     pub(super) step: u32,
@@ -54,7 +54,7 @@ impl<'a> Slice<'a> {
         model: &mut Box<dyn Model>,
         spans: &[Span],
         threads: usize,
-        done: impl Fn(u32) -> ControlFlow<()>,
+        done: impl Fn(u32) -> ControlFlow<()> + Sync,
     ) -> Vec<Self> {
         let (first, end) = (spans[0].from, spans[spans.len() - 1]);
         let last = end.to + u32::from(end.frames() == 0);
@@ -84,7 +84,7 @@ impl<'a> Slice<'a> {
             let start = spans.binary_search_by_key(&number, |span| span.from).ok().map(|_| model.state());
             (number, Frame { memory, lights, serial, picture, registers, reached }, start)
         };
-        let mut digests = crew::feed(threads, frames, digest);
+        let mut digests = pool::feed(threads, frames, digest);
         if digests.len() <= (last - first) as usize {
             return Vec::new();
         }
@@ -136,21 +136,21 @@ impl<'a> Slice<'a> {
         seen: Result<Sighting, Fault>,
         black: Signature,
         held: &[StateRegister],
-    ) -> Option<Stumble> {
-        let stumble = |blamed: u32, fault| Some(Stumble { frame: self.span.from + blamed, step, fault });
-        let Ok(seen) = seen else { return stumble(step, seen.err()) };
+    ) -> Option<LaneFailure> {
+        let failure = |blamed: u32, fault| Some(LaneFailure { frame: self.span.from + blamed, step, fault });
+        let Ok(seen) = seen else { return failure(step, seen.err()) };
         let shown = step.checked_sub(self.lag());
         if shown
             .map_or(Some(black), |step| self.frames[step as usize].picture)
             .is_some_and(|it| it != seen.picture)
         {
-            return stumble(shown.unwrap_or(0), None);
+            return failure(shown.unwrap_or(0), None);
         }
         let Frame { memory, lights, serial, registers, .. } = self.frames.get(step as usize)?;
         let agrees = registers::wrong(held, registers, &seen.readings).next().is_none()
             && *memory == seen.memory
             && lights.iter().all(|it| *it == seen.lights)
             && *serial == seen.serial;
-        if agrees { None } else { stumble(step, None) }
+        if agrees { None } else { failure(step, None) }
     }
 }

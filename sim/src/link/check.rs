@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sandgate_model::{Input, Picture, fold};
+use sandgate_base::{Input, Picture, SelfTest};
 
 use super::{Link, LinkError, Shape, memory, pages, registers};
 use crate::check::{self, Mismatch, Verdict};
@@ -16,7 +16,7 @@ const BATCH: usize = 60;
 
 pub fn signature(picture: &Picture) -> u32 {
     let pixels = picture.rgb().as_chunks().0.iter();
-    pixels.map(|[red, green, blue]| u32::from_be_bytes([0, *red, *green, *blue])).fold(0, fold)
+    pixels.map(|[red, green, blue]| u32::from_be_bytes([0, *red, *green, *blue])).fold(0, SelfTest::fold)
 }
 
 /// One step of the board.

@@ -1,8 +1,8 @@
 //! Moves a state's memory. Only the words in which a page differs from the one before cross the line. Each request
 //! first loads the page that it builds on, so it does not matter which of the lost ones the board has run.
 
+use sandgate_base::SelfTest;
 use sandgate_hdl::cores::link::protocol::*;
-use sandgate_model::fold;
 
 use super::line::Line;
 use super::pages::{PAGE_WORDS, Page};
@@ -183,7 +183,7 @@ pub fn agrees(line: &mut Line, pages: &[Page], memory: &[u16]) -> Result<bool, L
         })?;
         let words =
             rows[done..done + count].iter().flat_map(|(_, row)| *row).map(|(_, index)| memory[*index]);
-        if numbers(&reply) != [words.fold(0, fold)] {
+        if numbers(&reply) != [words.fold(0, SelfTest::fold)] {
             return Ok(false);
         }
         done += count;

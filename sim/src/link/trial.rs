@@ -6,9 +6,9 @@ mod inputs;
 use std::cell::RefCell;
 
 use fastrand::Rng;
+use sandgate_base::{Input, Picture};
 use sandgate_gen::project::Project;
 use sandgate_hdl::cores::link::protocol::*;
-use sandgate_model::{Input, Picture};
 
 use super::check::signature;
 use super::line::Line;

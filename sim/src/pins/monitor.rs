@@ -1,8 +1,7 @@
 //! A VGA monitor behind the board's DAC, which takes nothing but 640x480 at 60 Hz.
 
-use sandgate_model::Picture;
-use sandgate_rules::Color;
-use sandgate_rules::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_base::{Color, Picture};
 
 use crate::testbench::taps::EACH_CYCLE;
 

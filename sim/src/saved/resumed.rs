@@ -1,6 +1,6 @@
 //! A model in mid-scene, as frame 0 of a new one.
 
-use sandgate_model::{Input, Lights, Picture};
+use sandgate_base::{Input, Lights, Picture};
 
 use crate::witness::Witness;
 use crate::{Model, Patch, State};

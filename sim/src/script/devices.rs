@@ -1,6 +1,6 @@
 //! What a design listens to, and how much of that fits a frame.
 
-use sandgate_model::Input;
+use sandgate_base::Input;
 
 use crate::pins::terminal;
 use crate::testbench::MAX_BYTES_PER_FRAME;
@@ -18,7 +18,6 @@ pub struct Devices {
 
 impl Devices {
     /// How far one report of a mouse can go.
-    #[doc(hidden)]
     pub const MAX_MOVE: i16 = 255;
 
     pub fn with_mouse(self) -> Self {
@@ -30,7 +29,6 @@ impl Devices {
     }
 
     /// The keyboard's bytes that a frame has time for. After a mouse, a keyboard must announce itself.
-    #[doc(hidden)]
     pub fn bytes_per_frame(self, mouse_moves: bool) -> usize {
         if mouse_moves { BYTES_BESIDE_MOUSE } else { MAX_BYTES_PER_FRAME - usize::from(self.mouse) }
     }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sandgate_model::Input;
-use sandgate_rules::document::{Table, Value};
-use sandgate_rules::{InputError, Key};
+use sandgate_base::document::{Table, Value};
+use sandgate_base::{Input, InputError, Key};
 
 use super::Devices;
 

@@ -1,14 +1,12 @@
 //! A restless player.
 
 use fastrand::Rng;
-use sandgate_model::Input;
-use sandgate_rules::Key;
+use sandgate_base::{Input, Key};
 
 use super::{Devices, Script};
 
 impl Script {
     /// In most frames it presses or releases some of `keys`, and now and then uses all else that the design has.
-    #[doc(hidden)]
     pub fn random(random: &mut Rng, frames: u32, keys: &[Key], devices: Devices) -> Self {
         let mut input = Input::default();
         let inputs = (1..=frames).map(|frame| {

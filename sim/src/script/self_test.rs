@@ -1,7 +1,6 @@
 //! A player who runs the board's self-test.
 
-use sandgate_model::{Input, SelfTest};
-use sandgate_rules::Key;
+use sandgate_base::{Input, Key, SelfTest};
 
 use super::Script;
 

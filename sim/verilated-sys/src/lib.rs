@@ -88,13 +88,11 @@ impl Model {
     }
 
     /// From now on, the top bit of `stimulus` is a clock that makes five edges in each cycle.
-    #[doc(hidden)]
     pub fn run_fast_clock(&mut self) {
         self.cycle = self.cycle_with_fast_clock;
     }
 
     /// A public register or memory, if there is one. Each word takes 1, 2 or a multiple of 4 bytes, lowest first.
-    #[doc(hidden)]
     pub fn bytes(&mut self, scope: &str, name: &str) -> Option<&mut [u8]> {
         let (scope, name, mut count) = (CString::new(scope).ok()?, CString::new(name).ok()?, 0);
         let place = unsafe { (self.bytes)(self.handle, scope.as_ptr(), name.as_ptr(), &mut count) };
@@ -121,7 +119,6 @@ impl Model {
     }
 
     /// Finds a public signal once, and gives the number by which [`watched`](Self::watched) reads it.
-    #[doc(hidden)]
     pub fn watch(&mut self, scope: &str, name: &str) -> Option<usize> {
         let (scope, name, mut bytes) = (CString::new(scope).ok()?, CString::new(name).ok()?, 0);
         let place = unsafe { (self.locate)(self.handle, scope.as_ptr(), name.as_ptr(), &mut bytes) };
@@ -131,7 +128,6 @@ impl Model {
         })
     }
 
-    #[doc(hidden)]
     pub fn watched(&self, number: usize) -> u32 {
         match self.watched[number] {
             (place, 1) => unsafe { *place.cast::<u8>() }.into(),

@@ -10,7 +10,7 @@ pub fn words() -> Ram<16, 8> {
 }
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Duty {
+enum State {
     Resting,
     Asking,
     Moving,
@@ -22,7 +22,7 @@ enum Duty {
 /// Two pages, through which all of the design's state passes. What comes from the design goes into the older one, so
 /// each page can be told by how it differs from the one before. In a picture that is little.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
-pub struct PageBuffer {
+pub struct LinkPages {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -40,7 +40,7 @@ pub struct PageBuffer {
     pub state_tail: Signal<In, Bit>,
     even: Ram<16, 8>,
     odd: Ram<16, 8>,
-    duty: Reg<Duty>,
+    state: Reg<State>,
     newer_is_odd: Reg<Bit>,
     page: Reg<Bits<16>>,
     /// A word, or in a scan a bit.
@@ -62,28 +62,28 @@ pub struct PageBuffer {
     to: Signal<Local, Bits<8>>,
     written: Signal<Local, Bits<16>>,
 }
-module!(PageBuffer as "Link_Pages", PAGE, PUT, LOAD, STORE, FROM, CHANGES, WORDS, SUM, SCAN_IN, SCAN_OUT, IN_SDRAM,
+module!(LinkPages as "Link_Pages", PAGE, PUT, LOAD, STORE, FROM, CHANGES, WORDS, SUM, SCAN_IN, SCAN_OUT, IN_SDRAM,
     LAST_WORD);
 
-impl PageBuffer {
+impl LinkPages {
     pub fn new() -> Self {
         Self { even: words(), odd: words(), ..Self::default() }
     }
 }
 
-impl Logic for PageBuffer {
+impl Logic for LinkPages {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, duty, newer_is_odd, page, cursor, run, shifting, shifted_bit, gathered);
+        dff_setup!(self, clock, state, newer_is_odd, page, cursor, run, shifting, shifted_bit, gathered);
         clock!(self, clock, even, odd);
         self.newer.next = self.even.data.val();
         if self.newer_is_odd.q.val() {
             self.newer.next = self.odd.data.val();
         }
         self.is_at_end.next = self.cursor.q.val() == self.order.argument.val();
-        self.is_busy.next = self.duty.q.val() != Duty::Resting;
+        self.is_busy.next = self.state.q.val() != State::Resting;
         self.in_sdram.next = self.page.q.val().get_bit(IN_SDRAM);
-        self.pages.begins.next = self.duty.q.val() == Duty::Asking;
+        self.pages.begins.next = self.state.q.val() == State::Asking;
         self.pages.writes.next = self.order.code.val() == STORE;
         self.pages.page.next = self.page.q.val().get_bits::<14>(0);
         self.pages.write_data.next = self.newer.val();
@@ -99,8 +99,8 @@ impl Logic for PageBuffer {
             && !self.reply_is_full.val()
             && (self.order.code.val() == WORDS || self.even.data.val() != self.odd.data.val());
         self.sums.next =
-            self.duty.q.val() == Duty::Judging && self.order.code.val() == SUM && !self.is_at_end.val();
-        self.appends.next = self.duty.q.val() == Duty::Judging
+            self.state.q.val() == State::Judging && self.order.code.val() == SUM && !self.is_at_end.val();
+        self.appends.next = self.state.q.val() == State::Judging
             && self.order.code.val() != SUM
             && (self.gives_word.val()
                 || self.run.q.val() != 0
@@ -121,16 +121,16 @@ impl Logic for PageBuffer {
             .replace_bit(self.shifted_bit.q.val().get_bits::<4>(0).index(), self.state_tail.val());
         self.puts.next = self.order.has_operand.val() && self.order.code.val() == PUT;
         self.takes_in.next = self.shifting.q.val()
-            || (self.duty.q.val() == Duty::Moving
+            || (self.state.q.val() == State::Moving
                 && self.order.code.val() == LOAD
                 && self.pages.read_valid.val());
-        self.reads.next = self.duty.q.val() == Duty::Reading
-            || self.duty.q.val() == Duty::Scanning
-            || (self.duty.q.val() == Duty::Moving && self.pages.takes_word.val());
+        self.reads.next = self.state.q.val() == State::Reading
+            || self.state.q.val() == State::Scanning
+            || (self.state.q.val() == State::Moving && self.pages.takes_word.val());
         self.from.next = self.cursor.q.val().get_bits::<8>(0);
         self.to.next = self.cursor.q.val().get_bits::<8>(0);
         self.written.next = self.pages.read_data.val();
-        if self.duty.q.val() == Duty::Scanning {
+        if self.state.q.val() == State::Scanning {
             self.from.next = self.cursor.q.val().get_bits::<8>(4);
             self.to.next = self.shifted_bit.q.val().get_bits::<8>(4);
             self.written.next = self.with_bit.val();
@@ -154,8 +154,8 @@ impl Logic for PageBuffer {
         }
 
         self.shifting.d.next = false;
-        match self.duty.q.val() {
-            Duty::Resting => {
+        match self.state.q.val() {
+            State::Resting => {
                 if self.puts.val() {
                     self.cursor.d.next = self.cursor.q.val() + 1;
                 } else if self.order.has_operand.val() {
@@ -165,61 +165,61 @@ impl Logic for PageBuffer {
                     if self.order.code.val() == PUT || self.order.code.val() == FROM {
                         self.cursor.d.next = bit_cast::<12, 8>(self.order.argument.val().get_bits::<8>(0));
                     } else if self.order.code.val() == LOAD || self.order.code.val() == STORE {
-                        self.duty.d.next = Duty::Asking;
+                        self.state.d.next = State::Asking;
                         self.cursor.d.next = 0.into();
                     } else if self.order.code.val() == SCAN_IN || self.order.code.val() == SCAN_OUT {
-                        self.duty.d.next = Duty::Scanning;
+                        self.state.d.next = State::Scanning;
                         self.cursor.d.next = 0.into();
                     } else if self.order.code.val() >= CHANGES {
-                        self.duty.d.next = Duty::Reading;
+                        self.state.d.next = State::Reading;
                     }
                 }
             }
-            Duty::Asking => {
+            State::Asking => {
                 if self.pages.ready.val() {
-                    self.duty.d.next = Duty::Moving;
+                    self.state.d.next = State::Moving;
                     self.page.d.next = self.page.q.val() + self.order.argument.val().get_bit(0);
                 }
             }
-            Duty::Moving => {
+            State::Moving => {
                 if self.pages.read_valid.val() || self.pages.takes_word.val() {
                     self.cursor.d.next = self.cursor.q.val() + 1;
                     if self.cursor.q.val() == LAST_WORD {
-                        self.duty.d.next = Duty::Resting;
+                        self.state.d.next = State::Resting;
                         self.cursor.d.next = 0.into();
                         self.newer_is_odd.d.next =
                             self.newer_is_odd.q.val() != (self.order.code.val() == LOAD);
                     }
                 }
             }
-            Duty::Reading => self.duty.d.next = Duty::Judging,
-            Duty::Judging => {
-                self.duty.d.next = Duty::Reading;
+            State::Reading => self.state.d.next = State::Judging,
+            State::Judging => {
+                self.state.d.next = State::Reading;
                 if self.gives_word.val() && self.order.code.val() != SUM {
                     self.run.d.next = self.run.q.val() + 1;
                     self.cursor.d.next = self.cursor.q.val() + 1;
                 } else if self.run.q.val() != 0 {
                     self.run.d.next = 0.into();
                 } else if self.is_at_end.val() || (self.reply_is_full.val() && self.order.code.val() != SUM) {
-                    self.duty.d.next = Duty::Resting;
+                    self.state.d.next = State::Resting;
                 } else {
                     self.cursor.d.next = self.cursor.q.val() + 1;
                 }
             }
-            Duty::Scanning => {
+            State::Scanning => {
                 self.gathered.d.next = self.with_bit.val();
                 self.shifted_bit.d.next = self.cursor.q.val();
                 self.shifting.d.next = !self.is_at_end.val();
                 self.cursor.d.next = self.cursor.q.val() + 1;
                 if self.is_at_end.val() {
-                    self.duty.d.next = Duty::Resting;
+                    self.state.d.next = State::Resting;
                     self.cursor.d.next = 0.into();
                     self.newer_is_odd.d.next = !self.newer_is_odd.q.val();
                 }
             }
         }
         if self.reset.val() {
-            self.duty.d.next = Duty::Resting;
+            self.state.d.next = State::Resting;
             self.shifting.d.next = false;
         }
     }

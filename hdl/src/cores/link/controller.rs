@@ -1,4 +1,4 @@
-use super::buffer::PageBuffer;
+use super::buffer::LinkPages;
 use super::executor::{Executor, OrderOut};
 use super::player::Player;
 use super::protocol::{BUSY, IDLE, REFUSED, REPORT, ROOM, SHAPE, SIGNATURE};
@@ -41,7 +41,7 @@ pub struct LinkController {
     receiver: PacketReceiver,
     executor: Executor,
     player: Player,
-    buffer: PageBuffer,
+    buffer: LinkPages,
     signature: Signature<24>,
     sender: PacketSender,
     /// The reply takes no more of a page once it is this long.
@@ -59,7 +59,7 @@ impl LinkController {
         Self {
             identity: Const::number(identity),
             receiver: PacketReceiver::new(),
-            buffer: PageBuffer::new(),
+            buffer: LinkPages::new(),
             signature: Signature::of_link(),
             sender: PacketSender::new(),
             ..Self::default()

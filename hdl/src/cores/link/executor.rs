@@ -18,7 +18,7 @@ bus! {
 }
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Duty {
+enum State {
     Resting,
     Numbering,
     Fetching,
@@ -55,7 +55,7 @@ pub struct Executor {
     pub steps: Signal<Out, Bit>,
     pub in_session: Signal<Out, Bit>,
     pub plays: Signal<Out, Bit>,
-    duty: Reg<Duty>,
+    state: Reg<State>,
     next_address: Reg<Bits<8>>,
     last_number: Reg<Bits<16>>,
     is_new: Reg<Bit>,
@@ -74,32 +74,32 @@ module!(Executor as "Link_Executor", PAUSE, PATIENCE, RELEASE, PLAY, STEP, PAGE,
 impl Logic for Executor {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, duty, next_address, last_number, is_new, instruction, operands_due, paused);
+        dff_setup!(self, clock, state, next_address, last_number, is_new, instruction, operands_due, paused);
         dff_setup!(self, clock, holding, playing, silent_frames);
         self.code.next = self.instruction.q.val().get_bits::<4>(12);
         self.may_start.next = self.code.val() < PAGE || self.is_held.val();
-        self.is_busy.next = self.duty.q.val() != Duty::Resting;
-        self.read.next = self.arrived.val() || self.duty.q.val() == Duty::Fetching;
+        self.is_busy.next = self.state.q.val() != State::Resting;
+        self.read.next = self.arrived.val() || self.state.q.val() == State::Fetching;
         self.address.next = self.next_address.q.val();
         self.numbers.next = self.is_new.q.val();
         self.replies.next =
-            self.duty.q.val() == Duty::Fetching && self.next_address.q.val() == self.length.val();
+            self.state.q.val() == State::Fetching && self.next_address.q.val() == self.length.val();
         self.order.code.next = self.code.val();
         self.order.argument.next = self.instruction.q.val().get_bits::<12>(0);
-        self.order.starts.next = self.duty.q.val() == Duty::Starting && self.may_start.val();
-        self.order.has_operand.next = self.duty.q.val() == Duty::Decoding && self.operands_due.q.val() != 0;
+        self.order.starts.next = self.state.q.val() == State::Starting && self.may_start.val();
+        self.order.has_operand.next = self.state.q.val() == State::Decoding && self.operands_due.q.val() != 0;
         self.order.operand.next = self.word.val();
-        self.steps.next = self.duty.q.val() == Duty::Stepping;
-        self.hold.next = self.holding.q.val() && self.duty.q.val() != Duty::Stepping;
-        self.in_session.next = self.holding.q.val() || self.duty.q.val() != Duty::Resting;
+        self.steps.next = self.state.q.val() == State::Stepping;
+        self.hold.next = self.holding.q.val() && self.state.q.val() != State::Stepping;
+        self.in_session.next = self.holding.q.val() || self.state.q.val() != State::Resting;
         self.plays.next = self.playing.q.val();
 
         self.is_new.d.next = false;
         self.paused.d.next = 0.into();
-        match self.duty.q.val() {
-            Duty::Resting => {
+        match self.state.q.val() {
+            State::Resting => {
                 if self.arrived.val() {
-                    self.duty.d.next = Duty::Numbering;
+                    self.state.d.next = State::Numbering;
                     self.silent_frames.d.next = 0.into();
                 } else if self.ticks.val() {
                     self.silent_frames.d.next = self.silent_frames.q.val() + 1;
@@ -109,8 +109,8 @@ impl Logic for Executor {
                     }
                 }
             }
-            Duty::Numbering => {
-                self.duty.d.next = Duty::Waiting;
+            State::Numbering => {
+                self.state.d.next = State::Waiting;
                 self.operands_due.d.next = 0.into();
                 self.last_number.d.next = self.word.val();
                 self.next_address.d.next = self.length.val();
@@ -125,61 +125,61 @@ impl Logic for Executor {
                     self.next_address.d.next = 1.into();
                 }
             }
-            Duty::Fetching => {
-                self.duty.d.next = Duty::Decoding;
+            State::Fetching => {
+                self.state.d.next = State::Decoding;
                 self.next_address.d.next = self.next_address.q.val() + 1;
                 if self.next_address.q.val() == self.length.val() {
-                    self.duty.d.next = Duty::Replying;
+                    self.state.d.next = State::Replying;
                     self.next_address.d.next = 0.into();
                 }
             }
-            Duty::Decoding => {
+            State::Decoding => {
                 if self.operands_due.q.val() != 0 {
-                    self.duty.d.next = Duty::Fetching;
+                    self.state.d.next = State::Fetching;
                     self.operands_due.d.next = self.operands_due.q.val() - 1;
                 } else {
-                    self.duty.d.next = Duty::Starting;
+                    self.state.d.next = State::Starting;
                     self.instruction.d.next = self.word.val();
                 }
             }
-            Duty::Starting => {
+            State::Starting => {
                 if self.may_start.val() {
-                    self.duty.d.next = Duty::Waiting;
+                    self.state.d.next = State::Waiting;
                     if self.code.val() == RELEASE {
                         self.holding.d.next = false;
                         self.playing.d.next = false;
                     } else if self.code.val() == PLAY {
                         self.playing.d.next = true;
                     } else if self.code.val() == STEP {
-                        self.duty.d.next = Duty::Stepping;
+                        self.state.d.next = State::Stepping;
                     } else if self.code.val() == PAGE || self.code.val() == PUT {
                         self.operands_due.d.next =
                             bit_cast::<5, 4>(self.instruction.q.val().get_bits::<4>(8)) + 1;
                     }
                 }
             }
-            Duty::Stepping => {
+            State::Stepping => {
                 comment!("A step that follows at once lets go again before the design has been held.");
                 if self.has_shown.val() {
-                    self.duty.d.next = Duty::Waiting;
+                    self.state.d.next = State::Waiting;
                 }
             }
-            Duty::Waiting => {
+            State::Waiting => {
                 if !self.must_wait.val() {
                     self.paused.d.next = self.paused.q.val() + 1;
                     if self.paused.q.val() == PAUSE {
-                        self.duty.d.next = Duty::Fetching;
+                        self.state.d.next = State::Fetching;
                     }
                 }
             }
-            Duty::Replying => {
+            State::Replying => {
                 if !self.must_wait.val() {
-                    self.duty.d.next = Duty::Resting;
+                    self.state.d.next = State::Resting;
                 }
             }
         }
         if self.reset.val() {
-            self.duty.d.next = Duty::Resting;
+            self.state.d.next = State::Resting;
             self.next_address.d.next = 0.into();
             self.holding.d.next = false;
             self.playing.d.next = false;

@@ -7,7 +7,7 @@ const LAST_OF_GROUP: u64 = 6;
 const CRC_WORDS: u64 = 2;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Duty {
+enum State {
     Resting,
     Opening,
     Fetching,
@@ -35,7 +35,7 @@ pub struct PacketSender {
     pub ready: Signal<In, Bit>,
     reply: Ram<16, 8>,
     crc: Crc,
-    duty: Reg<Duty>,
+    state: Reg<State>,
     words: Reg<Bits<8>>,
     /// Bits since the delimiter.
     position: Reg<Bits<13>>,
@@ -55,14 +55,14 @@ impl PacketSender {
 impl Logic for PacketSender {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, duty, words, position, group, grouped);
+        dff_setup!(self, clock, state, words, position, group, grouped);
         clock!(self, clock, reply, crc);
         self.length.next = self.words.q.val();
-        self.is_busy.next = self.duty.q.val() != Duty::Resting;
+        self.is_busy.next = self.state.q.val() != State::Resting;
         self.reply.write.next = self.append.val();
         self.reply.write_address.next = self.words.q.val();
         self.reply.write_data.next = self.word.val();
-        self.reply.read.next = self.duty.q.val() == Duty::Fetching;
+        self.reply.read.next = self.state.q.val() == State::Fetching;
         self.reply.read_address.next = self.position.q.val().get_bits::<8>(4);
 
         // Fed its own lowest bit, the remainder only shifts.
@@ -73,13 +73,13 @@ impl Logic for PacketSender {
                 self.reply.data.val().get_bit(self.position.q.val().get_bits::<4>(0).index());
         }
         self.crc.clear.next = self.start.val();
-        self.crc.step.next = self.duty.q.val() == Duty::Taking;
+        self.crc.step.next = self.state.q.val() == State::Taking;
         self.crc.data.next = self.next_bit.val();
-        self.send.next = self.duty.q.val() == Duty::Opening
-            || self.duty.q.val() == Duty::Sending
-            || self.duty.q.val() == Duty::Closing;
+        self.send.next = self.state.q.val() == State::Opening
+            || self.state.q.val() == State::Sending
+            || self.state.q.val() == State::Closing;
         self.data.next = DELIMITER.into();
-        if self.duty.q.val() == Duty::Sending {
+        if self.state.q.val() == State::Sending {
             self.data.next = bit_cast::<8, 7>(self.group.q.val()).replace_bit(7, true);
         }
 
@@ -88,41 +88,41 @@ impl Logic for PacketSender {
         } else if self.append.val() {
             self.words.d.next = self.words.q.val() + 1;
         }
-        match self.duty.q.val() {
-            Duty::Resting => {
+        match self.state.q.val() {
+            State::Resting => {
                 if self.start.val() {
-                    self.duty.d.next = Duty::Opening;
+                    self.state.d.next = State::Opening;
                     self.position.d.next = 0.into();
                 }
             }
-            Duty::Fetching => self.duty.d.next = Duty::Taking,
-            Duty::Taking => {
+            State::Fetching => self.state.d.next = State::Taking,
+            State::Taking => {
                 self.group.d.next =
                     (self.group.q.val() >> 1).replace_bit(6, self.next_bit.val() == self.in_reply.val());
                 self.position.d.next = self.position.q.val() + 1;
                 self.grouped.d.next = self.grouped.q.val() + 1;
-                self.duty.d.next = Duty::Fetching;
+                self.state.d.next = State::Fetching;
                 if self.grouped.q.val() == LAST_OF_GROUP {
-                    self.duty.d.next = Duty::Sending;
+                    self.state.d.next = State::Sending;
                 }
             }
             _ => {
                 if self.ready.val() {
                     self.grouped.d.next = 0.into();
-                    if self.duty.q.val() == Duty::Closing {
-                        self.duty.d.next = Duty::Resting;
+                    if self.state.q.val() == State::Closing {
+                        self.state.d.next = State::Resting;
                     } else if self.position.q.val().get_bits::<9>(4)
                         < bit_cast::<9, 8>(self.words.q.val()) + CRC_WORDS
                     {
-                        self.duty.d.next = Duty::Fetching;
+                        self.state.d.next = State::Fetching;
                     } else {
-                        self.duty.d.next = Duty::Closing;
+                        self.state.d.next = State::Closing;
                     }
                 }
             }
         }
         if self.reset.val() {
-            self.duty.d.next = Duty::Resting;
+            self.state.d.next = State::Resting;
         }
     }
 }

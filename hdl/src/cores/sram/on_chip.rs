@@ -11,10 +11,8 @@ pub struct SramUse {
 }
 
 impl SramUse {
-    #[doc(hidden)]
     pub const MODULE: &str = <OnChipSram as Described>::NAME;
     /// The module and the instance of the RAM inside that.
-    #[doc(hidden)]
     pub const BLOCKS: [&str; 2] = ["SRAM_Blocks", "blocks"];
 
     /// The first `row_words` of each of the first `rows`, of which the SRAM has 1,024 with 256 words each.
@@ -23,18 +21,15 @@ impl SramUse {
     }
 
     /// Where block RAM keeps the word at this address. Rows beyond the last wrap round.
-    #[doc(hidden)]
     pub fn place(self, address: usize) -> Option<usize> {
         let (row, word) = (address / PAGE_WORDS as usize, address % PAGE_WORDS as usize);
         (word < self.row_words).then_some((word << self.row_bits) + row % (1 << self.row_bits))
     }
 
-    #[doc(hidden)]
     pub fn holds(self, address: usize) -> bool {
         self.place(address).is_some() && (address / PAGE_WORDS as usize) >> self.row_bits == 0
     }
 
-    #[doc(hidden)]
     pub fn words(self) -> usize {
         self.row_words << self.row_bits
     }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use sandgate_model::{Input, Picture, SelfTest};
-use sandgate_rules::Key;
+use sandgate_base::{Input, Key, Picture, SelfTest};
 
 use crate::{Devices, Model};
 

@@ -1,0 +1,350 @@
+//! `sandgate diff`.
+
+mod board;
+pub mod check;
+mod checker;
+mod coverage;
+mod diagnose;
+mod engine;
+mod html;
+mod jobs;
+mod junit;
+mod link;
+mod reports;
+mod results;
+mod waves;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use sandgate_gen::project::Project;
+use sandgate_sim::compile::Build;
+use sandgate_sim::design::origin;
+use sandgate_sim::engine::Span;
+use sandgate_sim::fit;
+use sandgate_sim::lanes::Vectors;
+use sandgate_sim::script::{MAX_FRAMES, Scene};
+use sandgate_sim::tools::YOSYS;
+
+use self::checker::{Checker, EngineName};
+use self::jobs::Shard;
+pub use self::reports::Reports;
+use self::waves::Window;
+use crate::designs::Designs;
+use crate::hardware::{Hardware, HardwareOrProjectArgs};
+use crate::output::{self, note, say};
+use crate::scenes::{self, Opened};
+use crate::{Outcome, progress};
+
+pub const DEFAULT_OUT: &str = "out/diff";
+/// The longest scene may start again from its own last frame.
+const FURTHEST: u32 = 2 * MAX_FRAMES;
+/// From about this many frames on, lanes win even with their first build.
+const LONG_RUN: u32 = 600;
+/// Below this they lose even without it.
+const SHORT_RUN: u32 = 20;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Compares the design's state, the picture on the monitor and the board's lights in every frame, and writes
+report.html. Exits with 1 at the first difference or broken pin rule.
+
+Examples:
+  sandgate diff SCENE ANOTHER
+  sandgate diff mine.toml --rtl my-project --junit results.xml
+  sandgate diff SCENE --frames 3600 --engine lanes
+  sandgate diff long.toml --slice --shard 2/4
+  sandgate diff SCENE --from 100000 --frames 100060
+  sandgate diff SCENE --port /dev/ttyUSB0")]
+pub struct Args {
+    /// Built-in scenes, scene files or saved states
+    #[arg(required = true, value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+    /// What runs the Verilog
+    #[arg(long, value_enum, ignore_case = true, default_value = "verilator")]
+    engine: Option<EngineName>,
+    /// The last frame to check [default: the scene's; past its end, --from runs for the scene's length]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(FURTHEST)))]
+    frames: Option<u32>,
+    /// Start the RTL from the model's state at this frame
+    #[arg(long, value_name = "FRAME", default_value_t = 0, value_parser = clap::value_parser!(u32).range(..=i64::from(FURTHEST)))]
+    from: u32,
+    /// Also cut each scene in time, so that one long scene uses every job. Lanes always do
+    #[arg(long)]
+    slice: bool,
+    /// Run only part I of N, counted from 1, for a CI matrix
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    /// Check Yosys's netlist of the Verilog. The scene must start from the power-up settings
+    #[arg(long, conflicts_with_all = ["from", "slice", "trace", "shrink", "scramble"])]
+    netlist: bool,
+    /// Check the board on this serial port: each picture by its signature, and the state after the last frame
+    #[arg(long, conflicts_with_all = ["engine", "slice", "netlist", "trace", "shrink", "jobs", "seed", "scramble"])]
+    port: Option<String>,
+    /// Give up when the board has been silent for this long [default: 10]
+    #[arg(long, value_name = "SECONDS", requires = "port", value_parser = clap::value_parser!(u16).range(1..))]
+    timeout: Option<u16>,
+    /// On a mismatch, write a small scene that fails in the same way
+    #[arg(long)]
+    shrink: bool,
+    /// The folder for the report, and a folder of results for each scene
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
+    out: PathBuf,
+    #[arg(skip)]
+    purpose: Purpose,
+}
+
+/// What `diff` and `check` share.
+#[derive(clap::Args)]
+struct Options {
+    #[command(flatten)]
+    hardware: HardwareOrProjectArgs,
+    /// How many simulations to run at once [default: all cores; at most two to a core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    jobs: Option<u16>,
+    /// Picks the random values that registers hold at power-up
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u16,
+    /// Give all that the design declares as scratch random values after every frame, to show that it does not matter
+    #[arg(long, conflicts_with = "rtl")]
+    scramble: bool,
+    /// Fail if a rule or a motion that could be used was not
+    #[arg(long)]
+    require_coverage: bool,
+    /// On a mismatch, write the lines round it as an FST file, with a signal list for GTKWave
+    #[arg(long)]
+    trace: bool,
+    /// How many lines of the screen that file holds before the mismatch, and after it [default: 4]
+    #[arg(long, value_name = "BEFORE[,AFTER]", requires = "trace")]
+    window: Option<Window>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Purpose {
+    #[default]
+    Diff,
+    /// The scenes are ours, so one failure is enough, and their coverage is the news.
+    Check,
+}
+
+/// The part of a scene that this run checks.
+struct Plan {
+    argument: PathBuf,
+    opened: Opened,
+    span: Span,
+    /// With the other shards' parts.
+    whole: Span,
+}
+
+/// A plan, with its hardware.
+struct Case {
+    plan: Plan,
+    project: Project,
+}
+
+pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
+    let options = &args.options;
+    report_on(Reports::new(&args.out, DEFAULT_OUT, options.junit.clone(), options.json), |reports| {
+        output::protect(args.scenes.iter().flat_map(|scene| scenes::files_read(scene, designs)));
+        output::protect(options.hardware.files(designs));
+        reports.begin()?;
+        ensure!(
+            !args.netlist || args.engine == Some(EngineName::Verilator),
+            "--netlist is for Verilator. Lanes always run a netlist, but start its slices through its registers"
+        );
+        compare(args, &options.hardware.open(designs)?, reports)
+    })
+}
+
+/// An error that ends the `run` goes into the reports too.
+fn report_on(mut reports: Reports, run: impl FnOnce(&mut Reports) -> Result<Outcome>) -> Result<Outcome> {
+    run(&mut reports).inspect_err(|error| reports.fail(format_args!("{error:#}")))
+}
+
+fn compare(args: &Args, hardware: &Hardware, reports: &mut Reports) -> Result<Outcome> {
+    let plans = plan(args, hardware, &mut reports.results.warnings)?;
+    let folder = reports.accept(&args.scenes)?;
+    reports.results.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+
+    reports.results.faults = faults(args, &plans, hardware)?;
+    let plans = if reports.results.faults.is_empty() { plans } else { Vec::new() };
+    let (mut cases, checkers, mut findings) = match &args.port {
+        Some(port) => {
+            board::run(port, args, plans, hardware).map(|(cases, findings)| (cases, Vec::new(), findings))?
+        }
+        None => {
+            let workers = jobs::workers(args.options.jobs);
+            let (cases, checkers) = build(args, plans, hardware, workers, &mut reports.results.warnings)?;
+            let findings = jobs::run(
+                &cases,
+                &checkers,
+                if slices(args, hardware, workers) > 1 { 1 } else { workers },
+                args.purpose,
+            )?;
+            (cases, checkers, findings)
+        }
+    };
+    if args.purpose == Purpose::Check {
+        findings.truncate(
+            findings.iter().position(|it| it.checked.differed()).map_or(usize::MAX, |first| first + 1),
+        );
+        cases.truncate(findings.len());
+        link::check(args.options.seed, &mut cases, &checkers, &mut findings)?;
+    }
+    let results = &mut reports.results;
+    results.gather(args, &cases, findings);
+    results.write_pictures(&folder)?;
+    for ((case, checker), scene) in cases.iter().zip(&checkers).zip(&mut results.scenes) {
+        diagnose::run(args, hardware, case, checker, scene, &folder)?;
+    }
+    reports.save()?;
+
+    let results = &reports.results;
+    if !args.options.json {
+        results.print(args.purpose == Purpose::Check);
+        say!("Report: {}", reports.page().display());
+    }
+    for (case, scene) in cases.iter().zip(&results.scenes).take(checkers.len()).filter(|_| args.options.trace)
+    {
+        if let Some(command) = waves::write(case, scene, &args.options, &folder)? {
+            note!("Waveform: {command}");
+        }
+    }
+    reports.print();
+    output::check_printed().map(|()| Outcome::passed_if(results.passed))
+}
+
+/// What no simulation would show. A real board shows it for itself.
+fn faults(args: &Args, plans: &[Plan], hardware: &Hardware) -> Result<Vec<String>> {
+    let (mut checked, mut faults) = (Vec::new(), Vec::new());
+    for design in plans.iter().map(|plan| plan.opened.design.as_ref()) {
+        if !checked.contains(&origin(design)) && (args.port.is_none() || hardware.saved.is_some()) {
+            checked.push(origin(design));
+            faults.extend(hardware.faults(design)?);
+        }
+    }
+    Ok(faults)
+}
+
+/// Reads every scene before anything is compiled, so that a mistake shows at once.
+fn plan(args: &Args, hardware: &Hardware, warnings: &mut Vec<String>) -> Result<Vec<Plan>> {
+    let mut plans = Vec::new();
+    for (number, argument) in args.scenes.iter().enumerate() {
+        let opened = scenes::open(argument, hardware)?;
+        let scene = &opened.scene;
+        let length = scene.script.frames;
+        let own_end = if args.from < length { length } else { FURTHEST.min(args.from + length) };
+        let whole = Span { from: args.from, to: args.frames.unwrap_or(own_end) };
+        let name = argument.display();
+        ensure!(
+            whole.frames() > 0,
+            "{name}: there are zero frames after frame {} up to frame {}, so nothing would be checked",
+            whole.from,
+            whole.to
+        );
+        warnings.extend(scenes::late_events(argument, scene, whole.to));
+        if let Some(span) = args.shard.part(whole, scene.period(), number, args.scenes.len(), args.slice) {
+            let is_from_pins = span.from == 0 && scene.starts_as_at_power_up();
+            ensure!(
+                is_from_pins || !args.netlist,
+                "{name}: a netlist is driven by its pins alone, so it can start neither from other settings than at power-up nor in mid-scene"
+            );
+            plans.push(Plan { argument: argument.clone(), opened, span, whole });
+        }
+    }
+    ensure!(!plans.is_empty(), "this shard has zero frames, so nothing would be checked");
+    Ok(plans)
+}
+
+/// How many slices of a scene Verilator runs at once.
+fn slices(args: &Args, hardware: &Hardware, workers: usize) -> usize {
+    let is_edited = hardware.saved.as_ref().is_some_and(|saved| saved.project.is_edited);
+    if args.slice && args.engine == Some(EngineName::Verilator) && !is_edited { workers } else { 1 }
+}
+
+fn build(
+    args: &Args,
+    plans: Vec<Plan>,
+    hardware: &Hardware,
+    workers: usize,
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<Case>, Vec<Checker>)> {
+    let engine = |plan: &Plan| match args.engine {
+        None if plan.span.frames() >= LONG_RUN && !args.options.scramble && YOSYS.version().is_ok() => {
+            EngineName::Lanes
+        }
+        chosen => chosen.unwrap_or(EngineName::Verilator),
+    };
+    ensure!(!args.options.scramble || args.engine != Some(EngineName::Lanes), "--scramble is for Verilator");
+    let frames_on = |name| {
+        Vec::from_iter(plans.iter().filter(|plan| engine(plan) == name).map(|plan| plan.span.frames()))
+    };
+    let (in_verilator, on_lanes) = (frames_on(EngineName::Verilator), frames_on(EngineName::Lanes));
+    if !args.netlist && hardware.board.has("vga") && in_verilator.iter().any(|frames| *frames >= LONG_RUN) {
+        note!("note: `--engine lanes` checks a run as long as this several times as fast");
+    }
+    if !on_lanes.is_empty() && on_lanes.iter().all(|frames| *frames < SHORT_RUN) {
+        note!("note: Verilator checks a run as short as this sooner");
+    }
+    let (seed, threads) = (args.options.seed, (workers / on_lanes.len().max(1)).max(1));
+    let slices = slices(args, hardware, workers);
+    let is_continued = plans.iter().any(|plan| plan.span.to < plan.whole.to);
+    let verilator = |project: &Project, scene: &Scene, build| {
+        Checker::verilator(project, scene, build, &args.options, slices, is_continued)
+    };
+    let checker =
+        |plan @ Plan { opened: Opened { scene, .. }, .. }: &Plan, project: &Project| match engine(plan) {
+            EngineName::Verilator if hardware.saved.is_some() || args.netlist => {
+                verilator(project, scene, Build::Fast)
+            }
+            EngineName::Verilator => verilator(
+                project,
+                scene,
+                Build::for_frames(in_verilator.iter().copied().map(u64::from).sum())?,
+            ),
+            EngineName::Lanes => {
+                let frames = on_lanes.iter().max().unwrap_or(&0).div_ceil(threads as u32);
+                match Checker::lanes(project, Vectors::widest()?.suiting(scene, frames), seed, threads) {
+                    Err(error) if args.engine.is_none() => {
+                        note!("note: {error}");
+                        verilator(project, scene, Build::Fast)
+                    }
+                    built => built,
+                }
+            }
+        };
+
+    let (mut cases, mut checkers) = (Vec::<Case>::new(), Vec::<Checker>::new());
+    for mut plan in plans {
+        let design = plan.opened.design.as_ref();
+        let twin = cases
+            .iter()
+            .position(|case| case.project.origin == origin(design) && engine(&case.plan) == engine(&plan));
+        let (project, checker) = match twin {
+            Some(twin) => (cases[twin].project.clone(), checkers[twin].clone()),
+            None => {
+                let mut project = hardware.project(design)?;
+                if args.netlist {
+                    project = progress::waiting("synthesizing", || fit::netlist(&project))?;
+                }
+                let checker = checker(&plan, &project)?;
+                (project, checker)
+            }
+        };
+        let lacked = scenes::keep_to_board(&plan.argument, &mut plan.opened.scene, &project);
+        warnings.extend(
+            lacked.filter(|_| args.purpose == Purpose::Diff).inspect(|warning| note!("warning: {warning}")),
+        );
+        cases.push(Case { plan, project });
+        checkers.push(checker);
+    }
+    Ok((cases, checkers))
+}

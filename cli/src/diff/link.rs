@@ -1,0 +1,69 @@
+//! The last part of `check`: a session over the serial link, which is reported like a scene.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use fastrand::Rng;
+use sandgate_base::Key;
+use sandgate_sim::coverage::Reached;
+use sandgate_sim::engine::{Simulator, Span};
+use sandgate_sim::link::{self, shape};
+use sandgate_sim::script::Script;
+use sandgate_sim::testbench::Upkeep;
+
+use super::checker::{Checked, Checker};
+use super::engine::Engine;
+use super::jobs::Finding;
+use super::{Args, Case, Plan, waves};
+use crate::progress;
+use crate::scenes::Opened;
+
+/// In place of a scene's path.
+const NAME: &str = "link";
+/// The model plays this many random frames to make the state that is sent.
+const PLAY: u32 = 30;
+
+/// Adds the session to the scenes that have passed, unless their hardware has no link.
+pub(super) fn check(
+    seed: u16,
+    cases: &mut Vec<Case>,
+    checkers: &[Checker],
+    findings: &mut Vec<Finding>,
+) -> Result<()> {
+    let (Some(Case { plan, project }), Some(checker)) = (cases.last(), checkers.last()) else {
+        return Ok(());
+    };
+    if findings.iter().any(|it| it.checked.differed()) || shape::reported_by(project).is_none() {
+        return Ok(());
+    }
+    let (mut opened, project) = (Opened::blank(plan.opened.design.clone())?, project.clone());
+    let (keys, devices) = (Vec::from_iter(Key::all()), opened.design.devices());
+    opened.scene.script = Script::random(&mut Rng::with_seed(seed.into()), PLAY, &keys, devices);
+    // Scratch is scratch only outside a session.
+    let simulator = Simulator { upkeep: Upkeep::default(), ..checker.simulator(&opened.scene)? };
+    let started = Instant::now();
+    let (verdict, frames) = progress::waiting("trying the serial link", || {
+        link::trial(&simulator, &project, &opened.scene, devices)
+    })?;
+    let span = Span { from: 0, to: frames.max(1) };
+    let checked = Checked {
+        verdict,
+        engine: Engine::Verilator,
+        hidden_history: None,
+        span,
+        from: 0,
+        frames,
+        reached: Reached::default(),
+    };
+    findings.push(Finding { checked, time: started.elapsed() });
+    cases.push(Case { plan: Plan { argument: NAME.into(), opened, span, whole: span }, project });
+    Ok(())
+}
+
+/// If `scene` is the session, the command that holds it again. No `diff` does, so that is the `check` itself.
+pub(super) fn command(args: &Args, scene: &Path) -> Option<String> {
+    let words = std::env::args_os().map(|word| word.display().to_string());
+    (args.purpose == super::Purpose::Check && scene == Path::new(NAME))
+        .then(|| waves::quote(&Vec::from_iter(words)))
+}

@@ -1,0 +1,195 @@
+//! Which hardware a command means: a design on a board, or a project on disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+use sandgate_base::InputError;
+use sandgate_base::document::Source;
+use sandgate_constraints::Board;
+use sandgate_gen::inspect::{self, Inspection};
+use sandgate_gen::project::{Origin, Project};
+use sandgate_sim::design::generate;
+use sandgate_sim::structure::{self, OpenedProject};
+
+use crate::Design;
+use crate::designs::Designs;
+use crate::output::note;
+use crate::variants::VariantFlags;
+
+const DEFAULT_BOARD: &str = "de2";
+
+#[derive(clap::Args)]
+pub struct HardwareArgs {
+    /// The design [default: the first that `designs` lists, unless a scene names its own]
+    #[arg(long, ignore_case = true)]
+    design: Option<String>,
+    #[command(flatten)]
+    variants: VariantFlags,
+    /// The board to wire it to: one that `boards` lists, or a file
+    #[arg(long, default_value = DEFAULT_BOARD)]
+    board: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct HardwareOrProjectArgs {
+    #[command(flatten)]
+    hardware: HardwareArgs,
+    /// Take a project that `gen` wrote, as it now stands on disk, with its own design and board
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["design", "board"])]
+    pub rtl: Option<PathBuf>,
+}
+
+/// What the arguments say of the hardware. A scene may say the rest.
+pub struct Hardware<'a> {
+    pub designs: &'a Designs,
+    pub design: Option<Arc<dyn Design>>,
+    /// Its variant was chosen too, by a flag or by a project.
+    pub is_exact: bool,
+    /// A flag chose it, so it replaces a scene's own. A project's must be the same as the scene's.
+    pub replaces_variant: bool,
+    pub board: Board,
+    pub saved: Option<OpenedProject>,
+}
+
+impl HardwareArgs {
+    pub fn open<'a>(&self, designs: &'a Designs) -> Result<Hardware<'a>> {
+        let mut design = self
+            .design
+            .as_deref()
+            .map(|name| designs.named(name).cloned())
+            .transpose()
+            .map_err(|cause| anyhow!(cause))?;
+        for (flag, name) in &self.variants.0 {
+            let variants = designs.variants_named(flag);
+            let variant = Source::open(name, Path::new(""), variants.kind())?
+                .parse(|file, text| variants.parse(file, text))?;
+            let (owner, chosen) = (variant.name(), design.map_or(variant.name(), |design| design.name()));
+            ensure!(owner == chosen, "--{flag} is for the design `{owner}`, and not for `{chosen}`");
+            design = Some(variant);
+        }
+        Ok(Hardware {
+            designs,
+            design,
+            is_exact: !self.variants.0.is_empty(),
+            replaces_variant: !self.variants.0.is_empty(),
+            board: Board::open(&self.board)?,
+            saved: None,
+        })
+    }
+
+    /// The files that [`open`](Self::open) reads.
+    pub fn files(&self, designs: &Designs) -> Vec<PathBuf> {
+        let file =
+            |(flag, name): &(String, PathBuf)| designs.variants_named(flag).kind().file(name, Path::new(""));
+        self.variants.0.iter().filter_map(file).chain(Board::files(&self.board)).collect()
+    }
+}
+
+impl HardwareOrProjectArgs {
+    pub fn open<'a>(&self, designs: &'a Designs) -> Result<Hardware<'a>> {
+        self.open_with(designs, structure::open)
+    }
+
+    /// For a command that only speaks to a board, and so needs no Verilator.
+    pub fn open_unchecked<'a>(&self, designs: &'a Designs) -> Result<Hardware<'a>> {
+        self.open_with(designs, |found, generated| {
+            Ok(OpenedProject { project: found.beside(generated)?, faults: Vec::new() })
+        })
+    }
+
+    fn open_with<'a>(
+        &self,
+        designs: &'a Designs,
+        read: fn(&Inspection, &Project) -> Result<OpenedProject>,
+    ) -> Result<Hardware<'a>> {
+        let Some(folder) = &self.rtl else { return self.hardware.open(designs) };
+        let found = inspect::inspect(folder)?;
+        let design = design_of(&found.origin, designs, folder)?;
+        ensure!(
+            found.edition >= design.corrected_in(),
+            "{}: the design `{}` has been corrected since this project was written, so the model no longer describes it; \
+             run `sandgate gen` again",
+            folder.display(),
+            design.name()
+        );
+        let generated = generate(design.as_ref(), &found.board)?;
+        let board = found.board.clone();
+        Ok(Hardware {
+            designs,
+            design: Some(design.clone()),
+            is_exact: true,
+            replaces_variant: self.check_variant(design.as_ref(), designs)?,
+            board,
+            saved: Some(read(&found, &generated)?),
+        })
+    }
+
+    pub fn files(&self, designs: &Designs) -> Vec<PathBuf> {
+        [self.hardware.files(designs), self.rtl.iter().flat_map(|folder| inspect::files_in(folder)).collect()]
+            .concat()
+    }
+
+    /// Whether a flag names a variant, which must then be the `project`'s.
+    fn check_variant(&self, project: &dyn Design, designs: &Designs) -> Result<bool> {
+        let Some((flag, name)) = self.hardware.variants.0.last() else { return Ok(false) };
+        let given = self.hardware.open(designs)?.design;
+        let both = project.variants().zip(given.as_ref().and_then(|given| given.variants()));
+        ensure!(
+            both.is_some_and(|(own, given)| own.means(given.source())),
+            "the project was made from other {flag} than {}, so it is out of date. Run `gen` again",
+            name.display()
+        );
+        Ok(true)
+    }
+
+    /// The flags that were given, to give them again.
+    pub fn flags(&self) -> Vec<(String, PathBuf)> {
+        let HardwareArgs { design, variants, board } = &self.hardware;
+        let board = (board != Path::new(DEFAULT_BOARD)).then(|| board.clone());
+        let own =
+            [("rtl", self.rtl.clone()), ("design", design.clone().map(PathBuf::from)), ("board", board)];
+        own.into_iter()
+            .filter_map(|(flag, value)| Some((flag.to_owned(), value?)))
+            .chain(variants.0.clone())
+            .collect()
+    }
+}
+
+fn design_of(origin: &Origin, designs: &Designs, folder: &Path) -> Result<Arc<dyn Design>, InputError> {
+    let refuse = |cause: String| InputError::in_file(folder.display(), cause);
+    let design = designs.named(&origin.design).map_err(refuse)?;
+    let Some(variants) = design.variants() else { return Ok(design.clone()) };
+    let name = variants.kind().name;
+    let text = origin.texts.get(name).ok_or_else(|| refuse(format!("its manifest has no `{name}`")))?;
+    variants.parse(&format!("the {name} in {}", folder.display()), text)
+}
+
+impl Hardware<'_> {
+    /// The design, where no scene has a say.
+    pub fn design(&self) -> &Arc<dyn Design> {
+        self.design.as_ref().unwrap_or(self.designs.default())
+    }
+
+    pub fn project(&self, design: &dyn Design) -> Result<Project> {
+        match &self.saved {
+            Some(saved) => Ok(saved.project.clone()),
+            None => Ok(generate(design, &self.board)?),
+        }
+    }
+
+    /// Why the design would not work on its board, whatever a simulation shows.
+    pub fn faults(&self, design: &dyn Design) -> Result<Vec<String>> {
+        match &self.saved {
+            Some(saved) => Ok(saved.faults.clone()),
+            None => Ok(structure::faults(&self.project(design)?)?),
+        }
+    }
+
+    /// Prints those faults, and says whether there are none.
+    pub fn is_sound(&self, design: &dyn Design) -> Result<bool> {
+        let faults = self.faults(design)?;
+        faults.iter().for_each(|fault| note!("FAILED  {fault}"));
+        Ok(faults.is_empty())
+    }
+}

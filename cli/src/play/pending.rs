@@ -1,0 +1,43 @@
+//! What the player has done that the board has not had time for yet.
+
+use std::collections::VecDeque;
+
+use sandgate_base::Input;
+use sandgate_sim::Devices;
+
+/// KEY0 with KEY3.
+const RESET_BUTTONS: u8 = 0b1001;
+
+#[derive(Clone, Default)]
+pub struct Pending {
+    /// The keyboard's bytes.
+    pub typed: VecDeque<u8>,
+    /// How far the mouse has moved since it last reported.
+    moved: [i64; 2],
+    pub resets: bool,
+}
+
+impl Pending {
+    pub fn move_mouse(&mut self, [dx, dy]: [i64; 2]) {
+        self.moved = [self.moved[0] + dx, self.moved[1] + dy];
+    }
+
+    /// Joins the scene's own `input` for a frame, and gives as much of the whole as that frame can carry.
+    pub fn take(&mut self, mut input: Input, devices: Devices) -> Input {
+        self.typed.extend(&input.bytes);
+        self.move_mouse(input.mouse.map(i64::from));
+        // The mouse waits for its turn in the socket, as it must not cut a key's bytes in two.
+        let has_turn = devices.mouse && self.typed.len() <= devices.bytes_per_frame(true);
+        let reach = if has_turn { Devices::MAX_MOVE.into() } else { 0 };
+        input.mouse = self.moved.map(|distance| distance.clamp(-reach, reach) as i16);
+        self.move_mouse(input.mouse.map(|distance| -i64::from(distance)));
+        input.bytes = self.typed.drain(..self.typed.len().min(devices.bytes_per_frame(false))).collect();
+        input.buttons |= if std::mem::take(&mut self.resets) { RESET_BUTTONS } else { 0 };
+        input
+    }
+
+    /// Whether any of it will reach a design with these `devices`.
+    pub fn waits(&self, devices: Devices) -> bool {
+        self.resets || !self.typed.is_empty() || (devices.mouse && self.moved != [0, 0])
+    }
+}

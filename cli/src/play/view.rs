@@ -1,0 +1,56 @@
+//! Which part of the screen the window shows.
+
+use sandgate_base::geometry::{HEIGHT, WIDTH};
+
+const SIZE: [i64; 2] = [WIDTH as i64, HEIGHT as i64];
+/// Sixteen times.
+const MOST_DOUBLINGS: i64 = 4;
+
+/// The whole screen, by default.
+#[derive(Clone, Copy, Default)]
+pub struct View {
+    doublings: i64,
+    /// The window's top left, in its own pixels from the screen's.
+    corner: [i64; 2],
+}
+
+impl View {
+    pub fn zoom(self) -> i64 {
+        1 << self.doublings
+    }
+
+    /// The screen's pixel at this one of the window.
+    pub fn locate(self, pixel: [i64; 2]) -> [i64; 2] {
+        [0, 1].map(|axis| (self.corner[axis] + pixel[axis]) >> self.doublings)
+    }
+
+    /// Zooms in by so many doublings, or out, and keeps what is at `pixel` of the window there.
+    pub fn zoom_at(&mut self, pixel: [i64; 2], doublings: i64) {
+        let (before, after) = (self.doublings, (self.doublings + doublings).clamp(0, MOST_DOUBLINGS));
+        let corner = [0, 1].map(|axis| ((self.corner[axis] + pixel[axis]) << after >> before) - pixel[axis]);
+        *self = Self { doublings: after, corner };
+        self.pan([0, 0]);
+    }
+
+    /// Drags the picture by so many of the window's pixels.
+    pub fn pan(&mut self, by: [i64; 2]) {
+        self.corner =
+            [0, 1].map(|axis| (self.corner[axis] - by[axis]).clamp(0, SIZE[axis] * (self.zoom() - 1)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_zooms_about_the_pointer_and_never_leaves_the_screen() {
+        let mut view = View::default();
+        view.zoom_at([101, 333], 3);
+        assert_eq!([[101, 333], [117, 325]].map(|pixel| view.locate(pixel)), [[101, 333], [103, 332]]);
+        view.pan([-9999, 9999]);
+        assert_eq!(view.locate([639, 0]), [639, 0]);
+        view.zoom_at([5, 5], -9);
+        assert_eq!((view.zoom(), view.locate([7, 8])), (1, [7, 8]));
+    }
+}

@@ -1,0 +1,138 @@
+//! The pictures that a run leaves.
+
+use std::fs::{self, File};
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use gif::{Encoder, Frame, Repeat};
+use sandgate_base::Picture;
+use sandgate_base::geometry::{HEIGHT, WIDTH};
+use sandgate_sim::png;
+
+use super::Args;
+use crate::output::{self, Folder, Writer, cannot_write};
+use crate::scenes::SAVED;
+
+const SCREEN: &str = "screen.png";
+const SERIAL: &str = "serial.txt";
+/// Browsers slow down a GIF that asks for more than 50 pictures a second.
+const GIF_EVERY: u32 = 2;
+
+/// Nothing of an earlier run goes until all of this one's files are on the disk.
+pub struct Film<'a> {
+    out: &'a Path,
+    folder: Folder,
+    state_file: &'static str,
+    every: Option<u32>,
+    gif: Option<(&'a Path, Encoder<File>)>,
+}
+
+impl<'a> Film<'a> {
+    /// Fails now if the pictures could not be written, or would replace one of `inputs` or somebody's own file.
+    pub fn new(args: &'a Args, mut inputs: Vec<PathBuf>, state_file: &'static str) -> Result<Self> {
+        let [screen, serial, state, saved] =
+            [SCREEN, SERIAL, state_file, SAVED].map(|name| args.out.join(name));
+        let mut is_input =
+            |state: &&PathBuf| inputs.extract_if(.., |input| output::is_same_file(input, state)).count() > 0;
+        let continued = Vec::from_iter([&state, &saved].into_iter().filter(&mut is_input).cloned());
+        output::protect(inputs);
+        if let Some(gif) = &args.gif {
+            output::check_replaceable(gif, &gif_mark())?;
+            output::check_writable(gif)?;
+            let clash = [&screen, &serial, &state, &saved].iter().any(|path| output::is_same_file(gif, path));
+            ensure!(
+                !clash && frame_in(gif).is_none(),
+                "--gif names {}, which is one of the run's pictures",
+                gif.display()
+            );
+        }
+
+        let folder = Folder::claim(&args.out, Writer::Sim, output::bears(&screen, &png::mark()))?;
+        continued.iter().for_each(|state| folder.keep(state));
+        let items = fs::read_dir(&args.out).into_iter().flatten().flatten().map(|item| item.path());
+        let frames = Vec::from_iter(items.filter(|path| frame_in(path).is_some()));
+        folder.inherit(frames.iter().filter(|path| output::bears(path, &png::mark())).cloned());
+        [screen, state, saved].iter().try_for_each(|path| folder.reserve(path))?;
+
+        let gif = args.gif.as_deref().map(|path| {
+            anyhow::Ok((
+                path,
+                tempfile::tempfile()
+                    .map_err(Into::into)
+                    .and_then(start_gif)
+                    .with_context(|| cannot_write(path))?,
+            ))
+        });
+        let every = args.every.or(gif.is_some().then_some(GIF_EVERY));
+        Ok(Self { out: &args.out, folder, state_file, every, gif: gif.transpose()? })
+    }
+
+    /// The same for the files that only some runs write: their frames up to `last`, and what a terminal receives.
+    pub fn reserve(&self, last: u32, has_terminal: bool) -> Result<()> {
+        let items = fs::read_dir(self.out).into_iter().flatten().flatten().map(|item| item.path());
+        let is_written = |frame| self.gif.is_none() && frame <= last && self.wants(frame);
+        let frames = items.filter(|path| frame_in(path).is_some_and(is_written));
+        frames
+            .chain(has_terminal.then(|| self.out.join(SERIAL)))
+            .try_for_each(|path| self.folder.reserve(&path))
+    }
+
+    pub fn wants(&self, frame: u32) -> bool {
+        self.every.is_some_and(|every| frame.is_multiple_of(every))
+    }
+
+    pub fn add(&mut self, frame: u32, screen: &Picture) -> Result<()> {
+        let (Some((path, gif)), Some(every)) = (&mut self.gif, self.every) else {
+            // The frames of a long run are worth having, even if it is cut short.
+            self.stage(&format!("frame-{frame:07}.png"), &png::png(screen))?;
+            self.folder.keep_part_on_interrupt();
+            return Ok(());
+        };
+        let delay = u16::try_from(100 * every / 60).unwrap_or(u16::MAX);
+        let frame = Frame { delay, ..Frame::from_rgb(WIDTH as u16, HEIGHT as u16, screen.rgb()) };
+        gif.write_frame(&frame).with_context(|| cannot_write(path))
+    }
+
+    pub fn finish(&mut self, state: &[u8], saved: &str, serial: &[u8], screen: &Picture) -> Result<()> {
+        self.stage(self.state_file, state)?;
+        self.stage(SAVED, saved.as_bytes())?;
+        self.stage(SCREEN, &png::png(screen))?;
+        if !serial.is_empty() {
+            self.stage(SERIAL, serial)?;
+        }
+        if let Some((path, gif)) = self.gif.take() {
+            let mut file = gif.into_inner().with_context(|| cannot_write(path))?;
+            file.rewind().with_context(|| cannot_write(path))?;
+            output::check_replaceable(path, &gif_mark())?;
+            output::write(path, file)?;
+        }
+        self.folder.replace()
+    }
+
+    /// The hardware has failed. Its frames so far take the place of the earlier run's files, which would look current.
+    pub fn abandon(&self) -> Result<()> {
+        self.folder.replace()
+    }
+
+    fn stage(&self, name: &str, contents: &[u8]) -> Result<()> {
+        self.folder.stage(&self.out.join(name), contents)
+    }
+}
+
+fn start_gif<File: Write>(file: File) -> Result<Encoder<File>> {
+    let mut gif = Encoder::new(file, WIDTH as u16, HEIGHT as u16, &[])?;
+    gif.set_repeat(Repeat::Infinite)?;
+    Ok(gif)
+}
+
+/// How every GIF of ours begins: with the screen's size, no colours but black, and an endless loop.
+fn gif_mark() -> Vec<u8> {
+    start_gif(Vec::new()).expect("memory takes every write").get_ref().clone()
+}
+
+/// The frame that a picture of this name shows.
+fn frame_in(path: &Path) -> Option<u32> {
+    let digits = path.file_name()?.to_str()?.strip_prefix("frame-")?.strip_suffix(".png")?;
+    digits.parse().ok().filter(|frame| format!("{frame:07}") == digits)
+}

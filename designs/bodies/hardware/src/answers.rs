@@ -1,0 +1,78 @@
+use sandgate_hdl::kit::*;
+
+use super::ports::*;
+
+const ONE: u64 = 1 << 16;
+
+/// Makes a number of whatever the engine asks for.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Answers {
+    about: About<Self>,
+    pub port: Signal<In, Bits<5>>,
+    pub got: Signal<Out, Bits<32>>,
+    pub fresh: Signal<In, Bit>,
+    pub restarts: Signal<In, Bit>,
+    pub test_runs: Signal<In, Bit>,
+    pub test_is_over: Signal<In, Bit>,
+    pub command: Signal<In, Bits<5>>,
+    pub seeking: Signal<In, Bit>,
+    pub pair: Signal<In, Bits<17>>,
+    pub solving: Signal<In, Bit>,
+    pub speed: Signal<In, Bits<84>>,
+    pub travel: Signal<In, Bits<84>>,
+    pub normal_impulse: Signal<In, Bits<22>>,
+    pub tangent_impulse: Signal<In, Signed<24>>,
+    /// None of them needs more bits.
+    number: Signal<Local, Bits<29>>,
+    speed_part: Signal<Local, Bits<28>>,
+}
+module!(Answers as "Engine_Answers", GET_FRESH, GET_RESTARTS, GET_TEST_RUNS, GET_TEST_OVER, GET_COMMAND, GET_SEEKING, GET_PAIR,
+    GET_FIRST, GET_SECOND, GET_SOLVING, GET_VX, GET_VY, GET_RIM, GET_TRAVEL_X, GET_TRAVEL_Y, GET_NORMAL_IMPULSE,
+    GET_TANGENT_IMPULSE, ONE);
+
+impl Logic for Answers {
+    #[hdl_gen]
+    fn update(&mut self) {
+        if self.port.val() == GET_VX {
+            self.speed_part.next = self.speed.val().get_bits::<28>(0);
+        } else if self.port.val() == GET_VY {
+            self.speed_part.next = self.speed.val().get_bits::<28>(28);
+        } else if self.port.val() == GET_RIM {
+            self.speed_part.next = self.speed.val().get_bits::<28>(56);
+        } else if self.port.val() == GET_TRAVEL_X {
+            self.speed_part.next = self.travel.val().get_bits::<28>(0);
+        } else if self.port.val() == GET_TRAVEL_Y {
+            self.speed_part.next = self.travel.val().get_bits::<28>(28);
+        } else {
+            self.speed_part.next = self.travel.val().get_bits::<28>(56);
+        }
+
+        if self.port.val() == GET_COMMAND {
+            self.number.next = bit_cast::<29, 5>(self.command.val()) << 16;
+        } else if self.port.val() == GET_PAIR {
+            self.number.next = bit_cast::<29, 17>(self.pair.val()) << 1;
+        } else if self.port.val() == GET_FIRST {
+            self.number.next = bit_cast::<29, 8>(self.pair.val().get_bits::<8>(8)) << 20;
+        } else if self.port.val() == GET_SECOND {
+            self.number.next = bit_cast::<29, 8>(self.pair.val().get_bits::<8>(0)) << 20;
+        } else if self.port.val() == GET_NORMAL_IMPULSE {
+            self.number.next = bit_cast::<29, 22>(self.normal_impulse.val());
+        } else if self.port.val() == GET_TANGENT_IMPULSE {
+            self.number.next = unsigned_cast(bit_cast_exact(self.tangent_impulse.val()).get_bits::<29>(0));
+        } else if self.port.val() >= GET_VX {
+            self.number.next =
+                unsigned_cast(bit_cast_exact(signed_cast(self.speed_part.val())).get_bits::<29>(0));
+        } else if (self.port.val() == GET_FRESH && self.fresh.val())
+            || (self.port.val() == GET_RESTARTS && self.restarts.val())
+            || (self.port.val() == GET_TEST_RUNS && self.test_runs.val())
+            || (self.port.val() == GET_TEST_OVER && self.test_is_over.val())
+            || (self.port.val() == GET_SEEKING && self.seeking.val())
+            || (self.port.val() == GET_SOLVING && self.solving.val())
+        {
+            self.number.next = ONE.into();
+        } else {
+            self.number.next = 0.into();
+        }
+        self.got.next = unsigned_cast(bit_cast_exact(signed_cast(self.number.val())).get_bits::<32>(0));
+    }
+}

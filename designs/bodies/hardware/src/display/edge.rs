@@ -1,0 +1,37 @@
+use sandgate_hdl::kit::*;
+
+/// Finds where a line of pixels crosses an edge, by halving: it counts the pixels whose level is negative.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Edge {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub load: Signal<In, Bit>,
+    /// Of the pixel left of the screen.
+    pub first_level: Signal<In, Signed<30>>,
+    pub step: Signal<In, Bit>,
+    /// How much the level rises over 512 pixels in the first step, over 256 in the next, and so on.
+    pub rise: Signal<In, Bits<27>>,
+    /// After ten steps.
+    pub pixels: Signal<Out, Bits<10>>,
+    level: Scratch<Signed<30>>,
+    counted: Scratch<Bits<10>>,
+    tried: Signal<Local, Signed<30>>,
+}
+module!(Edge as "Shape_Edge");
+
+impl Logic for Edge {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, level, counted);
+        self.pixels.next = self.counted.q.val();
+        if self.load.val() {
+            self.level.d.next = self.first_level.val();
+        } else if self.step.val() {
+            self.tried.next = self.level.q.val() + signed_cast(bit_cast::<30, 27>(self.rise.val()));
+            self.counted.d.next = (self.counted.q.val() << 1).replace_bit(0, self.tried.val().get_bit(29));
+            if self.tried.val().get_bit(29) {
+                self.level.d.next = self.tried.val();
+            }
+        }
+    }
+}

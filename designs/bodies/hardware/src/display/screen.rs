@@ -1,0 +1,167 @@
+use bodies_facts::{INSIDE, look};
+use sandgate_base::geometry::WIDTH;
+use sandgate_hdl::cores::split_ram::SplitRam;
+use sandgate_hdl::cores::vga::H_VISIBLE;
+use sandgate_hdl::kit::*;
+
+const BORDER: u64 = look::BORDER.packed() as u64;
+const GRID: u64 = look::GRID.packed() as u64;
+const OUTLINE: u64 = look::OUTLINE.packed() as u64;
+const SHADES: usize = look::SHADES as usize;
+/// A pixel's colour is chosen while `x` is this far ahead of it.
+const LAG: u64 = 3;
+const LEFT: u64 = INSIDE[0][0] as u64 + LAG;
+const RIGHT: u64 = INSIDE[0][1] as u64 + LAG;
+const TOP: u64 = INSIDE[1][0] as u64;
+const BOTTOM: u64 = INSIDE[1][1] as u64;
+const GRID_MASK: u64 = look::GRID_PITCH as u64 - 1;
+
+/// Notes each of the next line's spans at its first pixel, while the beam takes this line's. So a span costs the same
+/// however long it is. Where spans overlap, a pixel takes the one that started last, and after its end the one that reaches
+/// furthest.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Screen {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    /// This frame is black.
+    pub fresh: Signal<In, Bit>,
+    pub has_span: Signal<In, Bit>,
+    pub first: Signal<In, Bits<10>>,
+    pub beyond: Signal<In, Bits<10>>,
+    pub shade: Signal<In, Bits<6>>,
+    pub pixel: Signal<In, Bit>,
+    pub x: Signal<In, Bits<10>>,
+    pub y: Signal<In, Bits<10>>,
+    pub next_y: Signal<In, Bits<10>>,
+    /// Four pixels behind `x`.
+    pub color: Signal<Out, Bits<24>>,
+    /// For even lines and odd ones: a span's end above its shade.
+    starts: [SplitRam<16>; 2],
+    above: Ram<6, 10>,
+    colors: Vec<Const<Bits<24>>>,
+    comparing: Reg<Bit>,
+    is_longer: Reg<Bit>,
+    /// `x`, a pixel ago and two pixels ago.
+    column: Reg<Bits<10>>,
+    late_column: Reg<Bits<10>>,
+    latest: Reg<Bits<16>>,
+    furthest: Reg<Bits<16>>,
+    seen: Reg<Bits<6>>,
+    is_edge: Reg<Bit>,
+    paint: Reg<Bits<24>>,
+    noted: Signal<Local, Bits<10>>,
+    span: Signal<Local, Bits<16>>,
+    covering: Signal<Local, Bits<6>>,
+}
+module!(Screen as "Bodies_Screen", BORDER, GRID, OUTLINE, SHADES, LEFT, RIGHT, TOP, BOTTOM, GRID_MASK, H_VISIBLE);
+
+impl Screen {
+    pub fn new() -> Self {
+        let starts = std::array::from_fn(|_| {
+            SplitRam::new("SpanRAM", "The span that starts at each pixel of a line.", WIDTH)
+        });
+        let colors = (0..look::SHADES).map(|shade| Const::number(look::color(shade).packed())).collect();
+        Self {
+            starts,
+            above: Ram::new("ShadeRAM", "The shades of the line above.", WIDTH),
+            colors,
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Screen {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(
+            self,
+            clock,
+            comparing,
+            is_longer,
+            column,
+            late_column,
+            latest,
+            furthest,
+            seen,
+            is_edge,
+            paint
+        );
+        clock!(self, clock, above);
+        self.color.next = self.paint.q.val();
+        for i in 0..2 {
+            self.starts[i].clock.next = self.clock.val();
+            if self.next_y.val().get_bits::<1>(0).index() == i {
+                self.starts[i].read.next = self.has_span.val();
+                self.starts[i].read_address.next = self.first.val();
+                self.starts[i].write.next = self.is_longer.q.val();
+                self.starts[i].write_address.next = self.first.val();
+                self.starts[i].write_data.next =
+                    bit_cast::<16, 10>(self.beyond.val()) << 6 | bit_cast::<16, 6>(self.shade.val());
+            } else {
+                self.starts[i].read.next = self.pixel.val() && self.x.val() < H_VISIBLE;
+                self.starts[i].read_address.next = self.x.val();
+                self.starts[i].write.next = self.pixel.val() && self.column.q.val() < H_VISIBLE;
+                self.starts[i].write_address.next = self.column.q.val();
+                self.starts[i].write_data.next = 0.into();
+            }
+        }
+        self.noted.next = self.starts[0].data.val().get_bits::<10>(6);
+        self.span.next = self.starts[1].data.val();
+        if self.next_y.val().get_bit(0) {
+            self.noted.next = self.starts[1].data.val().get_bits::<10>(6);
+            self.span.next = self.starts[0].data.val();
+        }
+        self.covering.next = 0.into();
+        if self.late_column.q.val() < self.latest.q.val().get_bits::<10>(6) {
+            self.covering.next = self.latest.q.val().get_bits::<6>(0);
+        } else if self.late_column.q.val() < self.furthest.q.val().get_bits::<10>(6) {
+            self.covering.next = self.furthest.q.val().get_bits::<6>(0);
+        }
+        self.above.read.next = self.pixel.val() && self.column.q.val() < H_VISIBLE;
+        self.above.read_address.next = self.column.q.val();
+        self.above.write.next = self.pixel.val() && self.late_column.q.val() < H_VISIBLE;
+        self.above.write_address.next = self.late_column.q.val();
+        self.above.write_data.next = self.covering.val();
+
+        self.comparing.d.next = self.has_span.val();
+        self.is_longer.d.next = self.comparing.q.val() && self.beyond.val() >= self.noted.val();
+        if self.pixel.val() {
+            self.column.d.next = self.x.val();
+            self.late_column.d.next = self.column.q.val();
+            if self.column.q.val() >= H_VISIBLE {
+                self.latest.d.next = 0.into();
+                self.furthest.d.next = 0.into();
+            } else if self.span.val().get_bits::<10>(6).any() {
+                self.latest.d.next = self.span.val();
+                if self.span.val().get_bits::<10>(6) >= self.furthest.q.val().get_bits::<10>(6) {
+                    self.furthest.d.next = self.span.val();
+                }
+            }
+            self.seen.d.next = self.covering.val();
+            self.is_edge.d.next =
+                self.covering.val() != self.seen.q.val() || self.covering.val() != self.above.data.val();
+
+            if self.fresh.val() {
+                self.paint.d.next = 0.into();
+            } else if self.x.val() < LEFT
+                || self.x.val() >= RIGHT
+                || self.y.val() < TOP
+                || self.y.val() >= BOTTOM
+            {
+                self.paint.d.next = BORDER.into();
+            } else if self.is_edge.q.val() {
+                self.paint.d.next = OUTLINE.into();
+            } else if self.seen.q.val() == 0
+                && ((self.x.val() ^ LEFT) & GRID_MASK == 0 || (self.y.val() ^ TOP) & GRID_MASK == 0)
+            {
+                self.paint.d.next = GRID.into();
+            } else {
+                for i in 0..SHADES {
+                    if self.seen.q.val().index() == i {
+                        self.paint.d.next = self.colors[i].val();
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+use bodies_facts::MAX_BODIES;
+use sandgate_hdl::cores::vga::V_VISIBLE;
+use sandgate_hdl::kit::*;
+
+use crate::ports::{PUT_SHAPE, PutIn};
+
+/// A cosine or a sine has this many bits of fraction.
+pub const UNIT_BITS: usize = 14;
+/// This bit of a shape's last word marks a circle. Below it is the shade of its left part.
+pub const IS_CIRCLE: usize = 6;
+/// A shape's time in each stage of the renderer. A line has room for 133.
+pub const LAST_CYCLE: u64 = 11;
+const WORDS: u64 = 7;
+
+/// Holds the frame's shapes, and brings each in turn to the line that is being made. Lengths are in eighths of a pixel.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Shapes {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub start: Signal<In, Bit>,
+    pub put: PutIn,
+    /// The next cycle begins the making of `line`.
+    pub line_end: Signal<In, Bit>,
+    pub line: Signal<In, Bits<10>>,
+    pub cycle: Signal<Out, Bits<4>>,
+    /// These hold in the last cycle of each twelve.
+    pub has_shape: Signal<Out, Bit>,
+    pub look: Signal<Out, Bits<7>>,
+    pub x: Signal<Out, Signed<15>>,
+    pub cos: Signal<Out, Bits<15>>,
+    pub sin: Signal<Out, Signed<16>>,
+    pub width: Signal<Out, Bits<12>>,
+    pub height: Signal<Out, Bits<12>>,
+    /// How far the pixel left of the screen is from the centre, along each of the shape's axes.
+    pub along: Signal<Out, Signed<30>>,
+    pub across: Signal<Out, Signed<30>>,
+    /// The square of half a circle's chord, less one.
+    pub chord: Signal<Out, Signed<28>>,
+    list: Ram<16, 10>,
+    written: Reg<Bits<10>>,
+    next_word: Reg<Bits<10>>,
+    tick: Reg<Bits<4>>,
+    is_shape: Reg<Bit>,
+    centre_x: Scratch<Signed<15>>,
+    dx: Scratch<Signed<15>>,
+    dy: Scratch<Signed<14>>,
+    axis_x: Scratch<Bits<15>>,
+    axis_y: Scratch<Signed<16>>,
+    half_width: Scratch<Bits<12>>,
+    half_height: Scratch<Bits<12>>,
+    first: Scratch<Signed<30>>,
+    second: Scratch<Signed<30>>,
+    square: Scratch<Signed<28>>,
+    word: Signal<Local, Signed<16>>,
+    radius: Signal<Local, Signed<15>>,
+    depth: Signal<Local, Signed<15>>,
+}
+module!(Shapes as "Shape_List", PUT_SHAPE, LAST_CYCLE, WORDS, V_VISIBLE);
+
+impl Shapes {
+    pub fn new() -> Self {
+        let summary = "Each shape's x, y, cosine, sine, half width, half height and look.";
+        Self {
+            list: Ram::new("ShapeRAM", summary, (MAX_BODIES + 1) * WORDS as usize).scratch(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Shapes {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, written, next_word, tick, is_shape, centre_x, dx, dy, axis_x, axis_y);
+        dff_setup!(self, clock, half_width, half_height, first, second, square);
+        clock!(self, clock, list);
+        self.list.write.next = self.put.port.val() == PUT_SHAPE;
+        self.list.write_address.next = self.written.q.val();
+        self.list.write_data.next = self.put.value.val().get_bits::<16>(13);
+        self.list.read.next = self.tick.q.val() < WORDS && self.next_word.q.val() < self.written.q.val();
+        self.list.read_address.next = self.next_word.q.val();
+        self.word.next = signed_cast(self.list.data.val());
+        self.cycle.next = self.tick.q.val();
+        self.has_shape.next = self.is_shape.q.val();
+        self.look.next = self.list.data.val().get_bits::<7>(0);
+        self.x.next = self.centre_x.q.val();
+        self.cos.next = self.axis_x.q.val();
+        self.sin.next = self.axis_y.q.val();
+        self.width.next = self.half_width.q.val();
+        self.height.next = self.half_height.q.val();
+        self.along.next = self.first.q.val();
+        self.across.next = self.second.q.val();
+        self.chord.next = self.square.q.val();
+
+        self.tick.d.next = self.tick.q.val() + 1;
+        if self.tick.q.val() < WORDS && self.next_word.q.val() < self.written.q.val() {
+            self.next_word.d.next = self.next_word.q.val() + 1;
+        }
+        match self.tick.q.val().index() {
+            0 => {
+                self.is_shape.d.next =
+                    self.next_word.q.val() < self.written.q.val() && self.line.val() < V_VISIBLE
+            }
+            1 => {
+                self.centre_x.d.next = self.word.val().get_bits::<15>(0);
+                self.dx.d.next = -self.word.val().get_bits::<15>(0) - 4.into();
+            }
+            2 => {
+                self.dy.d.next = signed_cast(bit_cast::<14, 10>(self.line.val()) << 3 | 4)
+                    - self.word.val().get_bits::<14>(0);
+            }
+            3 => self.axis_x.d.next = self.list.data.val().get_bits::<15>(0),
+            4 => self.axis_y.d.next = self.word.val(),
+            5 => self.half_width.d.next = self.list.data.val().get_bits::<12>(0),
+            6 => self.half_height.d.next = self.list.data.val().get_bits::<12>(0),
+            7 => {
+                self.first.d.next = (bit_cast_exact(self.dx.q.val()) * self.axis_x.q.val()).get_bits::<30>(0)
+                    + (bit_cast_exact(self.dy.q.val()) * self.axis_y.q.val()).get_bits::<30>(0);
+                self.second.d.next = (bit_cast_exact(self.dx.q.val()) * self.axis_y.q.val())
+                    .get_bits::<30>(0)
+                    - (bit_cast_exact(self.dy.q.val()) * self.axis_x.q.val()).get_bits::<30>(0);
+                self.radius.next = signed_cast(bit_cast::<15, 12>(self.half_width.q.val()));
+                self.depth.next = bit_cast_exact(self.dy.q.val()).get_bits::<15>(0);
+                self.square.d.next = (bit_cast_exact(self.radius.val() - self.depth.val())
+                    * (self.radius.val() + self.depth.val()))
+                .get_bits::<28>(0)
+                    - 1.into();
+            }
+            _ => {}
+        }
+        if self.line_end.val() || self.tick.q.val() >= LAST_CYCLE {
+            self.tick.d.next = 0.into();
+        }
+        if self.line_end.val() {
+            self.next_word.d.next = 0.into();
+        }
+        if self.start.val() {
+            self.written.d.next = 0.into();
+        } else if self.put.port.val() == PUT_SHAPE {
+            self.written.d.next = self.written.q.val() + 1;
+        }
+    }
+}

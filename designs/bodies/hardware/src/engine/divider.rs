@@ -1,0 +1,73 @@
+use sandgate_hdl::kit::*;
+
+use crate::microcode::format::REGISTER_BITS;
+
+/// One for each bit of fraction, one for the whole, and one to give the result.
+const CYCLES: u64 = 18;
+const ONE: i64 = 1 << 16;
+
+/// Divides a bit at a time. The quotient is rounded toward zero, and kept within one either way.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Divider {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub start: Signal<In, Bit>,
+    pub target: Signal<In, Bits<REGISTER_BITS>>,
+    pub part: Signal<In, Signed<32>>,
+    pub whole: Signal<In, Signed<32>>,
+    pub done: Signal<Out, Bit>,
+    pub written: Signal<Out, Bits<REGISTER_BITS>>,
+    pub result: Signal<Out, Signed<32>>,
+    cycles_left: Reg<Bits<5>>,
+    register: Scratch<Bits<REGISTER_BITS>>,
+    is_negative: Scratch<Bit>,
+    rest: Scratch<Bits<32>>,
+    divisor: Scratch<Signed<32>>,
+    quotient: Scratch<Bits<17>>,
+    difference: Signal<Local, Bits<33>>,
+    size: Signal<Local, Signed<18>>,
+    answer: Signal<Local, Signed<18>>,
+}
+module!(Divider as "Engine_Divider", CYCLES, ONE);
+
+impl Logic for Divider {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, cycles_left, register, is_negative, rest, divisor, quotient);
+        self.done.next = self.cycles_left.q.val() == 1;
+        self.written.next = self.register.q.val();
+        self.size.next = signed_cast(bit_cast::<18, 17>(self.quotient.q.val()));
+        if self.quotient.q.val().get_bit(16) {
+            self.size.next = ONE.into();
+        }
+        self.answer.next = self.size.val();
+        if self.is_negative.q.val() {
+            self.answer.next = -self.size.val();
+        }
+        self.result.next = bit_cast_exact(self.answer.val()).get_bits::<32>(0);
+
+        if self.reset.val() {
+            self.cycles_left.d.next = 0.into();
+        } else if self.start.val() {
+            self.cycles_left.d.next = CYCLES.into();
+            self.register.d.next = self.target.val();
+            self.is_negative.d.next = self.part.val().get_bit(31);
+            self.divisor.d.next = self.whole.val();
+            self.rest.d.next = unsigned_cast(self.part.val());
+            if self.part.val().get_bit(31) {
+                self.rest.d.next = unsigned_cast(-self.part.val());
+            }
+        } else if self.cycles_left.q.val() != 0 {
+            self.cycles_left.d.next = self.cycles_left.q.val() - 1;
+            self.difference.next = bit_cast::<33, 32>(self.rest.q.val())
+                - unsigned_cast(bit_cast_exact(self.divisor.q.val()).get_bits::<33>(0));
+            self.quotient.d.next =
+                (self.quotient.q.val() << 1).replace_bit(0, !self.difference.val().get_bit(32));
+            self.rest.d.next = self.rest.q.val() << 1;
+            if !self.difference.val().get_bit(32) {
+                self.rest.d.next = self.difference.val().get_bits::<32>(0) << 1;
+            }
+        }
+    }
+}

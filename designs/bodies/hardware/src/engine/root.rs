@@ -1,0 +1,53 @@
+use sandgate_hdl::kit::*;
+
+use crate::microcode::format::REGISTER_BITS;
+use crate::square_root::SquareRoot;
+
+/// One for each bit of the root, and one to give it.
+const CYCLES: u64 = 25;
+
+/// The square root of a number with 16 bits of fraction, rounded down.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Root {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub start: Signal<In, Bit>,
+    pub target: Signal<In, Bits<REGISTER_BITS>>,
+    pub square: Signal<In, Bits<32>>,
+    pub done: Signal<Out, Bit>,
+    pub written: Signal<Out, Bits<REGISTER_BITS>>,
+    pub result: Signal<Out, Bits<24>>,
+    digits: SquareRoot<32, 27>,
+    cycles_left: Reg<Bits<5>>,
+    register: Scratch<Bits<REGISTER_BITS>>,
+}
+module!(Root as "Engine_Root", CYCLES);
+
+impl Root {
+    pub fn new() -> Self {
+        Self { digits: SquareRoot::new(), ..Self::default() }
+    }
+}
+
+impl Logic for Root {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, cycles_left, register);
+        clock!(self, clock, digits);
+        self.digits.load.next = self.start.val();
+        self.digits.square.next = self.square.val();
+        self.digits.step.next = self.cycles_left.q.val() != 0;
+        self.done.next = self.cycles_left.q.val() == 1;
+        self.written.next = self.register.q.val();
+        self.result.next = self.digits.root.val().get_bits::<24>(0);
+        if self.reset.val() {
+            self.cycles_left.d.next = 0.into();
+        } else if self.start.val() {
+            self.cycles_left.d.next = CYCLES.into();
+            self.register.d.next = self.target.val();
+        } else if self.cycles_left.q.val() != 0 {
+            self.cycles_left.d.next = self.cycles_left.q.val() - 1;
+        }
+    }
+}

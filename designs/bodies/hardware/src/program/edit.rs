@@ -1,0 +1,183 @@
+//! The editor, and the world of a reset.
+
+use bodies_facts::editor::{
+    BALL, BALL_VELOCITY, Command, MOVE_STEP, NEW_BODY, PYRAMID_CORNER, PYRAMID_PITCH, PYRAMID_ROWS,
+    PYRAMID_SIDE, RANDOM_STEP, SIZE_STEP, STIR, TURN_STEP,
+};
+use bodies_facts::memory::{FIELDS, FIRST_IMPULSE, Field, Global, IMPULSE, IMPULSE_FIELDS, NEWCOMER, RECORD};
+use bodies_facts::{BOUNCE, FRICTION, GRAVITY, INSIDE, MAX_BODIES, MAX_CONTACTS, SIZES, WALLS};
+
+use super::geometry::{axis, extent, heading, wrapped};
+use super::records::{Record, after, each, each_body, global, set_global};
+use crate::keys::KEYS_PER_FRAME;
+use crate::microcode::{Assembler, Value};
+use crate::ports::{GET_COMMAND, GET_RESTARTS, GET_TEST_OVER, PUT_NEXT_KEY};
+
+pub struct Edited<'a> {
+    /// Set if the frame is to take no step.
+    pub has_paused: Value<'a>,
+    /// The most cycles of the work that only a frame with no step has.
+    pub at_restart: usize,
+    pub for_each_key: usize,
+}
+
+pub fn edit(code: &Assembler) -> Edited<'_> {
+    let (restarts, zero) = (code.get(GET_RESTARTS), code.constant(0.0));
+    let mut at_restart = code.apart(|| code.when(restarts.is_set(), || forget(code)));
+    let newcomer: [Value; FIELDS] = std::array::from_fn(|field| zero.load(NEWCOMER + field));
+    (0..FIELDS).for_each(|field| zero.store(NEWCOMER + field, zero));
+    let has_come = restarts.is_set().pick(0.0, newcomer[Field::HalfWidth as usize]);
+    code.when(has_come.is_set(), || add(code, newcomer, zero));
+
+    let has_paused = code.variable(global(code, Global::IsPaused) + code.get(GET_TEST_OVER));
+    let (command, mut for_each_key) = (code.variable(0.0), 0);
+    let next = || {
+        code.put(PUT_NEXT_KEY, zero);
+        let scripted = command.below(number(Command::Resume)).pick(command + 1.0, 0.0);
+        command.set(restarts.is_set().pick(scripted, code.get(GET_COMMAND)));
+        command.is_set()
+    };
+    code.repeat(KEYS_PER_FRAME as usize, next, || {
+        let is = |which| command.if_same(number(which), 1.0, 0.0);
+        let [resumes, throws] = [Command::Resume, Command::Ball].map(is);
+        let is_paused = resumes.is_set().pick(0.0, global(code, Global::IsPaused).max(is(Command::Pause)));
+        set_global(code, Global::IsPaused, is_paused);
+        has_paused.step(is_paused);
+
+        let [clears, builds, stirs, is_circle] =
+            [Command::Clear, Command::Pyramid, Command::Stir, Command::NewCircle].map(is);
+        let [empties, builds, stirs, is_new] =
+            [clears + builds, builds, stirs, is(Command::NewBox) + is_circle].map(|flag| flag * is_paused);
+        let has_selected = (resumes + empties + stirs).is_set().pick(0.0, global(code, Global::HasSelected));
+        set_global(code, Global::HasSelected, has_selected);
+        code.when((is_new + throws).is_set(), || {
+            let [x, y, half] = [0, 1, 2].map(|part| throws.is_set().pick(BALL[part], NEW_BODY[part]));
+            let [vx, vy] = BALL_VELOCITY.map(|speed| throws * speed);
+            add(code, [x, y, zero, vx, vy, zero, half, half, is_circle + throws, zero], is_new);
+        });
+        for_each_key = code.apart(|| {
+            code.when(empties.is_set(), || at_restart += empty(code));
+            code.when(builds.is_set(), || pyramid(code));
+            let changes = command.below(number(Command::Left)).pick(0.0, has_selected);
+            code.when(changes.is_set(), || change(code, command));
+        });
+        for_each_key = for_each_key.max(code.apart(|| code.when(stirs.is_set(), || stir(code))));
+    });
+    Edited { has_paused, at_restart, for_each_key }
+}
+
+fn number(command: Command) -> f64 {
+    f64::from(command as u8)
+}
+
+/// The SRAM may hold anything, so this says that it is full, for the first command to empty it.
+fn forget(code: &Assembler) {
+    for (which, value) in [
+        (Global::Bodies, MAX_BODIES as f64),
+        (Global::Impulses, MAX_CONTACTS as f64),
+        (Global::Gravity, GRAVITY),
+        (Global::Bounce, BOUNCE),
+        (Global::Friction, FRICTION),
+        (Global::IsCrowded, 0.0),
+        (Global::IsPaused, 0.0),
+        (Global::HasSelected, 0.0),
+        (Global::Random, 0.0),
+    ] {
+        set_global(code, which, code.constant(value));
+    }
+    for (wall, [x, y, width, height]) in WALLS.into_iter().enumerate() {
+        let fields = [x, y, 0.0, 0.0, 0.0, 0.0, width, height, 0.0, 1.0];
+        Record(code.constant((wall * RECORD) as f64)).write(fields.map(|field| code.constant(field)));
+    }
+}
+
+/// Nothing happens if the world is full.
+fn add<'a>(code: &'a Assembler, fields: [Value<'a>; FIELDS], selects: Value<'a>) {
+    let count = global(code, Global::Bodies);
+    code.when(count.below(MAX_BODIES as f64), || {
+        after(count).write(fields);
+        set_global(code, Global::Bodies, count + 1.0);
+        set_global(code, Global::HasSelected, selects);
+        [Global::Speed, Global::Aim]
+            .into_iter()
+            .for_each(|which| set_global(code, which, code.constant(0.0)));
+    });
+}
+
+/// Gives the cycles for the impulses, which only a frame's first such command can have.
+fn empty(code: &Assembler) -> usize {
+    let zero = code.constant(0.0);
+    each_body(code, |body| body.write([zero; FIELDS]));
+    set_global(code, Global::Bodies, zero);
+    code.apart(|| keep_impulses(code, zero))
+}
+
+/// Wipes the list of impulses from this address on, and counts those before it.
+pub fn keep_impulses<'a>(code: &'a Assembler, end: Value<'a>) {
+    let old_end = global(code, Global::Impulses) * IMPULSE as f64;
+    set_global(code, Global::Impulses, end * (1.0 / IMPULSE as f64));
+    each(code, [end, old_end], IMPULSE, MAX_CONTACTS, |impulse| {
+        (0..IMPULSE_FIELDS).for_each(|field| impulse.store(FIRST_IMPULSE + field, 0.0));
+    });
+}
+
+/// Into an empty world, whose records are all zeros.
+fn pyramid(code: &Assembler) {
+    let (count, rows) = (code.variable(0.0), code.constant(PYRAMID_ROWS as f64));
+    each(code, [code.constant(0.0), rows], 1, PYRAMID_ROWS, |row| {
+        // The rows are this long on average.
+        each(code, [row, rows], 1, PYRAMID_ROWS.div_ceil(2), |place| {
+            let (body, half) = (after(count), code.constant(PYRAMID_SIDE / 2.0));
+            body.set(Field::X, row.mul_add(-0.5, place).mul_add(PYRAMID_PITCH, PYRAMID_CORNER[0]));
+            body.set(Field::Y, row.mul_add(-PYRAMID_SIDE, PYRAMID_CORNER[1]));
+            body.set(Field::HalfWidth, half);
+            body.set(Field::HalfHeight, half);
+            count.step(1.0);
+        });
+    });
+    set_global(code, Global::Bodies, count);
+}
+
+fn stir(code: &Assembler) {
+    let random = code.variable(global(code, Global::Random));
+    each_body(code, |body| {
+        code.when(!body.get(Field::IsFixed).is_set(), || {
+            for field in [Field::Vx, Field::Vy] {
+                random.set(random.mul_add(RANDOM_STEP[0], RANDOM_STEP[1]).and(1.0 - 1.0 / 65_536.0));
+                body.set(field, random.mul_add(2.0 * STIR, -STIR));
+            }
+        });
+    });
+    set_global(code, Global::Random, random);
+}
+
+/// Applies a command to the last body.
+fn change<'a>(code: &'a Assembler, command: Value<'a>) {
+    let body = after(global(code, Global::Bodies) - 1.0);
+    // Each of these commands is followed by its opposite.
+    let way =
+        |less: Command| command.if_same(number(less), -1.0, (command - 1.0).if_same(number(less), 1.0, 0.0));
+    let (is_circle, was_fixed, [width, height]) =
+        (body.get(Field::IsCircle), body.get(Field::IsFixed), body.half());
+
+    let growth = way(Command::Smaller);
+    let widening = growth + is_circle.is_set().pick(0.0, way(Command::Narrower));
+    let half = [(widening, width), (growth, height)]
+        .map(|(way, half)| way.mul_add(SIZE_STEP, half).between(SIZES.map(|size| size / 2.0)));
+    let angle = wrapped(way(Command::TurnBack).mul_add(TURN_STEP, body.get(Field::Angle)));
+    let is_fixed = command.if_same(number(Command::Fix), was_fixed.mul_add(-1.0, 1.0), was_fixed);
+    let (at, extent) = (body.at(), extent(axis(angle, is_circle), half));
+    let [x, y] = [(0, Command::Left), (1, Command::Up)].map(|(part, less)| {
+        let room = [extent[part] + INSIDE[part][0], extent[part].mul_add(-1.0, INSIDE[part][1])];
+        way(less).mul_add(MOVE_STEP, at[part]).between(room)
+    });
+
+    let aim = wrapped(way(Command::AimBack).mul_add(TURN_STEP, global(code, Global::Aim)));
+    let digit = command - number(Command::Speed);
+    let speed = digit.below(0.0).pick(global(code, Global::Speed), digit);
+    let launch = is_fixed.is_set().pick(0.0, speed);
+    let [vx, vy] = heading(aim).map(|part| part * launch);
+    body.write([x, y, angle, vx, vy, code.constant(0.0), half[0], half[1], is_circle, is_fixed]);
+    set_global(code, Global::Aim, aim);
+    set_global(code, Global::Speed, speed);
+}

@@ -1,0 +1,42 @@
+//! Angles and vectors.
+
+use bodies_facts::SINE;
+
+use crate::microcode::{Value, cross, dot};
+
+pub type Vector<'a> = [Value<'a>; 2];
+
+/// The cosine and sine of an angle from 0 to 360 degrees. Each is the sine of an angle within a quarter turn of zero.
+pub fn heading(angle: Value) -> Vector {
+    let for_sine = angle.below(270.0).pick((angle - 90.0).abs().mul_add(-1.0, 90.0), angle - 360.0);
+    [(angle - 180.0).abs() - 90.0, for_sine].map(|degrees| {
+        let quarters = degrees.ratio(90.0);
+        let square = quarters * quarters;
+        square.mul_add(SINE[3], SINE[2]).mul_add(square, SINE[1]).mul_add(square, SINE[0]) * quarters
+    })
+}
+
+/// Brings back an angle that is less than a turn outside 0 to 360.
+pub fn wrapped(angle: Value) -> Value {
+    angle + angle.below(0.0).pick(360.0, angle.below(360.0).pick(0.0, -360.0))
+}
+
+/// A circle's is along x, as it collides alike at any angle.
+pub fn axis<'a>(angle: Value<'a>, is_circle: Value<'a>) -> Vector<'a> {
+    heading(is_circle.is_set().pick(0.0, angle))
+}
+
+/// Half the width and height of the upright box round a box with this axis.
+pub fn extent<'a>(axis: Vector<'a>, half: Vector<'a>) -> Vector<'a> {
+    let [cos, sin] = axis.map(Value::abs);
+    [dot([cos, sin], half), dot([sin, cos], half)]
+}
+
+/// A vector's parts along a unit `axis`, and a quarter turn on from it.
+pub fn seen_from<'a>(axis: Vector<'a>, vector: Vector<'a>) -> Vector<'a> {
+    [dot(axis, vector), cross(axis, vector)]
+}
+
+pub fn minus<'a>([ax, ay]: Vector<'a>, [bx, by]: Vector<'a>) -> Vector<'a> {
+    [ax - bx, ay - by]
+}

@@ -1,0 +1,179 @@
+use bodies_facts as facts;
+use bodies_facts::FRACTION_BITS;
+use sandgate_hdl::kit::*;
+
+use super::Job;
+use crate::ports::{PUT_FRICTION, PutIn};
+
+const WARM_START: u64 = Job::WarmStart as u64;
+const PUSH: u64 = Job::Push as u64;
+const BOUNCE: u64 = Job::Bounce as u64;
+
+const fn fixed(number: f64) -> i64 {
+    (number * (1 << FRACTION_BITS) as f64) as i64
+}
+
+const TOP_IMPULSE: i64 = fixed(facts::TOP_IMPULSE);
+const WIDEST_GAP: i64 = fixed(facts::WIDEST_GAP);
+const DEEPEST_PUSH: i64 = fixed(-facts::TOP_PUSH / facts::STIFFNESS);
+const WIDEST_BIAS: i64 = WIDEST_GAP << SUBSTEP_SHIFT;
+const TOP_PUSH: i64 = fixed(-facts::TOP_PUSH);
+const SUBSTEP_SHIFT: u64 = facts::SUBSTEPS.ilog2() as u64;
+const STIFFNESS_SHIFT: u64 = (facts::STIFFNESS as u32).ilog2() as u64;
+const GIVE_SHIFT: u64 = facts::GIVE.ilog2() as u64;
+
+/// The stages of a row in which each of these is worked out.
+const GAP: usize = 1;
+const BIAS: usize = 2;
+const ERROR: usize = 3;
+const SCALE: usize = 4;
+const LIMIT: usize = 5;
+const FIRST_KICK: usize = 6;
+const SECOND_KICK: usize = 7;
+
+/// From a row's speed to its new impulse, and to each body's share of the change.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SolverImpulse {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub put: PutIn,
+    pub job: Signal<In, Bits<2>>,
+    pub stage: Signal<In, Bits<10>>,
+    pub is_tangent: Signal<In, Bit>,
+    /// How far the gap has opened in this frame, and two stages later how fast the row is opening.
+    pub sum: Signal<In, Signed<31>>,
+    pub share: Signal<In, Bits<17>>,
+    pub masses: Signal<In, Bits<34>>,
+    pub first_gap: Signal<In, Signed<24>>,
+    pub rebound: Signal<In, Bits<21>>,
+    pub has_met: Signal<In, Bit>,
+    pub old_normal: Signal<In, Bits<22>>,
+    pub old_tangent: Signal<In, Signed<24>>,
+    pub kick: Signal<Out, Signed<25>>,
+    pub normal: Signal<Out, Bits<22>>,
+    pub tangent: Signal<Out, Signed<24>>,
+    pub now_met: Signal<Out, Bit>,
+    friction: Scratch<Bits<18>>,
+    gap: Scratch<Signed<32>>,
+    bias: Scratch<Signed<27>>,
+    /// The change that a soft contact makes by itself.
+    give: Scratch<Signed<22>>,
+    error: Scratch<Signed<32>>,
+    mass: Scratch<Bits<17>>,
+    /// The row's impulse so far, and the most that it may become.
+    old: Scratch<Signed<25>>,
+    most: Scratch<Signed<25>>,
+    /// These two have one more bit of fraction, for rounding.
+    scaled: Scratch<Signed<33>>,
+    grip: Scratch<Bits<24>>,
+    change: Scratch<Signed<25>>,
+    body_kick: Scratch<Signed<25>>,
+    new_normal: Scratch<Bits<22>>,
+    new_tangent: Scratch<Signed<24>>,
+    rise: Scratch<Signed<25>>,
+    fall: Scratch<Signed<25>>,
+    bounces: Signal<Local, Bit>,
+    wanted: Signal<Local, Signed<33>>,
+    impulse: Signal<Local, Signed<25>>,
+    halves: Signal<Local, Signed<26>>,
+}
+module!(SolverImpulse as "Solver_Impulse", PUT_FRICTION, WARM_START, PUSH, BOUNCE, TOP_IMPULSE, WIDEST_GAP, DEEPEST_PUSH,
+    WIDEST_BIAS, TOP_PUSH,
+    SUBSTEP_SHIFT, STIFFNESS_SHIFT, GIVE_SHIFT, GAP, BIAS, ERROR, SCALE, LIMIT, FIRST_KICK, SECOND_KICK);
+
+impl Logic for SolverImpulse {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, friction, gap, bias, give, error, mass, old, most, scaled, grip);
+        dff_setup!(self, clock, change, body_kick, new_normal, new_tangent, rise, fall);
+        self.kick.next = self.body_kick.q.val();
+        self.normal.next = self.new_normal.q.val();
+        self.tangent.next = self.new_tangent.q.val();
+        self.now_met.next =
+            self.has_met.val() || (self.job.val() != WARM_START && self.new_normal.q.val() != 0);
+        self.bounces.next = self.job.val() == BOUNCE && self.has_met.val() && self.rebound.val() != 0;
+        if self.put.port.val() == PUT_FRICTION {
+            self.friction.d.next = self.put.value.val().get_bits::<18>(0);
+        }
+
+        if self.stage.val().get_bit(GAP) {
+            self.gap.d.next = bit_cast_exact(self.sum.val()).get_bits::<32>(0)
+                + bit_cast_exact(self.first_gap.val()).get_bits::<32>(0);
+            self.grip.d.next =
+                (bit_cast_exact(self.new_normal.q.val()) * self.friction.q.val()).get_bits::<24>(15);
+            self.old.d.next = signed_cast(bit_cast::<25, 22>(self.old_normal.val()));
+            self.mass.d.next = self.masses.val().get_bits::<17>(17);
+            if self.is_tangent.val() {
+                self.old.d.next = bit_cast_exact(self.old_tangent.val()).get_bits::<25>(0);
+                self.mass.d.next = self.masses.val().get_bits::<17>(0);
+            }
+        }
+        if self.stage.val().get_bit(BIAS) {
+            self.bias.d.next = 0.into();
+            self.give.d.next = 0.into();
+            self.most.d.next = TOP_IMPULSE.into();
+            if self.is_tangent.val() {
+                self.most.d.next = signed_cast(bit_cast::<25, 23>((self.grip.q.val() + 1).get_bits::<23>(1)));
+            } else if self.bounces.val() {
+                self.bias.d.next = -signed_cast(bit_cast::<27, 21>(self.rebound.val()));
+            } else if self.gap.q.val() > WIDEST_GAP.into() {
+                self.bias.d.next = WIDEST_BIAS.into();
+            } else if self.gap.q.val() > 0.into() {
+                self.bias.d.next = (bit_cast_exact(self.gap.q.val()) << SUBSTEP_SHIFT).get_bits::<27>(0);
+            } else if self.job.val() == PUSH {
+                self.give.d.next = -signed_cast(self.old_normal.val() >> GIVE_SHIFT);
+                self.bias.d.next = (bit_cast_exact(self.gap.q.val()) << STIFFNESS_SHIFT).get_bits::<27>(0);
+                if self.gap.q.val() < DEEPEST_PUSH.into() {
+                    self.bias.d.next = TOP_PUSH.into();
+                }
+            }
+        }
+        if self.stage.val().get_bit(ERROR) {
+            self.error.d.next = bit_cast_exact(self.sum.val()).get_bits::<32>(0)
+                + bit_cast_exact(self.bias.q.val()).get_bits::<32>(0);
+            comment!("How far the impulse may change each way.");
+            self.rise.d.next = self.most.q.val() - self.old.q.val();
+            self.fall.d.next = -self.old.q.val();
+            if self.is_tangent.val() {
+                self.fall.d.next = -self.old.q.val() - self.most.q.val();
+            }
+        }
+        if self.stage.val().get_bit(SCALE) {
+            self.scaled.d.next = (bit_cast_exact(self.error.q.val()) * self.mass.q.val()).get_bits::<33>(15);
+        }
+        if self.stage.val().get_bit(LIMIT) {
+            comment!("Negating before the last bit is dropped rounds the product's half upward.");
+            self.wanted.next = bit_cast_exact(
+                (bit_cast_exact(self.give.q.val()) << 1).get_bits::<33>(0) - self.scaled.q.val(),
+            )
+            .get_bits::<33>(1);
+            if self.job.val() == WARM_START {
+                self.change.d.next = self.old.q.val();
+            } else if self.bounces.val() && self.is_tangent.val() {
+                self.change.d.next = 0.into();
+            } else if self.wanted.val() > bit_cast_exact(self.rise.q.val()).get_bits::<33>(0) {
+                self.change.d.next = self.rise.q.val();
+            } else if self.wanted.val() < bit_cast_exact(self.fall.q.val()).get_bits::<33>(0) {
+                self.change.d.next = self.fall.q.val();
+            } else {
+                self.change.d.next = self.wanted.val().get_bits::<25>(0);
+            }
+        }
+        if self.stage.val().get_bit(FIRST_KICK) {
+            self.halves.next = (bit_cast_exact(self.change.q.val()) * self.share.val()).get_bits::<26>(15);
+            self.body_kick.d.next = (self.halves.val() + 1.into()).get_bits::<25>(1);
+            self.impulse.next = self.old.q.val();
+            if self.job.val() != WARM_START {
+                self.impulse.next = self.old.q.val() + self.change.q.val();
+            }
+            if self.is_tangent.val() {
+                self.new_tangent.d.next = self.impulse.val().get_bits::<24>(0);
+            } else {
+                self.new_normal.d.next = unsigned_cast(self.impulse.val()).get_bits::<22>(0);
+            }
+        }
+        if self.stage.val().get_bit(SECOND_KICK) {
+            self.body_kick.d.next = self.change.q.val() - self.body_kick.q.val();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+use sandgate_hdl::kit::*;
+
+use super::lane::Lane;
+
+const HALF: i64 = 1 << 15;
+
+/// Finds how fast a contact's two bodies open one of its rows, and changes their speeds by an impulse along it. It works
+/// on one body in each cycle.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SolverRow {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub takes_travel: Signal<In, Bit>,
+    pub travel: Signal<In, Bits<84>>,
+    pub takes_speed: Signal<In, Bit>,
+    pub speed: Signal<In, Bits<84>>,
+    pub swaps: Signal<In, Bit>,
+    pub kicks: Signal<In, Bit>,
+    pub kick: Signal<In, Signed<25>>,
+    pub changed: Signal<Out, Bits<84>>,
+    /// The next cycle works on the first body or else the second, and on the tangent or else the normal.
+    pub aims_first: Signal<In, Bit>,
+    pub aims_across: Signal<In, Bit>,
+    pub share: Signal<In, Bits<17>>,
+    pub normal_x: Signal<In, Signed<18>>,
+    pub normal_y: Signal<In, Signed<18>>,
+    pub levers: Signal<In, Bits<72>>,
+    /// The products in this cycle are the first body's.
+    pub starts_sum: Signal<In, Bit>,
+    /// Over both bodies, two cycles later.
+    pub sum: Signal<Out, Signed<31>>,
+    lanes: [Lane; 3],
+    gradients: [Scratch<Signed<18>>; 3],
+    total: Scratch<Signed<47>>,
+    lever: Signal<Local, Bits<18>>,
+    across: Signal<Local, Signed<18>>,
+    down: Signal<Local, Signed<18>>,
+    so_far: Signal<Local, Signed<47>>,
+}
+module!(SolverRow as "Solver_Row", HALF);
+
+impl Logic for SolverRow {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, total);
+        for i in 0..3 {
+            self.gradients[i].clock.next = self.clock.val();
+            self.gradients[i].d.next = 0.into();
+            self.lanes[i].clock.next = self.clock.val();
+            self.lanes[i].takes.next = self.takes_travel.val() || self.takes_speed.val();
+            self.lanes[i].taken.next = signed_cast(self.speed.val().get_bits::<28>(28 * i));
+            if self.takes_travel.val() {
+                self.lanes[i].taken.next = signed_cast(self.travel.val().get_bits::<28>(28 * i));
+            }
+            self.lanes[i].swaps.next = self.swaps.val();
+            self.lanes[i].kicks.next = self.kicks.val();
+            self.lanes[i].kick.next = self.kick.val();
+            self.lanes[i].gradient.next = self.gradients[i].q.val();
+        }
+        self.changed.next = bit_cast::<84, 28>(self.lanes[2].changed.val()) << 56
+            | bit_cast::<84, 28>(self.lanes[1].changed.val()) << 28
+            | bit_cast::<84, 28>(self.lanes[0].changed.val());
+        self.sum.next = self.total.q.val().get_bits::<31>(16);
+
+        if (self.aims_first.val() && self.share.val() != 0)
+            || (!self.aims_first.val() && !self.share.val().get_bit(16))
+        {
+            comment!("A fixed body takes no share, and has no gradient.");
+            self.across.next = self.normal_x.val();
+            self.down.next = self.normal_y.val();
+            if self.aims_across.val() {
+                self.across.next = self.normal_y.val();
+                self.down.next = self.normal_x.val();
+            }
+            if self.aims_first.val() && self.aims_across.val() {
+                self.lever.next = self.levers.val().get_bits::<18>(36);
+            } else if self.aims_first.val() {
+                self.lever.next = self.levers.val().get_bits::<18>(54);
+            } else if self.aims_across.val() {
+                self.lever.next = self.levers.val().get_bits::<18>(0);
+            } else {
+                self.lever.next = self.levers.val().get_bits::<18>(18);
+            }
+            self.gradients[0].d.next = self.across.val();
+            if self.aims_first.val() != self.aims_across.val() {
+                self.gradients[0].d.next = -self.across.val();
+            }
+            self.gradients[1].d.next = self.down.val();
+            self.gradients[2].d.next = signed_cast(self.lever.val());
+            if self.aims_first.val() {
+                self.gradients[1].d.next = -self.down.val();
+                self.gradients[2].d.next = -signed_cast(self.lever.val());
+            }
+        }
+
+        self.so_far.next = self.total.q.val();
+        if self.starts_sum.val() {
+            self.so_far.next = HALF.into();
+        }
+        self.total.d.next = self.so_far.val()
+            + bit_cast_exact(self.lanes[0].product.val()).get_bits::<47>(0)
+            + bit_cast_exact(self.lanes[1].product.val()).get_bits::<47>(0)
+            + bit_cast_exact(self.lanes[2].product.val()).get_bits::<47>(0);
+    }
+}

@@ -1,0 +1,93 @@
+use bodies_facts::{FRACTION_BITS, MAX_BODIES, SOLVER_RANGE};
+use sandgate_hdl::kit::*;
+
+pub const LEAST_SPEED: i64 = -((SOLVER_RANGE as i64) << FRACTION_BITS);
+pub const MOST_SPEED: i64 = -LEAST_SPEED - 1;
+
+/// One of the three parts of every body's speed: as it is, as the substep before left it, and summed over the substeps.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SpeedPart {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub read: Signal<In, Bit>,
+    pub from: Signal<In, Bits<7>>,
+    pub speed: Signal<Out, Bits<28>>,
+    /// An eighth of the sum.
+    pub travel: Signal<Out, Bits<28>>,
+    pub to: Signal<In, Bits<7>>,
+    /// The frame starts with `first`, and its first substep with `falling`.
+    pub begins: Signal<In, Bit>,
+    pub first: Signal<In, Signed<28>>,
+    pub falling: Signal<In, Signed<28>>,
+    /// Adds the speed that was read two cycles ago to its sum.
+    pub moves: Signal<In, Bit>,
+    /// Changes it again by what the last substep did, which is gravity and the warm start in one.
+    pub repeats: Signal<In, Bit>,
+    pub write: Signal<In, Bit>,
+    pub written: Signal<In, Signed<28>>,
+    now: Ram<28, 7>,
+    earlier: Ram<28, 7>,
+    sums: Ram<31, 7>,
+    /// From what was read, a cycle later.
+    was: Scratch<Bits<28>>,
+    again: Scratch<Signed<30>>,
+    summed: Scratch<Bits<31>>,
+    new_speed: Signal<Local, Signed<28>>,
+}
+module!(SpeedPart as "Speed_Part", LEAST_SPEED, MOST_SPEED);
+
+impl SpeedPart {
+    pub fn new() -> Self {
+        let speeds = || Ram::new("SpeedRAM", "One part of each body's speed.", MAX_BODIES).scratch();
+        let sums =
+            Ram::new("TravelRAM", "One part of each body's speed, summed over the substeps.", MAX_BODIES)
+                .scratch();
+        Self { now: speeds(), earlier: speeds(), sums, ..Self::default() }
+    }
+}
+
+impl Logic for SpeedPart {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, was, again, summed);
+        clock!(self, clock, now, earlier, sums);
+        self.now.read.next = self.read.val();
+        self.earlier.read.next = self.read.val();
+        self.sums.read.next = self.read.val();
+        self.now.read_address.next = self.from.val();
+        self.earlier.read_address.next = self.from.val();
+        self.sums.read_address.next = self.from.val();
+        self.now.write_address.next = self.to.val();
+        self.earlier.write_address.next = self.to.val();
+        self.sums.write_address.next = self.to.val();
+        self.speed.next = self.now.data.val();
+        self.travel.next = self.sums.data.val().get_bits::<28>(3);
+
+        self.was.d.next = self.now.data.val();
+        self.summed.d.next = self.sums.data.val()
+            + unsigned_cast(bit_cast_exact(signed_cast(self.now.data.val())).get_bits::<31>(0));
+        self.again.d.next = (bit_cast_exact(signed_cast(self.now.data.val())) << 1).get_bits::<30>(0)
+            - bit_cast_exact(signed_cast(self.earlier.data.val())).get_bits::<30>(0);
+        if self.begins.val() {
+            self.new_speed.next = self.falling.val();
+        } else if self.write.val() {
+            self.new_speed.next = self.written.val();
+        } else if self.again.q.val() > MOST_SPEED.into() {
+            self.new_speed.next = MOST_SPEED.into();
+        } else if self.again.q.val() < LEAST_SPEED.into() {
+            self.new_speed.next = LEAST_SPEED.into();
+        } else {
+            self.new_speed.next = self.again.q.val().get_bits::<28>(0);
+        }
+        self.now.write.next = self.begins.val() || self.write.val() || self.repeats.val();
+        self.now.write_data.next = unsigned_cast(self.new_speed.val());
+        self.earlier.write.next = self.begins.val() || self.repeats.val();
+        self.earlier.write_data.next = self.was.q.val();
+        self.sums.write.next = self.begins.val() || self.moves.val();
+        self.sums.write_data.next = self.summed.q.val();
+        if self.begins.val() {
+            self.earlier.write_data.next = unsigned_cast(self.first.val());
+            self.sums.write_data.next = 0.into();
+        }
+    }
+}

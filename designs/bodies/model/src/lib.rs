@@ -1,0 +1,95 @@
+//! Rigid bodies. docs/bodies.md gives the method and the number formats.
+
+mod body;
+mod contact;
+mod editor;
+mod pairs;
+mod picture;
+mod real;
+mod solver;
+mod touch;
+mod world;
+
+use bodies_facts::SELF_TEST_FRAMES;
+use bodies_facts::editor::Command;
+use sandgate_base::{Input, KeyEvent, Lights, ScanCodes, SelfTest};
+
+pub use self::body::Body;
+pub use self::contact::Impulse;
+pub use self::editor::Editor;
+pub use self::pairs::Pair;
+pub use self::picture::picture;
+pub use self::real::{Fixed, Real};
+pub use self::world::World;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bodies {
+    pub world: World,
+    pub editor: Editor,
+    /// It joins in the next frame, if there is room.
+    pub newcomer: Option<Body>,
+    pub decoder: ScanCodes,
+    pub self_test: SelfTest,
+    /// The lights show what the frame before left: how many bodies, a pause, and a crowd.
+    shown: (usize, bool, bool),
+}
+
+impl Bodies {
+    pub fn power_up() -> Self {
+        let (mut world, mut editor) = (World::default(), Editor::default());
+        for command in [Command::Pause, Command::Pyramid, Command::Ball, Command::Resume] {
+            editor.obey(command, &mut world);
+        }
+        Self {
+            world,
+            editor,
+            newcomer: None,
+            decoder: ScanCodes::default(),
+            self_test: SelfTest::lasting(SELF_TEST_FRAMES),
+            shown: (0, false, false),
+        }
+    }
+
+    pub fn advance(&mut self, input: &Input) {
+        let events: Vec<KeyEvent> =
+            input.bytes.iter().filter_map(|byte| self.decoder.receive(*byte)).collect();
+        self.shown = (self.world.bodies.len(), self.editor.is_paused, self.world.is_crowded);
+        if self.self_test.advance(input.buttons) {
+            *self = Self {
+                decoder: self.decoder,
+                self_test: self.self_test.clone(),
+                shown: self.shown,
+                ..Self::power_up()
+            };
+            return;
+        }
+        self.newcomer.take().into_iter().for_each(|body| self.editor.add(body, false, &mut self.world));
+        // The hardware has time for the editor's longest commands, or for a step.
+        let mut has_paused = self.editor.is_paused || self.self_test.is_over();
+        for event in events.into_iter().filter(|_| !self.self_test.has_begun()) {
+            if let KeyEvent::Down(key) = event {
+                self.editor.press(key, &mut self.world);
+                has_paused |= self.editor.is_paused;
+            }
+        }
+        if !has_paused {
+            self.world.step();
+        }
+        if self.self_test.is_running() {
+            self.self_test.absorb(self.world.bodies.iter().flat_map(Body::fields).flat_map(Fixed::words));
+        }
+    }
+
+    pub fn lights(&self) -> Lights {
+        let (count, is_paused, is_crowded) = self.shown;
+        Lights { leds: is_crowded.into(), ..self.self_test.lights(count, is_paused) }
+    }
+}
+
+/// What the board's displays should read after its self-test.
+pub fn self_test_signature() -> u32 {
+    let mut bodies = Bodies::power_up();
+    bodies.advance(&Input::default().with_buttons(SelfTest::CHORD));
+    (0..SELF_TEST_FRAMES).for_each(|_| bodies.advance(&Input::default()));
+    bodies.self_test.signature()
+}

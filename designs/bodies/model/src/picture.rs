@@ -1,0 +1,110 @@
+//! The picture. A pixel belongs to a body if its centre is inside, with places cut to eighths of a pixel.
+
+use bodies_facts::INSIDE;
+use bodies_facts::look::{
+    BACKGROUND, BORDER, FIXED, GRID, GRID_PITCH, MOVING, OUTLINE, POINTER, POINTER_FRAMES,
+    POINTER_HALF_WIDTH, SELECTED, SHADES, color,
+};
+use sandgate_base::Picture;
+use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
+
+use super::body::{Body, heading};
+use super::editor::Editor;
+use super::real::{Fixed, Real};
+
+/// A cosine or a sine counts these to one.
+const UNIT: i64 = 1 << 14;
+
+/// Pixels of one shade in a line, up to before `end`.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    end: usize,
+    shade: u8,
+}
+
+pub fn picture(bodies: &[Body], editor: &Editor) -> Picture {
+    let selected = bodies.last().filter(|_| editor.has_selected);
+    let shade =
+        |number: usize, body: &Body| match (editor.has_selected && number + 1 == bodies.len(), body.is_fixed)
+        {
+            (false, false) => MOVING + (2 * number as u8) % (SHADES - MOVING),
+            (is_selected, is_fixed) => u8::from(is_selected) * SELECTED + u8::from(is_fixed) * FIXED,
+        };
+    let mut starts = vec![[Span::default(); WIDTH]; HEIGHT];
+    bodies.iter().enumerate().for_each(|(number, body)| mark(body, shade(number, body), &mut starts));
+    selected.into_iter().for_each(|body| mark(&pointer(body, editor), POINTER, &mut starts));
+
+    let shades: Vec<[u8; WIDTH]> = starts.iter().map(shades).collect();
+    let colors: Vec<_> = (0..SHADES).map(color).collect();
+    Picture::from_fn(|Point { x, y }| {
+        let inside = [0, 1].map(|axis| {
+            let (pixel, [first, end]) = ([x, y][axis], INSIDE[axis].map(|edge| edge as usize));
+            (first..end).contains(&pixel).then(|| pixel - first)
+        });
+        match inside {
+            [None, _] | [_, None] => BORDER,
+            _ if shades[y][x] != shades[y][x - 1] || shades[y][x] != shades[y - 1][x] => OUTLINE,
+            _ if shades[y][x] == BACKGROUND
+                && inside.iter().flatten().any(|pixel| pixel % GRID_PITCH == 0) =>
+            {
+                GRID
+            }
+            _ => colors[usize::from(shades[y][x])],
+        }
+    })
+}
+
+fn pointer(body: &Body, editor: &Editor) -> Body {
+    let frames = Fixed::of(POINTER_FRAMES);
+    Body {
+        at: [0, 1].map(|axis| body.at[axis] + body.velocity[axis] * frames),
+        angle: editor.aim,
+        half: [
+            if body.is_fixed { Fixed::zero() } else { editor.speed * frames },
+            Fixed::of(POINTER_HALF_WIDTH),
+        ],
+        ..Body::default()
+    }
+}
+
+/// Notes each of a body's spans at its first pixel. Of two that start together, the longer stays, or else the later.
+fn mark(body: &Body, shade: u8, starts: &mut [[Span; WIDTH]]) {
+    let [centre, [width, height]] =
+        [body.at, body.half].map(|pair| pair.map(|length| i64::from(length.0 >> 13)));
+    let [cos, sin] = heading(body.angle).map(|part| i64::from(part.0 / 4));
+    let shade_at = |x: usize, y: usize| {
+        let [dx, dy] = [8 * x as i64 + 4 - centre[0], 8 * y as i64 + 4 - centre[1]];
+        let (along, across) = (cos * dx + sin * dy, cos * dy - sin * dx);
+        if body.is_circle {
+            (dx * dx + dy * dy < width * width)
+                .then_some(shade + u8::from(along > 0 || along == 0 && cos < 0))
+        } else {
+            (along.abs() < width * UNIT && across.abs() < height * UNIT).then_some(shade)
+        }
+    };
+    let near = |axis: usize, size: usize| {
+        let [first, last] = [-1, 1].map(|way| (centre[axis] + way * (width + height + 8)) / 8);
+        first.max(0) as usize..(last.max(0) as usize + 1).min(size)
+    };
+    for y in near(1, HEIGHT) {
+        let line: Vec<(usize, Option<u8>)> = near(0, WIDTH).map(|x| (x, shade_at(x, y))).collect();
+        for run in line.chunk_by(|a, b| a.1 == b.1) {
+            let ((start, shade), end) = (run[0], run[0].0 + run.len());
+            if let Some(shade) = shade.filter(|_| end >= starts[y][start].end) {
+                starts[y][start] = Span { end, shade };
+            }
+        }
+    }
+}
+
+/// Where spans overlap, a pixel takes the one that started last, and after its end the one that reaches furthest.
+fn shades(starts: &[Span; WIDTH]) -> [u8; WIDTH] {
+    let (mut latest, mut furthest) = (Span::default(), Span::default());
+    std::array::from_fn(|x| {
+        if starts[x].end > 0 {
+            latest = starts[x];
+            furthest = if latest.end >= furthest.end { latest } else { furthest };
+        }
+        [latest, furthest].iter().find(|span| x < span.end).map_or(BACKGROUND, |span| span.shade)
+    })
+}

@@ -1,0 +1,203 @@
+//! The numbers that the physics is written in. The hardware's are [`Fixed`]. The same method in `f64` tells a fault of
+//! rounding from a fault of the method.
+
+use std::fmt::Debug;
+use std::ops::{Add, Mul, Neg, Sub};
+
+use bodies_facts::FRACTION_BITS;
+
+pub trait Real:
+    Copy
+    + Debug
+    + Default
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Neg<Output = Self>
+{
+    /// The nearest.
+    fn of(number: f64) -> Self;
+
+    fn exact(self) -> f64;
+
+    /// The sum of the products, rounded once.
+    fn weigh<const N: usize>(terms: [(Self, Self); N]) -> Self;
+
+    /// The quotient, rounded toward zero and kept within one either way.
+    fn ratio(self, whole: Self) -> Self;
+
+    /// Rounded down.
+    fn sqrt(self) -> Self;
+
+    /// Divided by a power of two, and rounded down.
+    fn part(self, parts: u32) -> Self;
+
+    fn zero() -> Self {
+        Self::default()
+    }
+
+    fn min(self, other: Self) -> Self {
+        if self < other { self } else { other }
+    }
+
+    fn max(self, other: Self) -> Self {
+        if self < other { other } else { self }
+    }
+
+    fn abs(self) -> Self {
+        self.max(-self)
+    }
+
+    fn within(self, limit: Self) -> Self {
+        self.between([-limit, limit])
+    }
+
+    fn between(self, [least, most]: [Self; 2]) -> Self {
+        self.max(least).min(most)
+    }
+
+    /// Turned round if `other` is negative.
+    fn signed_as(self, other: Self) -> Self {
+        if other < Self::zero() { -self } else { self }
+    }
+}
+
+pub fn dot<R: Real>([ax, ay]: [R; 2], [bx, by]: [R; 2]) -> R {
+    R::weigh([(ax, bx), (ay, by)])
+}
+
+pub fn cross<R: Real>([ax, ay]: [R; 2], [bx, by]: [R; 2]) -> R {
+    R::weigh([(ax, by), (-ay, bx)])
+}
+
+/// A vector's parts along a unit `axis`, and a quarter turn on from it.
+pub fn seen_from<R: Real>(axis: [R; 2], vector: [R; 2]) -> [R; 2] {
+    [dot(axis, vector), cross(axis, vector)]
+}
+
+pub fn minus<R: Real>([ax, ay]: [R; 2], [bx, by]: [R; 2]) -> [R; 2] {
+    [ax - bx, ay - by]
+}
+
+/// Sixteen bits of fraction. A result that would not fit becomes the nearest that does, and a half rounds up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Fixed(pub i32);
+
+const ONE: i64 = 1 << FRACTION_BITS;
+
+impl Fixed {
+    fn nearest(bits: i64) -> Self {
+        Self(bits.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
+    }
+
+    /// The lower first.
+    pub fn words(self) -> [u16; 2] {
+        [self.0 as u16, (self.0 >> 16) as u16]
+    }
+
+    pub fn from_words([lower, upper]: [u16; 2]) -> Self {
+        Self(i32::from(upper) << 16 | i32::from(lower))
+    }
+
+    pub fn fraction(self) -> Self {
+        Self(self.0.rem_euclid(ONE as i32))
+    }
+}
+
+impl From<bool> for Fixed {
+    fn from(flag: bool) -> Self {
+        Self::of(flag.into())
+    }
+}
+
+impl Real for Fixed {
+    #[inline]
+    fn of(number: f64) -> Self {
+        Self((number * ONE as f64).round() as i32)
+    }
+
+    fn exact(self) -> f64 {
+        f64::from(self.0) / ONE as f64
+    }
+
+    #[inline]
+    fn weigh<const N: usize>(terms: [(Self, Self); N]) -> Self {
+        let sum: i64 = terms.iter().map(|(a, b)| i64::from(a.0) * i64::from(b.0)).sum();
+        Self::nearest((sum + ONE / 2) >> FRACTION_BITS)
+    }
+
+    fn ratio(self, whole: Self) -> Self {
+        if Real::abs(self) < whole {
+            Self::nearest(i64::from(self.0) * ONE / i64::from(whole.0))
+        } else {
+            Self::of(1.0).signed_as(self)
+        }
+    }
+
+    fn sqrt(self) -> Self {
+        Self::nearest((i64::from(self.0) * ONE).isqrt())
+    }
+
+    fn part(self, parts: u32) -> Self {
+        Self(self.0 >> parts.ilog2())
+    }
+}
+
+impl Add for Fixed {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Fixed {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl Mul for Fixed {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self::weigh([(self, other)])
+    }
+}
+
+impl Neg for Fixed {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0.saturating_neg())
+    }
+}
+
+impl Real for f64 {
+    fn of(number: f64) -> Self {
+        number
+    }
+
+    fn exact(self) -> f64 {
+        self
+    }
+
+    fn weigh<const N: usize>(terms: [(Self, Self); N]) -> Self {
+        terms.iter().map(|(a, b)| a * b).sum()
+    }
+
+    fn ratio(self, whole: Self) -> Self {
+        if self.abs() < whole { self / whole } else { 1.0.signed_as(self) }
+    }
+
+    fn sqrt(self) -> Self {
+        self.sqrt()
+    }
+
+    fn part(self, parts: u32) -> Self {
+        self / f64::from(parts)
+    }
+}

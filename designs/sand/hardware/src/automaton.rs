@@ -1,0 +1,27 @@
+//! The cellular automaton: one visit every two cycles, one row every VGA line.
+
+pub mod chances;
+pub mod controller;
+mod movement;
+mod painter;
+mod particle_update;
+mod reaction;
+mod rng;
+pub mod row_reader;
+mod row_store;
+mod row_writer;
+mod stage;
+mod temp_region;
+mod visit;
+mod walker;
+
+use sand_facts::RuleSet;
+use sandgate_hdl::cores::vga::H_TOTAL;
+
+use super::momentum::LEVELLING_LINES;
+
+/// The cycle in which a row's first cell is visited, from the start of the line that it has without levelling.
+pub fn first_visit(rules: &RuleSet) -> u32 {
+    let levelling = rules.momentum().map_or(0, |_| LEVELLING_LINES * 2 * H_TOTAL as usize);
+    (levelling + chances::cycles_to_seed(rules.draws()) + walker::cycles_to_reach(stage::VISIT)) as u32
+}

@@ -1,0 +1,226 @@
+use sand_facts::{Element, RuleSet};
+use sandgate_hdl::kit::*;
+
+use super::visit::{OldColumnOut, OutcomeIn, Neighbour, WindowOut};
+use crate::elements::element;
+
+/// Each column's bit in a row of risen marks.
+const ENTERING: usize = 4;
+const CENTRE: usize = 2;
+const BEHIND: usize = 1;
+const LEAVING: usize = 0;
+
+/// A register window three rows high. Each slide carries out a visit's outcome and moves one cell ahead.
+///
+/// It holds the columns in five stages: enter, ahead, visit, behind and save. They arrive in the row's own
+/// direction, so right-to-left rows need no mirroring.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct TempRegion<const W: usize> {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub slide: Signal<In, Bit>,
+    /// Above the top row and below the bottom row lies blank, whatever is put there.
+    pub top_row: Signal<In, Bit>,
+    pub bottom_row: Signal<In, Bit>,
+    /// The arriving column is on the screen. Beyond the borders lies the edge element.
+    pub on_screen: Signal<In, Bit>,
+    /// No visit has reached the row above, so it is also the previous frame's.
+    pub next_above: Signal<In, Bits<W>>,
+    pub next_level: Signal<In, Bits<W>>,
+    pub next_below: Signal<In, Bits<W>>,
+    pub next_old_level: Signal<In, Bits<W>>,
+    pub next_old_below: Signal<In, Bits<W>>,
+    /// Risen marks: bit 0 for the level row, bit 1 for the row below.
+    pub next_risen: Signal<In, Bits<2>>,
+    pub window: WindowOut<W>,
+    pub old: OldColumnOut<W>,
+    pub outcome: OutcomeIn<W>,
+    pub left_above: Signal<Out, Bits<W>>,
+    pub left_level: Signal<Out, Bits<W>>,
+    /// No later visit can change this cell.
+    pub left_below: Signal<Out, Bits<W>>,
+    /// Risen marks: bit 0 for the row above, bit 1 for the level row.
+    pub left_risen: Signal<Out, Bits<2>>,
+    blank: Const<Bits<W>>,
+    border: Const<Bits<W>>,
+    entering_above: Reg<Bits<W>>,
+    entering_level: Reg<Bits<W>>,
+    entering_below: Reg<Bits<W>>,
+    above_ahead: Reg<Bits<W>>,
+    ahead: Reg<Bits<W>>,
+    below_ahead: Reg<Bits<W>>,
+    above: Reg<Bits<W>>,
+    centre: Reg<Bits<W>>,
+    below: Reg<Bits<W>>,
+    above_behind: Reg<Bits<W>>,
+    behind: Reg<Bits<W>>,
+    below_behind: Reg<Bits<W>>,
+    leaving_above: Reg<Bits<W>>,
+    leaving_level: Reg<Bits<W>>,
+    leaving_below: Reg<Bits<W>>,
+    old_level: Reg<Bits<W>>,
+    old_below: Reg<Bits<W>>,
+    above_risen: Reg<Bits<5>>,
+    level_risen: Reg<Bits<5>>,
+    below_risen: Reg<Bits<5>>,
+    /// What the visited position holds after the visit.
+    visited: Signal<Local, Bits<W>>,
+    upward: Signal<Local, Bits<W>>,
+    downward: Signal<Local, Bits<W>>,
+    above_marks: Signal<Local, Bits<5>>,
+    sank: Signal<Local, Bit>,
+}
+module!(TempRegion<W> as "TempRegion_Controller", ENTERING, CENTRE, BEHIND, LEAVING);
+
+impl<const W: usize> TempRegion<W> {
+    pub fn new(rules: &RuleSet) -> Self {
+        Self { blank: element(rules, Element::BLANK), border: element(rules, rules.edge), ..Self::default() }
+    }
+}
+
+impl<const W: usize> Logic for TempRegion<W> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, old_level, old_below, above_risen, level_risen, below_risen);
+        dff_setup!(
+            self,
+            clock,
+            entering_above,
+            entering_level,
+            entering_below,
+            above_ahead,
+            ahead,
+            below_ahead
+        );
+        dff_setup!(self, clock, above, centre, below, above_behind, behind, below_behind);
+        dff_setup!(self, clock, leaving_above, leaving_level, leaving_below);
+        self.old.above.next = self.entering_above.q.val();
+        self.old.level.next = self.old_level.q.val();
+        self.old.below.next = self.old_below.q.val();
+        self.window.above_ahead.next = self.above_ahead.q.val();
+        self.window.ahead.next = self.ahead.q.val();
+        self.window.below_ahead.next = self.below_ahead.q.val();
+        self.window.above.next = self.above.q.val();
+        self.window.centre.next = self.centre.q.val();
+        self.window.below.next = self.below.q.val();
+        self.window.above_behind.next = self.above_behind.q.val();
+        self.window.behind.next = self.behind.q.val();
+        self.window.below_behind.next = self.below_behind.q.val();
+        self.window.centre_risen.next = self.level_risen.q.val().get_bit(CENTRE);
+        self.window.below_risen.next = self.below_risen.q.val().get_bits::<3>(BEHIND);
+        self.left_above.next = self.leaving_above.q.val();
+        self.left_level.next = self.leaving_level.q.val();
+        self.left_below.next = self.leaving_below.q.val();
+        self.left_risen.next = self
+            .above_risen
+            .q
+            .val()
+            .get_bits::<2>(LEAVING)
+            .replace_bit(1, self.level_risen.q.val().get_bit(LEAVING));
+
+        if self.slide.val() {
+            self.leaving_above.d.next = self.above_behind.q.val();
+            self.above_behind.d.next = self.above.q.val();
+            self.above.d.next = self.above_ahead.q.val();
+            self.above_ahead.d.next = self.entering_above.q.val();
+            self.leaving_level.d.next = self.behind.q.val();
+            self.centre.d.next = self.ahead.q.val();
+            self.ahead.d.next = self.entering_level.q.val();
+            self.leaving_below.d.next = self.below_behind.q.val();
+            self.below_behind.d.next = self.below.q.val();
+            self.below.d.next = self.below_ahead.q.val();
+            self.below_ahead.d.next = self.entering_below.q.val();
+            self.entering_above.d.next = self.next_above.val();
+            self.entering_level.d.next = self.next_level.val();
+            self.entering_below.d.next = self.next_below.val();
+            self.old_level.d.next = self.next_old_level.val();
+            self.old_below.d.next = self.next_old_below.val();
+            self.upward.next = self.outcome.given.val();
+            self.downward.next = self.outcome.given.val();
+            if self.outcome.target.val() == Neighbour::Through {
+                self.upward.next = self.below.q.val();
+                self.downward.next = self.above.q.val();
+            }
+            if self.top_row.val() {
+                self.entering_above.d.next = self.blank.val();
+                self.upward.next = self.blank.val();
+            }
+            if self.bottom_row.val() {
+                self.entering_below.d.next = self.blank.val();
+                self.old_below.d.next = self.blank.val();
+                self.downward.next = self.blank.val();
+            }
+            if !self.on_screen.val() {
+                self.entering_above.d.next = self.border.val();
+                self.entering_level.d.next = self.border.val();
+                self.entering_below.d.next = self.border.val();
+                self.old_level.d.next = self.border.val();
+                self.old_below.d.next = self.border.val();
+            }
+
+            comment!(
+                "The window slides at the same time, so each cell is written one column further behind."
+            );
+            self.visited.next = self.centre.q.val();
+            self.above_marks.next = 0.into();
+            self.sank.next = false;
+            match self.outcome.target.val() {
+                Neighbour::AboveBehind => {
+                    self.visited.next = self.above_behind.q.val();
+                    self.leaving_above.d.next = self.upward.val();
+                    self.above_marks.next = 0b001.into();
+                }
+                Neighbour::Above => {
+                    self.visited.next = self.above.q.val();
+                    self.above_behind.d.next = self.upward.val();
+                    self.above_marks.next = 0b010.into();
+                }
+                Neighbour::AboveAhead => {
+                    self.visited.next = self.above_ahead.q.val();
+                    self.above.d.next = self.upward.val();
+                    self.above_marks.next = 0b100.into();
+                }
+                Neighbour::Behind => {
+                    self.visited.next = self.behind.q.val();
+                    self.leaving_level.d.next = self.outcome.given.val();
+                }
+                Neighbour::Ahead => {
+                    self.visited.next = self.ahead.q.val();
+                    self.centre.d.next = self.outcome.given.val();
+                }
+                Neighbour::BelowBehind => {
+                    self.visited.next = self.below_behind.q.val();
+                    self.leaving_below.d.next = self.downward.val();
+                    self.sank.next = self.outcome.marks.val();
+                }
+                Neighbour::Below => {
+                    self.visited.next = self.below.q.val();
+                    self.below_behind.d.next = self.downward.val();
+                    self.sank.next = self.outcome.marks.val();
+                }
+                Neighbour::BelowAhead => {
+                    self.visited.next = self.below_ahead.q.val();
+                    self.below.d.next = self.downward.val();
+                    self.sank.next = self.outcome.marks.val();
+                }
+                Neighbour::Through => {
+                    self.above_behind.d.next = self.upward.val();
+                    self.below_behind.d.next = self.downward.val();
+                    self.above_marks.next = 0b010.into();
+                }
+                Neighbour::Nowhere => {}
+            }
+            if self.outcome.replace.val() {
+                self.visited.next = self.outcome.replacement.val();
+            }
+            self.behind.d.next = self.visited.val();
+
+            self.above_risen.d.next = self.above_risen.q.val() >> 1 | self.above_marks.val();
+            self.level_risen.d.next = (self.level_risen.q.val() >> 1)
+                .replace_bit(ENTERING, self.next_risen.val().get_bit(0))
+                .replace_bit(BEHIND, self.level_risen.q.val().get_bit(CENTRE) || self.sank.val());
+            self.below_risen.d.next =
+                (self.below_risen.q.val() >> 1).replace_bit(ENTERING, self.next_risen.val().get_bit(1));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The sand game, one module to a file. docs/sand.md has the block diagram.
+//!
+//! `W` is always the width of a cell and `B` that of a block, the fewest SRAM words that hold a whole
+//! number of cells.
+
+// Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
+#![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
+
+mod automaton;
+mod control;
+mod display;
+mod elements;
+mod game;
+mod momentum;
+mod rows;
+mod sdram;
+mod sram;
+
+use sand_facts::{CellWidth, RuleSet};
+use sandgate_hdl::Target;
+use sandgate_hdl::kit::Block;
+
+pub use self::automaton::first_visit;
+use self::game::Game;
+
+/// The game for these rules.
+pub fn core(target: &Target, rules: &RuleSet) -> Box<dyn Block> {
+    match rules.cell_width() {
+        CellWidth::Four => Box::new(Game::<4, 16>::new(target, rules)),
+        CellWidth::Six => Box::new(Game::<6, 48>::new(target, rules)),
+    }
+}

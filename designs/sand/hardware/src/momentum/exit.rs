@@ -1,0 +1,74 @@
+use sand_facts::RuleSet;
+use sand_facts::momentum::{self, Momentum};
+use sandgate_hdl::kit::*;
+
+use super::cell::{Cell, ELEMENT, FALL, IN_ROW};
+use super::codes::{Foam, foams};
+use super::row_delay::RowDelay;
+
+const FOAM_SPEED: u64 = momentum::FOAM_SPEED as u64;
+const FOAM_RISE: u64 = 16 - FOAM_SPEED;
+
+/// Parts each finished cell into a code for the SRAM and a state for the SDRAM. The states wait for a line, to leave in
+/// the direction in which the next frame will want them.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Exit {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub slide: Signal<In, Bit>,
+    pub reverse: Signal<In, Bit>,
+    /// The row below the arriving one is on the screen.
+    pub has_lower: Signal<In, Bit>,
+    pub arriving: Signal<In, Cell>,
+    pub write: Signal<Out, Bit>,
+    pub x: Signal<Out, Bits<10>>,
+    pub code: Signal<Out, Bits<6>>,
+    pub push: Signal<Out, Bit>,
+    pub pushed: Signal<Out, Bits<16>>,
+    foams: Vec<Foam>,
+    finished: Reg<Cell>,
+    states: RowDelay<8>,
+    low_byte: Reg<Bits<8>>,
+    fall: Signal<Local, Bits<4>>,
+}
+module!(Exit as "Momentum_Exit", FALL, ELEMENT, IN_ROW, FOAM_SPEED, FOAM_RISE);
+
+impl Exit {
+    pub fn new(rules: &RuleSet, momentum: &Momentum) -> Self {
+        Self { foams: foams(rules, momentum), states: RowDelay::new(), ..Self::default() }
+    }
+}
+
+impl Logic for Exit {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, finished, low_byte);
+        clock!(self, clock, states);
+        self.states.slide.next = self.slide.val();
+        self.states.reverse.next = self.reverse.val();
+        self.states.read.next = self.arriving.val().get_bit(IN_ROW);
+        self.states.write.next = self.finished.q.val().get_bit(IN_ROW);
+        self.states.write_data.next = self.finished.q.val().get_bits::<8>(0);
+
+        self.write.next = self.slide.val() && self.finished.q.val().get_bit(IN_ROW);
+        self.x.next = self.states.write_x.val();
+        self.push.next =
+            self.write.val() && self.has_lower.val() && self.x.val().get_bit(0) != self.reverse.val();
+        self.pushed.next =
+            bit_cast::<16, 8>(self.states.data.val()) << 8 | bit_cast::<16, 8>(self.low_byte.q.val());
+        self.fall.next = self.finished.q.val().get_bits::<4>(FALL);
+        self.code.next = self.finished.q.val().get_bits::<6>(ELEMENT);
+        if self.fall.val() >= FOAM_SPEED && self.fall.val() <= FOAM_RISE {
+            for i in 0..self.foams.len() {
+                if self.finished.q.val().get_bits::<6>(ELEMENT) == self.foams[i].liquid.val() {
+                    self.code.next = self.foams[i].code.val();
+                }
+            }
+        }
+
+        if self.slide.val() {
+            self.finished.d.next = self.arriving.val();
+            self.low_byte.d.next = self.states.data.val();
+        }
+    }
+}

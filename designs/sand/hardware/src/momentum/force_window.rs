@@ -1,0 +1,142 @@
+use sand_facts::RuleSet;
+use sand_facts::momentum::{FORCE_DRAWS, Momentum};
+use sandgate_hdl::kit::*;
+
+use super::cell::{Cell, ELEMENT, IN_ROW, MARK, SKY, border};
+use super::fixed_forces::FixedForces;
+use super::loose_forces::LooseForces;
+use super::row_delay::RowDelay;
+
+/// Slides a window along the row below the arriving one, and gives each cell its forces. Nothing moves here.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct ForceWindow {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub slide: Signal<In, Bit>,
+    pub reverse: Signal<In, Bit>,
+    /// Cells pass as they are.
+    pub still: Signal<In, Bit>,
+    /// Gravity acts in this frame.
+    pub pulls: Signal<In, Bit>,
+    pub has_above: Signal<In, Bit>,
+    pub has_below: Signal<In, Bit>,
+    pub arriving: Signal<In, Cell>,
+    pub leaving: Signal<Out, Cell>,
+    /// Asks for the next cell's draws.
+    pub step: Signal<Out, Bit>,
+    pub draws: [Signal<In, Bits<4>>; FORCE_DRAWS],
+    border: Const<Cell>,
+    level_row: RowDelay<15>,
+    lower_row: RowDelay<15>,
+    loose: LooseForces,
+    standing: FixedForces,
+    entering: Reg<Cell>,
+    above_ahead: Reg<Cell>,
+    ahead: Reg<Cell>,
+    below_ahead: Reg<Cell>,
+    above: Reg<Cell>,
+    centre: Reg<Cell>,
+    below: Reg<Cell>,
+    behind: Reg<Cell>,
+    below_behind: Reg<Bits<6>>,
+    forced: Reg<Cell>,
+    left: Signal<Local, Cell>,
+    right: Signal<Local, Cell>,
+}
+module!(ForceWindow as "Force_Window", ELEMENT, MARK, IN_ROW, SKY);
+
+impl ForceWindow {
+    pub fn new(rules: &RuleSet, momentum: &Momentum) -> Self {
+        Self {
+            border: border(rules),
+            level_row: RowDelay::new(),
+            lower_row: RowDelay::new(),
+            loose: LooseForces::new(rules, momentum),
+            standing: FixedForces::new(rules, momentum),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for ForceWindow {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, entering, above_ahead, ahead, below_ahead, above, centre, below, behind);
+        dff_setup!(self, clock, below_behind, forced);
+        clock!(self, clock, level_row, lower_row, loose, standing);
+        self.leaving.next = self.forced.q.val();
+        self.step.next = self.slide.val() && self.ahead.q.val().get_bit(IN_ROW);
+        self.level_row.slide.next = self.slide.val();
+        self.level_row.reverse.next = self.reverse.val();
+        self.level_row.read.next = self.arriving.val().get_bit(IN_ROW);
+        self.level_row.write.next = self.entering.q.val().get_bit(IN_ROW);
+        self.level_row.write_data.next = self.entering.q.val().get_bits::<15>(0);
+        self.lower_row.slide.next = self.slide.val();
+        self.lower_row.reverse.next = self.reverse.val();
+        self.lower_row.read.next = self.arriving.val().get_bit(IN_ROW);
+        self.lower_row.write.next = self.leaving.val().get_bit(IN_ROW);
+        self.lower_row.write_data.next = self.leaving.val().get_bits::<15>(0);
+
+        if self.reverse.val() {
+            self.left.next = self.ahead.q.val();
+            self.right.next = self.behind.q.val();
+            self.loose.below_left.next = self.below_ahead.q.val().get_bits::<6>(ELEMENT);
+            self.loose.below_right.next = self.below_behind.q.val();
+        } else {
+            self.left.next = self.behind.q.val();
+            self.right.next = self.ahead.q.val();
+            self.loose.below_left.next = self.below_behind.q.val();
+            self.loose.below_right.next = self.below_ahead.q.val().get_bits::<6>(ELEMENT);
+        }
+        self.loose.weigh.next = !self.slide.val() && self.centre.q.val().get_bit(IN_ROW);
+        self.loose.pulls.next = self.pulls.val();
+        self.loose.centre.next = self.centre.q.val();
+        self.loose.above.next = self.above.q.val().get_bits::<6>(ELEMENT);
+        self.loose.left.next = self.left.val();
+        self.loose.right.next = self.right.val();
+        self.loose.below.next = self.below.q.val();
+        self.loose.gravity.next = self.draws[0].val();
+        self.loose.drag.next = self.draws[1].val();
+        self.loose.coins.next = self.draws[2].val();
+        self.loose.spray.next = self.draws[3].val();
+        self.standing.weigh.next = !self.slide.val() && self.centre.q.val().get_bit(IN_ROW);
+        self.standing.centre.next = self.centre.q.val();
+        self.standing.sides[0].next = self.left.val();
+        self.standing.sides[1].next = self.right.val();
+        self.standing.sides[2].next = self.above.q.val();
+        self.standing.sides[3].next = self.below.q.val();
+        self.standing.side.next = self.draws[2].val().get_bits::<2>(0);
+
+        if self.slide.val() {
+            self.entering.d.next = self.arriving.val();
+            self.above_ahead.d.next = self.entering.q.val();
+            self.ahead.d.next = self.level_row.data.val().get_bits::<16>(0).replace_bit(IN_ROW, true);
+            self.below_ahead.d.next = self.lower_row.data.val().get_bits::<16>(0);
+            if !self.has_above.val() {
+                self.above_ahead.d.next = SKY.into();
+            }
+            if !self.has_below.val() {
+                self.below_ahead.d.next = SKY.into();
+            }
+            if !self.entering.q.val().get_bit(IN_ROW) {
+                self.ahead.d.next = self.border.val();
+                self.below_ahead.d.next = self.border.val();
+            }
+            self.above.d.next = self.above_ahead.q.val();
+            self.centre.d.next = self.ahead.q.val();
+            self.below.d.next = self.below_ahead.q.val();
+            self.behind.d.next = self.centre.q.val();
+            self.below_behind.d.next = self.below.q.val().get_bits::<6>(ELEMENT);
+
+            if self.still.val() || !self.centre.q.val().get_bit(IN_ROW) {
+                self.forced.d.next = self.centre.q.val().replace_bit(MARK, false);
+            } else if self.loose.is_loose.val() {
+                self.forced.d.next = (self.centre.q.val().get_bits::<16>(ELEMENT) << 8
+                    | self.loose.velocity.val().get_bits::<16>(0))
+                .replace_bit(MARK, false);
+            } else {
+                self.forced.d.next = self.standing.result.val().get_bits::<16>(0).replace_bit(IN_ROW, true);
+            }
+        }
+    }
+}

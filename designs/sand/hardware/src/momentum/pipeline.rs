@@ -1,0 +1,150 @@
+use sand_facts::RuleSet;
+use sand_facts::momentum::{FORCE_DRAWS, Momentum, PACES, STEPS, TOP_SPEED};
+use sandgate_base::geometry::HEIGHT;
+use sandgate_hdl::kit::*;
+
+use super::entry::Entry;
+use super::exit::Exit;
+use super::force_window::ForceWindow;
+use super::step::Step;
+use crate::automaton::chances::ChanceSource;
+
+const ROWS: u64 = HEIGHT as u64;
+const AT_REST: u64 = TOP_SPEED as u64;
+/// The rows in the pipeline, from the visited one that enters to the one whose states leave.
+const DEPTH: usize = STEPS + 3;
+const LAST_ROW: usize = DEPTH - 1;
+const LAST_STEP: usize = STEPS - 1;
+
+/// One step's paces.
+#[derive(LogicInterface, Default)]
+struct Paces {
+    even: Const<Bits<3>>,
+    odd: Const<Bits<3>>,
+}
+
+/// Takes each row from its visits, through the forces and the steps. Each of those works a row behind the last.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Pipeline {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub line_end: Signal<In, Bit>,
+    pub frame: Signal<In, Bits<23>>,
+    pub paused: Signal<In, Bit>,
+    pub fill: Signal<In, Bit>,
+    /// The row that is being visited, from the line's first cycle, which is `starting`.
+    pub y: Signal<In, Bits<10>>,
+    pub starting: Signal<In, Bit>,
+    pub walks: Signal<In, Bit>,
+    pub old: Signal<In, Bits<6>>,
+    /// The row below it comes out of the visits.
+    pub saves: Signal<In, Bit>,
+    pub saved_x: Signal<In, Bits<10>>,
+    pub visited: Signal<In, Bits<6>>,
+    /// The finished cells.
+    pub write: Signal<Out, Bit>,
+    pub x: Signal<Out, Bits<10>>,
+    pub code: Signal<Out, Bits<6>>,
+    /// The states, two to a word.
+    pub pop: Signal<Out, Bit>,
+    pub popped: Signal<In, Bits<16>>,
+    pub push: Signal<Out, Bit>,
+    pub pushed: Signal<Out, Bits<16>>,
+    paces: [Paces; STEPS],
+    entry: Entry,
+    chances: ChanceSource,
+    forces: ForceWindow,
+    steps: [Step; STEPS],
+    finish: Exit,
+    /// Bit n is set if row y + 1 + n is on the screen.
+    on_screen: Reg<Bits<DEPTH>>,
+    still: Reg<Bit>,
+    reverse: Signal<Local, Bit>,
+}
+module!(Pipeline as "Momentum_Pipeline", ROWS, AT_REST, STEPS, FORCE_DRAWS, LAST_ROW, LAST_STEP);
+
+impl Pipeline {
+    pub fn new(rules: &RuleSet, momentum: &Momentum) -> Self {
+        let paces =
+            |step| Paces { even: Const::number(PACES[step]), odd: Const::number(PACES[STEPS + step]) };
+        Self {
+            paces: std::array::from_fn(paces),
+            entry: Entry::new(rules, momentum),
+            chances: ChanceSource::apart(FORCE_DRAWS),
+            forces: ForceWindow::new(rules, momentum),
+            steps: std::array::from_fn(|_| Step::new(rules, momentum)),
+            finish: Exit::new(rules, momentum),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Pipeline {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, on_screen, still);
+        clock!(self, clock, entry, chances, forces, finish);
+        self.reverse.next = self.y.val().get_bit(0);
+        self.still.d.next = self.paused.val() || self.fill.val();
+        if self.line_end.val() {
+            self.on_screen.d.next = (self.on_screen.q.val() << 1).replace_bit(0, self.y.val() < ROWS);
+        }
+
+        self.entry.reset.next = self.reset.val();
+        self.entry.fill.next = self.fill.val();
+        self.entry.has_row.next = self.on_screen.q.val().get_bit(0);
+        self.entry.walks.next = self.walks.val();
+        self.entry.old.next = self.old.val();
+        self.entry.saves.next = self.saves.val();
+        self.entry.visited.next = self.visited.val();
+        self.entry.is_odd.next = self.saved_x.val().get_bit(0) != self.reverse.val();
+        self.entry.popped.next = self.popped.val();
+        self.pop.next = self.entry.pop.val();
+
+        self.chances.reset.next = self.reset.val();
+        self.chances.start.next = self.starting.val();
+        self.chances.frame.next = !self.frame.val();
+        self.chances.row.next = self.y.val().get_bits::<9>(0) + 2;
+        self.chances.step.next = self.forces.step.val();
+        self.forces.slide.next = self.entry.slide.val();
+        self.forces.reverse.next = self.reverse.val();
+        self.forces.still.next = self.still.q.val();
+        self.forces.pulls.next = self.frame.val().get_bits::<2>(0) == 0;
+        self.forces.has_above.next = self.on_screen.q.val().get_bit(0);
+        self.forces.has_below.next = self.on_screen.q.val().get_bit(2);
+        self.forces.arriving.next = self.entry.leaving.val();
+        for d in 0..FORCE_DRAWS {
+            self.forces.draws[d].next = self.chances.draws[d].val();
+        }
+
+        self.steps[0].arriving.next = self.forces.leaving.val();
+        for i in 1..STEPS {
+            self.steps[i].arriving.next = self.steps[i - 1].leaving.val();
+        }
+        for i in 0..STEPS {
+            self.steps[i].clock.next = self.clock.val();
+            self.steps[i].slide.next = self.entry.slide.val();
+            self.steps[i].reverse.next = self.reverse.val();
+            self.steps[i].has_upper.next = self.on_screen.q.val().get_bit(i + 1);
+            self.steps[i].has_lower.next = self.on_screen.q.val().get_bit(i + 2);
+            if self.still.q.val() {
+                self.steps[i].pace.next = AT_REST.into();
+            } else if self.frame.val().get_bit(0) {
+                self.steps[i].pace.next = self.paces[i].odd.val();
+            } else {
+                self.steps[i].pace.next = self.paces[i].even.val();
+            }
+        }
+
+        self.finish.slide.next = self.entry.slide.val();
+        self.finish.reverse.next = self.reverse.val();
+        self.finish.has_lower.next = self.on_screen.q.val().get_bit(LAST_ROW);
+        self.finish.arriving.next = self.steps[LAST_STEP].leaving.val();
+        self.write.next = self.finish.write.val();
+        self.x.next = self.finish.x.val();
+        self.code.next = self.finish.code.val();
+        self.push.next = self.finish.push.val();
+        self.pushed.next = self.finish.pushed.val();
+    }
+}

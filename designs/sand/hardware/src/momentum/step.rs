@@ -1,0 +1,85 @@
+use sand_facts::RuleSet;
+use sand_facts::momentum::Momentum;
+use sandgate_hdl::kit::*;
+
+use super::cell::{Cell, IN_ROW, MARK, SKY, border};
+use super::meeting::Meeting;
+use super::row_delay::RowDelay;
+use super::side_pairs::SidePairs;
+
+/// One of a frame's steps. Each arriving cell meets the one below it, which is then final, and meets those beside it.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Step {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub slide: Signal<In, Bit>,
+    pub reverse: Signal<In, Bit>,
+    pub pace: Signal<In, Bits<3>>,
+    /// Whether the row that arrives is on the screen, and the one below it, which leaves.
+    pub has_upper: Signal<In, Bit>,
+    pub has_lower: Signal<In, Bit>,
+    pub arriving: Signal<In, Cell>,
+    pub leaving: Signal<Out, Cell>,
+    border: Const<Cell>,
+    upper: Reg<Cell>,
+    lower: RowDelay<15>,
+    meeting: Meeting,
+    sides: [SidePairs; 2],
+}
+module!(Step as "Move_Step", IN_ROW, MARK, SKY);
+
+impl Step {
+    pub fn new(rules: &RuleSet, momentum: &Momentum) -> Self {
+        Self {
+            border: border(rules),
+            lower: RowDelay::new(),
+            meeting: Meeting::new(rules, momentum),
+            sides: std::array::from_fn(|_| SidePairs::new(rules, momentum)),
+            ..Self::default()
+        }
+    }
+}
+
+impl Logic for Step {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, upper);
+        clock!(self, clock, lower, meeting);
+        if self.slide.val() {
+            self.upper.d.next = self.arriving.val().replace_bit(MARK, false);
+            if !self.has_upper.val() {
+                self.upper.d.next = self.arriving.val() & SKY;
+            }
+        }
+        self.lower.slide.next = self.slide.val();
+        self.lower.reverse.next = self.reverse.val();
+        self.lower.read.next = self.arriving.val().get_bit(IN_ROW);
+        self.lower.write.next = self.upper.q.val().get_bit(IN_ROW);
+        self.lower.write_data.next = self.meeting.after[0].val().get_bits::<15>(0);
+
+        self.meeting.weigh.next = !self.slide.val() && self.upper.q.val().get_bit(IN_ROW);
+        self.meeting.vertical.next = true;
+        self.meeting.mirrored.next = false;
+        self.meeting.pace.next = self.pace.val();
+        self.meeting.pair[0].next = self.upper.q.val();
+        self.meeting.pair[1].next = SKY.into();
+        if self.has_lower.val() {
+            self.meeting.pair[1].next = self.lower.data.val().get_bits::<16>(0).replace_bit(IN_ROW, true);
+        }
+
+        for i in 0..2 {
+            self.sides[i].clock.next = self.clock.val();
+            self.sides[i].slide.next = self.slide.val();
+            self.sides[i].reverse.next = self.reverse.val();
+            self.sides[i].pace.next = self.pace.val();
+        }
+        self.sides[0].shifted.next = !self.reverse.val();
+        self.sides[1].shifted.next = self.reverse.val();
+        self.sides[0].arriving.next = self.border.val();
+        if self.upper.q.val().get_bit(IN_ROW) {
+            self.sides[0].arriving.next = self.meeting.after[1].val().replace_bit(MARK, false);
+        }
+        self.sides[1].arriving.next = self.sides[0].leaving.val();
+        self.leaving.next = self.sides[1].leaving.val();
+    }
+}

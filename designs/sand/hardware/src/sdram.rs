@@ -1,0 +1,232 @@
+use sandgate_hdl::cores::pages::{PagesIn, PagesOut, SRAM_IN_SDRAM};
+use sandgate_hdl::cores::reset::SETTLED;
+use sandgate_hdl::cores::sdram::{BURST_CYCLES, POWER_UP};
+use sandgate_hdl::cores::sram::on_chip::OnChipSram;
+use sandgate_hdl::cores::sram::{BANK, LAST_BANK, SramUse};
+use sandgate_hdl::cores::vga::{H_TOTAL, V_VISIBLE};
+use sandgate_hdl::kit::*;
+
+use super::rows::RowsIn;
+
+const ROWS: u64 = V_VISIBLE;
+// A line has time for its three rows, even if a page of states comes before each.
+const _: () = assert!(6 * BURST_CYCLES < 2 * H_TOTAL);
+// The SDRAM's wait begins when the PLL locks. It is over by the first frame's fifth line, which stores the first row.
+const _: () = assert!(POWER_UP + 100 < SETTLED + 4 * 2 * H_TOTAL);
+
+/// Whose page is moving.
+#[derive(LogicState, Clone, Copy, Debug, PartialEq)]
+enum Turn {
+    Store,
+    Fetch,
+    Show,
+    Link,
+    States,
+}
+
+/// Keeps the two worlds in the SDRAM, on a board that has no SRAM. In each line it stores one row, fetches another and
+/// reads a third to show, each in one burst. Under momentum, pages of states take turns with those.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SdramRows<const B: usize> {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub line_end: Signal<In, Bit>,
+    /// Swaps the banks.
+    pub new_frame: Signal<In, Bit>,
+    pub rows: RowsIn<B>,
+    pub show_row: Signal<In, Bits<10>>,
+    /// `rows.read_data` is the shown row's block.
+    pub shown: Signal<Out, Bit>,
+    /// Pages of the SRAM that this stands for.
+    pub link: PagesIn,
+    pub states: Optional<PagesIn>,
+    pub sdram: PagesOut,
+    blocks: Const<Bits<8>>,
+    /// A peek cannot wait for the SDRAM, so block RAM keeps a copy of each row as it is written.
+    copy: Optional<OnChipSram>,
+    read_bank: Reg<Bit>,
+    line_starts: Reg<Bit>,
+    wants_store: Reg<Bit>,
+    wants_fetch: Reg<Bit>,
+    wants_show: Reg<Bit>,
+    turn: Reg<Turn>,
+    /// The block that the next word belongs to, and which of its words that is.
+    next_block: Reg<Bits<8>>,
+    part: Reg<Bits<2>>,
+    taken_part: Reg<Bits<2>>,
+    block: Reg<Bits<8>>,
+    incoming: Reg<Bits<B>>,
+    has_fetched: Reg<Bit>,
+    has_shown: Reg<Bit>,
+    /// The copy is written a cycle after the SDRAM, since its blocks lie all over the chip.
+    writes_word: Reg<Bit>,
+    copies: Reg<Bit>,
+    copied: Reg<Bits<16>>,
+    copy_address: Reg<Bits<17>>,
+    peeked: Reg<Bits<16>>,
+    next_turn: Signal<Local, Turn>,
+    page: Signal<Local, Bits<10>>,
+    has_row: Signal<Local, Bit>,
+    in_row: Signal<Local, Bit>,
+    written: Signal<Local, Bits<16>>,
+}
+module!(SdramRows<B> as "SDRAM_Rows", B, ROWS, SRAM_IN_SDRAM, BANK, LAST_BANK, Self::WORDS, Self::LAST_PART, Self::TOP_WORD);
+
+impl<const B: usize> SdramRows<B> {
+    const WORDS: usize = B / 16;
+    const LAST_PART: u64 = Self::WORDS as u64 - 1;
+    const TOP_WORD: u64 = B as u64 - 16;
+
+    pub fn new(blocks_in_row: usize, has_momentum: bool) -> Self {
+        let world = SramUse::rows(ROWS as usize, blocks_in_row * Self::WORDS);
+        Self {
+            blocks: Const::number(blocks_in_row),
+            states: Optional::present_if(has_momentum),
+            copy: has_momentum.then(|| OnChipSram::new(world)).into(),
+            ..Self::default()
+        }
+    }
+}
+
+impl<const B: usize> Logic for SdramRows<B> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(
+            self,
+            clock,
+            read_bank,
+            line_starts,
+            wants_store,
+            wants_fetch,
+            wants_show,
+            turn,
+            next_block
+        );
+        dff_setup!(self, clock, part, taken_part, block, incoming, has_fetched, has_shown);
+        dff_setup!(self, clock, writes_word, copies, copied, copy_address, peeked);
+        self.has_row.next = self.wants_store.q.val() || self.wants_fetch.q.val() || self.wants_show.q.val();
+        if self.wants_store.q.val() {
+            self.next_turn.next = Turn::Store;
+            self.page.next = self.rows.store_row.val().replace_bit(BANK, !self.read_bank.q.val());
+        } else if self.wants_fetch.q.val() {
+            self.next_turn.next = Turn::Fetch;
+            self.page.next = self.rows.fetch_row.val().replace_bit(BANK, self.read_bank.q.val());
+        } else if self.wants_show.q.val() {
+            self.next_turn.next = Turn::Show;
+            self.page.next = self.show_row.val().replace_bit(BANK, self.read_bank.q.val());
+        } else {
+            self.next_turn.next = Turn::Link;
+            self.page.next = self.link.page.val().get_bits::<10>(0);
+            if self.link.page.val().get_bit(LAST_BANK) {
+                self.page.next =
+                    self.link.page.val().get_bits::<10>(0).replace_bit(BANK, !self.read_bank.q.val());
+            }
+        }
+        self.sdram.begins.next = self.has_row.val() || self.link.begins.val();
+        self.sdram.writes.next = self.wants_store.q.val() || (!self.has_row.val() && self.link.writes.val());
+        self.sdram.page.next = bit_cast::<14, 10>(self.page.val()) | SRAM_IN_SDRAM;
+        self.written.next = self.link.write_data.val();
+        for word in 0..Self::WORDS {
+            if self.turn.q.val() == Turn::Store && self.taken_part.q.val().index() == word {
+                self.written.next = self.rows.store_data.val().get_bits::<16>(16 * word);
+            }
+        }
+        self.sdram.write_data.next = self.written.val();
+        for _momentum in 0..self.states.count() {
+            if self.states.begins.val() && (self.turn.q.val() != Turn::States || !self.has_row.val()) {
+                self.next_turn.next = Turn::States;
+                self.sdram.begins.next = true;
+                self.sdram.writes.next = self.states.writes.val();
+                self.sdram.page.next = self.states.page.val();
+            }
+            if self.turn.q.val() == Turn::States {
+                self.sdram.write_data.next = self.states.write_data.val();
+            }
+            self.states.ready.next = self.sdram.ready.val() && self.next_turn.val() == Turn::States;
+            self.states.read_valid.next = self.sdram.read_valid.val() && self.turn.q.val() == Turn::States;
+            self.states.takes_word.next = self.sdram.takes_word.val() && self.turn.q.val() == Turn::States;
+            self.states.read_data.next = self.sdram.read_data.val();
+        }
+        self.link.ready.next = self.sdram.ready.val() && self.next_turn.val() == Turn::Link;
+        self.link.read_valid.next = self.sdram.read_valid.val() && self.turn.q.val() == Turn::Link;
+        self.link.takes_word.next = self.sdram.takes_word.val() && self.turn.q.val() == Turn::Link;
+        self.link.read_data.next = self.sdram.read_data.val();
+
+        self.in_row.next = self.next_block.q.val() != self.blocks.val();
+        self.rows.request.next =
+            self.sdram.takes_word.val() && self.turn.q.val() == Turn::Store && self.in_row.val();
+        self.rows.block.next = self.block.q.val();
+        if self.turn.q.val() == Turn::Store {
+            self.rows.block.next = self.next_block.q.val();
+        }
+        self.rows.read_data.next = self.incoming.q.val();
+        self.rows.fetched.next = self.has_fetched.q.val();
+        self.shown.next = self.has_shown.q.val();
+        self.rows.peeked.next = 0.into();
+        for _momentum in 0..self.copy.count() {
+            self.copy.clock.next = self.clock.val();
+            self.copy.address.next = bit_cast::<18, 17>(self.copy_address.q.val());
+            self.copy.read.next = !self.copies.q.val();
+            self.copy.write.next = self.copies.q.val();
+            self.copy.write_data.next = self.copied.q.val();
+            self.copied.d.next = self.written.val();
+            self.rows.peeked.next = self.peeked.q.val();
+            self.peeked.d.next = self.copy.data.val();
+        }
+
+        self.has_fetched.d.next = false;
+        self.has_shown.d.next = false;
+        self.taken_part.d.next = self.part.q.val();
+        self.copies.d.next = self.writes_word.q.val();
+        self.writes_word.d.next = self.sdram.takes_word.val() && self.turn.q.val() != Turn::States;
+        if (self.sdram.read_valid.val() || self.sdram.takes_word.val()) && self.in_row.val() {
+            self.incoming.d.next = self.incoming.q.val().get_bits::<B>(16)
+                | self.sdram.read_data.val().get_bits::<B>(0) << Self::TOP_WORD;
+            self.part.d.next = self.part.q.val() + 1;
+            if self.part.q.val() == Self::LAST_PART {
+                self.part.d.next = 0.into();
+                self.next_block.d.next = self.next_block.q.val() + 1;
+                self.block.d.next = self.next_block.q.val();
+                self.has_fetched.d.next = self.turn.q.val() == Turn::Fetch;
+                self.has_shown.d.next = self.turn.q.val() == Turn::Show;
+            }
+        }
+        if self.rows.peek.val() {
+            self.copy_address.d.next = self.rows.peek_address.val();
+        } else if self.copies.q.val() {
+            self.copy_address.d.next = self.copy_address.q.val() + 1;
+        }
+
+        if self.sdram.ready.val() && self.sdram.begins.val() {
+            self.turn.d.next = self.next_turn.val();
+            self.next_block.d.next = 0.into();
+            self.part.d.next = 0.into();
+            match self.next_turn.val() {
+                Turn::Store => self.wants_store.d.next = false,
+                Turn::Fetch => self.wants_fetch.d.next = false,
+                Turn::Show => self.wants_show.d.next = false,
+                _ => {}
+            }
+            if self.next_turn.val() == Turn::Store || self.next_turn.val() == Turn::Link {
+                self.copy_address.d.next = bit_cast::<17, 9>(self.page.val().get_bits::<9>(0)) << 8;
+            }
+        }
+        self.line_starts.d.next = self.line_end.val();
+        if self.line_starts.q.val() {
+            self.wants_store.d.next = self.rows.store_row.val() < ROWS;
+            self.wants_fetch.d.next = self.rows.fetch_row.val() < ROWS;
+            self.wants_show.d.next = self.show_row.val() < ROWS;
+        }
+        if self.new_frame.val() {
+            self.read_bank.d.next = !self.read_bank.q.val();
+        }
+        if self.reset.val() {
+            self.read_bank.d.next = false;
+            self.wants_store.d.next = false;
+            self.wants_fetch.d.next = false;
+            self.wants_show.d.next = false;
+            self.turn.d.next = Turn::Show;
+        }
+    }
+}

@@ -1,0 +1,200 @@
+use sandgate_hdl::cores::SramOut;
+use sandgate_hdl::cores::vga::{H_TOTAL, V_VISIBLE};
+use sandgate_hdl::kit::*;
+
+use super::rows::RowsIn;
+
+const ROWS: u64 = V_VISIBLE;
+
+/// Shares one asynchronous SRAM among three rows. In each VGA line it fetches one row, reads another to
+/// show, and stores a third, a block of each per phase. Reads use one bank and writes the other.
+///
+/// Every access lasts at least two cycles, the bus rests for a cycle whenever it turns round, and every pin
+/// is a register. An address is {bank, row, word}. The pins follow `cycle` by one cycle.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct SramController<const B: usize> {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    /// Must end together with the VGA controller's, which keeps phases in step with lines.
+    pub reset: Signal<In, Bit>,
+    /// Swaps the banks.
+    pub new_frame: Signal<In, Bit>,
+    pub rows: RowsIn<B>,
+    pub show_row: Signal<In, Bits<10>>,
+    /// `rows.read_data` is the shown row's block.
+    pub shown: Signal<Out, Bit>,
+    pub sram: SramOut,
+    last_block: Const<Bits<8>>,
+    allows_peeks: Const<Bit>,
+    was_peeking: Reg<Bit>,
+    cycle: Reg<Bits<5>>,
+    phase: Reg<Bits<8>>,
+    first_word: Reg<Bits<8>>,
+    in_row: Reg<Bit>,
+    read_bank: Reg<Bit>,
+    incoming: Reg<Bits<B>>,
+    has_fetched: Reg<Bit>,
+    has_shown: Reg<Bit>,
+    requests: Reg<Bit>,
+    address_pins: Reg<Bits<18>>,
+    oe_pin: Reg<Bit>,
+    strobe_n: Reg<Bit>,
+    drive: Reg<Bit>,
+    dq_out: Reg<Bits<16>>,
+    word_offsets: Vec<Const<Bits<8>>>,
+}
+module!(SramController<B> as "SRAM_Controller", B, ROWS, Self::WORDS, Self::WORD_STEP, Self::LAST_PHASE,
+    Self::TOP_WORD);
+
+impl<const B: usize> SramController<B> {
+    const WORDS: usize = B / 16;
+    const WORD_STEP: u64 = Self::WORDS as u64;
+    const TOP_WORD: u64 = B as u64 - 16;
+    const LAST_PHASE: u64 = 2 * H_TOTAL / (6 * Self::WORD_STEP + 2) - 1;
+    /// Writes of two cycles each have no rising edge on which the address stands still.
+    pub const HAS_LATE_STROBE: bool = Self::WORDS > 1;
+
+    pub fn with_peeks(self, allows_peeks: bool) -> Self {
+        Self { allows_peeks: Const::new(allows_peeks), ..self }
+    }
+
+    pub fn new(blocks_in_row: usize) -> Self {
+        Self {
+            last_block: Const::number(blocks_in_row - 1),
+            word_offsets: (0..Self::WORDS).map(Const::number).collect(),
+            ..Self::default()
+        }
+    }
+}
+
+impl<const B: usize> Logic for SramController<B> {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(
+            self,
+            clock,
+            cycle,
+            phase,
+            first_word,
+            in_row,
+            read_bank,
+            incoming,
+            has_fetched,
+            has_shown
+        );
+        dff_setup!(self, clock, requests, address_pins, oe_pin, strobe_n, drive, dq_out, was_peeking);
+        self.rows.block.next = self.phase.q.val();
+        self.rows.read_data.next = self.incoming.q.val();
+        self.rows.fetched.next = self.has_fetched.q.val();
+        self.rows.peeked.next = self.sram.word.val();
+        self.shown.next = self.has_shown.q.val();
+        self.rows.request.next = self.requests.q.val();
+        self.sram.address.next = self.address_pins.q.val();
+        self.sram.oe_n.next = self.oe_pin.q.val();
+        self.sram.strobe_n.next = self.strobe_n.q.val();
+        self.sram.drive.next = self.drive.q.val();
+        self.sram.data.next = self.dq_out.q.val();
+
+        self.cycle.d.next = self.cycle.q.val() + 1;
+        self.has_fetched.d.next = false;
+        self.has_shown.d.next = false;
+        self.requests.d.next = false;
+
+        for word in 0..Self::WORDS {
+            if self.cycle.q.val().index() == 2 * word {
+                comment!("Read a word of the fetched row.");
+                self.oe_pin.d.next = !(self.in_row.q.val() && self.rows.fetch_row.val() < ROWS);
+                self.address_pins.d.next = (self.rows.fetch_row.val().get_bits::<18>(0) << 8
+                    | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0))
+                .replace_bit(17, self.read_bank.q.val());
+            }
+            if self.cycle.q.val().index() == 2 * (Self::WORDS + word) {
+                comment!("Read a word of the shown row.");
+                self.oe_pin.d.next = !(self.in_row.q.val() && self.show_row.val() < ROWS);
+                self.address_pins.d.next = (self.show_row.val().get_bits::<18>(0) << 8
+                    | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0))
+                .replace_bit(17, self.read_bank.q.val());
+            }
+        }
+        for word in 0..(2 * Self::WORDS) {
+            if self.cycle.q.val().index() == 2 * word + 3 {
+                comment!("Take in the word that was addressed three cycles ago.");
+                self.incoming.d.next = self.incoming.q.val().get_bits::<B>(16)
+                    | self.sram.word.val().get_bits::<B>(0) << Self::TOP_WORD;
+            }
+        }
+        if self.cycle.q.val() == 1 {
+            self.requests.d.next = self.in_row.q.val();
+        }
+        if self.cycle.q.val().index() == 2 * Self::WORDS + 1 {
+            self.has_fetched.d.next = self.in_row.q.val();
+        }
+        if self.cycle.q.val().index() == 4 * Self::WORDS + 1 {
+            self.has_shown.d.next = self.in_row.q.val();
+        }
+        if self.cycle.q.val().index() == 4 * Self::WORDS {
+            comment!("Let the SRAM release the bus.");
+            self.oe_pin.d.next = true;
+            self.address_pins.d.next = (bit_cast::<18, 10>(self.rows.store_row.val()) << 8
+                | bit_cast::<18, 8>(self.first_word.q.val()))
+            .replace_bit(17, !self.read_bank.q.val());
+        }
+        for word in 0..Self::WORDS {
+            if self.cycle.q.val().index() == 4 * Self::WORDS + 2 * word + 1 {
+                comment!("Write a word of the stored row.");
+                self.dq_out.d.next = self.rows.store_data.val().get_bits::<16>(16 * word);
+                self.drive.d.next = self.in_row.q.val() && self.rows.store_row.val() < ROWS;
+                self.strobe_n.d.next = !(self.in_row.q.val() && self.rows.store_row.val() < ROWS);
+                if word > 0 {
+                    self.address_pins.d.next = self.address_pins.q.val().get_bits::<18>(8) << 8
+                        | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0);
+                }
+            }
+            if self.cycle.q.val().index() == 4 * Self::WORDS + 2 * word + 2 {
+                comment!("End the write while its address and data stand still.");
+                self.strobe_n.d.next = true;
+            }
+        }
+        if self.cycle.q.val().index() == 6 * Self::WORDS + 1 {
+            comment!("Release the bus and move on to the next block.");
+            self.drive.d.next = false;
+            self.cycle.d.next = 0.into();
+            self.phase.d.next = self.phase.q.val() + 1;
+            self.first_word.d.next = self.first_word.q.val() + Self::WORD_STEP;
+            self.in_row.d.next = self.phase.q.val() < self.last_block.val();
+            if self.phase.q.val() == Self::LAST_PHASE {
+                self.phase.d.next = 0.into();
+                self.first_word.d.next = 0.into();
+                self.in_row.d.next = true;
+            }
+        }
+
+        self.was_peeking.d.next = self.rows.peek.val();
+        if self.allows_peeks.val() && (self.rows.peek.val() || self.was_peeking.q.val()) {
+            self.oe_pin.d.next = !self.rows.peek.val();
+            self.address_pins.d.next =
+                bit_cast::<18, 17>(self.rows.peek_address.val()).replace_bit(17, self.read_bank.q.val());
+        }
+        if self.new_frame.val() {
+            self.read_bank.d.next = !self.read_bank.q.val();
+        }
+        if self.sram.is_lent.val() {
+            self.address_pins.d.next = self.sram.lent_address.val();
+            self.oe_pin.d.next = self.sram.lent_oe_n.val();
+            self.strobe_n.d.next = self.sram.lent_strobe_n.val();
+            self.drive.d.next = self.sram.lent_drive.val();
+            self.dq_out.d.next = self.sram.lent_data.val();
+        }
+        if self.reset.val() {
+            self.cycle.d.next = 0.into();
+            self.phase.d.next = 0.into();
+            self.first_word.d.next = 0.into();
+            self.in_row.d.next = true;
+            self.read_bank.d.next = false;
+            self.address_pins.d.next = 0.into();
+            self.oe_pin.d.next = true;
+            self.strobe_n.d.next = true;
+            self.drive.d.next = false;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Keys, switches and buttons, and the settings that they change.
+
+use sand_facts::controls::switch::*;
+use sand_facts::controls::*;
+use sand_facts::{Element, RuleSet, troll};
+use sandgate_base::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
+use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_base::{Input, Key};
+
+use crate::keyboard::Keyboard;
+
+/// The frame counter has 23 bits, so chances repeat after 38 hours.
+pub const FRAME_COUNT: u32 = 1 << 23;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Playing,
+    Testing,
+    /// The self-test is over, and the world stands still until a reset.
+    Tested,
+}
+
+/// Everything but the cells that one update hands to the next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Controls {
+    /// Updates since the last reset.
+    pub frame: u32,
+    pub mode: Mode,
+    pub signature: u32,
+    pub cursor: Point,
+    pub radius: u8,
+    pub element: Element,
+    pub faucets: [u8; 4],
+    pub drawing: bool,
+    pub paused: bool,
+    /// How many updates the troll has run for.
+    pub troll_age: Option<u8>,
+    /// The troll was asked for in a pause.
+    pub troll_waits: bool,
+    pub switches: u32,
+    pub keyboard: Keyboard,
+}
+
+/// What one update does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Task {
+    Clear,
+    Fill,
+    /// The self-test's pattern.
+    Noise,
+    Visit {
+        flames: bool,
+    },
+}
+
+impl Controls {
+    pub fn at_power_up(rules: &RuleSet) -> Self {
+        Self {
+            frame: 0,
+            mode: Mode::Playing,
+            signature: 0,
+            cursor: START_CURSOR,
+            radius: START_RADIUS,
+            element: rules.edge,
+            faucets: [START_FAUCET_SIZE; 4],
+            drawing: false,
+            paused: false,
+            troll_age: None,
+            troll_waits: false,
+            switches: 0,
+            keyboard: Keyboard::default(),
+        }
+    }
+
+    pub(crate) fn stands_still(&self) -> bool {
+        self.paused || self.mode == Mode::Tested
+    }
+
+    pub(crate) fn switch_is_up(&self, switch: usize) -> bool {
+        self.switches >> switch & 1 == 1
+    }
+
+    /// Takes in one frame's inputs, and says what its update is to do.
+    pub(crate) fn latch(&mut self, input: &Input, rules: &RuleSet) -> Task {
+        let mut fill = false;
+        for byte in &input.bytes {
+            let selects_element = |key| rules.elements.iter().any(|spec| spec.key == Some(key));
+            if let Some(key) = self.keyboard.receive(*byte, selects_element) {
+                fill |= Control::of(key) == Some(Control::Fill);
+                self.press(key, rules);
+            }
+        }
+        let raised = input.switches & !std::mem::replace(&mut self.switches, input.switches);
+        let on_board = self.switch_is_up(SW_BOARD);
+        if on_board {
+            fill |= raised >> SW_FILL & 1 == 1;
+            self.obey_switches(raised, rules);
+        }
+        self.drawing = self.keyboard.holds(Control::Draw) || (on_board && self.switch_is_up(SW_DRAW));
+        self.move_cursor(if on_board { input.buttons } else { 0 });
+        self.frame = (self.frame + 1) % FRAME_COUNT;
+
+        let both = |a: usize, b: usize| input.buttons >> a & input.buttons >> b & 1 == 1;
+        let restart = (both(KEY_LEFT, KEY_RIGHT).then_some(Mode::Playing))
+            .or(both(KEY_UP, KEY_DOWN).then_some(Mode::Testing));
+        let defaults = Self { switches: self.switches, keyboard: self.keyboard, ..Self::at_power_up(rules) };
+        if let Some(mode) = restart {
+            *self = Self { mode, ..defaults };
+            return Task::Clear;
+        }
+        if self.mode != Mode::Playing {
+            let mode = if self.frame > SELF_TEST_FRAMES { Mode::Tested } else { self.mode };
+            *self = Self { mode, frame: self.frame, signature: self.signature, ..defaults };
+            let is_noise = mode == Mode::Testing && self.frame <= SELF_TEST_NOISE_FRAMES;
+            return if is_noise { Task::Noise } else { Task::Visit { flames: false } };
+        }
+        let flames = !self.paused && self.advance_troll();
+        if fill { Task::Fill } else { Task::Visit { flames } }
+    }
+
+    fn press(&mut self, key: Key, rules: &RuleSet) {
+        match Control::of(key) {
+            Some(Control::Shrink) => self.radius = self.radius.saturating_sub(1),
+            Some(Control::Grow) => self.radius = MAX_RADIUS.min(self.radius + 1),
+            Some(Control::Pause) => self.paused = !self.paused,
+            Some(Control::Troll) => self.troll_waits = true,
+            Some(Control::Faucet1) => self.step_faucet(0),
+            Some(Control::Faucet2) => self.step_faucet(1),
+            Some(Control::Faucet3) => self.step_faucet(2),
+            Some(Control::Faucet4) => self.step_faucet(3),
+            Some(_) => {}
+            None => {
+                if let Some((element, spec)) = rules.iter().find(|(_, spec)| spec.key == Some(key)) {
+                    self.element = spec.source.filter(|_| self.element == element).unwrap_or(element);
+                }
+            }
+        }
+    }
+
+    fn obey_switches(&mut self, raised: u32, rules: &RuleSet) {
+        let field = |low: usize, bits: u32| (self.switches >> low & ((1 << bits) - 1)) as u8;
+        let (code, radius, faucet) = (field(SW_ELEMENT, 6), field(SW_RADIUS, 4), field(SW_FAUCET, 2));
+        self.element = if usize::from(code) < rules.elements.len() { Element(code) } else { Element::BLANK };
+        self.radius = radius;
+        self.paused = self.switch_is_up(SW_PAUSE);
+        self.troll_waits |= raised >> SW_TROLL & 1 == 1;
+        if raised >> SW_STEP & 1 == 1 {
+            self.step_faucet(faucet.into());
+        }
+    }
+
+    fn step_faucet(&mut self, faucet: usize) {
+        self.faucets[faucet] = (self.faucets[faucet] + 1) % (MAX_FAUCET_SIZE + 1);
+    }
+
+    fn move_cursor(&mut self, buttons: u8) {
+        let pull =
+            |control, button: usize| isize::from(self.keyboard.holds(control) || buttons >> button & 1 == 1);
+        let dx = pull(Control::Right, KEY_RIGHT) - pull(Control::Left, KEY_LEFT);
+        let dy = pull(Control::Down, KEY_DOWN) - pull(Control::Up, KEY_UP);
+        self.cursor.x = self.cursor.x.saturating_add_signed(dx).min(WIDTH - 1);
+        self.cursor.y = self.cursor.y.saturating_add_signed(dy).min(HEIGHT - 1);
+    }
+
+    /// Says whether the picture changed, which sets cells alight.
+    fn advance_troll(&mut self) -> bool {
+        let older = self.troll_age.map(|age| age + 1).filter(|age| *age < troll::FRAMES);
+        self.troll_age = if std::mem::take(&mut self.troll_waits) { Some(0) } else { older };
+        self.troll_age.is_some_and(|age| age % troll::FRAMES_PER_PICTURE == 0)
+    }
+}

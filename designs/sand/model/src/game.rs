@@ -1,0 +1,281 @@
+//! The game from frame to frame.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use sand_facts::chance::{COIN_DRAW, MOVE_DRAW};
+use sand_facts::controls::SELF_TEST_FRAMES;
+use sand_facts::{Element, RuleSet};
+use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
+use sandgate_base::{Input, Lights, Picture, SelfTest};
+
+use crate::chances::RowChances;
+use crate::controls::{Controls, FRAME_COUNT, Mode, Task};
+use crate::fast::{ALL, CHUNK, Fast};
+use crate::momentum::fast::Fast as FastDrift;
+use crate::momentum::{Cell, Drift, Physics};
+use crate::plain::paint::Painter;
+use crate::plain::{Risen, RulesOf, Update, Visit};
+use crate::story::{Story, Tally};
+use crate::world::World;
+
+/// How updates are worked out. All three give the same cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Plain,
+    Fast,
+    /// `Fast` without vector instructions, as it runs on processors that lack them.
+    Portable,
+}
+
+#[derive(Clone)]
+pub struct Game {
+    rules: Arc<RuleSet>,
+    rules_of: Arc<RulesOf>,
+    controls: Controls,
+    world: World,
+    /// Equal to `world` between updates.
+    old: World,
+    chances: RowChances,
+    fast: Option<Fast>,
+    tally: Tally,
+    /// These two are for rules with momentum.
+    physics: Option<Arc<Physics>>,
+    fast_drift: Option<FastDrift>,
+}
+
+impl Game {
+    /// The game at frame 0.
+    pub fn new(rules: &RuleSet, mut world: World, faucets: [u8; 4]) -> Self {
+        let physics = rules.momentum().map(|momentum| Arc::new(Physics::new(momentum)));
+        world.states.resize(if physics.is_some() { world.codes.len() } else { 0 }, 0);
+        let reactions = rules.reactions();
+        let own = |code: usize| {
+            reactions
+                .iter()
+                .cloned()
+                .enumerate()
+                .filter(|(_, rule)| rule.cells.contains(Element(code as u8)))
+                .collect()
+        };
+        Self {
+            rules: Arc::new(rules.clone()),
+            rules_of: Arc::new(std::array::from_fn(own)),
+            tally: Tally::new(reactions.len()),
+            controls: Controls { faucets, ..Controls::at_power_up(rules) },
+            fast_drift: physics.as_ref().map(|physics| FastDrift::new(physics, &world, true)),
+            physics,
+            old: world.clone(),
+            world,
+            chances: RowChances::default(),
+            fast: Some(Fast::new(rules, true)),
+        }
+    }
+
+    pub fn using(self, method: Method) -> Self {
+        let (is_fast, use_vectors) = (method != Method::Plain, method == Method::Fast);
+        let physics = self.physics.as_ref().filter(|_| is_fast);
+        Self {
+            fast: is_fast.then(|| Fast::new(&self.rules, use_vectors)),
+            fast_drift: physics.map(|physics| FastDrift::new(physics, &self.world, use_vectors)),
+            ..self
+        }
+    }
+
+    pub fn with_controls(self, controls: Controls) -> Self {
+        Self { controls, ..self }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn controls(&self) -> &Controls {
+        &self.controls
+    }
+
+    /// What the monitor shows of this frame.
+    pub fn picture(&self) -> Picture {
+        let cells = match self.rules.momentum() {
+            Some(momentum) => self.stored().shaded(momentum),
+            None => self.world.picture(&self.rules),
+        };
+        self.controls.overlay(cells)
+    }
+
+    /// The codes as the SRAM holds them, where foam has its own.
+    pub fn stored(&self) -> Cow<'_, World> {
+        self.physics
+            .as_ref()
+            .map_or(Cow::Borrowed(&self.world), |physics| Cow::Owned(physics.stored(&self.world)))
+    }
+
+    pub fn lights(&self) -> Lights {
+        self.controls.lights()
+    }
+
+    /// Changes cells from outside the game.
+    pub fn paint(&mut self, cells: &[(Point, Element)]) {
+        for &(point, element) in cells {
+            match self.physics {
+                Some(_) => self.world.put(point, Cell { element, state: 0 }),
+                None => self.world.set(point, element),
+            }
+            self.old.set(point, element);
+        }
+        if !cells.is_empty() {
+            self.wake_all();
+        }
+    }
+
+    fn wake_all(&mut self) {
+        self.fast.iter_mut().for_each(Fast::wake_all);
+        self.fast_drift.iter_mut().for_each(|fast| fast.stirred.fill(ALL));
+    }
+
+    /// What the last update used.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// Sets the counter that chances depend on.
+    pub fn at_frame(mut self, frame: u32) -> Self {
+        self.controls.frame = frame % FRAME_COUNT;
+        self
+    }
+
+    pub fn advance(&mut self, input: &Input) {
+        self.update_with(input, None);
+    }
+
+    /// The same, and `listen` hears of every visit. A fill has none, nor has a pause in which nothing is drawn.
+    pub fn narrate(&mut self, input: &Input, listen: &mut dyn FnMut(Story)) {
+        self.update_with(input, Some(listen));
+    }
+
+    fn update_with(&mut self, input: &Input, listen: Option<&mut dyn FnMut(Story)>) {
+        self.tally = Tally::new(self.tally.fired.len());
+        let task = self.controls.latch(input, &self.rules);
+        if self.controls.mode == Mode::Testing && task != Task::Clear {
+            self.absorb_world();
+        }
+        match task {
+            Task::Clear => self.replace_world(World::blank(self.rules.edge)),
+            Task::Fill => self.replace_world(World::from_fn(self.rules.edge, |_| self.controls.element)),
+            Task::Noise => {
+                let noise = self.noise();
+                self.replace_world(noise);
+            }
+            Task::Visit { .. } if self.controls.stands_still() && !self.controls.drawing => {}
+            Task::Visit { flames } => {
+                self.level();
+                let was_fast = self.visit(flames, listen);
+                self.drift();
+                match self.fast.as_ref().filter(|_| was_fast) {
+                    Some(fast) => fast.catch_up(&mut self.old, &self.world),
+                    None => self.start_afresh(),
+                }
+            }
+        }
+    }
+
+    fn replace_world(&mut self, world: World) {
+        self.world.codes = world.codes;
+        self.world.states.fill(0);
+        self.start_afresh();
+    }
+
+    fn start_afresh(&mut self) {
+        self.old.codes.copy_from_slice(&self.world.codes);
+        self.wake_all();
+    }
+
+    /// Says whether the fast method could do it.
+    fn visit(&mut self, flames: bool, listen: Option<&mut dyn FnMut(Story)>) -> bool {
+        let update = Update {
+            rules: &self.rules,
+            rules_of: &self.rules_of,
+            painter: Painter { rules: &self.rules, controls: &self.controls, flames },
+            frame: self.controls.frame,
+            paused: self.controls.stands_still(),
+            old: &self.old,
+            world: &mut self.world,
+            risen: Risen::new(),
+            chances: &mut self.chances,
+            tally: &mut self.tally,
+        };
+        let fast = self.fast.as_mut().filter(|_| !flames && !update.paused && listen.is_none());
+        let is_fast = fast.is_some();
+        match (fast, listen) {
+            (Some(fast), _) => fast.run(update),
+            (None, Some(listen)) => update.narrate(listen),
+            (None, None) => update.run(),
+        }
+        is_fast
+    }
+
+    /// It comes first, so the visits take its cells for the previous frame's.
+    fn level(&mut self) {
+        let Some(physics) = self.physics.as_ref().filter(|_| !self.controls.stands_still()) else { return };
+        for (point, element) in physics.level(&self.world, self.controls.frame) {
+            self.world.put(point, Cell { element, state: 0 });
+            self.old.set(point, element);
+            self.fast_drift.iter_mut().for_each(|fast| fast.stirred[point.y] |= 1 << (point.x / CHUNK));
+            self.tally.levelled = true;
+        }
+        self.wake_stirred();
+    }
+
+    fn drift(&mut self) {
+        let Some(physics) = &self.physics else { return };
+        let (old, world) = (&self.old, &mut self.world);
+        if self.controls.stands_still() {
+            return physics.renew_all(old, world);
+        }
+        let (frame, chances, tally) = (self.controls.frame, &mut self.chances, &mut self.tally);
+        let drift = Drift { physics, frame, old, world, chances, tally };
+        match &mut self.fast_drift {
+            Some(fast) => fast.run(drift),
+            None => drift.run(),
+        }
+        self.wake_stirred();
+    }
+
+    fn wake_stirred(&mut self) {
+        self.fast.iter_mut().zip(&self.fast_drift).for_each(|(fast, drift)| fast.wake(&drift.stirred));
+    }
+
+    /// Frames 1 and 3 write one bank, and 2 and 4 the other: each gets a pattern and its complement.
+    fn noise(&mut self) -> World {
+        let (frame, mut world) = (self.controls.frame, World::blank(self.rules.edge));
+        let (flip, mask) =
+            (if frame & 2 == 0 { 0 } else { u8::MAX }, (1 << self.rules.cell_width().bits()) - 1);
+        for y in 0..HEIGHT {
+            self.chances.start(frame % 2, y, 2);
+            for number in 0..WIDTH {
+                let noise = self.chances.draw(COIN_DRAW, number) << 4 | self.chances.draw(MOVE_DRAW, number);
+                let code = Element((noise ^ flip) & mask);
+                world.set(
+                    Visit::new(y, number).point,
+                    self.physics.as_ref().map_or(code, |it| it.element(code)),
+                );
+            }
+        }
+        world
+    }
+
+    /// Folds the world into the signature, in reading order.
+    fn absorb_world(&mut self) {
+        let stored = self.stored();
+        let codes = stored.rows().flatten().map(|code| u16::from(*code));
+        self.controls.signature = codes.fold(self.controls.signature, SelfTest::fold);
+    }
+}
+
+/// What the board's displays should read after its self-test.
+pub fn self_test_signature(rules: &RuleSet) -> u32 {
+    let mut game = Game::new(rules, World::blank(rules.edge), [0; 4]);
+    game.advance(&Input::default().with_buttons(SelfTest::CHORD));
+    (0..SELF_TEST_FRAMES).for_each(|_| game.advance(&Input::default()));
+    game.controls.signature
+}

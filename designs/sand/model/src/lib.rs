@@ -1,0 +1,20 @@
+//! The sand game. It shares the rule file with the hardware, and no logic. `plain` is the definition of an update,
+//! and `fast` gives the same cells sooner.
+
+pub mod chances;
+mod controls;
+mod fast;
+mod game;
+mod keyboard;
+mod lights;
+pub mod momentum;
+mod picture;
+mod plain;
+pub mod story;
+mod world;
+
+pub use self::controls::FRAME_COUNT;
+pub use self::controls::{Controls, Mode};
+pub use self::game::{Game, Method, self_test_signature};
+pub use self::keyboard::Keyboard;
+pub use self::world::World;

@@ -1,0 +1,192 @@
+//! The update with momentum: `levelling`, then the game's own visits, then `forces`, then `moves`. docs/momentum.md
+//! defines it. `fast` gives the same cells sooner.
+
+pub(crate) mod fast;
+mod forces;
+mod levelling;
+mod moves;
+
+use sand_facts::momentum::{FOAM_SPEED, FORCE_DRAWS, Matter, Momentum, STEPS, TOP_SPEED, octant};
+use sand_facts::{Element, Motion};
+use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
+
+use self::forces::{Around, Draws};
+use self::moves::{Axis, MOVED, pace};
+use crate::chances::RowChances;
+use crate::controls::FRAME_COUNT;
+use crate::plain::Visit;
+use crate::story::Tally;
+use crate::world::{STRIDE, World, offset};
+
+/// An element, and the byte that goes with it. A loose cell keeps its velocity there, a supported one its distance from
+/// the ground, and a cloner what it pours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cell {
+    pub element: Element,
+    pub state: u8,
+}
+
+impl Cell {
+    pub fn moving(element: Element, [right, down]: [i8; 2]) -> Self {
+        Self { element, state: (down << 4 | right & 15) as u8 }
+    }
+
+    /// To the right and down, in half cells a frame.
+    pub fn velocity(self) -> [i8; 2] {
+        [(self.state << 4) as i8 >> 4, self.state as i8 >> 4]
+    }
+}
+
+/// A rule set's matter, by code.
+pub struct Physics {
+    matter: [Matter; Element::LIMIT],
+    /// A code's push in the high four bits, and its resistance in the low.
+    grips: [u8; Element::LIMIT],
+    /// The code that each has as foam, and the element that each such code stands for.
+    foams: [Element; Element::LIMIT],
+    elements: [Element; Element::LIMIT],
+    octants: [[[u8; 2]; 32]; TOP_SPEED as usize],
+}
+
+/// One update's forces and moves.
+pub(crate) struct Drift<'a> {
+    pub physics: &'a Physics,
+    pub frame: u32,
+    /// As it was before the visits.
+    pub old: &'a World,
+    pub world: &'a mut World,
+    pub chances: &'a mut RowChances,
+    pub tally: &'a mut Tally,
+}
+
+impl Physics {
+    pub fn new(momentum: &Momentum) -> Self {
+        let codes: [Element; Element::LIMIT] = std::array::from_fn(|code| Element(code as u8));
+        let (mut foams, mut elements) = (codes, codes);
+        momentum.foams().for_each(|(it, foam)| (foams[it.index()], elements[foam.index()]) = (foam, it));
+        Self {
+            matter: codes.map(|code| momentum.of(code)),
+            grips: codes.map(|code| momentum.push(code) << 4 | momentum.resistance(code)),
+            foams,
+            elements,
+            octants: std::array::from_fn(|speed| octant(speed as u8 + 1)),
+        }
+    }
+
+    /// What the SRAM holds for it.
+    pub fn code(&self, cell: Cell) -> Element {
+        let is_fast = cell.velocity()[1].unsigned_abs() >= FOAM_SPEED;
+        if is_fast { self.foams[cell.element.index() % Element::LIMIT] } else { cell.element }
+    }
+
+    pub fn stored(&self, world: &World) -> World {
+        let cells = world
+            .codes
+            .iter()
+            .zip(&world.states)
+            .map(|(code, state)| Cell { element: Element(*code), state: *state });
+        World { codes: cells.map(|cell| self.code(cell).0).collect(), states: Vec::new() }
+    }
+
+    /// The element that a code in the SRAM stands for.
+    pub fn element(&self, code: Element) -> Element {
+        self.elements[code.index() % Element::LIMIT]
+    }
+
+    /// The nearest cell that an update can make. `recode` gives today's code for what a cloner was pouring.
+    pub fn tamed(&self, cell: Cell, recode: impl Fn(Element) -> Option<Element>) -> Cell {
+        let matter = self.of(cell.element);
+        let state = match (matter.motion, matter.support) {
+            (Some(_), _) => {
+                Cell::moving(cell.element, cell.velocity().map(|it| it.max(-(TOP_SPEED as i8)))).state
+            }
+            (_, Some(support)) => cell.state.min(support.span),
+            _ => {
+                matter.clones.iter().find(|it| recode(Element(cell.state)) == Some(*it)).map_or(0, |it| it.0)
+            }
+        };
+        Cell { state, ..cell }
+    }
+
+    fn of(&self, element: Element) -> &Matter {
+        &self.matter[element.index() % Element::LIMIT]
+    }
+
+    fn grip(&self, element: Element) -> u8 {
+        self.grips[element.index() % Element::LIMIT]
+    }
+
+    fn is_liquid(&self, element: Element) -> bool {
+        self.of(element).motion == Some(Motion::Liquid)
+    }
+
+    /// A cell that a visit has changed keeps its velocity only if it was loose and still is.
+    fn renew(&self, old: &World, world: &mut World, at: usize) {
+        let is_loose = |code| self.of(Element(code)).motion.is_some();
+        let (was, is) = (old.codes[at], world.codes[at]);
+        if is == Element::BLANK.0 || was != is && !(is_loose(was) && is_loose(is)) {
+            world.states[at] = 0;
+        }
+    }
+
+    pub(crate) fn renew_all(&self, old: &World, world: &mut World) {
+        Point::all().for_each(|point| self.renew(old, world, offset(point)));
+    }
+}
+
+impl Drift<'_> {
+    pub(crate) fn run(mut self) {
+        self.physics.renew_all(self.old, self.world);
+        let before = self.world.clone();
+        for y in (0..HEIGHT).rev() {
+            self.start_row(y);
+            for x in 0..WIDTH {
+                let at = offset(Point::new(x, y));
+                let cell = self.force(Point::new(x, y), [at - 1, at, at + 1].map(|at| before.cell_at(at)));
+                self.world.put_at(at, cell);
+            }
+        }
+        for step in 0..STEPS {
+            let pace = pace(self.frame, step);
+            let lower_first = (0..=HEIGHT).rev().flat_map(|row| (1..=WIDTH).map(move |x| row * STRIDE + x));
+            self.sweep(lower_first, Axis::Vertical, pace);
+            let pairs = |pass: usize| {
+                let starts = move |y: usize| (1 - (pass + step + y) % 2..=WIDTH).step_by(2);
+                (0..HEIGHT).flat_map(move |y| starts(y).map(move |x| (y + 1) * STRIDE + x))
+            };
+            self.sweep(pairs(0).chain(pairs(1)), Axis::Horizontal, pace);
+        }
+    }
+
+    fn start_row(&mut self, y: usize) {
+        self.chances.start(!self.frame % FRAME_COUNT, y, FORCE_DRAWS);
+    }
+
+    /// `row` is the cell and the two beside it, before any force. The row below has had its forces already.
+    #[inline(always)]
+    fn force(&mut self, point: Point, [left, cell, right]: [Cell; 3]) -> Cell {
+        let at = offset(point);
+        let around = Around {
+            above: self.world.cell_at(at - STRIDE),
+            beside: [left, right],
+            below: self.world.cell_at(at + STRIDE),
+            below_corners: [at + STRIDE - 1, at + STRIDE + 1].map(|at| Element(self.world.codes[at])),
+        };
+        // A row's draws run in its direction, and that mirror is its own inverse.
+        let number = Visit::new(point.y, point.x).point.x;
+        let [gravity, drag, coins, spray] = std::array::from_fn(|draw| self.chances.draw(draw, number));
+        let draws = Draws { gravity, drag, coins, spray, pulls: self.frame.is_multiple_of(4) };
+        self.physics.force(cell, self.old.codes[at] != cell.element.0, &around, draws, self.tally)
+    }
+
+    /// Lets the cell at each of `firsts` meet the next one along `axis`.
+    fn sweep(&mut self, firsts: impl Iterator<Item = usize>, axis: Axis, pace: i8) {
+        for first in firsts {
+            let places = [first, first + if axis == Axis::Vertical { STRIDE } else { 1 }];
+            let pair = self.physics.meet(places.map(|at| self.world.cell_at(at)), axis, pace);
+            places.into_iter().zip(pair).for_each(|(at, cell)| self.world.put_at(at, cell));
+        }
+        self.world.codes.iter_mut().for_each(|code| *code &= !MOVED);
+        self.world.empty_the_sky();
+    }
+}

@@ -1,0 +1,228 @@
+//! What one frame does to a cell's velocity, or to the state of a fixed one. Nothing moves here.
+
+use sand_facts::momentum::{Matter, Support, TOP_SPEED};
+use sand_facts::{Element, Motion};
+
+use super::{Cell, Physics};
+use crate::story::Tally;
+
+/// Pairs are left, then right.
+pub(super) struct Around {
+    pub above: Cell,
+    pub beside: [Cell; 2],
+    pub below: Cell,
+    pub below_corners: [Element; 2],
+}
+
+/// Four random bits each.
+#[derive(Clone, Copy)]
+pub(super) struct Draws {
+    pub gravity: u8,
+    pub drag: u8,
+    pub coins: u8,
+    pub spray: u8,
+    /// Gravity acts in every fourth frame. Left to chance alone, it would tear a falling body into streaks.
+    pub pulls: bool,
+}
+
+impl Draws {
+    /// 0 for the left, or 1.
+    fn side(self) -> usize {
+        usize::from(self.coins & 1)
+    }
+}
+
+/// How fast anything sinks in a liquid, and a gas wanders.
+const SLOW: i8 = 2;
+/// A landing at this speed splashes.
+const HARD: i8 = 4;
+
+impl Physics {
+    /// A cell that `is_new` came to its place in this update's visit. A painted blast is at rest, and is thrown too.
+    #[inline(always)]
+    pub(super) fn force(
+        &self,
+        cell: Cell,
+        is_new: bool,
+        around: &Around,
+        draws: Draws,
+        tally: &mut Tally,
+    ) -> Cell {
+        let (matter, member) = (self.of(cell.element), 1 << cell.element.0);
+        let Some(motion) = matter.motion else { return self.stand(cell, around, draws, tally) };
+        let velocity = match motion {
+            _ if (is_new || matter.blasts && cell.state == 0) && matter.thrown > 0 => {
+                tally.acted.0 |= member;
+                self.throw(matter, draws)
+            }
+            _ if matter.blasts => cell.velocity(),
+            Motion::Gas => float(cell, matter, draws),
+            _ if self.heaves(around.below, cell, draws) => around.below.velocity(),
+            _ if self.of(around.beside[draws.side()].element).blasts => {
+                around.beside[draws.side()].velocity()
+            }
+            _ if self.enters(cell, around.below.element) || cell.velocity()[1] < 0 => {
+                let sinks = self.is_liquid(around.below.element) && self.enters(cell, around.below.element);
+                tally.sank.0 |= member * u64::from(sinks);
+                [coast(cell, matter, sinks, draws), fall(cell, matter, sinks, draws)]
+            }
+            _ if let Some(lead) = self.lead(cell, around.below) => [coast(cell, matter, false, draws), lead],
+            Motion::Liquid => self.flow(cell, matter, around, draws),
+            Motion::Grain | Motion::Powder => self.slide(cell, around, draws),
+        };
+        tally.moved.0 |= member * u64::from(velocity != [0, 0]);
+        Cell::moving(cell.element, velocity)
+    }
+
+    pub(super) fn enters(&self, cell: Cell, other: Element) -> bool {
+        self.grip(cell.element) >> 4 > self.grip(other) & 15
+    }
+
+    /// A blast hands its velocity to the cell above it, and so does what it has flung, so a buried charge throws a plume.
+    /// The faster the cell falls the less likely that is, or a body that lands would bounce whole.
+    fn heaves(&self, below: Cell, cell: Cell, draws: Draws) -> bool {
+        let (matter, resists) = (self.of(below.element), draws.spray as i8 <= 2 * cell.velocity()[1].max(0));
+        matter.blasts || matter.motion.is_some() && below.velocity()[1] <= -HARD && !resists
+    }
+
+    /// The speed of a falling cell below. It has had its forces, so a stack falls as one. But nothing follows what
+    /// sinks through it.
+    fn lead(&self, cell: Cell, below: Cell) -> Option<i8> {
+        let least = if self.enters(below, cell.element) { SLOW } else { 0 };
+        self.of(below.element).motion.map(|_| below.velocity()[1]).filter(|speed| *speed > least)
+    }
+
+    fn throw(&self, matter: &Matter, draws: Draws) -> [i8; 2] {
+        let ticket = draws.spray << 1 | draws.coins >> 3;
+        let [long, short] =
+            self.octants[usize::from(matter.thrown - 1)][usize::from(ticket)].map(|it| it as i8);
+        let sign = |bit: u8| if draws.coins >> bit & 1 == 1 { 1 } else { -1 };
+        let [across, down] = if sign(2) > 0 { [short, long] } else { [long, short] };
+        [across * sign(0), down * sign(1)]
+    }
+
+    /// A liquid that has landed turns its fall into a run, and may splash.
+    fn flow(&self, cell: Cell, matter: &Matter, around: &Around, draws: Draws) -> [i8; 2] {
+        let [run, impact] = cell.velocity();
+        let (is_bare, leap) = (around.above.element == Element::BLANK, (draws.gravity & 3) as i8);
+        let plunger = around.beside[draws.side()];
+        if is_bare && self.enters(plunger, cell.element) && plunger.velocity()[1] >= HARD {
+            return [toward(1 - draws.side(), SLOW + (draws.drag & 3) as i8), leap - TOP_SPEED as i8];
+        }
+
+        let is_open = around.beside.map(|it| self.enters(cell, it.element));
+        let side = heading(run, is_open, draws);
+        // A buried cell leaves at the foot of a bank and seldom from its face, so a column slumps and does not peel.
+        let gain = match (is_open[side], around.above.element == cell.element) {
+            (true, true) if self.enters(cell, around.below_corners[side]) => {
+                if draws.drag == 0 {
+                    1
+                } else {
+                    -2
+                }
+            }
+            (true, true) => {
+                if draws.drag < 12 {
+                    2
+                } else {
+                    0
+                }
+            }
+            (true, false) if draws.drag == 15 => -1,
+            (true, false) => i8::from(draws.drag < 8 && run.abs() <= HARD),
+            (false, _) => -i8::from(draws.drag < 8),
+        };
+        let speed = (run.abs() + impact / 2 + gain).clamp(0, top_speed(matter));
+        let splashes = impact >= HARD && (is_bare || is_open[side]) && draws.spray < 8;
+        [toward(side, speed), if splashes { leap - impact } else { 0 }]
+    }
+
+    /// A powder that has landed runs down a slope, or scatters, or comes to rest.
+    fn slide(&self, cell: Cell, around: &Around, draws: Draws) -> [i8; 2] {
+        let [run, impact] = cell.velocity();
+        let slopes = [0, 1].map(|side| {
+            self.enters(cell, around.beside[side].element) && self.enters(cell, around.below_corners[side])
+        });
+        let side = heading(run, slopes, draws);
+        let scatters = impact >= HARD && draws.spray < 4;
+        [if slopes[side] || scatters { toward(side, SLOW + (draws.drag & 1) as i8) } else { run / 2 }, 0]
+    }
+
+    /// A blank or fixed cell.
+    fn stand(&self, cell: Cell, around: &Around, draws: Draws, tally: &mut Tally) -> Cell {
+        let (matter, side) = (self.of(cell.element), draws.side());
+        if cell.element == Element::BLANK {
+            let [left, right] = around.beside;
+            let source = [left, right, around.above, around.below][usize::from(draws.coins & 3)];
+            let pours = !self.of(source.element).clones.is_empty() && source.state != 0;
+            tally.acted.0 |= u64::from(pours) << source.element.0;
+            Cell { element: if pours { Element(source.state) } else { Element::BLANK }, state: 0 }
+        } else if let Some(support) = matter.support {
+            let distance = distance_to_ground(cell.element, support, around);
+            tally.acted.0 |= u64::from(distance > support.span) << cell.element.0;
+            if distance > support.span {
+                Cell { element: support.otherwise, state: 0 }
+            } else {
+                Cell { state: distance, ..cell }
+            }
+        } else if cell.state == 0 && !matter.clones.is_empty() {
+            let offers = [around.above, around.below, around.beside[side], around.beside[1 - side]].map(
+                |it| match it {
+                    Cell { element, state } if element == cell.element => state,
+                    Cell { element, .. } => element.0 * u8::from(matter.clones.contains(element)),
+                },
+            );
+            Cell { state: offers.into_iter().find(|code| *code != 0).unwrap_or(0), ..cell }
+        } else {
+            cell
+        }
+    }
+}
+
+/// A step up is free and any other costs one, so no loop of the element can hold itself up.
+fn distance_to_ground(element: Element, support: Support, around: &Around) -> u8 {
+    let by_way_of = |cell: Cell| match cell.element {
+        same if same == element => cell.state,
+        other if support.on.contains(other) => 0,
+        _ => u8::MAX,
+    };
+    let others = [around.above, around.beside[0], around.beside[1]].map(|it| by_way_of(it).saturating_add(1));
+    others.into_iter().fold(by_way_of(around.below), u8::min)
+}
+
+fn top_speed(matter: &Matter) -> i8 {
+    (TOP_SPEED - matter.drag) as i8
+}
+
+fn toward(side: usize, speed: i8) -> i8 {
+    if side == 0 { -speed } else { speed }
+}
+
+fn float(cell: Cell, matter: &Matter, draws: Draws) -> [i8; 2] {
+    let [run, fall] = cell.velocity();
+    let wander = if draws.drag < 8 { toward(draws.side(), 1) } else { 0 };
+    let run = if run.abs() > SLOW { run - run.signum() } else { (run + wander).clamp(-SLOW, SLOW) };
+    let lags = fall < -top_speed(matter) || fall < 0 && draws.gravity < 4;
+    [run, if lags { fall + 1 } else { (fall - 1).max(-top_speed(matter)) }]
+}
+
+/// The way that a cell is running, or else the coin's, unless only the other one is open.
+fn heading(run: i8, is_open: [bool; 2], draws: Draws) -> usize {
+    let wish = if run == 0 { draws.side() } else { usize::from(run > 0) };
+    wish ^ usize::from(!is_open[wish] && is_open[1 - wish])
+}
+
+/// The sideways speed of a cell in flight. What `sinks` drifts apart.
+fn coast(cell: Cell, matter: &Matter, sinks: bool, draws: Draws) -> i8 {
+    match cell.velocity()[0] {
+        0 if sinks && draws.spray < 8 => toward(draws.side(), SLOW),
+        run if sinks || draws.drag <= matter.drag => run - run.signum(),
+        run => run,
+    }
+}
+
+fn fall(cell: Cell, matter: &Matter, sinks: bool, draws: Draws) -> i8 {
+    let (fall, limit) = (cell.velocity()[1], top_speed(matter).min(if sinks { SLOW } else { i8::MAX }));
+    let gains = fall == 0 || draws.pulls && draws.gravity < 14;
+    if fall > limit { fall - 1 } else { fall + i8::from(gains && fall < limit) }
+}

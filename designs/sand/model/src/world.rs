@@ -1,0 +1,111 @@
+//! The cells.
+
+use sand_facts::Element;
+use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
+
+use crate::momentum::Cell;
+
+/// The distance between two rows, with a border cell at each end.
+pub(crate) const STRIDE: usize = WIDTH + 2;
+
+/// 640x480 cells inside a frame of what lies beyond them: `edge` to the left and right, blank above and below.
+#[derive(Clone, PartialEq, Eq)]
+pub struct World {
+    pub(crate) codes: Vec<u8>,
+    /// The byte that goes with each code under momentum. Otherwise there are none.
+    pub(crate) states: Vec<u8>,
+}
+
+impl World {
+    pub fn blank(edge: Element) -> Self {
+        let mut row = [Element::BLANK.0; STRIDE];
+        (row[0], row[STRIDE - 1]) = (edge.0, edge.0);
+        Self { codes: row.repeat(HEIGHT + 2), states: Vec::new() }
+    }
+
+    /// Takes each cell from `element_at`.
+    pub fn from_fn(edge: Element, mut element_at: impl FnMut(Point) -> Element) -> Self {
+        let mut world = Self::blank(edge);
+        Self::points().for_each(|point| world.set(point, element_at(point)));
+        world
+    }
+
+    /// Every cell's position, in reading order.
+    pub fn points() -> impl Iterator<Item = Point> {
+        Point::all()
+    }
+
+    pub fn get(&self, point: Point) -> Element {
+        Element(self.codes[offset(point)])
+    }
+
+    pub fn set(&mut self, point: Point, element: Element) {
+        self.codes[offset(point)] = element.0;
+    }
+
+    /// A cell's neighbour, at most one step away each way. It may lie beyond a border.
+    pub fn neighbour(&self, point: Point, dx: isize, dy: isize) -> Element {
+        Element(self.codes[offset(point).wrapping_add_signed(dy * STRIDE as isize + dx)])
+    }
+
+    /// Each row's codes, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.codes.chunks(STRIDE).skip(1).take(HEIGHT).map(|row| &row[1..=WIDTH])
+    }
+
+    /// Every cell that is not blank.
+    pub fn filled_cells(&self) -> Vec<(Point, Element)> {
+        Self::points()
+            .map(|point| (point, self.get(point)))
+            .filter(|(_, cell)| *cell != Element::BLANK)
+            .collect()
+    }
+
+    pub fn count(&self, element: Element) -> usize {
+        self.rows().flatten().filter(|code| **code == element.0).count()
+    }
+}
+
+impl World {
+    pub fn cell(&self, point: Point) -> Cell {
+        Cell { element: self.get(point), state: self.states.get(offset(point)).copied().unwrap_or(0) }
+    }
+
+    pub fn put(&mut self, point: Point, cell: Cell) {
+        self.states.resize(self.codes.len(), 0);
+        self.put_at(offset(point), cell);
+    }
+
+    /// Each row's states, from the top. There are none without momentum.
+    pub fn state_rows(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        self.states.chunks(STRIDE).skip(1).take(HEIGHT).map(|row| &row[1..=WIDTH])
+    }
+
+    pub(crate) fn cell_at(&self, at: usize) -> Cell {
+        Cell { element: Element(self.codes[at]), state: self.states[at] }
+    }
+
+    pub(crate) fn put_at(&mut self, at: usize, cell: Cell) {
+        (self.codes[at], self.states[at]) = (cell.element.0, cell.state);
+    }
+
+    /// What has moved above or below the screen is gone.
+    pub(crate) fn empty_the_sky(&mut self) {
+        Self::empty_the_sky_of(&mut self.codes);
+        Self::empty_the_sky_of(&mut self.states);
+    }
+
+    pub(crate) fn empty_the_sky_of(plane: &mut [u8]) {
+        [0, HEIGHT + 1].into_iter().for_each(|row| plane[row * STRIDE + 1..][..WIDTH].fill(0));
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "a world with {} blank cells", self.count(Element::BLANK))
+    }
+}
+
+pub(crate) const fn offset(point: Point) -> usize {
+    (point.y + 1) * STRIDE + point.x + 1
+}

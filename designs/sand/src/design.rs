@@ -1,0 +1,170 @@
+//! The sand game, as a design.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use sand_facts::rule::Rule;
+use sand_facts::{Element, RuleSet};
+use sandgate::document::{self, InputError, Kind, Table};
+use sandgate::hdl::Block;
+use sandgate::{Description, Design, Layout, Model, Target, Variants, scenes};
+
+use crate::trials::trials;
+use crate::{Cells, Stage, image};
+
+/// The game under one set of rules. The default is `classic`.
+#[derive(Default)]
+pub struct Sand(pub RuleSet);
+
+impl Design for Sand {
+    fn name(&self) -> &'static str {
+        "sand"
+    }
+
+    fn summary(&self) -> &'static str {
+        "A falling-sand game in which every pixel is a cell"
+    }
+
+    /// A blank faucet used to erase the cells under it.
+    fn corrected_in(&self) -> u32 {
+        self.0.faucets.contains(&Element::BLANK).into()
+    }
+
+    fn core(&self, target: &Target) -> Box<dyn Block> {
+        sand_hardware::core(target, &self.0)
+    }
+
+    fn model(&self, scene: &Table, folder: &Path) -> Result<Box<dyn Model>, InputError> {
+        Ok(Stage::read(scene, folder, self.0.clone())?.into_model())
+    }
+
+    fn fields(&self) -> &'static [&'static str] {
+        &Stage::FIELDS
+    }
+
+    fn layout(&self) -> Arc<dyn Layout> {
+        Arc::new(Cells(self.0.clone()))
+    }
+
+    fn gallery(&self) -> &'static [(&'static str, &'static str)] {
+        scenes![
+            "default",
+            "demo",
+            "hourglass",
+            "garden",
+            "oil-fire",
+            "candle",
+            "troll",
+            "demolition",
+            "volcano",
+            "fireworks",
+            "fountain",
+            "dam-break",
+            "downfall",
+            "splash",
+            "festival",
+            "glider-gun",
+            "r-pentomino",
+            "diodes"
+        ]
+    }
+
+    fn checks(&self) -> &'static [(&'static str, &'static str)] {
+        scenes![
+            "reactions",
+            "random",
+            "keyboard",
+            "board",
+            "power-up",
+            "self-test",
+            "pyro-reactions",
+            "pyro-random",
+            "pyro-keys",
+            "momentum-random"
+        ]
+    }
+
+    fn controls(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("click", "draw"),
+            ("right", "click: erase"),
+            ("shift", "drag a line"),
+            ("wheel", "brush size"),
+            ("arrows", "move cursor"),
+            ("space", "draw there"),
+            ("- =", "brush size"),
+            ("1-4", "faucet size"),
+            ("p", "pause"),
+            ("esc", "fill screen"),
+            ("t", "troll"),
+            ("F4", "reset"),
+            ("F9", "floor"),
+        ]
+    }
+
+    fn drastic_keys(&self) -> &'static [&'static str] {
+        &["esc", "t"]
+    }
+
+    fn manual(&self) -> String {
+        crate::manual::manual(&self.0)
+    }
+
+    fn resume(&self, file: &Path) -> Option<Result<Box<dyn Model>, InputError>> {
+        png(file).map(|bytes| {
+            let image = image::decode(&bytes?, &self.0, false);
+            let image = image.map_err(|cause| InputError::in_file(file.display(), cause))?;
+            Ok(Stage { image, ..Stage::blank(self.0.clone()) }.into_model())
+        })
+    }
+
+    fn trials(&self, seed: u16, frames: u32) -> Vec<(String, String)> {
+        trials(&self.0, seed, frames)
+    }
+
+    fn variants(&self) -> Option<&dyn Variants> {
+        Some(self)
+    }
+}
+
+impl Variants for Sand {
+    fn kind(&self) -> &'static Kind {
+        &RuleSet::KIND
+    }
+
+    fn source(&self) -> &str {
+        &self.0.source
+    }
+
+    fn parse(&self, file: &str, text: &str) -> Result<Arc<dyn Design>, InputError> {
+        Ok(Arc::new(Self(RuleSet::parse(file, text)?)))
+    }
+
+    fn means(&self, text: &str) -> bool {
+        let meaning = |rules: &RuleSet| {
+            let reactions = rules.reactions().into_iter().map(|reaction| Rule { line: 0, ..reaction });
+            let settings = (rules.edge, rules.faucets, rules.troll_flame);
+            (rules.elements.clone(), Vec::from_iter(reactions), rules.momentum().cloned(), settings)
+        };
+        RuleSet::parse("", text).is_ok_and(|other| meaning(&other) == meaning(&self.0))
+    }
+
+    fn carried_by(&self, file: &Path) -> Option<String> {
+        image::carried_rules(&png(file)?.ok()?)
+    }
+
+    fn fits(&self, file: &Path) -> bool {
+        png(file).and_then(Result::ok).is_some_and(|bytes| image::fits(&bytes, &self.0))
+    }
+
+    fn describe(&self) -> Description {
+        crate::table::describe(&self.0)
+    }
+}
+
+/// The bytes of a file that is named as a PNG.
+fn png(file: &Path) -> Option<Result<Vec<u8>, InputError>> {
+    file.extension()
+        .filter(|extension| extension.eq_ignore_ascii_case("png"))
+        .map(|_| document::read_bytes(file))
+}

@@ -1,0 +1,49 @@
+//! From the state that the hardware holds back to the game. A value out of its range becomes one that is in it.
+
+use sand_facts::controls::{Control, MAX_FAUCET_SIZE, MAX_RADIUS, switch};
+use sand_facts::troll::{FRAMES, FRAMES_PER_PICTURE};
+use sand_facts::{Element, RuleSet};
+use sand_model::momentum::Physics;
+use sand_model::{Controls, FRAME_COUNT, Game, Keyboard, Mode};
+use sandgate::ScanCodes;
+use sandgate::State;
+use sandgate::geometry::{HEIGHT, Point, WIDTH};
+
+use super::Cells;
+
+pub fn restore(rules: &RuleSet, state: &State) -> Game {
+    let mut world = Cells(rules.clone()).world(state);
+    if let Some(physics) = rules.momentum().map(Physics::new) {
+        Point::all().for_each(|point| world.put(point, physics.tamed(world.cell(point), Some)));
+    }
+    Game::new(rules, world, [0; 4]).with_controls(controls(rules, state))
+}
+
+fn controls(rules: &RuleSet, state: &State) -> Controls {
+    let up_to = |name: &str, most: usize| most.min(state.register(name) as usize);
+    let byte = |name: &str, most: u8| up_to(name, most.into()) as u8;
+    let flag = |name: &str| state.register(name) != 0;
+    let troll_age = byte("troll changes", FRAMES / FRAMES_PER_PICTURE - 1) * FRAMES_PER_PICTURE
+        + byte("troll ticks", FRAMES_PER_PICTURE - 1);
+    Controls {
+        frame: state.register("frame") % FRAME_COUNT,
+        mode: [Mode::Playing, Mode::Testing, Mode::Tested][up_to("mode", 2)],
+        signature: state.register("signature"),
+        cursor: Point::new(up_to("cursor x", WIDTH - 1), up_to("cursor y", HEIGHT - 1)),
+        radius: byte("radius", MAX_RADIUS),
+        element: Element(up_to("element", rules.elements.len() - 1) as u8),
+        faucets: std::array::from_fn(|faucet| byte(&format!("faucet {faucet}"), MAX_FAUCET_SIZE)),
+        // Each update works it out afresh.
+        drawing: false,
+        paused: flag("paused"),
+        troll_age: flag("troll runs").then_some(troll_age),
+        troll_waits: flag("troll waits"),
+        switches: up_to("switches", (1 << switch::COUNT) - 1) as u32,
+        keyboard: Keyboard {
+            decoder: ScanCodes::restored(|name| state.register(name)),
+            held: up_to("held controls", (1 << Control::ALL.len()) - 1) as u16,
+            // A key's code is a byte, and whether it is extended.
+            held_element_key: Some(up_to("held element key", 0x1FF) as u16).filter(|code| *code != 0),
+        },
+    }
+}

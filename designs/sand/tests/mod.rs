@@ -1,0 +1,17 @@
+//! The sand game, from its rule files and scenes to its Verilog.
+
+mod agreement;
+mod check;
+pub mod draft;
+mod fast_model;
+mod faults;
+mod images;
+mod keyboard;
+mod limits;
+mod momentum;
+mod paints;
+pub mod pair;
+pub mod random;
+mod scenes;
+mod self_test;
+mod soak;

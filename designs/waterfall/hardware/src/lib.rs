@@ -1,0 +1,21 @@
+//! The waterfall, one module to a file. docs/waterfall.md has the block diagram and the cycles of a beat.
+
+// Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
+#![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
+
+mod beat;
+mod buses;
+mod control;
+mod display;
+mod physics;
+mod solids;
+mod waterfall;
+
+use sandgate_hdl::Target;
+use sandgate_hdl::kit::Block;
+
+use self::waterfall::Waterfall;
+
+pub fn core(target: &Target) -> Box<dyn Block> {
+    Box::new(Waterfall::new(target))
+}

@@ -1,0 +1,72 @@
+use sandgate_hdl::kit::*;
+
+use crate::buses::BeatIn;
+
+/// Gives back a slot's four words, which are all zero if it is empty, and counts the live particles.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Store {
+    about: About<Self>,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub start: Signal<In, Bit>,
+    pub beat: BeatIn,
+    pub is_slot: Signal<In, Bit>,
+    pub is_live: Signal<In, Bit>,
+    pub is_blue: Signal<In, Bit>,
+    pub x: Signal<In, Bits<16>>,
+    pub y: Signal<In, Bits<15>>,
+    pub vx: Signal<In, Signed<15>>,
+    pub vy: Signal<In, Signed<15>>,
+    pub push: Signal<Out, Bit>,
+    pub pushed: Signal<Out, Bits<16>>,
+    /// How many the frame before left.
+    pub live_count: Signal<Out, Bits<17>>,
+    pushing: Reg<Bit>,
+    live: Reg<Bit>,
+    words: [Reg<Bits<16>>; 4],
+    counted: Reg<Bits<17>>,
+    last_count: Reg<Bits<17>>,
+}
+module!(Store as "Particle_Store");
+
+impl Store {
+    pub fn new() -> Self {
+        Self { counted: Reg::holding("live"), ..Self::default() }
+    }
+}
+
+impl Logic for Store {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, pushing, live, counted, last_count);
+        self.push.next = self.pushing.q.val();
+        self.live_count.next = self.last_count.q.val();
+        self.pushed.next = 0.into();
+        for i in 0..4 {
+            self.words[i].clock.next = self.clock.val();
+            self.words[i].d.next = self.words[i].q.val();
+            if self.live.q.val() && self.beat.cycle.val().get_bits::<2>(0).index() == i {
+                self.pushed.next = self.words[i].q.val();
+            }
+        }
+
+        if self.beat.advance.val() {
+            self.pushing.d.next = self.is_slot.val();
+            self.live.d.next = self.is_live.val();
+            self.words[0].d.next = self.x.val();
+            self.words[1].d.next = bit_cast::<16, 15>(self.y.val()).replace_bit(15, true);
+            self.words[2].d.next =
+                bit_cast::<16, 15>(unsigned_cast(self.vx.val())).replace_bit(15, self.is_blue.val());
+            self.words[3].d.next = bit_cast::<16, 15>(unsigned_cast(self.vy.val()));
+        } else if self.beat.cycle.val() == 3 {
+            self.pushing.d.next = false;
+        }
+
+        if self.start.val() || self.reset.val() {
+            self.last_count.d.next = self.counted.q.val();
+            self.counted.d.next = 0.into();
+        } else if self.beat.settle.val() && self.live.q.val() {
+            self.counted.d.next = self.counted.q.val() + 1;
+        }
+    }
+}

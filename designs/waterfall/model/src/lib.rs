@@ -1,0 +1,154 @@
+//! The waterfall. docs/waterfall.md gives its rules in words.
+
+mod controls;
+mod density;
+mod motion;
+mod obstacles;
+mod source;
+
+use sandgate_base::{Input, Lights, Picture, SelfTest};
+use waterfall_facts::controls::{NUMBER, REPORT};
+use waterfall_facts::{Rect, SEED, SELF_TEST_FRAMES, SLOTS, Settings};
+
+pub use self::controls::Controls;
+pub use self::density::Density;
+use self::motion::Frame;
+use self::source::Source;
+
+/// Pairs are x and y, in the units of [`waterfall_facts`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Particle {
+    pub at: [i32; 2],
+    pub velocity: [i32; 2],
+    pub is_blue: bool,
+}
+
+#[derive(Clone)]
+pub struct Waterfall {
+    pub slots: Vec<Option<Particle>>,
+    pub controls: Controls,
+    pub self_test: SelfTest,
+    /// The generator's state. It takes one step for each slot in each frame.
+    pub random: u32,
+    pub is_odd_frame: bool,
+    /// The line of the report that this frame sent, from 1, or 0 for none.
+    pub report_line: usize,
+    /// The hardware knows a frame's count only when the next begins.
+    live_before: usize,
+}
+
+impl Waterfall {
+    /// `placed` must fit the slots that `settings` keeps for them.
+    pub fn new(settings: Settings, placed: &[Particle]) -> Self {
+        Self {
+            slots: (0..SLOTS).map(|slot| placed.get(slot).copied()).collect(),
+            controls: Controls::new(settings),
+            self_test: SelfTest::lasting(SELF_TEST_FRAMES),
+            random: SEED,
+            is_odd_frame: false,
+            report_line: 0,
+            live_before: 0,
+        }
+    }
+
+    pub fn advance(&mut self, input: &Input) {
+        let was_bar = self.controls.settings.bar;
+        let mut requests = self.controls.take(input);
+        let chord_restarts = self.self_test.advance(input.buttons);
+        if chord_restarts || self.self_test.has_begun() {
+            requests = self.controls.restore(chord_restarts);
+        }
+        if self.self_test.is_running() {
+            self.self_test.absorb(Density::of(&self.slots).words());
+        }
+        (self.live_before, self.is_odd_frame) = (self.live(), !self.is_odd_frame);
+        self.report_line = match self.report_line {
+            _ if requests.report => 1,
+            0 => 0,
+            line => (line + 1) % (REPORT.len() + 1),
+        };
+
+        if requests.restart {
+            self.slots.fill(None);
+            self.random = SEED;
+        }
+        self.update(was_bar, !requests.restart);
+        let Settings { solids, bar, .. } = &mut self.controls.settings;
+        if requests.build && !requests.restart {
+            solids.rotate_right(1);
+            solids[0] = *bar;
+        }
+    }
+
+    fn update(&mut self, was_bar: Rect, may_flow: bool) {
+        let (settings, is_paused) = (&self.controls.settings, self.is_paused());
+        let frame = Frame::new(settings, was_bar);
+        let mut source = Source::new(settings, may_flow && !is_paused, self.self_test.is_running());
+        for (number, slot) in self.slots.iter_mut().enumerate() {
+            self.random = xorshift(self.random);
+            *slot = match *slot {
+                Some(particle) if is_paused => frame.pushed(particle),
+                Some(particle) => {
+                    frame.pushed(particle).and_then(|particle| frame.moved(particle, self.random))
+                }
+                None => source.bear(number, self.random).and_then(|particle| frame.pushed(particle)),
+            };
+        }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.controls.is_paused || self.self_test.is_over()
+    }
+
+    pub fn live(&self) -> usize {
+        self.slots.iter().flatten().count()
+    }
+
+    pub fn picture(&self) -> Picture {
+        Density::of(&self.slots).picture(&self.controls.settings)
+    }
+
+    pub fn lights(&self) -> Lights {
+        self.self_test.lights(self.live_before, self.is_paused())
+    }
+
+    /// What this frame sent to the terminal.
+    pub fn report(&self) -> String {
+        let Some(line) = self.report_line.checked_sub(1) else { return String::new() };
+        let Settings { flow, gravity, bounce: [upright, level], bar, .. } = self.controls.settings;
+        let numbers = [
+            flow,
+            gravity,
+            upright,
+            level,
+            bar.left,
+            bar.top,
+            bar.right,
+            bar.bottom,
+            self.live_before as i32,
+        ];
+        numbers
+            .iter()
+            .fold(REPORT[line].to_owned(), |text, number| text.replacen(NUMBER, &number.to_string(), 1))
+    }
+}
+
+/// What the board's displays should read after its self-test.
+pub fn self_test_signature() -> u32 {
+    let mut waterfall = Waterfall::new(Settings::DEFAULT, &[]);
+    waterfall.advance(&Input::default().with_buttons(SelfTest::CHORD));
+    (0..SELF_TEST_FRAMES).for_each(|_| waterfall.advance(&Input::default()));
+    waterfall.self_test.signature()
+}
+
+/// Marsaglia's generator of 32 bits.
+fn xorshift(state: u32) -> u32 {
+    let state = state ^ state << 13;
+    let state = state ^ state >> 17;
+    state ^ state << 5
+}
+
+/// `count` of the `random` bits, from `lowest` up.
+fn draw(random: u32, lowest: u32, count: u32) -> i32 {
+    (random >> lowest & ((1 << count) - 1)) as i32
+}

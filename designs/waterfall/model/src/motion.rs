@@ -1,0 +1,140 @@
+//! One particle's frame. Neighbouring slots hold unrelated particles, so a processor cannot guess which will bounce, and
+//! the common choices are made without branches.
+
+use std::hint::select_unpredictable as select;
+
+use waterfall_facts::{CRAWL, PER_PIXEL, PER_SPEED, Rect, STEPS_AGAINST, Settings, TOP_SPEED, WHOLE};
+
+use super::obstacles::{Extent, Faces, Overlaps, SCREEN, extent};
+use super::{Particle, draw};
+
+const X: usize = 0;
+const Y: usize = 1;
+
+/// What is the same for every particle in a frame.
+pub struct Frame<'a> {
+    settings: &'a Settings,
+    was_bar: Extent,
+    bar: Extent,
+    solids: Overlaps,
+    /// The solids, and the box round the bar's way.
+    dangers: Overlaps,
+    /// By axis, forward and then backward.
+    faces: [[Faces; 2]; 2],
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(settings: &'a Settings, was_bar: Rect) -> Self {
+        let (was_bar, bar, solids) = (extent(was_bar), extent(settings.bar), settings.solids.map(extent));
+        let way = [X, Y].map(|axis| [was_bar[axis][0].min(bar[axis][0]), was_bar[axis][1].max(bar[axis][1])]);
+        let solids_and = |other: Extent| [&solids[..], &[other]].concat();
+        Self {
+            settings,
+            was_bar,
+            bar,
+            solids: Overlaps::new(&solids),
+            dangers: Overlaps::new(&solids_and(way)),
+            faces: [X, Y]
+                .map(|axis| [false, true].map(|is_backward| Faces::new(&solids_and(bar), axis, is_backward))),
+        }
+    }
+
+    /// Nothing, if the particle is gone.
+    #[inline]
+    pub fn moved(&self, particle: Particle, random: u32) -> Option<Particle> {
+        let mut at = particle.at;
+        let (Settings { keep, gravity, .. }, [vx, vy]) = (self.settings, particle.velocity);
+        let velocity = [share(vx, keep[X]), limited(share(vy, keep[Y]) + gravity)];
+        let hits = [self.travel(&mut at, X, velocity[X])?, self.travel(&mut at, Y, velocity[Y])?];
+        let has_come_to_rest = hits[Y] & (0..=*gravity).contains(&velocity[Y]) & (velocity[X].abs() < CRAWL);
+        let is_blue = particle.is_blue ^ (hits[X] | hits[Y]);
+        (!has_come_to_rest).then_some(Particle {
+            at,
+            velocity: self.bounced(velocity, hits, random),
+            is_blue,
+        })
+    }
+
+    /// The bar moves along x and then along y, and pushes what it meets. A particle is gone if it began inside anything,
+    /// or is pushed off the screen or at a solid.
+    #[inline]
+    pub fn pushed(&self, particle: Particle) -> Option<Particle> {
+        let [x, y] = particle.at;
+        let from = particle.at.map(pixel);
+        if is_on_screen(X, x) && is_on_screen(Y, y) && !self.dangers.any_between(from, from) {
+            return Some(particle);
+        }
+        let within = |[first, last]: [i32; 2], at: i32| (first..=last).contains(&pixel(at));
+        let shoved = |axis: usize, at: i32| {
+            let ([was_first, was_last], [first, last]) = (self.was_bar[axis], self.bar[axis]);
+            if (first..was_first).contains(&pixel(at)) {
+                before(first)
+            } else if (was_last + 1..=last).contains(&pixel(at)) {
+                after(last)
+            } else {
+                at
+            }
+        };
+        let was_level = within(self.was_bar[Y], y);
+        let new_x = if was_level { shoved(X, x) } else { x };
+        let new_y = if within(self.bar[X], new_x) { shoved(Y, y) } else { y };
+        let is_free = !(was_level && within(self.was_bar[X], x))
+            && is_on_screen(X, new_x)
+            && is_on_screen(Y, new_y)
+            && !self.solids.any_between(from, [new_x, new_y].map(pixel));
+        is_free.then_some(Particle { at: [new_x, new_y], ..particle })
+    }
+
+    /// Moves along one axis, up to the first face in the way, and says whether there was one. Nothing, if it leaves.
+    #[inline]
+    fn travel(&self, at: &mut [i32; 2], axis: usize, speed: i32) -> Option<bool> {
+        const FINER: i32 = PER_SPEED / PER_PIXEL;
+        let to = at[axis] + (speed + speed.signum() * FINER / 2) / FINER;
+        let face = self.faces[axis][usize::from(speed < 0)].first(pixel(at[axis]), pixel(at[1 - axis]));
+        at[axis] = select(speed < 0, to.max(after(face)), to.min(before(face)));
+        is_on_screen(axis, at[axis]).then_some(at[axis] != to)
+    }
+
+    /// Every bounce also kicks the particle sideways, mostly along its way, and lifts it, now and then by a lot.
+    #[inline]
+    fn bounced(&self, velocity: [i32; 2], hits: [bool; 2], random: u32) -> [i32; 2] {
+        let goes_left = (velocity[X] < 0) != hits[X];
+        let hit_a_ceiling = hits[Y] & (velocity[Y] < 0);
+        let against = select(velocity[X] == 0, 128 / 2, STEPS_AGAINST);
+        let sideways = (2 * (draw(random, 0, 7) - against) + 1) * 32;
+        let lift = (2 * (draw(random, 7, 7) >> draw(random, 14, 2)) + 1) * 64;
+        let kicks = [select(goes_left, -sideways, sideways), select(hit_a_ceiling, lift, -lift)];
+        let scatter = select(hits[X] | hits[Y], self.settings.scatter, 0);
+        [X, Y].map(|axis| {
+            let kept = select(hits[axis], -share(velocity[axis], self.settings.bounce[axis]), velocity[axis]);
+            limited(kept + share(kicks[axis], scatter))
+        })
+    }
+}
+
+/// Rounds toward zero, so that neither way is favoured and any drag stops a particle in the end.
+fn share(speed: i32, share: i32) -> i32 {
+    speed * share / WHOLE
+}
+
+fn limited(speed: i32) -> i32 {
+    speed.clamp(-TOP_SPEED - 1, TOP_SPEED)
+}
+
+pub fn pixel(position: i32) -> i32 {
+    position.div_euclid(PER_PIXEL)
+}
+
+/// The last position short of this pixel.
+fn before(pixel: i32) -> i32 {
+    pixel * PER_PIXEL - 1
+}
+
+/// The first position past this pixel.
+fn after(pixel: i32) -> i32 {
+    (pixel + 1) * PER_PIXEL
+}
+
+fn is_on_screen(axis: usize, position: i32) -> bool {
+    (0..SCREEN[axis]).contains(&pixel(position))
+}
