@@ -19,16 +19,16 @@ module running_game (
     assign running = locked[1];
 
     Sand_Game game (
-        .clock(clock), .locked(running),
-        .vga_clk(vga_clk), .vga_hs_n(hs_n), .vga_vs_n(vs_n), .vga_blank_n(blank_n), .vga_rgb(rgb),
-        .sram_address(address), .sram_dq(dq), .sram_oe_n(oe_n), .sram_we_n(we_n)
+        .clock(clock), .pins_locked(running),
+        .pins_vga_clk(vga_clk), .pins_vga_hs_n(hs_n), .pins_vga_vs_n(vs_n), .pins_vga_blank_n(blank_n), .pins_vga_rgb(rgb),
+        .pins_sram_address(address), .pins_sram_dq(dq), .pins_sram_oe_n(oe_n), .pins_sram_we_n(we_n)
     );
 
     // A frame ends with its last visible line, and reset starts a new one.
     wire [9:0] next_line = line == 524 ? 0 : line + 1;
     wire line_ends = tick == 1599;
-    (* hierconn *) wire \game.video.link_is_held , \game.video.second_cycle , \game.video.wraps ;
-    wire held = \game.video.link_is_held ;
+    (* hierconn *) wire \game.shell.video.link_is_held , \game.shell.video.second_cycle , \game.shell.video.wraps ;
+    wire held = \game.shell.video.link_is_held ;
     wire frame_ends = line_ends && line == 479 && !held;
     always @(posedge clock) begin
         tick <= line_ends ? 0 : tick + 1;
@@ -38,15 +38,15 @@ module running_game (
     end
 
     // Lemmas: the design's counters keep step with these.
-    (* hierconn *) wire [9:0] \game.video.x , \game.video.y , \game.video.next_y ;
-    (* hierconn *) wire \game.video.pixel , \game.video.line_end , \game.video.new_frame ;
+    (* hierconn *) wire [9:0] \game.shell.video.x , \game.shell.video.y , \game.shell.video.next_y ;
+    (* hierconn *) wire \game.shell.video.pixel , \game.shell.video.line_end , \game.shell.video.new_frame ;
     always @* if (running) begin
         assert (tick < 1600 && line < 525);
-        assert ({\game.video.x , \game.video.second_cycle } == tick && \game.video.wraps == line_ends);
+        assert ({\game.shell.video.x , \game.shell.video.second_cycle } == tick && \game.shell.video.wraps == line_ends);
         // A hold begins and ends in a frame's last cycle.
-        if (!line_ends || line != 479) assert (\game.video.pixel == (tick[0] && !held));
-        assert (\game.video.y == line && \game.video.next_y == next_line);
-        assert (\game.video.line_end == (line_ends && !held) && \game.video.new_frame == frame_ends);
+        if (!line_ends || line != 479) assert (\game.shell.video.pixel == (tick[0] && !held));
+        assert (\game.shell.video.y == line && \game.shell.video.next_y == next_line);
+        assert (\game.shell.video.line_end == (line_ends && !held) && \game.shell.video.new_frame == frame_ends);
     end
 
 endmodule

@@ -16,8 +16,8 @@ module sram;
     );
 
     // The solver has no high impedance, so the bus counts as driven while its buffers are enabled.
-    (* hierconn *) wire \board.game.memory.sram_drive ;
-    wire driving = \board.game.memory.sram_drive ;
+    (* hierconn *) wire \board.game.shell.sram_port.drive ;
+    wire driving = \board.game.shell.sram_port.drive ;
 
     // Bit n of a history is from n + 1 steps ago.
     reg [1:0] was_reading, was_writing, was_driving;

@@ -125,9 +125,9 @@ fn narrower_vectors_work_with_shards_and_from_mid_scene() {
 
 fn assert_refused_by_name(is_tried: impl Fn(&str) -> bool) {
     let cases = [
-        ("reg odd; always @* if (pixel) odd = x[3];", "`game.video.odd` is a latch"),
-        ("wire odd = x[3] ? y[2] ^ odd : y[4];", "`game.video.odd` is in a combinational loop"),
-        ("reg odd; always @(posedge pixel) odd <= x[3];", "`game.video.odd` has a second clock"),
+        ("reg odd; always @* if (pixel) odd = x[3];", "`game.shell.video.odd` is a latch"),
+        ("wire odd = x[3] ? y[2] ^ odd : y[4];", "`game.shell.video.odd` is in a combinational loop"),
+        ("reg odd; always @(posedge pixel) odd <= x[3];", "`game.shell.video.odd` has a second clock"),
         (
             "reg odd; always @(posedge clock or posedge reset) if (reset) odd <= 1'b0; else odd <= x[3];",
             "asynchronous reset",

@@ -90,7 +90,11 @@ fn a_wrong_colour_fails_though_the_cells_are_right() {
 fn the_marker_is_on_the_visit_however_many_draws_the_rules_take() {
     let desk = Desk::new();
     desk.sandgate("gen --rules starter --out project").exits(0);
-    desk.edit("project/rtl/Particle_Movement.v", "target <= NEIGHBOUR_BELOW;", "target <= NEIGHBOUR_BELOW_AHEAD;");
+    desk.edit(
+        "project/rtl/Particle_Movement.v",
+        "target <= NEIGHBOUR_BELOW;",
+        "target <= NEIGHBOUR_BELOW_AHEAD;",
+    );
     desk.write("grain.toml", GRAIN);
     desk.sandgate("diff grain.toml --rtl project --trace --window 0,1").exits(1).says("cell (101, 51)");
     let trace = Trace::read(&desk.path("out/diff/grain"));

@@ -25,10 +25,10 @@ const CYCLES: &str = "async2sync";
 const HALF_CYCLES: &str = "clk2fflogic";
 
 const VGA: Proof =
-    Proof { files: &["game", "vga"], modules: &["Sand_Game", "VGA_Controller"], steps: CYCLES };
+    Proof { files: &["game", "vga"], modules: &["Sand_Game", "Shell", "VGA_Controller"], steps: CYCLES };
 const SRAM: Proof = Proof {
     files: &["game", "sram"],
-    modules: &["Sand_Game", "VGA_Controller", "SRAM_Controller", "SRAM_Port"],
+    modules: &["Sand_Game", "Shell", "VGA_Controller", "SRAM_Controller", "SRAM_Port"],
     steps: HALF_CYCLES,
 };
 const SWAP: Proof = Proof {

@@ -84,8 +84,8 @@ fn a_net_needs_one_driver_and_a_level() {
             "power.running has two drivers",
         ),
         ((POWER, "assign reset = !running;", hazards), "power.held is not assigned on every path"),
-        (nothing, "reads game.power.running but does not wait"),
-        (nothing, "assigns game.power.early with `=`"),
+        (nothing, "reads game.shell.power.running but does not wait"),
+        (nothing, "assigns game.shell.power.early with `=`"),
         (nothing, "power.lucky depends on a system task"),
         (nothing, "power.loose has no driver"),
         (nothing, "power.pair[1] has no driver"),
@@ -198,7 +198,7 @@ fn the_clocks_of_an_altera_board_are_worked_out_and_followed() {
             ((top, "endmodule", "assign DRAM_CLK = pll_c0; endmodule"), "leads by 0.00 ns, and not 3.00"),
             ((top, "DRAM_CS_N = 1'b0", "DRAM_CS_N = CLOCK_50 & KEY[0]"), "CLOCK_50 is used as data"),
             ((top, ".locked(pll_locked),", ".locked(1'b1),"), "game.locked must wait for the PLL"),
-            ((POWER, "@(posedge clock)", "@(posedge gated)"), "game.power.gated is made by logic"),
+            ((POWER, "@(posedge clock)", "@(posedge gated)"), "game.shell.power.gated is made by logic"),
             (
                 (POWER, "assign reset", "wire gated = clock & locked; assign reset"),
                 "power.clock is used as data",
@@ -408,7 +408,7 @@ fn each_file_is_read_in_the_language_that_the_settings_give_it() {
 #[test]
 fn a_project_that_was_never_on_disk_is_checked_too() {
     let project = with_edits(project("classic", "de2"), &[(POWER, "assign reset = !running;", "")]);
-    assert!(structure::faults(&project).unwrap().concat().contains("game.power.reset has no driver"));
+    assert!(structure::faults(&project).unwrap().concat().contains("game.shell.power.reset has no driver"));
 }
 
 #[test]

@@ -60,14 +60,16 @@ impl SelfTest {
         self.signature
     }
 
-    /// In play the displays show a `count`, and a pause.
+    /// What the displays show from the start of a test on: dashes, and then the signature.
+    pub fn text(&self) -> Option<String> {
+        self.has_begun()
+            .then(|| if self.is_over() { format!("{:08X}", self.signature) } else { "-".repeat(8) })
+    }
+
+    /// The same for a design whose displays show a `count` and a pause in play.
     pub fn lights(&self, count: usize, is_paused: bool) -> Lights {
-        let text = match self.age {
-            0 => format!("{}  {count:05}", if is_paused { 'P' } else { ' ' }),
-            _ if self.is_over() => format!("{:08X}", self.signature),
-            _ => "-".repeat(8),
-        };
-        Lights { leds: 0, text }
+        let in_play = || format!("{}  {count:05}", if is_paused { 'P' } else { ' ' });
+        Lights { leds: 0, text: self.text().unwrap_or_else(in_play) }
     }
 
     /// This test, once its [`state`](Self::state) has the values that `register` gives for their names.

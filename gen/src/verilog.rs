@@ -58,6 +58,8 @@ pub struct StateRegister {
     pub instance: String,
     pub name: String,
     pub width: usize,
+    /// A project of an earlier release lacks it, and so can only start with the value that it has at power-up.
+    pub is_lacked: bool,
 }
 
 /// A design as Verilog, and what its constraints and its testbench need to know of it.

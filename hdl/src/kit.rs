@@ -7,6 +7,7 @@ mod memory;
 mod note;
 mod optional;
 mod register;
+mod tick;
 mod word;
 
 pub use constant::Const;
@@ -22,6 +23,7 @@ pub use rust_hdl::prelude::hdl_gen as unchecked_hdl_gen;
 pub use rust_hdl::prelude::*;
 pub use sandgate_hdl_macros::hdl_gen;
 pub use sandgate_hdl_subset::{SubsetError, check_subset};
+pub use tick::{settle, tick};
 pub use word::{Word, bits_of};
 
 pub use crate::{bus, comment, module};

@@ -61,6 +61,14 @@ pub(crate) fn check_fit(
     if let Some(name) = held.symmetric_difference(&state.registers.keys().collect()).next() {
         return Err(ToolError(format!("`{name}` must be both a `Reg::holding` and in the model's state")));
     }
+    let is_changed = |name: &String| state.register(name) != scene.power_up.register(name);
+    if let Some(StateRegister { holds, .. }) =
+        registers.iter().find(|it| it.is_lacked && is_changed(&it.holds))
+    {
+        return Err(ToolError(format!(
+            "this project has no `{holds}` to start from; run `sandgate gen` again"
+        )));
+    }
     let regions = scene.layout.regions();
     let is_laid_out = |ram: &&Storage| {
         regions.iter().any(|it| matches!(it.place, Place::Ram(name) if memories.ram(name) == Some(ram)))

@@ -69,6 +69,9 @@ pub fn open<E: From<InputError> + From<ToolError>>(
     if project.is_edited {
         project.rename_instances(renamed::instances(&Circuit::of(generated)?, &circuit));
     }
+    for register in project.state.iter_mut().filter(|_| found.edition == 0) {
+        register.is_lacked = circuit.instances.iter().all(|it| it.path != register.instance);
+    }
     let faults = [found.faults(generated, &ports), unspoiled, of_circuit(&circuit, &project)].concat();
     Ok(OpenedProject { project, faults })
 }

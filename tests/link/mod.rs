@@ -111,7 +111,7 @@ fn a_greeting_is_repeated_when_its_reply_breaks_off() {
 #[test]
 fn a_fault_in_the_rtl_fails_a_diff_against_the_board() {
     let edits = [
-        ("Particle_Movement", "target <= TARGET_BELOW;", "target <= TARGET_BELOW_AHEAD;"),
+        ("Particle_Movement", "target <= NEIGHBOUR_BELOW;", "target <= NEIGHBOUR_BELOW_AHEAD;"),
         ("ColorROM", "EL_WALL: color <= 24'h808080", "EL_WALL: color <= 24'h808081"),
     ];
     let desk = saved(&with_edits(project("classic", "de2"), &edits));

@@ -7,6 +7,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use sandgate_base::Key;
 use sandgate_sim::coverage::Reached;
+use sandgate_sim::design::generate;
 use sandgate_sim::engine::{Simulator, Span};
 use sandgate_sim::link::{self, shape};
 use sandgate_sim::script::Script;
@@ -16,6 +17,7 @@ use super::checker::{Checked, Checker};
 use super::engine::Engine;
 use super::jobs::Finding;
 use super::{Args, Case, Plan, waves};
+use crate::output::note;
 use crate::progress;
 use crate::scenes::Opened;
 
@@ -36,6 +38,15 @@ pub(super) fn check(
     };
     if findings.iter().any(|it| it.checked.differed()) || shape::reported_by(project).is_none() {
         return Ok(());
+    }
+    if shape::reported_by(project) == Some(shape::UNKNOWN) {
+        let generated = generate(plan.opened.design.as_ref(), project.board())?;
+        if !shape::is_alike(shape::UNKNOWN, &generated, Some(project)) {
+            note!(
+                "note: the link is not checked, since it is of an earlier release. To use it, run `sandgate gen` again"
+            );
+            return Ok(());
+        }
     }
     let (mut opened, project) = (Opened::blank(plan.opened.design.clone())?, project.clone());
     let (keys, devices) = (Vec::from_iter(Key::all()), opened.design.devices());

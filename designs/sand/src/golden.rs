@@ -113,21 +113,23 @@ pub fn registers(controls: &Controls) -> State {
         .iter()
         .enumerate()
         .map(|(faucet, size)| (format!("faucet {faucet}"), u32::from(*size)));
-    State::default().with_registers(faucets).with_registers(keyboard.decoder.state()).with_registers([
-        ("frame", controls.frame),
-        ("mode", controls.mode as u32),
-        ("signature", controls.signature),
-        ("cursor x", controls.cursor.x as u32),
-        ("cursor y", controls.cursor.y as u32),
-        ("radius", controls.radius.into()),
-        ("element", controls.element.0.into()),
-        ("paused", controls.paused.into()),
-        ("switches", controls.switches),
-        ("held controls", keyboard.held.into()),
-        ("held element key", keyboard.held_element_key.unwrap_or(0).into()),
-        ("troll waits", controls.troll_waits.into()),
-        ("troll runs", controls.troll_age.is_some().into()),
-        ("troll changes", (age / FRAMES_PER_PICTURE).into()),
-        ("troll ticks", (age % FRAMES_PER_PICTURE).into()),
-    ])
+    State::default()
+        .with_registers(faucets)
+        .with_registers(keyboard.decoder.state())
+        .with_registers(controls.self_test.state())
+        .with_registers([
+            ("frame", controls.frame),
+            ("cursor x", controls.cursor.x as u32),
+            ("cursor y", controls.cursor.y as u32),
+            ("radius", controls.radius.into()),
+            ("element", controls.element.0.into()),
+            ("paused", controls.paused.into()),
+            ("switches", controls.switches),
+            ("held controls", keyboard.held.into()),
+            ("held element key", keyboard.held_element_key.unwrap_or(0).into()),
+            ("troll waits", controls.troll_waits.into()),
+            ("troll runs", controls.troll_age.is_some().into()),
+            ("troll changes", (age / FRAMES_PER_PICTURE).into()),
+            ("troll ticks", (age % FRAMES_PER_PICTURE).into()),
+        ])
 }

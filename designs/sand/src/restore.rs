@@ -4,7 +4,7 @@ use sand_facts::controls::{Control, MAX_FAUCET_SIZE, MAX_RADIUS, switch};
 use sand_facts::troll::{FRAMES, FRAMES_PER_PICTURE};
 use sand_facts::{Element, RuleSet};
 use sand_model::momentum::Physics;
-use sand_model::{Controls, FRAME_COUNT, Game, Keyboard, Mode};
+use sand_model::{Controls, FRAME_COUNT, Game, Keyboard};
 use sandgate::ScanCodes;
 use sandgate::State;
 use sandgate::geometry::{HEIGHT, Point, WIDTH};
@@ -27,8 +27,7 @@ fn controls(rules: &RuleSet, state: &State) -> Controls {
         + byte("troll ticks", FRAMES_PER_PICTURE - 1);
     Controls {
         frame: state.register("frame") % FRAME_COUNT,
-        mode: [Mode::Playing, Mode::Testing, Mode::Tested][up_to("mode", 2)],
-        signature: state.register("signature"),
+        self_test: Controls::at_power_up(rules).self_test.restored(|name| state.register(name)),
         cursor: Point::new(up_to("cursor x", WIDTH - 1), up_to("cursor y", HEIGHT - 1)),
         radius: byte("radius", MAX_RADIUS),
         element: Element(up_to("element", rules.elements.len() - 1) as u8),

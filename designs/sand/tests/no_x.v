@@ -41,7 +41,7 @@ module sandgate$bench;
         pll_locked = 1;
         watch(4100 + 8 * 1600);
         // On to the last lines of blanking, so that visible ones follow.
-        @(negedge dut.game.video.line_end) {dut.game.video.y, dut.game.video.next_y} = {10'd523, 10'd524};
+        @(negedge dut.game.shell.video.line_end) {dut.game.shell.video.y, dut.game.shell.video.next_y} = {10'd523, 10'd524};
         watch(4 * 1600);
         if (writes > 0 && visible > 0) $display("no unknown outputs");
         $finish;

@@ -49,7 +49,7 @@ module sandgate$bench;
     endtask
 
     task skip_to(input [9:0] line);
-        @(negedge dut.game.video.line_end) {dut.game.video.y, dut.game.video.next_y} = {line, line + 10'd1};
+        @(negedge dut.game.shell.video.line_end) {dut.game.shell.video.y, dut.game.shell.video.next_y} = {line, line + 10'd1};
     endtask
 
     localparam [9:0] QUESTION = {1'b1, "?", 1'b0};

@@ -1,4 +1,4 @@
-//! Makes one shift register of every `Reg::holding` in and below the module that has the link, so that a computer can
+//! Makes one shift register of every `Reg::holding`, so that a computer can
 //! read and write them with no wiring in the design.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,24 +15,32 @@ use super::{Refusal, StateRegister};
 const COMMENT: &str = "The link reads and writes the state as one shift register.";
 /// Those of a module that is a stretch of the chain.
 const PORTS: [(&str, Direction); 3] = [("state_shift", Input), ("state_in", Input), (LAST_BIT, Output)];
+/// Those of a module that has the link inside it, and state outside it.
+const LINK_PORTS: [(&str, Direction); 3] =
+    [(STATE_CHAIN[0], Output), (STATE_CHAIN[1], Output), (STATE_CHAIN[2], Input)];
 /// It names no register, since testbenches know those by their own names.
 pub const LAST_BIT: &str = "state_out";
 
 /// Also puts the design's state in the chain's order, from its head. If there is a link, the result is the checksum
 /// that it reports of the chain and of the `layout`.
 pub fn thread(design: &mut Design, layout: &str) -> Result<Option<u32>, Refusal> {
-    let Some((owner, [shift, head, tail], shape)) = find_link(design) else { return Ok(None) };
+    let Some((owner, mut link, shape)) = find_link(design) else { return Ok(None) };
+    let (top, way_out, shift) = (design.modules.len() - 1, way_out(design, owner), link[0]);
+    let mut places = order(design, top, "");
+    places.sort_by_key(|(_, modules, _)| way_out.iter().position(|id| *id == top || modules.contains(id)));
+
     let mut ends = BTreeMap::new();
-    let below: BTreeSet<ModuleId> =
-        order(design, owner, "").into_iter().flat_map(|(_, path, _)| path).collect();
-    for id in below {
+    let inner = order(design, way_out[way_out.len() - 1], "").into_iter().flat_map(|(_, modules, _)| modules);
+    for id in BTreeSet::from_iter(inner.filter(|id| !way_out.contains(id))) {
         let ports = PORTS.map(|(name, direction)| design.modules[id].invent(name, 1, Role::Port(direction)));
         add_stretch(design, id, ports, &ends);
         ends.insert(id, ports);
     }
-    add_stretch(design, owner, [shift, head, tail], &ends);
+    for step in way_out.windows(2) {
+        link = lead_out(design, [step[0], step[1]], link, &ends);
+    }
+    add_stretch(design, way_out[way_out.len() - 1], link, &ends);
 
-    let places = order(design, design.modules.len() - 1, "");
     let place = |instance: &str, register| places.iter().position(|it| it.0 == instance && it.2 == register);
     design.state.sort_by_key(|state| place(&state.instance, state.register));
     let held = design.state.iter().filter(|state| !state.holds.is_empty());
@@ -79,6 +87,35 @@ fn find_link(design: &Design) -> Option<(ModuleId, [NetId; 3], NetId)> {
     })
 }
 
+/// The modules from the link's `owner` outwards, as far as the first that has all the state in it.
+fn way_out(design: &Design, owner: ModuleId) -> Vec<ModuleId> {
+    let count = |module| order(design, module, "").len();
+    let parent = |child: &ModuleId| {
+        let has_child = |module: &Module| module.instances.iter().any(|it| it.module == *child);
+        design.modules.iter().position(has_child).filter(|_| count(*child) < count(design.modules.len() - 1))
+    };
+    std::iter::successors(Some(owner), parent).collect()
+}
+
+/// Runs the chain through the module that has the link, and out of its ports. Gives the nets that meet those in its parent.
+fn lead_out(
+    design: &mut Design,
+    [inner, outer]: [ModuleId; 2],
+    [shift, head, tail]: [NetId; 3],
+    ends: &BTreeMap<ModuleId, [NetId; 3]>,
+) -> [NetId; 3] {
+    let module = &mut design.modules[inner];
+    let ports = LINK_PORTS.map(|(name, direction)| module.invent(name, 1, Role::Port(direction)));
+    let passed =
+        [(ports[0], shift), (tail, ports[2])].map(|(to, from)| Statement::Assign(to, module.whole(from)));
+    module.statements.extend(passed);
+    add_stretch(design, inner, [shift, head, ports[1]], ends);
+    let parent = &mut design.modules[outer];
+    let child =
+        parent.instances.iter().position(|it| it.module == inner).expect("it is this module's parent");
+    add_pins(parent, child, LINK_PORTS, ports)
+}
+
 fn registers(design: &Design, module: ModuleId) -> BTreeSet<NetId> {
     let own = design.state.iter().filter(|state| state.module == module && !state.holds.is_empty());
     own.map(|state| state.register).collect()
@@ -119,7 +156,7 @@ fn add_stretch(
     }
     for child in 0..module.instances.len() {
         let Some(ports) = ends.get(&module.instances[child].module) else { continue };
-        let [own_shift, own_in, own_out] = add_pins(module, child, *ports);
+        let [own_shift, own_in, own_out] = add_pins(module, child, PORTS, *ports);
         let entering = std::mem::replace(&mut bit, module.whole(own_out));
         module
             .statements
@@ -128,9 +165,14 @@ fn add_stretch(
     module.statements.push(Statement::Assign(last, bit));
 }
 
-fn add_pins(module: &mut Module, child: usize, ports: [NetId; 3]) -> [NetId; 3] {
+fn add_pins(
+    module: &mut Module,
+    child: usize,
+    kinds: [(&str, Direction); 3],
+    ports: [NetId; 3],
+) -> [NetId; 3] {
     std::array::from_fn(|end| {
-        let ((name, direction), instance) = (PORTS[end], &module.instances[child].name);
+        let ((name, direction), instance) = (kinds[end], &module.instances[child].name);
         let pin = module.invent(&format!("{instance}_{name}"), 1, Role::Pin(direction));
         module.instances[child].pins.insert(ports[end], pin);
         pin

@@ -159,6 +159,7 @@ impl Design {
         let describe = |state: &State| {
             let module = &self.modules[state.module];
             StateRegister {
+                is_lacked: false,
                 holds: state.holds.clone(),
                 module: module.name.clone(),
                 instance: state.instance.clone(),

@@ -130,6 +130,13 @@ impl Lowering<'_> {
             link;
         let [owner, other] =
             [&ends.owner_name, &ends.other_name].map(|end| end.clone() + &ends.my_name.replace('.', "$"));
+        // rust-hdl lists every signal of a bus, and so also those of an `Optional` part that both ends lack.
+        let [bus, own, others] = [self.path(&ends.owner_name)?, self.path(&owner)?, self.path(&other)?];
+        let signals = &self.symbols.signals;
+        let is_lacked = !signals.contains_key(&own) && !signals.contains_key(&others);
+        if is_lacked && signals.keys().any(|path| path.starts_with(&format!("{bus}$"))) {
+            return Ok(());
+        }
         let (target, source) = match link {
             VerilogLink::Forward(_) => (other, owner),
             VerilogLink::Backward(_) => (owner, other),

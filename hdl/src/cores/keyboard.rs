@@ -1,6 +1,7 @@
 use super::link::Ps2In;
 use super::mouse::Mouse;
-use super::{ScanCodeReader, ScanCodeToEvent};
+use super::scan_code::ScanCodeToEvent;
+use super::scan_code_reader::ScanCodeReader;
 use crate::kit::*;
 
 /// A PS/2 keyboard, from its two pins to key events. It can share its socket with a mouse.

@@ -100,23 +100,23 @@ impl Link {
     }
 
     pub fn with_terminal(self) -> Self {
-        Self { terminal: Optional::present_if(true), ..self }
+        Self { terminal: Optional::present(), ..self }
     }
 
     pub fn with_buttons(self) -> Self {
-        Self { board_buttons_n: Optional::present_if(true), buttons_n: Optional::present_if(true), ..self }
+        Self { board_buttons_n: Optional::present(), buttons_n: Optional::present(), ..self }
     }
 
     pub fn with_switches(self) -> Self {
-        Self { board_switches: Optional::present_if(true), switches: Optional::present_if(true), ..self }
+        Self { board_switches: Optional::present(), switches: Optional::present(), ..self }
     }
 
     pub fn with_sram(self) -> Self {
-        Self { sram: Optional::present_if(true), ..self }
+        Self { sram: Optional::present(), ..self }
     }
 
     pub fn with_sdram(self) -> Self {
-        Self { sdram: Optional::present_if(true), ..self }
+        Self { sdram: Optional::present(), ..self }
     }
 }
 

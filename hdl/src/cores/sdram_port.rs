@@ -21,7 +21,7 @@ pub struct SdramPort {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub own: PagesIn,
+    pub own: Optional<PagesIn>,
     pub link: PagesIn,
     pub pins: Optional<SdramPins>,
     bursts: SdramController,
@@ -31,7 +31,7 @@ module!(SdramPort as "SDRAM_Port");
 
 impl SdramPort {
     pub fn new() -> Self {
-        Self { pins: Optional::present_if(true), ..Self::default() }
+        Self { own: Optional::present(), pins: Optional::present(), ..Self::default() }
     }
 }
 

@@ -24,24 +24,35 @@ pub struct SramPins {
 }
 
 bus! {
-    /// The registers that drive the SRAM's pins. No logic may follow them, so the link's accesses go in before them.
+    /// What the SRAM's pins are to do from the next clock edge on. The pins themselves are registers in the port.
+    ///
+    /// To read, give the address with `oe_n` low for two cycles. To write, give the address and the data with `drive`
+    /// high for two cycles, and `strobe_n` low in the first of them. Rest for a cycle between a read and a write.
     SramOut => SramIn ("SramIn") {
+        /// The word's address: a bank, a row of nine bits, and a word of eight.
         address: Bits<18>,
+        /// Low to read.
         oe_n: Bit,
+        /// Low for one cycle to write.
         strobe_n: Bit,
+        /// High to put `data` on the bus.
         drive: Bit,
+        /// The word to write.
         data: Bits<16>,
     }
     back {
-        /// What was read, two cycles after its address reached the pins.
+        /// What was read, three cycles after its address was first given.
         word: Bits<16>,
-        /// The registers must take the five below.
-        is_lent: Bit,
-        lent_address: Bits<18>,
-        lent_oe_n: Bit,
-        lent_strobe_n: Bit,
-        lent_drive: Bit,
-        lent_data: Bits<16>,
+        /// The address on the pins now. To keep a pin as it is, give its `last_` value again.
+        last_address: Bits<18>,
+        /// `oe_n` as it is on the pins now.
+        last_oe_n: Bit,
+        /// `strobe_n` as it is on the pins now.
+        last_strobe_n: Bit,
+        /// `drive` as it is on the pins now.
+        last_drive: Bit,
+        /// `data` as it is on the pins now.
+        last_data: Bits<16>,
     }
 }
 
@@ -51,7 +62,7 @@ pub struct SramPort {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub access: SramIn,
+    pub access: Optional<SramIn>,
     pub link: PagesIn,
     pub pins: Optional<SramPins>,
     pager: SramPager,
@@ -59,6 +70,11 @@ pub struct SramPort {
     buffer: Optional<TristateBuffer<Bits<16>>>,
     /// Half a cycle late, so that the address and the data stand still at both its edges.
     we_pin: Optional<Reg<Bit>>,
+    address: Reg<Bits<18>>,
+    oe_n: Reg<Bit>,
+    strobe_n: Reg<Bit>,
+    drive: Reg<Bit>,
+    dq_out: Reg<Bits<16>>,
     dq_in: Reg<Bits<16>>,
 }
 module!(SramPort as "SRAM_Port");
@@ -68,12 +84,21 @@ impl SramPort {
         if target.has_sram() {
             Self::at_pins()
         } else {
-            Self { on_chip: Some(OnChipSram::new(used)).into(), ..Self::default() }
+            Self {
+                access: Optional::present(),
+                on_chip: Some(OnChipSram::new(used)).into(),
+                ..Self::default()
+            }
         }
     }
 
     pub fn at_pins() -> Self {
-        Self { pins: Optional::present_if(true), buffer: Optional::present_if(true), ..Self::default() }
+        Self {
+            access: Optional::present(),
+            pins: Optional::present(),
+            buffer: Optional::present(),
+            ..Self::default()
+        }
     }
 
     /// For writes that last two cycles, and so move the address together with the strobe.
@@ -85,42 +110,61 @@ impl SramPort {
 impl Logic for SramPort {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, dq_in);
+        dff_setup!(self, clock, address, oe_n, strobe_n, drive, dq_out, dq_in);
         clock!(self, clock, pager);
         self.pager.reset.next = self.reset.val();
-        self.pager.is_quiet.next = self.access.oe_n.val() && !self.access.drive.val();
-        self.pager.is_written.next = !self.access.strobe_n.val();
-        self.pager.bank.next = self.access.address.val().get_bit(17);
+        self.pager.is_quiet.next = self.oe_n.q.val() && !self.drive.q.val();
+        self.pager.is_written.next = !self.strobe_n.q.val();
+        self.pager.bank.next = self.address.q.val().get_bit(17);
         self.pager.word.next = self.dq_in.q.val();
         PagesIn::link(&mut self.link, &mut self.pager.link);
         self.access.word.next = self.dq_in.q.val();
-        self.access.is_lent.next = self.pager.borrows.val();
-        self.access.lent_address.next = self.pager.address.val();
-        self.access.lent_oe_n.next = self.pager.oe_n.val();
-        self.access.lent_strobe_n.next = self.pager.strobe_n.val();
-        self.access.lent_drive.next = self.pager.drive.val();
-        self.access.lent_data.next = self.link.write_data.val();
+        self.access.last_address.next = self.address.q.val();
+        self.access.last_oe_n.next = self.oe_n.q.val();
+        self.access.last_strobe_n.next = self.strobe_n.q.val();
+        self.access.last_drive.next = self.drive.q.val();
+        self.access.last_data.next = self.dq_out.q.val();
+
+        if self.reset.val() {
+            self.address.d.next = 0.into();
+            self.oe_n.d.next = true;
+            self.strobe_n.d.next = true;
+            self.drive.d.next = false;
+            self.dq_out.d.next = 0.into();
+        } else if self.pager.borrows.val() {
+            self.address.d.next = self.pager.address.val();
+            self.oe_n.d.next = self.pager.oe_n.val();
+            self.strobe_n.d.next = self.pager.strobe_n.val();
+            self.drive.d.next = self.pager.drive.val();
+            self.dq_out.d.next = self.link.write_data.val();
+        } else {
+            self.address.d.next = self.access.address.val();
+            self.oe_n.d.next = self.access.oe_n.val();
+            self.strobe_n.d.next = self.access.strobe_n.val();
+            self.drive.d.next = self.access.drive.val();
+            self.dq_out.d.next = self.access.data.val();
+        }
 
         for _chip in 0..self.pins.count() {
-            self.pins.address.next = self.access.address.val();
-            self.pins.oe_n.next = self.access.oe_n.val();
-            self.pins.we_n.next = self.access.strobe_n.val();
+            self.pins.address.next = self.address.q.val();
+            self.pins.oe_n.next = self.oe_n.q.val();
+            self.pins.we_n.next = self.strobe_n.q.val();
             Signal::<InOut, Bits<16>>::link(&mut self.pins.dq, &mut self.buffer.bus);
-            self.buffer.write_enable.next = self.access.drive.val();
-            self.buffer.write_data.next = self.access.data.val();
+            self.buffer.write_enable.next = self.drive.q.val();
+            self.buffer.write_data.next = self.dq_out.q.val();
             self.dq_in.d.next = self.buffer.read_data.val();
         }
         for _late in 0..self.we_pin.count() {
             self.we_pin.clock.next = self.clock.val();
-            self.we_pin.d.next = self.access.strobe_n.val();
+            self.we_pin.d.next = self.strobe_n.q.val();
             self.pins.we_n.next = self.we_pin.q.val();
         }
         for _blocks in 0..self.on_chip.count() {
             self.on_chip.clock.next = self.clock.val();
-            self.on_chip.address.next = self.access.address.val();
-            self.on_chip.read.next = !self.access.oe_n.val();
-            self.on_chip.write.next = !self.access.strobe_n.val();
-            self.on_chip.write_data.next = self.access.data.val();
+            self.on_chip.address.next = self.address.q.val();
+            self.on_chip.read.next = !self.oe_n.q.val();
+            self.on_chip.write.next = !self.strobe_n.q.val();
+            self.on_chip.write_data.next = self.dq_out.q.val();
             self.dq_in.d.next = self.on_chip.data.val();
         }
     }

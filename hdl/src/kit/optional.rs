@@ -14,6 +14,16 @@ pub struct Optional<T> {
 }
 
 impl<T: Default> Optional<T> {
+    /// The part is there, as its `Default` makes it.
+    pub fn present() -> Self {
+        Self::present_if(true)
+    }
+
+    /// Another, which is there if this one is.
+    pub fn twin(&self) -> Self {
+        Self::present_if(self.is_present)
+    }
+
     pub fn present_if(is_present: bool) -> Self {
         Self { part: Box::default(), is_present }
     }

@@ -4,13 +4,16 @@ use sandgate_constraints::{Direction, Port};
 
 use crate::kit::*;
 
+/// The shell's pins ask for peripherals just as ports of the core's own would.
+const SHELL_PINS: &str = "pins$";
+
 const KINDS: [(Direction, AtomKind); 3] = [
     (Direction::Input, AtomKind::InputParameter),
     (Direction::Output, AtomKind::OutputParameter),
     (Direction::InOut, AtomKind::InOutParameter),
 ];
 
-/// A block's own ports, by their names in Verilog, each with rust-hdl's path to it.
+/// A block's own ports, by the names that the wiring knows, each with rust-hdl's path to it.
 pub fn ports_of(block: &dyn Block) -> Vec<(Port, String)> {
     let mut finder = PortFinder::default();
     block.accept("", &mut finder);
@@ -46,7 +49,8 @@ impl Probe for PortFinder {
             KINDS.into_iter().find(|(_, kind)| self.depth == 1 && *kind == atom.kind())
         {
             let path = self.namespace.concat() + name;
-            self.ports.push((Port { name: path.replace('$', "_"), width: atom.bits(), direction }, path));
+            let name = path.strip_prefix(SHELL_PINS).unwrap_or(&path).replace('$', "_");
+            self.ports.push((Port { name, width: atom.bits(), direction }, path));
         }
     }
 }

@@ -270,7 +270,9 @@ impl<'a> Bench<'a> {
 
     fn write_registers(&mut self, lane: usize) {
         let Some(values) = self.states[lane].values.take() else { return };
-        for (register, signal) in self.program.state.iter().zip(&self.registers) {
+        for (register, signal) in
+            self.program.state.iter().zip(&self.registers).filter(|(it, _)| !it.is_lacked)
+        {
             match values.get(&register.holds).filter(|_| !signal.is_empty()) {
                 Some(value) => self.machine.set(signal, lane, (*value).into()),
                 None => self.states[lane].fault = Some(Fault::Pins),

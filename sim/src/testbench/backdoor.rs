@@ -154,7 +154,7 @@ impl Bench {
 
     pub(super) fn write_registers(&mut self) -> Result<(), String> {
         let Some(values) = self.setup.values.take() else { return Ok(()) };
-        for register in &self.setup.registers {
+        for register in self.setup.registers.iter().filter(|it| !it.is_lacked) {
             let (instance, name) = (&register.instance, &register.name);
             if !values
                 .get(&register.holds)

@@ -115,7 +115,6 @@ impl Logic for Engine {
         self.root.start.next = self.is_working.q.val() && self.code.val() == SQRT;
         self.root.target.next = self.target.val();
         self.root.square.next = self.sources[0].q.val();
-        self.memory.reset.next = self.reset.val();
         self.memory.load.next = self.is_working.q.val() && self.code.val() == LOAD;
         self.memory.store.next = self.is_working.q.val() && self.code.val() == STORE;
         self.memory.target.next = self.target.val();

@@ -1,7 +1,6 @@
 use bodies_facts::SELF_TEST_FRAMES;
 use sandgate_hdl::Target;
 use sandgate_hdl::cores::readout::Readout;
-use sandgate_hdl::cores::self_test::SelfTest;
 use sandgate_hdl::cores::*;
 use sandgate_hdl::kit::*;
 
@@ -23,29 +22,11 @@ pub struct Bodies {
     about: About<Self>,
     /// 50.4 MHz.
     pub clock: Signal<In, Clock>,
-    pub locked: Signal<In, Bit>,
-    pub buttons_n: Signal<In, Bits<4>>,
-    /// Open drain: these two are only ever pulled low.
-    pub ps2_clk: Signal<InOut, Bit>,
-    pub ps2_dat: Signal<InOut, Bit>,
-    pub uart_rx: Signal<In, Bit>,
-    pub uart_tx: Signal<Out, Bit>,
+    pub pins: Pins,
     /// The lowest is lit while there are too many contacts.
     pub leds: Signal<Out, Bits<18>>,
     pub displays: [Signal<Out, Bits<7>>; 8],
-    pub vga_clk: Signal<Out, Bit>,
-    pub vga_hs_n: Signal<Out, Bit>,
-    pub vga_vs_n: Signal<Out, Bit>,
-    pub vga_blank_n: Signal<Out, Bit>,
-    /// 0xRRGGBB.
-    pub vga_rgb: Signal<Out, Bits<24>>,
-    pub sram: Optional<SramPins>,
-    power: ResetDelay,
-    video: VgaController,
-    keyboard: Keyboard,
-    link: Link,
-    sram_port: SramPort,
-    self_test: SelfTest,
+    shell: Shell,
     keys: Keys,
     engine: Engine,
     finder: PairFinder,
@@ -68,13 +49,10 @@ module!(Bodies as "Rigid_Bodies", PUT_COUNT, PUT_PAUSED, PUT_CROWDED, PUT_CHECKE
 
 impl Bodies {
     pub fn new(target: &Target, microcode: &[u64]) -> Self {
+        let shell = Shell::new(target).with_self_test(SELF_TEST_FRAMES).with_sram(target, NUMBERS);
         Self {
-            sram: Optional::present_if(target.has_sram()),
-            sram_port: SramPort::new(target, NUMBERS).with_late_strobe(),
-            link: Link::new(target).with_buttons().with_sram(),
-            power: ResetDelay::new(),
-            keyboard: Keyboard::new(),
-            self_test: SelfTest::lasting(SELF_TEST_FRAMES),
+            pins: shell.pins(),
+            shell,
             keys: Keys::new(),
             engine: Engine::new(microcode),
             finder: PairFinder::new(),
@@ -91,55 +69,34 @@ impl Logic for Bodies {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, start, fresh, count, paused, crowded, checks_upper);
-        clock!(
-            self, clock, power, video, keyboard, self_test, keys, engine, finder, solver, spans, screen,
-            readout
-        );
-        clock!(self, clock, link, sram_port);
-        self.power.locked.next = self.locked.val();
+        clock!(self, clock, shell, keys, engine, finder, solver, spans, screen, readout);
+        Pins::link(&mut self.pins, &mut self.shell.pins);
 
-        Signal::<InOut, Bit>::link(&mut self.ps2_clk, &mut self.keyboard.ps2_clk);
-        Signal::<InOut, Bit>::link(&mut self.ps2_dat, &mut self.keyboard.ps2_dat);
-        self.keyboard.reset.next = self.power.reset.val();
-        self.link.reset.next = self.power.reset.val();
-        self.link.rx.next = self.uart_rx.val();
-        self.uart_tx.next = self.link.tx.val();
-        FramesOut::join(&mut self.video.link, &mut self.link.video);
-        Ps2Out::join(&mut self.link.keyboard, &mut self.keyboard.link);
-        self.link.board_buttons_n.next = self.buttons_n.val();
-        self.self_test.reset.next = self.power.reset.val();
-        self.self_test.new_frame.next = self.video.new_frame.val();
-        self.self_test.buttons_n.next = self.link.buttons_n.val();
-        self.self_test.valid.next = self.engine.put.port.val() == PUT_CHECKED || self.checks_upper.q.val();
-        self.self_test.word.next = self.engine.put.value.val().get_bits::<16>(0);
+        self.shell.test.valid.next = self.engine.put.port.val() == PUT_CHECKED || self.checks_upper.q.val();
+        self.shell.test.word.next = self.engine.put.value.val().get_bits::<16>(0);
         if self.checks_upper.q.val() {
-            self.self_test.word.next = self.engine.put.value.val().get_bits::<16>(16);
+            self.shell.test.word.next = self.engine.put.value.val().get_bits::<16>(16);
         }
         PutOut::join(&mut self.engine.put, &mut self.keys.put);
         self.keys.start.next = self.start.q.val();
-        self.keys.ignore.next = self.self_test.restarts.val() || self.self_test.has_begun.val();
-        self.keys.pressed.next = self.keyboard.pressed.val();
-        self.keys.key.next = self.keyboard.key.val();
+        self.keys.ignore.next = self.shell.test.restarts.val() || self.shell.test.has_begun.val();
+        self.keys.pressed.next = self.shell.keys.pressed.val();
+        self.keys.key.next = self.shell.keys.key.val();
 
-        self.engine.reset.next = self.power.reset.val();
+        self.engine.reset.next = self.shell.reset.val();
         self.engine.start.next = self.start.q.val();
         self.engine.got.next = self.answers.got.val();
-        SramOut::join(&mut self.engine.sram, &mut self.sram_port.access);
-        PagesOut::join(&mut self.link.sram, &mut self.sram_port.link);
-        self.sram_port.reset.next = self.power.reset.val();
-        for _pins in 0..self.sram.count() {
-            SramPins::link(&mut self.sram, &mut self.sram_port.pins);
-        }
+        SramOut::join(&mut self.engine.sram, &mut self.shell.sram);
         PutOut::join(&mut self.engine.put, &mut self.finder.put);
         self.finder.start.next = self.start.q.val();
         PutOut::join(&mut self.engine.put, &mut self.solver.put);
-        self.solver.reset.next = self.power.reset.val();
+        self.solver.reset.next = self.shell.reset.val();
         self.solver.start.next = self.start.q.val();
         self.answers.port.next = self.engine.get_port.val();
         self.answers.fresh.next = self.fresh.q.val();
-        self.answers.restarts.next = self.self_test.restarts.val();
-        self.answers.test_runs.next = self.self_test.is_running.val();
-        self.answers.test_is_over.next = self.self_test.is_over.val();
+        self.answers.restarts.next = self.shell.test.restarts.val();
+        self.answers.test_runs.next = self.shell.test.is_running.val();
+        self.answers.test_is_over.next = self.shell.test.is_over.val();
         self.answers.command.next = self.keys.command.val();
         self.answers.seeking.next = self.finder.seeking.val();
         self.answers.pair.next = self.finder.pair.val();
@@ -151,44 +108,38 @@ impl Logic for Bodies {
 
         PutOut::join(&mut self.engine.put, &mut self.spans.put);
         self.spans.start.next = self.start.q.val();
-        self.spans.line_end.next = self.video.line_end.val() || self.power.reset.val();
-        self.spans.line.next = self.video.next_y.val();
+        self.spans.line_end.next = self.shell.beam.line_end.val() || self.shell.reset.val();
+        self.spans.line.next = self.shell.beam.next_y.val();
         self.screen.fresh.next = self.fresh.q.val();
         self.screen.has_span.next = self.spans.has_span.val();
         self.screen.first.next = self.spans.first.val();
         self.screen.beyond.next = self.spans.beyond.val();
         self.screen.shade.next = self.spans.shade.val();
-        self.screen.pixel.next = self.video.pixel.val();
-        self.screen.x.next = self.video.x.val();
-        self.screen.y.next = self.video.y.val();
-        self.screen.next_y.next = self.video.next_y.val();
-        self.video.reset.next = self.power.reset.val();
-        self.video.color.next = self.screen.color.val();
-        self.vga_clk.next = self.video.vga_clk.val();
-        self.vga_hs_n.next = self.video.hs_n.val();
-        self.vga_vs_n.next = self.video.vs_n.val();
-        self.vga_blank_n.next = self.video.blank_n.val();
-        self.vga_rgb.next = self.video.rgb.val();
+        self.screen.pixel.next = self.shell.beam.pixel.val();
+        self.screen.x.next = self.shell.beam.x.val();
+        self.screen.y.next = self.shell.beam.y.val();
+        self.screen.next_y.next = self.shell.beam.next_y.val();
+        self.shell.color.next = self.screen.color.val();
 
-        self.readout.refresh.next = self.video.line_end.val() || self.power.reset.val();
+        self.readout.refresh.next = self.shell.beam.line_end.val() || self.shell.reset.val();
         self.readout.count.next = bit_cast::<17, 8>(self.count.q.val());
         self.readout.paused.next = self.paused.q.val();
-        self.readout.test_has_begun.next = self.self_test.has_begun.val();
-        self.readout.test_is_over.next = self.self_test.is_over.val();
-        self.readout.signature.next = self.self_test.signature.val();
+        self.readout.test_has_begun.next = self.shell.test.has_begun.val();
+        self.readout.test_is_over.next = self.shell.test.is_over.val();
+        self.readout.signature.next = self.shell.test.signature.val();
         self.leds.next = bit_cast::<18, 1>(self.crowded.q.val());
         for i in 0..8 {
             self.displays[i].next = self.readout.displays[i].val();
         }
 
-        self.start.d.next = self.video.new_frame.val() || self.power.reset.val();
+        self.start.d.next = self.shell.beam.new_frame.val() || self.shell.reset.val();
         self.checks_upper.d.next = self.engine.put.port.val() == PUT_CHECKED;
-        if self.power.reset.val() {
+        if self.shell.reset.val() {
             self.fresh.d.next = true;
             self.count.d.next = 0.into();
             self.paused.d.next = false;
             self.crowded.d.next = 0.into();
-        } else if self.video.new_frame.val() {
+        } else if self.shell.beam.new_frame.val() {
             self.fresh.d.next = false;
         } else if self.engine.put.port.val() == PUT_COUNT {
             self.count.d.next = self.engine.put.value.val().get_bits::<8>(16);

@@ -9,8 +9,8 @@ const ROWS: u64 = V_VISIBLE;
 /// Shares one asynchronous SRAM among three rows. In each VGA line it fetches one row, reads another to
 /// show, and stores a third, a block of each per phase. Reads use one bank and writes the other.
 ///
-/// Every access lasts at least two cycles, the bus rests for a cycle whenever it turns round, and every pin
-/// is a register. An address is {bank, row, word}. The pins follow `cycle` by one cycle.
+/// Every access lasts at least two cycles, and the bus rests for a cycle whenever it turns round.
+/// An address is {bank, row, word}. The pins follow `cycle` by one cycle.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SramController<const B: usize> {
     about: About<Self>,
@@ -36,11 +36,6 @@ pub struct SramController<const B: usize> {
     has_fetched: Reg<Bit>,
     has_shown: Reg<Bit>,
     requests: Reg<Bit>,
-    address_pins: Reg<Bits<18>>,
-    oe_pin: Reg<Bit>,
-    strobe_n: Reg<Bit>,
-    drive: Reg<Bit>,
-    dq_out: Reg<Bits<16>>,
     word_offsets: Vec<Const<Bits<8>>>,
 }
 module!(SramController<B> as "SRAM_Controller", B, ROWS, Self::WORDS, Self::WORD_STEP, Self::LAST_PHASE,
@@ -82,18 +77,18 @@ impl<const B: usize> Logic for SramController<B> {
             has_fetched,
             has_shown
         );
-        dff_setup!(self, clock, requests, address_pins, oe_pin, strobe_n, drive, dq_out, was_peeking);
+        dff_setup!(self, clock, requests, was_peeking);
         self.rows.block.next = self.phase.q.val();
         self.rows.read_data.next = self.incoming.q.val();
         self.rows.fetched.next = self.has_fetched.q.val();
         self.rows.peeked.next = self.sram.word.val();
         self.shown.next = self.has_shown.q.val();
         self.rows.request.next = self.requests.q.val();
-        self.sram.address.next = self.address_pins.q.val();
-        self.sram.oe_n.next = self.oe_pin.q.val();
-        self.sram.strobe_n.next = self.strobe_n.q.val();
-        self.sram.drive.next = self.drive.q.val();
-        self.sram.data.next = self.dq_out.q.val();
+        self.sram.address.next = self.sram.last_address.val();
+        self.sram.oe_n.next = self.sram.last_oe_n.val();
+        self.sram.strobe_n.next = self.sram.last_strobe_n.val();
+        self.sram.drive.next = self.sram.last_drive.val();
+        self.sram.data.next = self.sram.last_data.val();
 
         self.cycle.d.next = self.cycle.q.val() + 1;
         self.has_fetched.d.next = false;
@@ -103,15 +98,15 @@ impl<const B: usize> Logic for SramController<B> {
         for word in 0..Self::WORDS {
             if self.cycle.q.val().index() == 2 * word {
                 comment!("Read a word of the fetched row.");
-                self.oe_pin.d.next = !(self.in_row.q.val() && self.rows.fetch_row.val() < ROWS);
-                self.address_pins.d.next = (self.rows.fetch_row.val().get_bits::<18>(0) << 8
+                self.sram.oe_n.next = !(self.in_row.q.val() && self.rows.fetch_row.val() < ROWS);
+                self.sram.address.next = (self.rows.fetch_row.val().get_bits::<18>(0) << 8
                     | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0))
                 .replace_bit(17, self.read_bank.q.val());
             }
             if self.cycle.q.val().index() == 2 * (Self::WORDS + word) {
                 comment!("Read a word of the shown row.");
-                self.oe_pin.d.next = !(self.in_row.q.val() && self.show_row.val() < ROWS);
-                self.address_pins.d.next = (self.show_row.val().get_bits::<18>(0) << 8
+                self.sram.oe_n.next = !(self.in_row.q.val() && self.show_row.val() < ROWS);
+                self.sram.address.next = (self.show_row.val().get_bits::<18>(0) << 8
                     | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0))
                 .replace_bit(17, self.read_bank.q.val());
             }
@@ -134,30 +129,30 @@ impl<const B: usize> Logic for SramController<B> {
         }
         if self.cycle.q.val().index() == 4 * Self::WORDS {
             comment!("Let the SRAM release the bus.");
-            self.oe_pin.d.next = true;
-            self.address_pins.d.next = (bit_cast::<18, 10>(self.rows.store_row.val()) << 8
+            self.sram.oe_n.next = true;
+            self.sram.address.next = (bit_cast::<18, 10>(self.rows.store_row.val()) << 8
                 | bit_cast::<18, 8>(self.first_word.q.val()))
             .replace_bit(17, !self.read_bank.q.val());
         }
         for word in 0..Self::WORDS {
             if self.cycle.q.val().index() == 4 * Self::WORDS + 2 * word + 1 {
                 comment!("Write a word of the stored row.");
-                self.dq_out.d.next = self.rows.store_data.val().get_bits::<16>(16 * word);
-                self.drive.d.next = self.in_row.q.val() && self.rows.store_row.val() < ROWS;
-                self.strobe_n.d.next = !(self.in_row.q.val() && self.rows.store_row.val() < ROWS);
+                self.sram.data.next = self.rows.store_data.val().get_bits::<16>(16 * word);
+                self.sram.drive.next = self.in_row.q.val() && self.rows.store_row.val() < ROWS;
+                self.sram.strobe_n.next = !(self.in_row.q.val() && self.rows.store_row.val() < ROWS);
                 if word > 0 {
-                    self.address_pins.d.next = self.address_pins.q.val().get_bits::<18>(8) << 8
+                    self.sram.address.next = self.sram.last_address.val().get_bits::<18>(8) << 8
                         | (self.first_word.q.val() + self.word_offsets[word].val()).get_bits::<18>(0);
                 }
             }
             if self.cycle.q.val().index() == 4 * Self::WORDS + 2 * word + 2 {
                 comment!("End the write while its address and data stand still.");
-                self.strobe_n.d.next = true;
+                self.sram.strobe_n.next = true;
             }
         }
         if self.cycle.q.val().index() == 6 * Self::WORDS + 1 {
             comment!("Release the bus and move on to the next block.");
-            self.drive.d.next = false;
+            self.sram.drive.next = false;
             self.cycle.d.next = 0.into();
             self.phase.d.next = self.phase.q.val() + 1;
             self.first_word.d.next = self.first_word.q.val() + Self::WORD_STEP;
@@ -171,19 +166,12 @@ impl<const B: usize> Logic for SramController<B> {
 
         self.was_peeking.d.next = self.rows.peek.val();
         if self.allows_peeks.val() && (self.rows.peek.val() || self.was_peeking.q.val()) {
-            self.oe_pin.d.next = !self.rows.peek.val();
-            self.address_pins.d.next =
+            self.sram.oe_n.next = !self.rows.peek.val();
+            self.sram.address.next =
                 bit_cast::<18, 17>(self.rows.peek_address.val()).replace_bit(17, self.read_bank.q.val());
         }
         if self.new_frame.val() {
             self.read_bank.d.next = !self.read_bank.q.val();
-        }
-        if self.sram.is_lent.val() {
-            self.address_pins.d.next = self.sram.lent_address.val();
-            self.oe_pin.d.next = self.sram.lent_oe_n.val();
-            self.strobe_n.d.next = self.sram.lent_strobe_n.val();
-            self.drive.d.next = self.sram.lent_drive.val();
-            self.dq_out.d.next = self.sram.lent_data.val();
         }
         if self.reset.val() {
             self.cycle.d.next = 0.into();
@@ -191,10 +179,6 @@ impl<const B: usize> Logic for SramController<B> {
             self.first_word.d.next = 0.into();
             self.in_row.d.next = true;
             self.read_bank.d.next = false;
-            self.address_pins.d.next = 0.into();
-            self.oe_pin.d.next = true;
-            self.strobe_n.d.next = true;
-            self.drive.d.next = false;
         }
     }
 }

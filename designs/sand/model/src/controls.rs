@@ -5,28 +5,19 @@ use sand_facts::controls::*;
 use sand_facts::{Element, RuleSet, troll};
 use sandgate_base::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
 use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
-use sandgate_base::{Input, Key};
+use sandgate_base::{Input, Key, SelfTest};
 
 use crate::keyboard::Keyboard;
 
 /// The frame counter has 23 bits, so chances repeat after 38 hours.
 pub const FRAME_COUNT: u32 = 1 << 23;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    Playing,
-    Testing,
-    /// The self-test is over, and the world stands still until a reset.
-    Tested,
-}
-
 /// Everything but the cells that one update hands to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Controls {
     /// Updates since the last reset.
     pub frame: u32,
-    pub mode: Mode,
-    pub signature: u32,
+    pub self_test: SelfTest,
     pub cursor: Point,
     pub radius: u8,
     pub element: Element,
@@ -57,8 +48,7 @@ impl Controls {
     pub fn at_power_up(rules: &RuleSet) -> Self {
         Self {
             frame: 0,
-            mode: Mode::Playing,
-            signature: 0,
+            self_test: SelfTest::lasting(SELF_TEST_FRAMES),
             cursor: START_CURSOR,
             radius: START_RADIUS,
             element: rules.edge,
@@ -73,7 +63,7 @@ impl Controls {
     }
 
     pub(crate) fn stands_still(&self) -> bool {
-        self.paused || self.mode == Mode::Tested
+        self.paused || self.self_test.is_over()
     }
 
     pub(crate) fn switch_is_up(&self, switch: usize) -> bool {
@@ -100,19 +90,16 @@ impl Controls {
         self.move_cursor(if on_board { input.buttons } else { 0 });
         self.frame = (self.frame + 1) % FRAME_COUNT;
 
-        let both = |a: usize, b: usize| input.buttons >> a & input.buttons >> b & 1 == 1;
-        let restart = (both(KEY_LEFT, KEY_RIGHT).then_some(Mode::Playing))
-            .or(both(KEY_UP, KEY_DOWN).then_some(Mode::Testing));
-        let defaults = Self { switches: self.switches, keyboard: self.keyboard, ..Self::at_power_up(rules) };
-        if let Some(mode) = restart {
-            *self = Self { mode, ..defaults };
-            return Task::Clear;
-        }
-        if self.mode != Mode::Playing {
-            let mode = if self.frame > SELF_TEST_FRAMES { Mode::Tested } else { self.mode };
-            *self = Self { mode, frame: self.frame, signature: self.signature, ..defaults };
-            let is_noise = mode == Mode::Testing && self.frame <= SELF_TEST_NOISE_FRAMES;
-            return if is_noise { Task::Noise } else { Task::Visit { flames: false } };
+        let restarts = self.self_test.advance(input.buttons);
+        if restarts || self.self_test.has_begun() {
+            let Self { frame, self_test, switches, keyboard, .. } = self.clone();
+            let frame = if restarts { 0 } else { frame };
+            *self = Self { frame, self_test, switches, keyboard, ..Self::at_power_up(rules) };
+            return match () {
+                () if restarts => Task::Clear,
+                () if self.self_test.is_running() && frame <= SELF_TEST_NOISE_FRAMES => Task::Noise,
+                () => Task::Visit { flames: false },
+            };
         }
         let flames = !self.paused && self.advance_troll();
         if fill { Task::Fill } else { Task::Visit { flames } }

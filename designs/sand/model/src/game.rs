@@ -10,7 +10,7 @@ use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
 use sandgate_base::{Input, Lights, Picture, SelfTest};
 
 use crate::chances::RowChances;
-use crate::controls::{Controls, FRAME_COUNT, Mode, Task};
+use crate::controls::{Controls, FRAME_COUNT, Task};
 use crate::fast::{ALL, CHUNK, Fast};
 use crate::momentum::fast::Fast as FastDrift;
 use crate::momentum::{Cell, Drift, Physics};
@@ -156,7 +156,7 @@ impl Game {
     fn update_with(&mut self, input: &Input, listen: Option<&mut dyn FnMut(Story)>) {
         self.tally = Tally::new(self.tally.fired.len());
         let task = self.controls.latch(input, &self.rules);
-        if self.controls.mode == Mode::Testing && task != Task::Clear {
+        if self.controls.self_test.is_running() {
             self.absorb_world();
         }
         match task {
@@ -266,9 +266,8 @@ impl Game {
 
     /// Folds the world into the signature, in reading order.
     fn absorb_world(&mut self) {
-        let stored = self.stored();
-        let codes = stored.rows().flatten().map(|code| u16::from(*code));
-        self.controls.signature = codes.fold(self.controls.signature, SelfTest::fold);
+        let stored = self.stored().into_owned();
+        self.controls.self_test.absorb(stored.rows().flatten().map(|code| u16::from(*code)));
     }
 }
 
@@ -277,5 +276,5 @@ pub fn self_test_signature(rules: &RuleSet) -> u32 {
     let mut game = Game::new(rules, World::blank(rules.edge), [0; 4]);
     game.advance(&Input::default().with_buttons(SelfTest::CHORD));
     (0..SELF_TEST_FRAMES).for_each(|_| game.advance(&Input::default()));
-    game.controls.signature
+    game.controls.self_test.signature()
 }

@@ -13,8 +13,8 @@ mod plain;
 pub mod story;
 mod world;
 
+pub use self::controls::Controls;
 pub use self::controls::FRAME_COUNT;
-pub use self::controls::{Controls, Mode};
 pub use self::game::{Game, Method, self_test_signature};
 pub use self::keyboard::Keyboard;
 pub use self::world::World;

@@ -4,7 +4,7 @@ use sandgate_hdl::kit::*;
 
 use super::movement::Movement;
 use super::reaction::Reaction;
-use super::visit::{OldColumnIn, OutcomeOut, Neighbour, WindowIn};
+use super::visit::{Neighbour, OldColumnIn, OutcomeOut, WindowIn};
 
 /// One visit. Reaction and movement are worked out side by side in its first cycle. In its second, paint
 /// outranks a reaction and a reaction outranks a move.

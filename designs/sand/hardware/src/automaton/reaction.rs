@@ -5,7 +5,7 @@ use sand_facts::rule::Origin;
 use sandgate_hdl::kit::*;
 
 use self::rule::{CountConstants, Line, RuleConstants, banks, watched_sets};
-use super::visit::{OldColumnIn, Neighbour, WindowIn};
+use super::visit::{Neighbour, OldColumnIn, WindowIn};
 use crate::elements::{Set, set};
 
 const ORIGINS: usize = Origin::NAMES.len();

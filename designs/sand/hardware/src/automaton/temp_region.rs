@@ -1,7 +1,7 @@
 use sand_facts::{Element, RuleSet};
 use sandgate_hdl::kit::*;
 
-use super::visit::{OldColumnOut, OutcomeIn, Neighbour, WindowOut};
+use super::visit::{Neighbour, OldColumnOut, OutcomeIn, WindowOut};
 use crate::elements::element;
 
 /// Each column's bit in a row of risen marks.

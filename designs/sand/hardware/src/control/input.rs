@@ -1,6 +1,6 @@
 use sand_facts::RuleSet;
 use sand_facts::controls::switch::{SW_BOARD, SW_DRAW};
-use sand_facts::controls::{SELF_TEST_FRAMES, SELF_TEST_NOISE_FRAMES, START_CURSOR};
+use sand_facts::controls::{SELF_TEST_NOISE_FRAMES, START_CURSOR};
 use sandgate_base::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
 use sandgate_base::geometry::{HEIGHT, WIDTH};
 use sandgate_hdl::kit::*;
@@ -13,14 +13,6 @@ const START_Y: u64 = START_CURSOR.y as u64;
 const LAST_X: u64 = WIDTH as u64 - 1;
 const LAST_Y: u64 = HEIGHT as u64 - 1;
 const NOISE_FRAMES: u64 = SELF_TEST_NOISE_FRAMES as u64;
-const TEST_FRAMES: u64 = SELF_TEST_FRAMES as u64;
-
-#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
-enum Mode {
-    Playing,
-    Testing,
-    Tested,
-}
 
 /// Latches each frame's commands, so that each applies to a whole update or to none of it. It takes three
 /// cycles: `new_frame` samples the board and moves the cursor, the next may restore the default settings, and the
@@ -32,24 +24,23 @@ pub struct InputController<const W: usize> {
     pub reset: Signal<In, Bit>,
     pub new_frame: Signal<In, Bit>,
     pub keys: KeysIn<W>,
-    /// Straight from the pins: 1 when up.
+    /// A bit is 1 while its switch is up.
     pub switches: Signal<In, Bits<18>>,
-    /// Straight from the pins: 0 when pressed.
-    pub buttons_n: Signal<In, Bits<4>>,
+    /// A bit is 1 while its button is pressed.
+    pub buttons: Signal<In, Bits<4>>,
+    /// A chord is held, so the frame that begins next restarts the game.
+    pub will_restart: Signal<In, Bit>,
+    pub test_has_begun: Signal<In, Bit>,
+    pub test_is_over: Signal<In, Bit>,
     /// The commands are new in this cycle.
     pub latched: Signal<Out, Bit>,
     pub commands: CommandsOut<W>,
     pub faucet_sizes: [Signal<Out, Bits<3>>; 4],
     settings: Settings<W>,
-    switches_raw: Reg<Bits<18>>,
-    switches_sync: Reg<Bits<18>>,
-    buttons_raw: Reg<Bits<4>>,
-    buttons: Reg<Bits<4>>,
     sampled: Reg<Bit>,
     restoring: Reg<Bit>,
     copying: Reg<Bit>,
     copied: Reg<Bit>,
-    mode: Reg<Mode>,
     frame: Reg<Bits<23>>,
     seed: Reg<Bits<23>>,
     cursor_x: Reg<Bits<10>>,
@@ -68,8 +59,6 @@ pub struct InputController<const W: usize> {
     testing: Reg<Bit>,
     tested: Reg<Bit>,
     sample: Signal<Local, Bit>,
-    wants_reset: Signal<Local, Bit>,
-    wants_test: Signal<Local, Bit>,
     /// A reset and the self-test hold every control at its power-up value.
     locked_out: Signal<Local, Bit>,
     on_board: Signal<Local, Bit>,
@@ -79,7 +68,7 @@ pub struct InputController<const W: usize> {
     goes_down: Signal<Local, Bit>,
     writes_noise: Signal<Local, Bit>,
 }
-module!(InputController<W> as "Input_Controller", START_X, START_Y, LAST_X, LAST_Y, NOISE_FRAMES, TEST_FRAMES,
+module!(InputController<W> as "Input_Controller", START_X, START_Y, LAST_X, LAST_Y, NOISE_FRAMES,
     LEFT, RIGHT, UP, DOWN, DRAW, KEY_LEFT, KEY_RIGHT, KEY_UP, KEY_DOWN, SW_BOARD, SW_DRAW);
 
 impl<const W: usize> InputController<W> {
@@ -87,7 +76,6 @@ impl<const W: usize> InputController<W> {
         Self {
             settings: Settings::new(rules),
             frame: Reg::holding("frame"),
-            mode: Reg::holding("mode"),
             cursor_x: Reg::holding("cursor x"),
             cursor_y: Reg::holding("cursor y"),
             radius: Reg::holding("radius"),
@@ -99,18 +87,7 @@ impl<const W: usize> InputController<W> {
 impl<const W: usize> Logic for InputController<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            switches_raw,
-            switches_sync,
-            buttons_raw,
-            buttons,
-            copying,
-            copied,
-            mode,
-            frame
-        );
+        dff_setup!(self, clock, copying, copied, frame);
         dff_setup!(
             self, clock, seed, cursor_x, cursor_y, radius, element, draw, paused, fill, restart, noise
         );
@@ -142,38 +119,29 @@ impl<const W: usize> Logic for InputController<W> {
         self.settings.clock.next = self.clock.val();
         self.settings.defaults.next = self.restoring.q.val();
         self.settings.sample.next = self.sample.val();
-        self.settings.switches.next = self.switches_sync.q.val();
+        self.settings.switches.next = self.switches.val();
         self.settings.taken.next = self.copying.q.val();
 
-        self.switches_raw.d.next = self.switches.val();
-        self.switches_sync.d.next = self.switches_raw.q.val();
-        self.buttons_raw.d.next = self.buttons_n.val();
-        self.buttons.d.next = !self.buttons_raw.q.val();
         self.sampled.d.next = self.sample.val();
         self.restoring.d.next = false;
         self.copying.d.next = self.sampled.q.val();
         self.copied.d.next = self.copying.q.val();
 
         if self.sample.val() {
-            self.wants_reset.next = self.reset.val()
-                || (self.buttons.q.val().get_bit(KEY_LEFT) && self.buttons.q.val().get_bit(KEY_RIGHT));
-            self.wants_test.next =
-                self.buttons.q.val().get_bit(KEY_UP) && self.buttons.q.val().get_bit(KEY_DOWN);
-            self.locked_out.next =
-                self.wants_reset.val() || self.wants_test.val() || self.mode.q.val() != Mode::Playing;
+            self.locked_out.next = self.will_restart.val() || self.test_has_begun.val();
             self.restoring.d.next = self.locked_out.val();
-            self.on_board.next = self.switches_sync.q.val().get_bit(SW_BOARD);
+            self.on_board.next = self.switches.val().get_bit(SW_BOARD);
             self.board_mode.d.next = self.on_board.val();
             self.draw.d.next = self.keys.held.val().get_bit(DRAW)
-                || (self.on_board.val() && self.switches_sync.q.val().get_bit(SW_DRAW));
+                || (self.on_board.val() && self.switches.val().get_bit(SW_DRAW));
             self.goes_left.next = self.keys.held.val().get_bit(LEFT)
-                || (self.on_board.val() && self.buttons.q.val().get_bit(KEY_LEFT));
+                || (self.on_board.val() && self.buttons.val().get_bit(KEY_LEFT));
             self.goes_right.next = self.keys.held.val().get_bit(RIGHT)
-                || (self.on_board.val() && self.buttons.q.val().get_bit(KEY_RIGHT));
+                || (self.on_board.val() && self.buttons.val().get_bit(KEY_RIGHT));
             self.goes_up.next = self.keys.held.val().get_bit(UP)
-                || (self.on_board.val() && self.buttons.q.val().get_bit(KEY_UP));
+                || (self.on_board.val() && self.buttons.val().get_bit(KEY_UP));
             self.goes_down.next = self.keys.held.val().get_bit(DOWN)
-                || (self.on_board.val() && self.buttons.q.val().get_bit(KEY_DOWN));
+                || (self.on_board.val() && self.buttons.val().get_bit(KEY_DOWN));
             if self.goes_left.val() && !self.goes_right.val() && self.cursor_x.q.val() != 0 {
                 self.cursor_x.d.next = self.cursor_x.q.val() - 1;
             }
@@ -192,23 +160,18 @@ impl<const W: usize> Logic for InputController<W> {
                 self.draw.d.next = false;
             }
 
-            self.restart.d.next = self.wants_reset.val() || self.wants_test.val();
+            self.restart.d.next = self.will_restart.val();
             self.frame.d.next = self.frame.q.val() + 1;
-            if self.wants_reset.val() {
+            if self.will_restart.val() {
                 self.frame.d.next = 0.into();
-                self.mode.d.next = Mode::Playing;
-            } else if self.wants_test.val() {
-                self.frame.d.next = 0.into();
-                self.mode.d.next = Mode::Testing;
-            } else if self.mode.q.val() == Mode::Testing && self.frame.q.val() == TEST_FRAMES {
-                self.mode.d.next = Mode::Tested;
             }
         }
 
         if self.copying.q.val() {
-            self.writes_noise.next = self.mode.q.val() == Mode::Testing && self.frame.q.val() <= NOISE_FRAMES;
-            self.testing.d.next = self.mode.q.val() == Mode::Testing;
-            self.tested.d.next = self.mode.q.val() == Mode::Tested;
+            self.writes_noise.next =
+                self.test_has_begun.val() && !self.test_is_over.val() && self.frame.q.val() <= NOISE_FRAMES;
+            self.testing.d.next = self.test_has_begun.val() && !self.test_is_over.val();
+            self.tested.d.next = self.test_is_over.val();
             self.noise.d.next = self.writes_noise.val();
             self.invert.d.next = self.frame.q.val().get_bit(1);
             self.seed.d.next = self.frame.q.val();
@@ -217,7 +180,7 @@ impl<const W: usize> Logic for InputController<W> {
                 self.seed.d.next = self.frame.q.val() & 1;
             }
             self.fill.d.next = self.settings.fill.val() || self.restart.q.val() || self.writes_noise.val();
-            self.paused.d.next = self.settings.paused.val() || self.mode.q.val() == Mode::Tested;
+            self.paused.d.next = self.settings.paused.val() || self.test_is_over.val();
             self.summon_troll.d.next = self.settings.troll.val() && !self.settings.paused.val();
             self.element.d.next = self.settings.element.val();
             self.radius.d.next = self.settings.radius.val();

@@ -1,7 +1,6 @@
 use sand_facts::RuleSet;
 use sand_facts::controls::Control;
-use sandgate_hdl::cores::link::Ps2In;
-use sandgate_hdl::cores::{ScanCodeReader, ScanCodeToEvent};
+use sandgate_hdl::cores::KeyEventsIn;
 use sandgate_hdl::kit::*;
 
 use super::commands::{CONTROLS, KeysOut};
@@ -22,22 +21,15 @@ struct ElementKey<const W: usize> {
     source: Const<Bits<W>>,
 }
 
-/// Turns the PS/2 lines into the game's keys. A key that is already down is repeating, and does nothing.
+/// Turns the keyboard's events into the game's keys. A key that is already down is repeating, and does nothing.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct KeyboardController<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    pub reset: Signal<In, Bit>,
-    pub ps2_clk: Signal<In, Bit>,
-    pub ps2_dat: Signal<In, Bit>,
-    pub pull_clk: Signal<Out, Bit>,
-    pub pull_dat: Signal<Out, Bit>,
-    pub link: Ps2In,
+    pub events: KeyEventsIn,
     pub keys: KeysOut<W>,
     control_keys: Vec<ControlKey>,
     element_keys: Vec<ElementKey<W>>,
-    reader: ScanCodeReader,
-    decoder: ScanCodeToEvent,
     held: Reg<Bits<CONTROLS>>,
     pressed: Reg<Bits<CONTROLS>>,
     /// Only the last key pressed repeats, so one is enough to remember.
@@ -66,7 +58,6 @@ impl<const W: usize> KeyboardController<W> {
         Self {
             control_keys: control_keys.into(),
             element_keys: element_keys.collect(),
-            decoder: ScanCodeToEvent::new(),
             held: Reg::holding("held controls"),
             held_element_key: Reg::holding("held element key"),
             ..Self::default()
@@ -78,60 +69,46 @@ impl<const W: usize> Logic for KeyboardController<W> {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, held, pressed, held_element_key, chose, element, source);
-        clock!(self, clock, reader, decoder);
         self.keys.held.next = self.held.q.val();
         self.keys.pressed.next = self.pressed.q.val();
         self.keys.chose.next = self.chose.q.val();
         self.keys.element.next = self.element.q.val();
         self.keys.source.next = self.source.q.val();
-        self.reader.enable.next = false;
-        self.reader.reset.next = self.reset.val();
-        self.reader.ps2_clk.next = self.ps2_clk.val();
-        self.reader.ps2_dat.next = self.ps2_dat.val();
-        self.pull_clk.next = self.reader.pull_clk.val();
-        self.pull_dat.next = self.reader.pull_dat.val();
-        self.decoder.reset.next = self.reset.val();
-        self.decoder.valid.next = self.reader.valid.val();
-        self.decoder.code.next = self.reader.code.val();
-        if self.link.plays.val() {
-            self.decoder.valid.next = self.link.typed.val();
-            self.decoder.code.next = self.link.code.val();
-        }
 
         self.pressed.d.next = 0.into();
         self.chose.d.next = false;
-        if self.decoder.all_up.val() {
+        if self.events.all_up.val() {
             self.held.d.next = 0.into();
             self.held_element_key.d.next = NO_KEY.into();
-        } else if self.decoder.changed.val() {
+        } else if self.events.pressed.val() || self.events.released.val() {
             self.control.next = 0.into();
             self.is_element.next = false;
             self.element.d.next = 0.into();
             self.source.d.next = 0.into();
             for i in 0..self.control_keys.len() {
-                if self.decoder.key.val() == self.control_keys[i].code.val() {
+                if self.events.key.val() == self.control_keys[i].code.val() {
                     self.control.next = self.control_keys[i].mask.val();
                 }
             }
             for i in 0..self.element_keys.len() {
-                if self.decoder.key.val() == self.element_keys[i].code.val() {
+                if self.events.key.val() == self.element_keys[i].code.val() {
                     self.is_element.next = true;
                     self.element.d.next = self.element_keys[i].element.val();
                     self.source.d.next = self.element_keys[i].source.val();
                 }
             }
 
-            if self.decoder.is_up.val() {
+            if self.events.released.val() {
                 self.held.d.next = self.held.q.val() & !self.control.val();
-                if self.decoder.key.val() == self.held_element_key.q.val() {
+                if self.events.key.val() == self.held_element_key.q.val() {
                     self.held_element_key.d.next = NO_KEY.into();
                 }
             } else {
                 self.held.d.next = self.held.q.val() | self.control.val();
                 self.pressed.d.next = self.control.val() & !self.held.q.val();
                 if self.is_element.val() {
-                    self.chose.d.next = self.decoder.key.val() != self.held_element_key.q.val();
-                    self.held_element_key.d.next = self.decoder.key.val();
+                    self.chose.d.next = self.events.key.val() != self.held_element_key.q.val();
+                    self.held_element_key.d.next = self.events.key.val();
                 }
             }
         }

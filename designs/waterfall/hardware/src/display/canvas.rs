@@ -9,7 +9,7 @@ pub const PICTURES: SramUse = SramUse::rows(1024, H_VISIBLE as usize / 4);
 const FULL: u64 = 3;
 
 /// Keeps two pictures in the SRAM, at {bank, row, word}. In each beat it counts one particle into the new picture. In a
-/// long beat it also reads a word of the old one for the screen, and clears it. Every pin is a register.
+/// long beat it also reads a word of the old one for the screen, and clears it.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Canvas {
     about: About<Self>,
@@ -42,11 +42,6 @@ pub struct Canvas {
     next_row: Reg<Bits<9>>,
     next_word: Reg<Bits<8>>,
     read: Reg<Bits<16>>,
-    address_pins: Reg<Bits<18>>,
-    oe_pin: Reg<Bit>,
-    strobe_n: Reg<Bit>,
-    drive: Reg<Bit>,
-    dq_out: Reg<Bits<16>>,
     shown: Signal<Local, Bits<18>>,
     plotted: Signal<Local, Bits<17>>,
     count: Signal<Local, Bits<2>>,
@@ -64,20 +59,18 @@ impl Logic for Canvas {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, bank, plotting, spot, field, showing, next_row, next_word, read);
-        dff_setup!(self, clock, address_pins, oe_pin, strobe_n, drive, dq_out);
         self.shows.next = self.showing.q.val();
         self.shown_row.next = self.next_row.q.val();
         self.shown_word.next = self.next_word.q.val();
         self.counts.next = self.read.q.val();
-        self.sram.address.next = self.address_pins.q.val();
-        self.sram.oe_n.next = self.oe_pin.q.val();
-        self.sram.strobe_n.next = self.strobe_n.q.val();
-        self.sram.drive.next = self.drive.q.val();
-        self.sram.data.next = self.dq_out.q.val();
+        self.sram.address.next = self.sram.last_address.val();
+        self.sram.oe_n.next = self.sram.last_oe_n.val();
+        self.sram.drive.next = self.sram.last_drive.val();
+        self.sram.data.next = self.sram.last_data.val();
         self.shown.next =
             bit_cast::<18, 9>(self.next_row.q.val()) << 8 | bit_cast::<18, 8>(self.next_word.q.val());
 
-        self.strobe_n.d.next = true;
+        self.sram.strobe_n.next = true;
         match self.beat.cycle.val().index() {
             9 => {
                 comment!("Read the particle's word.");
@@ -91,13 +84,13 @@ impl Logic for Canvas {
                     (self.column.val().get_bits::<3>(0) << 1).replace_bit(0, self.is_blue.val());
                 self.plotting.d.next = self.plots.val();
                 self.showing.d.next = self.screen_has_room.val() && self.next_row.q.val() != V_VISIBLE;
-                self.address_pins.d.next =
+                self.sram.address.next =
                     bit_cast::<18, 17>(self.plotted.val()).replace_bit(17, self.bank.q.val());
-                self.oe_pin.d.next = false;
+                self.sram.oe_n.next = false;
             }
             1 => {
                 comment!("Read the screen's word.");
-                self.address_pins.d.next = self.shown.val().replace_bit(17, !self.bank.q.val());
+                self.sram.address.next = self.shown.val().replace_bit(17, !self.bank.q.val());
             }
             2 => {
                 self.counted.next = self.sram.word.val();
@@ -109,27 +102,27 @@ impl Logic for Canvas {
                     }
                 }
                 if self.plotting.q.val() {
-                    self.dq_out.d.next = self.counted.val();
+                    self.sram.data.next = self.counted.val();
                 }
             }
-            3 => self.oe_pin.d.next = true,
+            3 => self.sram.oe_n.next = true,
             4 => {
                 comment!("Write the particle's word.");
                 self.read.d.next = self.sram.word.val();
-                self.address_pins.d.next =
+                self.sram.address.next =
                     bit_cast::<18, 17>(self.spot.q.val()).replace_bit(17, self.bank.q.val());
                 if self.plotting.q.val() || (self.fresh.val() && self.showing.q.val()) {
-                    self.drive.d.next = true;
-                    self.strobe_n.d.next = false;
+                    self.sram.drive.next = true;
+                    self.sram.strobe_n.next = false;
                 }
             }
             6 => {
                 comment!("Clear the screen's word.");
-                self.address_pins.d.next = self.shown.val().replace_bit(17, !self.bank.q.val());
-                self.dq_out.d.next = 0.into();
-                self.drive.d.next = self.showing.q.val();
+                self.sram.address.next = self.shown.val().replace_bit(17, !self.bank.q.val());
+                self.sram.data.next = 0.into();
+                self.sram.drive.next = self.showing.q.val();
                 if self.showing.q.val() {
-                    self.strobe_n.d.next = false;
+                    self.sram.strobe_n.next = false;
                     self.next_word.d.next = self.next_word.q.val() + 1;
                     if self.next_word.q.val() == LAST_WORD {
                         self.next_word.d.next = 0.into();
@@ -137,7 +130,7 @@ impl Logic for Canvas {
                     }
                 }
             }
-            8 => self.drive.d.next = false,
+            8 => self.sram.drive.next = false,
             _ => {}
         }
 
@@ -145,20 +138,10 @@ impl Logic for Canvas {
             self.next_row.d.next = 0.into();
             self.bank.d.next = !self.bank.q.val();
         }
-        if self.sram.is_lent.val() {
-            self.address_pins.d.next = self.sram.lent_address.val();
-            self.oe_pin.d.next = self.sram.lent_oe_n.val();
-            self.strobe_n.d.next = self.sram.lent_strobe_n.val();
-            self.drive.d.next = self.sram.lent_drive.val();
-            self.dq_out.d.next = self.sram.lent_data.val();
-        }
         if self.reset.val() {
             self.bank.d.next = true;
             self.next_row.d.next = V_VISIBLE.into();
             self.next_word.d.next = 0.into();
-            self.oe_pin.d.next = true;
-            self.drive.d.next = false;
-            self.dq_out.d.next = 0.into();
         }
     }
 }
