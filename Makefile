@@ -3,7 +3,7 @@
 
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 SANDGATE := $(TARGET)/release/sandgate
-EXAMPLE := examples/logo
+EXAMPLES := examples/logo examples/fire
 TEST := cargo test --locked --workspace
 SUITE := $(TEST) --test suite --
 
@@ -31,9 +31,9 @@ test: test-tools
 lint:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
-	cargo fmt --check --manifest-path $(EXAMPLE)/Cargo.toml
-	cp Cargo.lock $(EXAMPLE)
-	cargo clippy --manifest-path $(EXAMPLE)/Cargo.toml --target-dir $(TARGET) --all-targets -- -D warnings
+	for example in $(EXAMPLES); do \
+	    cp Cargo.lock $$example && cargo fmt --check --manifest-path $$example/Cargo.toml && \
+	    cargo clippy --manifest-path $$example/Cargo.toml --target-dir $(TARGET) --all-targets -- -D warnings || exit; done
 
 # The formal proofs alone. `make test` includes them.
 prove: test-tools
@@ -81,11 +81,11 @@ install-check: tools
 
 # These two remake files that are committed.
 quartus: build
-	$(SANDGATE) gen --out quartus/de2 --force
+	$(SANDGATE) gen --out designs/sand/quartus/de2 --force
 
 animations: tools build
-	$(SANDGATE) sim downfall --frames 420 --every 4 --gif docs/images/momentum.gif
-	$(SANDGATE) sim default --frames 720 --every 6 --gif docs/images/classic.gif
-	$(SANDGATE) sim demolition --frames 330 --every 3 --gif docs/images/pyro.gif
-	$(SANDGATE) sim waterfall --frames 420 --every 6 --gif docs/images/waterfall.gif
-	$(SANDGATE) sim pyramid --frames 330 --every 3 --gif docs/images/bodies.gif
+	$(SANDGATE) sim downfall --frames 420 --every 4 --gif designs/sand/images/momentum.gif
+	$(SANDGATE) sim default --frames 720 --every 6 --gif designs/sand/images/classic.gif
+	$(SANDGATE) sim demolition --frames 330 --every 3 --gif designs/sand/images/pyro.gif
+	$(SANDGATE) sim waterfall --frames 420 --every 6 --gif designs/waterfall/images/waterfall.gif
+	$(SANDGATE) sim pyramid --frames 330 --every 3 --gif designs/bodies/images/bodies.gif

@@ -1,4 +1,4 @@
-//! The example is a crate of its own, and gets every command through the public interface.
+//! Each example is a crate of its own, and gets every command through the public interface.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,46 +7,68 @@ use std::sync::LazyLock;
 use crate::common::board::Simulated;
 use crate::common::{self, Desk, PROGRAM, Run};
 
-const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/logo");
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// A copy of the example, which builds in our own folder with our own versions, to share their compiled code.
-fn copy() -> Desk {
+/// The text of each file that an example's author wrote, but for its manifest.
+fn sources(example: &str) -> impl Iterator<Item = (String, String)> {
+    ["src", "scenes"].into_iter().flat_map(move |part| {
+        let files = common::snapshot(&Path::new(ROOT).join("examples").join(example).join(part)).into_iter();
+        files.map(move |(file, bytes)| {
+            (format!("{part}/{}", file.display()), String::from_utf8(bytes).unwrap())
+        })
+    })
+}
+
+/// A copy of an example, which builds in our own folder with our own versions, to share their compiled code.
+fn copy(example: &str) -> Desk {
     let desk = Desk::new();
-    for part in ["src", "scenes"] {
-        let files = common::snapshot(&Path::new(EXAMPLE).join(part));
-        files.iter().for_each(|(file, bytes)| desk.write(&format!("{part}/{}", file.display()), bytes));
-    }
-    // Outside our workspace our own crates are compiled again, and only the testbench needs to be fast.
-    let levels = [("", 0), ("-constraints", 0), ("-gen", 0), ("-model", 0), ("-rules", 0), ("-sim", 1)];
+    sources(example).for_each(|(file, text)| desk.write(&file, text));
+    // Outside our workspace our own crates are compiled again, and only the testbench needs to be fast. So that both
+    // examples share that build, both leave out the built-in designs. `make lint` compiles each as it stands.
+    let levels = [("", 0), ("-base", 0), ("-cli", 0), ("-constraints", 0), ("-gen", 0), ("-sim", 1)];
     let levels = levels.map(|(name, level)| format!("package.sandgate{name}.opt-level = {level}\n"));
-    let manifest = include_str!("../examples/logo/Cargo.toml").replace("../..", env!("CARGO_MANIFEST_DIR"));
+    let manifest = include_str!("../examples/fire/Cargo.toml")
+        .replace("../..", ROOT)
+        .replace("\"fire\"", &format!("{example:?}"));
     desk.write("Cargo.toml", manifest + &levels.concat());
     desk.write("Cargo.lock", include_str!("../Cargo.lock"));
     desk
 }
 
-fn cargo(source: &Desk, arguments: &[&str]) -> PathBuf {
+fn cargo(source: &Desk, command: &str) -> Run {
     let target = Path::new(PROGRAM).ancestors().nth(2).unwrap();
-    Run::of(source.command(env!("CARGO")).args(arguments).arg("--offline").env("CARGO_TARGET_DIR", target))
-        .exits(0);
-    target.join("debug/logo")
+    Run::of(source.command(env!("CARGO")).args([command, "--offline"]).env("CARGO_TARGET_DIR", target))
 }
 
-/// The example as it is, and with a fault in its hardware and no `Model::restored`. They are built in turn, as both make one file.
+/// Builds an `example`, and keeps the program under a `name` of its own.
+fn build(source: &Desk, example: &str, name: &str) -> PathBuf {
+    cargo(source, "build").exits(0);
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    Run::of(Command::new("cp").arg(Path::new(PROGRAM).with_file_name(example)).arg(&program)).exits(0);
+    program
+}
+
+/// The logo as it is, and with a fault in its hardware and no `Model::restored`. They are built in turn, as both make one file.
 static PROGRAMS: LazyLock<[PathBuf; 2]> = LazyLock::new(|| {
-    let source = copy();
-    cargo(&source, &["test"]);
-    let build = |name: &str| {
-        let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        Run::of(Command::new("cp").arg(cargo(&source, &["build"])).arg(&program)).exits(0);
-        program
-    };
-    let sound = build("logo");
+    let source = copy("logo");
+    cargo(&source, "test").exits(0).says("1 passed");
+    let sound = build(&source, "logo", "logo");
     source.edit("src/hardware.rs", "self.y.q.val() < LAST_Y", "self.y.q.val() <= LAST_Y");
     let model = source.read("src/model.rs");
     source.write("src/model.rs", model.split_once("    fn restored(").unwrap().0.to_owned() + "}");
-    [sound, build("faulty-logo")]
+    [sound, build(&source, "logo", "faulty-logo")]
 });
+
+static FIRE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let source = copy("fire");
+    cargo(&source, "test").exits(0).says("1 passed");
+    assert!(!source.read("Cargo.lock").contains("sandgate-sand"), "it needs no built-in design");
+    build(&source, "fire", "fire")
+});
+
+fn fire(arguments: &str) -> Run {
+    Run::of(Desk::new().command(FIRE.to_str().unwrap()).args(arguments.split(' ')))
+}
 
 fn run(desk: &Desk, program: usize, arguments: &str) -> Run {
     Run::of(desk.command(PROGRAMS[program].to_str().unwrap()).args(arguments.split(' ')))
@@ -57,13 +79,46 @@ fn logo(desk: &Desk, arguments: &str) -> Run {
 }
 
 #[test]
-fn it_is_short_and_only_rust() {
-    let files = ["src", "scenes"].map(|part| common::snapshot(&Path::new(EXAMPLE).join(part)).into_values());
-    let text = String::from_utf8(files.into_iter().flatten().flatten().collect()).unwrap();
-    assert!(
-        text.lines().count() < 300
-            && !["PIN_", "endmodule", "#include"].iter().any(|word| text.contains(word))
+fn each_is_short_and_only_rust() {
+    for example in ["logo", "fire"] {
+        let text = String::from_iter(sources(example).map(|(_, text)| text));
+        assert!(text.lines().count() < 300, "{example}");
+        assert!(!["PIN_", "endmodule", "#include"].iter().any(|word| text.contains(word)), "{example}");
+    }
+}
+
+#[test]
+fn the_fire_agrees_from_power_up_from_mid_scene_and_on_lanes() {
+    fire("check --frames 600").passes_in_slices().says("on lanes");
+    fire("diff flicker --frames 3").exits(0);
+    fire("diff flicker --from 128 --frames 133 --scramble").exits(0).says("(129 to 133)");
+}
+
+#[test]
+fn the_manual_quotes_the_fire_as_it_is() {
+    let source = String::from_iter(sources("fire").map(|(_, text)| text));
+    let manual = include_str!("../docs/designs.md");
+    let (steps, _) = manual.split_once("\n## Reference").unwrap();
+    let quoted = Vec::from_iter(
+        steps.split("```rust\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines()),
     );
+    assert!(quoted.len() > 50);
+    for line in quoted.iter().map(|line| line.trim()).filter(|line| *line != "// ...") {
+        assert!(source.contains(line), "examples/fire has no `{line}`");
+    }
+}
+
+#[test]
+fn rust_that_would_be_mistranslated_does_not_compile() {
+    let source = copy("fire");
+    source.edit("Cargo.toml", "\"fire\"", "\"mistranslated\"");
+    let lost = "for _i in 0..=1 { self.value.next = if self.step.val() { 0.into() } else { 1.into() }; }";
+    source.edit("src/noise.rs", "self.value.next = self.random.q.val();", lost);
+    cargo(&source, "build")
+        .exits(101)
+        .says("src/noise.rs")
+        .says("an inclusive range loses")
+        .says("cannot be a value");
 }
 
 #[test]

@@ -163,13 +163,13 @@ fn verilog_that_hangs_ends_with_sandgate() {
 
 #[test]
 fn verilog_that_loses_sync_fails() {
+    fails_with("VGA_Controller", "H_SYNC = 10'd96", "H_SYNC = 10'd97", "horizontal sync is out of time");
     fails_with(
         "VGA_Controller",
-        "H_SYNC_END = 10'd756",
-        "H_SYNC_END = 10'd757",
-        "horizontal sync is out of time",
+        "V_SYNC_START = V_VISIBLE",
+        "V_SYNC_START = 10'd500 + V_VISIBLE",
+        "first vertical sync",
     );
-    fails_with("VGA_Controller", "V_SYNC_START = 10'd490", "V_SYNC_START = 10'd990", "first vertical sync");
 }
 
 #[test]

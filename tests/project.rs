@@ -1,16 +1,11 @@
 //! The generated project, as other tools see it.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
-use std::path::Path;
 
-use fastrand::Rng;
 use sandgate_gen::project::Project;
-use sandgate_sand::facts::RuleSet;
 
 use crate::common::lint::assert_lints_clean;
-use crate::common::{self, Desk, Run, project, replace, saved};
-use crate::sand::random;
+use crate::common::{Run, project, saved};
 
 const BUILDS: [(&str, &str); 10] = [
     ("classic", "de2"),
@@ -27,51 +22,11 @@ const BUILDS: [(&str, &str); 10] = [
 
 #[test]
 fn the_verilog_lints_clean_with_only_narrow_waivers_and_is_verilog_2001() {
-    let bare = "edge = 'b'\ntroll_flame = 'a'\nfaucets = ['a', 'a', 'a', 'a']\n\
-                element = [{ name = 'a', color = '#000000' }, { name = 'b', color = '#000001' }]";
-    let bare_momentum = format!("format = 2\nupdate = 'momentum'\n{bare}");
-    let odd = [bare, &bare_momentum, include_str!("../designs/sand/tests/data/alien.toml")]
-        .map(|text| RuleSet::parse("odd", text).unwrap());
-    let random = (0..6).map(|seed| random::rules(&mut Rng::with_seed(seed), [5, 16, 40][seed as usize % 3]));
-    let generated = odd
-        .into_iter()
-        .chain(random)
-        .chain([3, 12].map(|count| random::rules_with_momentum(&mut Rng::with_seed(count as u64), count)))
-        .map(|rules| common::project_of(&sandgate_sand::Sand(rules), "de2"));
     let on_the_ulx3s = ["classic", "pyro", "momentum", "waterfall", "bodies"].map(|name| (name, "ulx3s"));
     let built_in = BUILDS.into_iter().chain(on_the_ulx3s).map(|(name, board)| project(name, board));
-    for project in built_in.chain(generated) {
+    for project in built_in {
         assert_lints_clean(&project);
     }
-}
-
-#[test]
-fn each_module_has_a_file_that_says_what_it_does() {
-    let project = project("classic", "de2");
-    let modules = "DE2_TOP VGA_PLL Reset_Delay VGA_Controller SRAM_Controller CA_Controller TempRegion_Controller \
-        Particle_Update RNG_4b ColorSelector ColorROM Troll_Controller TrollROM Input_Controller CircleROM \
-        Keyboard_Controller PS2_Port PS2_ScanCodeReader ScanCodeToEvent";
-    for module in modules.split_whitespace() {
-        let text = &project.files[&format!("rtl/{module}.v")];
-        let (header, _) = text.split_once(&format!("\nmodule {module} (")).unwrap();
-        assert!(header.lines().last().is_some_and(|summary| summary.starts_with("// ")), "{module}");
-    }
-    assert!(project.files["rtl/ColorROM.v"].contains("EL_SAND: color <= 24'heecc80;"));
-}
-
-fn run_in_icarus(project: &Project) -> Run {
-    common::in_icarus(project, include_str!("../designs/sand/tests/no_x.v"))
-}
-
-#[test]
-fn no_output_is_unknown_after_reset() {
-    run_in_icarus(&project("pyro", "de2")).says("no unknown outputs");
-    let mut classic = project("classic", "de2");
-    run_in_icarus(&classic).says("no unknown outputs");
-
-    let vga = classic.files.get_mut("rtl/VGA_Controller.v").unwrap();
-    *vga = replace(vga, "vs_n <= 1'b1;", "");
-    run_in_icarus(&classic).says("unknown output at");
 }
 
 fn run_constraints(project: &Project) -> Run {
@@ -206,78 +161,4 @@ fn port_bits(verilog: &str) -> Vec<String> {
         _ => Vec::new(),
     });
     bits.collect()
-}
-
-#[test]
-fn the_committed_de2_project_is_current() {
-    let desk = Desk::new();
-    desk.sandgate("gen --out fresh").exits(0);
-    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("designs/sand/quartus/de2");
-    let run = Run::of(desk.command("diff").args(["--recursive", "--brief", "fresh"]).arg(committed));
-    assert_eq!(run.code, Some(0), "run `make quartus`:\n{}", run.stdout);
-}
-
-/// The flag that picks a rule set or a design, and its most LUTs, its range of RAM blocks and its least MHz.
-type Budget = (&'static str, u64, RangeInclusive<u64>, f64);
-
-const CLASSIC: Budget = ("--rules classic", 3500, 20..=60, 60.0);
-const PYRO: Budget = ("--rules pyro", 5500, 20..=90, 55.0);
-const MOMENTUM: Budget = ("--rules momentum", 12_000, 50..=100, 55.0);
-const WATERFALL: Budget = ("--design waterfall", 7500, 8..=20, 55.0);
-const BODIES: Budget = ("--design bodies", 15_000, 102..=105, 55.0);
-
-fn assert_fits(board: &str, (flag, luts, ram_blocks, megahertz): Budget) {
-    let json = Desk::new().sandgate(&format!("fit {flag} --board {board} --json")).exits(0).stdout;
-    let figures: serde_json::Value = serde_json::from_str(&json).unwrap();
-    assert!((1000..=luts).contains(&figures["luts"].as_u64().unwrap()), "{json}");
-    let multipliers = figures["multipliers"].as_u64().unwrap();
-    assert!(multipliers <= 35 && (multipliers > 0) == [BODIES.0, MOMENTUM.0].contains(&flag), "{json}");
-    assert!(ram_blocks.contains(&figures["ram_blocks"].as_u64().unwrap()), "{json}");
-    assert!(
-        figures["registers"].as_u64().unwrap() > 1000 && figures["fmax_mhz"].as_f64().unwrap() >= megahertz,
-        "{json}"
-    );
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_the_bodies_fit_their_budget() {
-    assert_fits("de2", BODIES);
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_the_waterfall_fits_its_budget() {
-    assert_fits("de2", WATERFALL);
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_momentum_fits_its_budget() {
-    assert_fits("de2", MOMENTUM);
-}
-
-#[test]
-fn classic_fits_its_budget() {
-    assert_fits("de2", CLASSIC);
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_pyro_fits_its_budget() {
-    assert_fits("de2", PYRO);
-}
-
-#[test]
-#[ignore = "repeats the slowest checks for the second board: make de2-115"]
-fn the_de2_115_fits_and_its_netlist_and_self_test_pass() {
-    [CLASSIC, PYRO, MOMENTUM, WATERFALL, BODIES]
-        .into_iter()
-        .for_each(|budget| assert_fits("de2-115", budget));
-    for rules in ["classic", "pyro"] {
-        Desk::new()
-            .sandgate(&format!("diff power-up --frames 2 --netlist --board de2-115 --rules {rules}"))
-            .exits(0);
-        Desk::new().sandgate(&format!("diff self-test --board de2-115 --rules {rules}")).exits(0);
-    }
 }

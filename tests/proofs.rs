@@ -1,62 +1,44 @@
 //! Proves the claims in proofs/ of the emitted Verilog, reaches their covers, and refutes the claims of broken
 //! designs. docs/proofs.md says what they mean.
 
-use sandgate_sand::facts::{Motion, RuleSet};
 use sandgate_sim::tools::YOSYS;
 
 use crate::common::{Desk, Edit, Run, project};
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/proofs");
-const RULE_SETS: [&str; 2] = ["classic", "pyro"];
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const RULE_SETS: [&str; 2] = ["classic", "pyro"];
 /// Longer than the SRAM's longest phase, in half cycles.
 const MAX_STEPS: u32 = 60;
 const SOLVER_SECONDS: u32 = 120;
 
-struct Proof {
-    /// The files in proofs/. The last is named after the module that makes the claims.
-    files: &'static [&'static str],
+pub struct Proof {
+    /// From the project's root.
+    pub folder: &'static str,
+    /// The Verilog macros that the claims need, for the design of this name.
+    pub facts: fn(&str) -> String,
+    /// The files in that folder. The last is named after the module that makes the claims.
+    pub files: &'static [&'static str],
     /// The outputs of every other module are left free.
-    modules: &'static [&'static str],
+    pub modules: &'static [&'static str],
     /// The Yosys pass that makes a step either a cycle or half of one.
-    steps: &'static str,
+    pub steps: &'static str,
 }
 
-const CYCLES: &str = "async2sync";
-const HALF_CYCLES: &str = "clk2fflogic";
+/// What the proofs of the shared cores have in common.
+pub const OF_A_CORE: Proof =
+    Proof { folder: "proofs", facts: |_| String::new(), files: &[], modules: &[], steps: "async2sync" };
+pub const HALF_CYCLES: &str = "clk2fflogic";
 
-const VGA: Proof =
-    Proof { files: &["game", "vga"], modules: &["Sand_Game", "Shell", "VGA_Controller"], steps: CYCLES };
-const SRAM: Proof = Proof {
-    files: &["game", "sram"],
-    modules: &["Sand_Game", "Shell", "VGA_Controller", "SRAM_Controller", "SRAM_Port"],
-    steps: HALF_CYCLES,
-};
-const SWAP: Proof = Proof {
-    files: &["swap"],
-    modules: &[
-        "CA_Controller",
-        "TempRegion_Controller",
-        "Particle_Update",
-        "Particle_Movement",
-        "Particle_Reaction",
-    ],
-    steps: CYCLES,
-};
-const MEETING: Proof =
-    Proof { files: &["meeting"], modules: &["Cell_Meeting", "Element_Grip"], steps: CYCLES };
-const SIDE_PAIRS: Proof =
-    Proof { files: &["side_pairs"], modules: &["Side_Pairs", "Cell_Meeting", "Element_Grip"], steps: CYCLES };
-const RESET: Proof = Proof { files: &["reset"], modules: &["Reset_Delay"], steps: CYCLES };
-const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader", "PS2_Port"], steps: CYCLES };
-const SDRAM: Proof = Proof { files: &["sdram"], modules: &["SDRAM_Controller"], steps: CYCLES };
-const UART: Proof =
-    Proof { files: &["uart"], modules: &["UART_Transmitter", "UART_Receiver"], steps: CYCLES };
-const MOUSE: Proof = Proof { files: &["mouse"], modules: &["PS2_Mouse"], steps: CYCLES };
+const RESET: Proof = Proof { files: &["reset"], modules: &["Reset_Delay"], ..OF_A_CORE };
+const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader", "PS2_Port"], ..OF_A_CORE };
+const SDRAM: Proof = Proof { files: &["sdram"], modules: &["SDRAM_Controller"], ..OF_A_CORE };
+const UART: Proof = Proof { files: &["uart"], modules: &["UART_Transmitter", "UART_Receiver"], ..OF_A_CORE };
+const MOUSE: Proof = Proof { files: &["mouse"], modules: &["PS2_Mouse"], ..OF_A_CORE };
 
 /// How to look for a run that breaks a claim or reaches a cover. Both start at power-up, so what they find can
 /// really happen.
 #[derive(Clone, Copy)]
-enum Search {
+pub enum Search {
     Solver,
     /// Too deep for the solver: this many cycles, with these registers' values and a 1 in every other free bit.
     Simulation(u32, Start),
@@ -75,7 +57,7 @@ const CLOCK: &str = "module bench;
 endmodule";
 
 impl Proof {
-    fn holds(&self, rules: &str) {
+    pub fn holds(&self, rules: &str) {
         let log = self.run(
             &Desk::new(),
             rules,
@@ -86,9 +68,9 @@ impl Proof {
     }
 
     /// `covers` must be all that the proof has.
-    fn reaches(&self, rules: &str, covers: &[(&str, Search)]) {
+    pub fn reaches(&self, rules: &str, covers: &[(&str, Search)]) {
         let negate = format!(
-            "select -assert-count {} t:$cover; techmap -map \"{FOLDER}/negate_covers.v\"",
+            "select -assert-count {} t:$cover; techmap -map \"{ROOT}/proofs/negate_covers.v\"",
             covers.len()
         );
         for &(cover, search) in covers {
@@ -98,7 +80,7 @@ impl Proof {
     }
 
     /// Only `claim` is checked, so that a broken lemma cannot pass for a broken claim.
-    fn refutes(&self, rules: &str, claim: &str, edit: Edit, search: Search) {
+    pub fn refutes(&self, rules: &str, claim: &str, edit: Edit, search: Search) {
         assert!(
             self.breaks(rules, Some(edit), &only(claim), search),
             "{claim} survives {edit:?} for {rules}"
@@ -106,7 +88,7 @@ impl Proof {
     }
 
     /// Whether `search` finds a run that breaks the one assertion that `commands` leave.
-    fn breaks(&self, rules: &str, edit: Option<Edit>, commands: &str, search: Search) -> bool {
+    pub fn breaks(&self, rules: &str, edit: Option<Edit>, commands: &str, search: Search) -> bool {
         match search {
             Search::Solver => {
                 let commands = format!("{commands}; {}", solve("-tempinduct-baseonly"));
@@ -153,9 +135,9 @@ impl Proof {
 
         let all = project.sources().collect::<Vec<_>>().join(" ");
         let kept = self.modules.iter().map(|module| path(module)).collect::<Vec<_>>().join(" ");
-        let claims: String = self.files.iter().map(|name| format!(" \"{FOLDER}/{name}.sv\"")).collect();
-        let (top, facts, steps) =
-            (self.top(), RuleSet::built_in(rules).map(facts).unwrap_or_default(), self.steps);
+        let claims: String =
+            self.files.iter().map(|name| format!(" \"{ROOT}/{}/{name}.sv\"", self.folder)).collect();
+        let (top, facts, steps) = (self.top(), (self.facts)(rules), self.steps);
         // Every output of a module that was only declared, and every open input, becomes a free value.
         let script = format!(
             "read_verilog -lib {all}
@@ -173,18 +155,7 @@ impl Proof {
     }
 }
 
-/// What the claims know of the rule file, as Verilog macros.
-fn facts(rules: RuleSet) -> String {
-    let falling = rules.select(|spec| spec.motion.is_some_and(|motion| motion != Motion::Gas));
-    let inert = match rules.momentum() {
-        Some(momentum) => momentum.select(|matter| matter.motion.is_none()),
-        None => rules.select(|spec| spec.motion.is_none() && spec.lifts.with(spec.drops).is_empty()),
-    };
-    let (bits, count) = (rules.cell_width().bits(), rules.elements.len());
-    format!("-DCELL_BITS={bits} -DELEMENTS={count} -DFALLING=64'd{} -DINERT=64'd{}", falling.0, inert.0)
-}
-
-fn only(assertion: &str) -> String {
+pub fn only(assertion: &str) -> String {
     format!("select -assert-count 1 c:{assertion}; delete t:$assert t:$cover %u c:{assertion} %d; opt_clean")
 }
 
@@ -199,112 +170,12 @@ fn tail(log: &str) -> String {
 
 #[test]
 fn a_simulation_finds_no_fault_in_the_sound_design() {
-    assert!(!VGA.breaks("classic", None, &only("horizontal_sync"), Search::Simulation(1600, &[])));
     assert!(!PS2.breaks(
         "classic",
         None,
         &only("drops_part_frame"),
         Search::Simulation(10_200, PS2_RECEIVING)
     ));
-}
-
-#[test]
-fn vga_timing_holds() {
-    RULE_SETS.into_iter().for_each(|rules| VGA.holds(rules));
-}
-
-#[test]
-fn the_vga_covers_are_reached() {
-    let lines = |count: u32| Search::Simulation(1600 * count, &[]);
-    VGA.reaches(
-        "classic",
-        &[("a_line_ends", lines(1)), ("a_frame_ends", lines(11)), ("a_pixel_shines", lines(46))],
-    );
-}
-
-#[test]
-fn a_sync_pulse_one_pixel_too_long_is_refuted() {
-    let edit = ("VGA_Controller", "H_SYNC_END = ", "H_SYNC_END = 10'd1 + ");
-    VGA.refutes("classic", "horizontal_sync", edit, Search::Simulation(1600, &[]));
-}
-
-#[test]
-fn the_sram_schedule_holds() {
-    RULE_SETS.into_iter().for_each(|rules| SRAM.holds(rules));
-}
-
-#[test]
-fn the_sram_covers_are_reached() {
-    let covers = ["a_read_ends", "a_write_ends"].map(|cover| (cover, Search::Solver));
-    RULE_SETS.into_iter().for_each(|rules| SRAM.reaches(rules, &covers));
-}
-
-#[test]
-fn broken_sram_schedules_are_refuted() {
-    for (claim, from, to) in [
-        ("no_contention", "sram_oe_n <= 1'b1;", "sram_oe_n <= 1'b0;"),
-        ("turnaround", "sram_drive <= 1'b0;", "sram_drive <= 1'b0; sram_oe_n <= 1'b0;"),
-        ("long_reads", "rows_request <= in_row;", "sram_address <= ~sram_address;"),
-        ("steady_data", "sram_strobe_n <= 1'b1;", "sram_strobe_n <= 1'b1; sram_drive <= 1'b0;"),
-        ("reads_shown_bank", "{read_bank,", "{!read_bank,"),
-        ("spares_shown_bank", "{!read_bank,", "{read_bank,"),
-    ] {
-        SRAM.refutes("classic", claim, ("SRAM_Controller", from, to), Search::Solver);
-    }
-    SRAM.refutes("pyro", "steady_address", ("SRAM_Port", "negedge", "posedge"), Search::Solver);
-}
-
-#[test]
-fn a_move_is_a_swap() {
-    RULE_SETS.into_iter().for_each(|rules| SWAP.holds(rules));
-}
-
-#[test]
-fn the_swap_covers_are_reached() {
-    let covers =
-        ["a_cell_must_fall", "a_cell_must_stay", "another_move"].map(|cover| (cover, Search::Solver));
-    SWAP.reaches("classic", &covers);
-}
-
-#[test]
-fn hardware_that_never_moves_a_cell_is_refuted() {
-    let edit = ("Particle_Movement", "if (decide", "if (1'b0 && decide");
-    RULE_SETS.into_iter().for_each(|rules| SWAP.refutes(rules, "falls", edit, Search::Solver));
-}
-
-#[test]
-fn a_wall_that_moves_is_refuted() {
-    SWAP.refutes("classic", "stays", ("Particle_Movement", "GRAINS[window_centre]", "1'b1"), Search::Solver);
-}
-
-#[test]
-fn a_move_that_copies_a_cell_is_refuted() {
-    let edit = ("TempRegion_Controller", "visited = window_below_ahead;", "");
-    SWAP.refutes("classic", "one_exchange", edit, Search::Solver);
-}
-
-#[test]
-fn moves_with_momentum_conserve_every_element() {
-    MEETING.holds("momentum");
-    MEETING.reaches("momentum", &["a_swap", "a_cell_must_fall"].map(|cover| (cover, Search::Solver)));
-    SIDE_PAIRS.holds("momentum");
-    SIDE_PAIRS.reaches("momentum", &[("a_swap", Search::Solver)]);
-}
-
-#[test]
-fn broken_moves_with_momentum_are_refuted() {
-    for (proof, claim, edit) in [
-        (&MEETING, "keeps_both", ("Cell_Meeting", "other_1 = pair_0;", "other_1 = pair_1;")),
-        (&MEETING, "falls", ("Cell_Meeting", "if (weigh)", "if (weigh && !vertical)")),
-        (
-            &MEETING,
-            "stays",
-            ("Element_Grip", "assign resistance = ", "assign resistance = element == 6'd1 ? 4'd0 : "),
-        ),
-        (&SIDE_PAIRS, "conserves", ("Side_Pairs", "behind <= meeting_after_1;", ";")),
-    ] {
-        proof.refutes("momentum", claim, edit, Search::Solver);
-    }
 }
 
 #[test]
@@ -349,8 +220,8 @@ fn broken_sdram_controllers_are_refuted() {
         ("waits_for_power", "POWER_UP = 14'd10240", "POWER_UP = 14'd10000"),
         ("refreshes_first", "FIRST_REFRESHES = 4'd8", "FIRST_REFRESHES = 4'd7"),
         ("rests_a_cycle", "ACCESS_AT = 9'd1", "ACCESS_AT = 9'd0"),
-        ("rests_after_refresh", "LAST_STEP = 9'd263", "LAST_STEP = 9'd262"),
-        ("whole_pages", "STOP_AT = 9'd257", "STOP_AT = 9'd256"),
+        ("rests_after_refresh", "REFRESH_AT + 9'd3", "REFRESH_AT + 9'd2"),
+        ("whole_pages", "STOP_AT: command", "STOP_AT - 9'd1: command"),
         ("drives_writes_alone", "drive <= writing;", "drive <= !writing;"),
         ("refreshes_in_time", "REFRESH_AT: command", "REFRESH_AT: if (refreshes != 0) command"),
     ] {

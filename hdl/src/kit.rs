@@ -26,7 +26,7 @@ pub use sandgate_hdl_subset::{SubsetError, check_subset};
 pub use tick::{settle, tick};
 pub use word::{Word, bits_of};
 
-pub use crate::{bus, comment, module};
+pub use crate::{bus, comment, module, parameters};
 
 /// Puts a comment in the Verilog. rust-hdl translates this macro but does not define it. `"{notes[i]}"` stands for
 /// the label of that constant.

@@ -1,10 +1,12 @@
 //! Runs the `sandgate` program as a user would.
 
 pub mod board;
+pub mod budget;
 pub mod faulty;
 pub mod lint;
 pub mod scene;
 pub mod trace;
+pub mod unknowns;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,10 +18,9 @@ use std::time::{Duration, Instant};
 
 use sandgate::Design;
 use sandgate_constraints::Board;
-use sandgate_gen::project::{PLL, Project};
+use sandgate_gen::project::Project;
 use sandgate_sim::design::generate;
 use sandgate_sim::pins::{Change, Waveform};
-use sandgate_sim::testbench::Upkeep;
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
@@ -62,16 +63,6 @@ pub fn saved(project: &Project) -> Desk {
     let desk = Desk::new();
     project.save(&desk.path(""), false).unwrap();
     desk
-}
-
-/// Runs a testbench in Icarus, which has unknown values.
-pub fn in_icarus(project: &Project, bench: &str) -> Run {
-    let desk = saved(project);
-    desk.write(PLL, &sandgate_sim::testbench::sources(project, None, Upkeep::default())[PLL]);
-    desk.write("bench.v", bench);
-    Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "bench.v"]).args(project.sources()))
-        .exits(0);
-    Run::of(desk.command("vvp").arg("design")).exits(0)
 }
 
 /// The PLL loses its lock in cycle `at`, for this many cycles.

@@ -1,9 +1,9 @@
 //! The testbench's own strength: single-point edits in a design's Verilog, one to a lane. Each must be caught, be proved
-//! by Yosys to change nothing, or be listed: in harmless.txt under its reason, or else in undecided.txt.
+//! by Yosys to change nothing, or be listed: in its design's harmless.txt under its reason, or else in undecided.txt.
 
 mod draw;
 mod proof;
-mod trials;
+pub mod trials;
 
 use std::collections::BTreeMap;
 
@@ -20,49 +20,23 @@ use crate::common::{project, scene};
 const MUTANTS: usize = 511;
 /// How many of those that a scene caught are run again in Verilator.
 const REPLAYED: usize = 4;
-/// The survivors that are known, with what each list says of its own.
-const LISTS: [(&str, &str); 2] =
-    [("argued harmless", include_str!("harmless.txt")), ("undecided", include_str!("undecided.txt"))];
 
 /// Some frames of a scene, and how many slices they are cut into.
-struct Leg(Scene, Span, u32);
+pub struct Leg(pub Scene, pub Span, pub u32);
 
-fn leg(path: &str, from: u32, to: u32, slices: u32) -> Leg {
+pub fn leg(path: &str, from: u32, to: u32, slices: u32) -> Leg {
     Leg(scene::open(path), Span { from, to }, slices)
 }
 
-/// The storm's world, and the controls in every state, under either rule set.
-fn through_the_controls(rules: &str) -> [Leg; 9] {
-    let under = |name: &str, from, to, slices| {
-        let text = scene::text(name);
-        Leg(scene::parse(&format!("rules = '{rules}'\n{text}")), Span { from, to }, slices)
-    };
-    [
-        leg(&format!("designs/sand/tests/mutants/{rules}-storm"), 3, 6, 1),
-        under("designs/sand/tests/mutants/sand-board", 0, 12, 4),
-        under("designs/sand/tests/mutants/sand-tested", 0, 6, 2),
-        under("designs/sand/tests/mutants/sand-tested", 15, 21, 2),
-        under("designs/sand/tests/mutants/sand-troll", 0, 6, 2),
-        under("designs/sand/tests/mutants/sand-troll", 13, 17, 1),
-        under("designs/sand/tests/mutants/sand-twice", 0, 18, 6),
-        under("designs/sand/tests/mutants/sand-troll", 122, 128, 2),
-        under("designs/sand/tests/mutants/sand-once", 0, 16, 5),
-    ]
-}
-
-/// The first worlds that `sandgate check` makes.
-fn aimed_at(rules: &str, worlds: usize) -> Vec<Leg> {
-    let trials = crate::common::design(rules).trials(0, 1);
-    trials[..worlds].iter().map(|(_, text)| Leg(scene::parse(text), Span { from: 0, to: 2 }, 1)).collect()
-}
-
-struct Campaign {
-    design: &'static str,
+pub struct Campaign {
+    pub design: &'static str,
     /// Files that these designs have too are left to their campaigns.
-    after: &'static [&'static str],
+    pub after: &'static [&'static str],
     /// Every mutant takes the first slice, so that should be the most telling.
-    course: Vec<Leg>,
-    trials: Vec<Trial>,
+    pub course: Vec<Leg>,
+    pub trials: Vec<Trial>,
+    /// The texts of the design's harmless.txt and undecided.txt, which list the survivors that are known.
+    pub lists: [&'static str; 2],
 }
 
 /// A campaign under way.
@@ -130,7 +104,7 @@ impl Hunt<'_> {
 }
 
 impl Campaign {
-    fn run(&self) {
+    pub fn run(&self) {
         let (project, others) =
             (project(self.design, "de2"), Vec::from_iter(self.after.iter().map(|it| project(it, "de2"))));
         let is_own = |file: &&str| {
@@ -141,10 +115,12 @@ impl Campaign {
             *file != PLL && others.iter().all(|it| it.files.get(*file) != project.files.get(*file))
         };
         let mut mutants = draw::mutants(&project, project.sources().filter(is_own), MUTANTS);
-        let listed = BTreeMap::from_iter(LISTS.iter().flat_map(|(verdict, list)| {
-            list.lines()
-                .filter_map(|line| Some((line.strip_prefix(self.design)?.strip_prefix(' ')?, *verdict)))
-        }));
+        let listed = BTreeMap::from_iter(["argued harmless", "undecided"].iter().zip(self.lists).flat_map(
+            |(verdict, list)| {
+                list.lines()
+                    .filter_map(|line| Some((line.strip_prefix(self.design)?.strip_prefix(' ')?, *verdict)))
+            },
+        ));
         let stale =
             Vec::from_iter(listed.keys().filter(|name| mutants.iter().all(|mutant| mutant.name != **name)));
         assert!(stale.is_empty(), "listed, but not drawn: {stale:#?}");
@@ -189,72 +165,4 @@ impl Campaign {
         hunt.judge("SURVIVED", std::iter::repeat(true));
         hunt.verdicts
     }
-}
-
-/// They step a faucet, and grow the brush.
-const SAND_KEYS: [u8; 2] = [0x16, 0x55];
-
-#[test]
-#[ignore = "takes minutes: make mutants"]
-fn classic() {
-    let mut course = vec![leg("designs/sand/tests/mutants/classic-storm", 0, 3, 1)];
-    course.extend(through_the_controls("classic"));
-    course.extend(aimed_at("classic", 1));
-    course.push(leg("keyboard", 0, 24, 8));
-    Campaign { design: "classic", after: &[], course, trials: trials::at_the_keyboard(SAND_KEYS) }.run();
-}
-
-#[test]
-#[ignore = "takes minutes: make mutants"]
-fn pyro() {
-    let mut course = vec![leg("designs/sand/tests/mutants/pyro-storm", 0, 3, 1)];
-    course.extend(aimed_at("pyro", 3));
-    course.extend(through_the_controls("pyro"));
-    course.push(leg("pyro-keys", 0, 52, 17));
-    Campaign { design: "pyro", after: &["classic"], course, trials: trials::at_the_keyboard(SAND_KEYS) }
-        .run();
-}
-
-#[test]
-#[ignore = "takes minutes: make mutants"]
-fn waterfall() {
-    // They move the bar, and raise the flow.
-    let trials =
-        trials::at_the_keyboard([0x23, 0x1E]).into_iter().chain(trials::with_a_mouse(b"dD2aW1sd2Sw"));
-    Campaign {
-        design: "waterfall",
-        after: &["classic"],
-        course: vec![
-            leg("designs/waterfall/tests/mutants/waterfall-storm", 11, 13, 1),
-            leg("designs/waterfall/tests/mutants/waterfall-corner", 0, 3, 1),
-            leg("designs/waterfall/tests/mutants/waterfall-tested", 0, 3, 1),
-            leg("designs/waterfall/tests/mutants/waterfall-tested", 15, 21, 2),
-            leg("waterfall-keys", 0, 24, 8),
-        ],
-        trials: trials.collect(),
-    }
-    .run();
-}
-
-#[test]
-#[ignore = "takes minutes: make mutants"]
-fn bodies() {
-    Campaign {
-        design: "bodies",
-        after: &["classic", "waterfall"],
-        course: vec![
-            leg("bodies-crowd", 0, 2, 1),
-            leg("designs/bodies/tests/mutants/bodies-editor", 0, 9, 3),
-            leg("designs/bodies/tests/mutants/bodies-tested", 0, 3, 1),
-            leg("designs/bodies/tests/mutants/bodies-tested", 15, 21, 2),
-            leg("designs/bodies/tests/mutants/bodies-shades", 0, 3, 1),
-            leg("bodies-crowd", 2, 5, 1),
-            leg("pyramid", 60, 63, 1),
-            leg("ball-pit", 100, 103, 1),
-            leg("ramp", 60, 63, 1),
-        ],
-        // Both throw a ball.
-        trials: trials::at_the_keyboard([0x32, 0x32]).into_iter().take(1).collect(),
-    }
-    .run();
 }

@@ -1,7 +1,11 @@
 //! The rigid bodies' Verilog against their model.
 
+mod budget;
+mod mutants;
+
 use crate::common::trace::Trace;
-use crate::common::{self, Desk, in_icarus, project, with_edits};
+use crate::common::unknowns::in_icarus;
+use crate::common::{self, Desk, project, with_edits};
 
 #[test]
 fn the_check_scenes_agree() {

@@ -1,10 +1,13 @@
 //! The waterfall's Verilog against its model.
 
+mod budget;
+mod mutants;
 mod pins;
 mod rig;
 mod sdram;
 
-use crate::common::{self, Desk, in_icarus, project, with_edits};
+use crate::common::unknowns::in_icarus;
+use crate::common::{self, Desk, project, with_edits};
 
 #[test]
 fn the_check_scenes_agree() {

@@ -24,23 +24,37 @@ pub enum Radix {
 }
 
 /// A constant's name.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Label {
     pub name: String,
     /// For a set, the labels of its members, lowest bit first.
     pub members: Option<Vec<String>>,
     /// The value says more than the name, so the name appears only where Verilog needs one.
     pub inline: bool,
+    /// If the source works the value out from other constants, the words of that sum.
+    pub formula: Vec<Word>,
+}
+
+/// One word of a formula.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Word {
+    Operator(String),
+    Number(BigInt, Spelling),
 }
 
 impl Spelling {
     pub fn named(name: impl Into<String>) -> Self {
-        Self::labelled(Label { name: name.into(), members: None, inline: false })
+        Self::labelled(Label { name: name.into(), ..Label::default() })
     }
 
     pub fn labelled(label: Label) -> Self {
         Self { radix: None, label: Some(Rc::new(label)) }
     }
+}
+
+/// A longer mask is easier to read in hex.
+pub fn mask_radix(width: usize) -> Radix {
+    if width <= 16 { Radix::Binary } else { Radix::Hex }
 }
 
 pub fn ones(width: usize) -> BigInt {

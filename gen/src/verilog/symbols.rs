@@ -7,7 +7,7 @@ use sandgate_constraints::Direction::{InOut, Input, Output};
 use sandgate_hdl::kit::Note;
 
 use super::Refusal;
-use super::constant::{Label, MAX_WIDTH, Radix, Spelling, as_signed};
+use super::constant::{Label, MAX_WIDTH, Radix, Spelling, Word, as_signed, mask_radix};
 use super::design::{Module, Net, Role};
 use super::expr::{Expr, Kind, NetId};
 use super::hierarchy::{About, Atom, Scope, verilog_name};
@@ -78,23 +78,45 @@ impl Symbols {
     fn add_constant(&mut self, atom: &Atom) {
         let name = verilog_name(atom.path.trim_start_matches("Self$")).to_uppercase();
         let (value, width) = (atom.value.clone(), atom.width);
-        let bits = |spelling| {
-            // A value made at run time has no source to follow.
-            let spelling = Spelling { radix: width.is_multiple_of(8).then_some(Radix::Hex), ..spelling };
+        let bits = |radix, label| {
+            let spelling = Spelling { radix: Some(radix), ..Spelling::labelled(label) };
             Value::Bits(Expr { width, kind: Kind::Const(value.clone(), spelling) }, sign(atom))
         };
+        // A value made at run time has no source to follow. Several whole bytes are a colour or a checksum, and not a count.
+        let radix = if width > 16 && width.is_multiple_of(8) { Radix::Hex } else { Radix::Decimal };
         let constant = match (&atom.note, sign(atom)) {
             (Some(Note::Integer), Sign::Unsigned) => Value::Integer(value, Spelling::named(name)),
             (Some(Note::Integer), Sign::Signed) => {
                 Value::Integer(as_signed(&value, width), Spelling::named(name))
             }
-            (Some(Note::Label(label)), _) => bits(Spelling::named(label)),
-            (Some(Note::Members(members)), _) => {
-                bits(Spelling::labelled(Label { name, members: Some(members.clone()), inline: false }))
+            (Some(Note::Parameter(source)), _) => Value::Integer(value, self.spelling(name, source)),
+            (Some(Note::Label(name)), _) => bits(radix, Label { name: name.clone(), ..Label::default() }),
+            (Some(Note::Mask(name)), _) => {
+                bits(mask_radix(width), Label { name: name.clone(), ..Label::default() })
             }
-            _ => bits(Spelling::labelled(Label { name, members: None, inline: atom.path.contains('$') })),
+            (Some(Note::Members(members)), _) => {
+                bits(mask_radix(width), Label { name, members: Some(members.clone()), ..Label::default() })
+            }
+            _ => bits(radix, Label { name, inline: atom.path.contains('$'), ..Label::default() }),
         };
         self.readable.insert(atom.path.clone(), constant);
+    }
+
+    /// A parameter follows its `source` if that is a number, or adds, subtracts and multiplies those declared before it.
+    fn spelling(&self, name: String, source: &str) -> Spelling {
+        let word = |word: &str| match self.readable.get(word) {
+            Some(Value::Integer(value, spelling)) => Some(Word::Number(value.clone(), spelling.clone())),
+            _ if ["+", "-", "*"].contains(&word) => Some(Word::Operator(word.to_owned())),
+            _ => Some(Word::Number(word.parse().ok()?, Spelling::default())),
+        };
+        let formula = source.split_whitespace().map(word).collect::<Option<_>>();
+        let formula = formula.filter(|_| source.contains(char::is_uppercase)).unwrap_or_default();
+        let radix = match source.get(..2) {
+            Some("0b") => Radix::Binary,
+            Some("0x") => Radix::Hex,
+            _ => Radix::Decimal,
+        };
+        Spelling { radix: Some(radix), ..Spelling::labelled(Label { name, formula, ..Label::default() }) }
     }
 
     /// Checks the type's width, and learns an enum's states.

@@ -71,7 +71,7 @@ pub fn first_difference<B: Block>(
     let mut script = String::new();
     for step in 0..steps {
         drive(&mut block, step);
-        assert!(simulate(&mut block, 200), "the logic never settles");
+        settle(&mut block);
         let mut values = Values::default();
         block.accept("top", &mut values);
         let value = |name: &String| &values.signals[name];

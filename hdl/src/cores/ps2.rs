@@ -1,16 +1,21 @@
 use crate::kit::*;
 
-/// A new level of the PS/2 clock counts once it has held for 1 us.
-const STEADY: u64 = 50;
-/// A frame is given up after 200 us without a falling edge, twice the slowest bit.
-const PATIENCE: u64 = 10_080;
-/// A device must see the clock held for 100 us, and its own last pulse can hide 50 more.
-const START_BIT_AT: u64 = 7_560;
-const RELEASE_CLOCK_AT: u64 = START_BIT_AT + 504;
-/// A device has 20 ms to take a command, and as long again to begin its answer.
-const DEADLINE: u64 = 1_008_000;
-/// The stop bit of a device's frame, and the acknowledge bit of a command.
-const LAST_BIT: u64 = 10;
+parameters! {
+    TIMING:
+    /// A new level of the PS/2 clock counts once it has held for 1 us.
+    const STEADY: u64 = 50;
+    /// A frame is given up after 200 us without a falling edge, twice the slowest bit.
+    const PATIENCE: u64 = 10_080;
+    /// A device must see the clock held for 100 us, and its own last pulse can hide 50 more.
+    const START_BIT_AT: u64 = 7_560;
+    /// The start bit is on the line for 10 us before the clock is let go.
+    const START_BIT_SETUP: u64 = 504;
+    const RELEASE_CLOCK_AT: u64 = START_BIT_AT + START_BIT_SETUP;
+    /// A device has 20 ms to take a command, and as long again to begin its answer.
+    const DEADLINE: u64 = 1_008_000;
+    /// The stop bit of a device's frame, and the acknowledge bit of a command.
+    const LAST_BIT: u64 = 10;
+}
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 enum Bus {
@@ -62,7 +67,7 @@ pub struct Ps2Port {
     was_unanswered: Reg<Bit>,
     falls: Signal<Local, Bit>,
 }
-module!(Ps2Port as "PS2_Port", STEADY, PATIENCE, START_BIT_AT, RELEASE_CLOCK_AT, DEADLINE, LAST_BIT);
+module!(Ps2Port as "PS2_Port" with TIMING);
 
 impl Logic for Ps2Port {
     #[hdl_gen]

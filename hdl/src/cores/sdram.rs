@@ -1,36 +1,39 @@
 use super::pages::PAGE_WORDS;
 use crate::kit::*;
 
-/// RAS, CAS and WE, which are all active low.
-const NOP: u64 = 0b111;
-const ACTIVATE: u64 = 0b011;
-const READ: u64 = 0b101;
-const WRITE: u64 = 0b100;
-const STOP: u64 = 0b110;
-const PRECHARGE: u64 = 0b010;
-const REFRESH: u64 = 0b001;
-const SET_MODE: u64 = 0b000;
-const ALL_BANKS: u64 = 1 << 10;
-/// A CAS latency of two, and bursts that run until they are stopped.
-const MODE: u64 = 0b010_0111;
+parameters! {
+    TIMING:
+    /// RAS, CAS and WE, which are all active low.
+    const NOP: u64 = 0b111;
+    const ACTIVATE: u64 = 0b011;
+    const READ: u64 = 0b101;
+    const WRITE: u64 = 0b100;
+    const STOP: u64 = 0b110;
+    const PRECHARGE: u64 = 0b010;
+    const REFRESH: u64 = 0b001;
+    const SET_MODE: u64 = 0b000;
+    const ALL_BANKS: u64 = 0b100_0000_0000;
+    /// A CAS latency of two, and bursts that run until they are stopped.
+    const MODE: u64 = 0b010_0111;
 
-/// A little over 200 us.
-pub const POWER_UP: u64 = 10_240;
-const FIRST_REFRESHES: u64 = 8;
-/// With a whole burst after it, this is under the 7.8 us that a part with 8,192 rows allows between refreshes.
-const LONGEST_REST: u64 = 96;
+    /// A little over 200 us.
+    pub const POWER_UP: u64 = 10_240;
+    const FIRST_REFRESHES: u64 = 8;
+    /// With a whole burst after it, this is under the 7.8 us that a part with 8,192 rows allows between refreshes.
+    const LONGEST_REST: u64 = 96;
 
-/// The steps of a burst, from the one that has ACTIVATE on the pins. Each is the last before its command is there.
-const ACCESS_AT: u64 = 1;
-const STOP_AT: u64 = ACCESS_AT + PAGE_WORDS;
-const PRECHARGE_AT: u64 = STOP_AT + 1;
-const REFRESH_AT: u64 = PRECHARGE_AT + 2;
-const LAST_STEP: u64 = REFRESH_AT + 3;
-/// From one burst's start to the next's.
-pub const BURST_CYCLES: u64 = LAST_STEP + 2;
-/// A word passes the command's register, the CAS latency and the input register.
-const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
-const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;
+    /// The steps of a burst, from the one that has ACTIVATE on the pins. Each is the last before its command is there.
+    const ACCESS_AT: u64 = 1;
+    const STOP_AT: u64 = ACCESS_AT + PAGE_WORDS;
+    const PRECHARGE_AT: u64 = STOP_AT + 1;
+    const REFRESH_AT: u64 = PRECHARGE_AT + 2;
+    const LAST_STEP: u64 = REFRESH_AT + 3;
+    /// From one burst's start to the next's.
+    pub const BURST_CYCLES: u64 = LAST_STEP + 2;
+    /// A word passes the command's register, the CAS latency and the input register.
+    const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
+    const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;
+}
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 enum State {
@@ -85,9 +88,7 @@ pub struct SdramController {
     dq_in: Reg<Bits<16>>,
     buffer: TristateBuffer<Bits<16>>,
 }
-module!(SdramController as "SDRAM_Controller", PAGE_WORDS, NOP, ACTIVATE, READ, WRITE, STOP, PRECHARGE, REFRESH, SET_MODE,
-    ALL_BANKS, MODE, POWER_UP, FIRST_REFRESHES, LONGEST_REST, ACCESS_AT, STOP_AT, PRECHARGE_AT, REFRESH_AT, LAST_STEP,
-    FIRST_WORD_AT, WORDS_END_AT);
+module!(SdramController as "SDRAM_Controller" with TIMING, PAGE_WORDS);
 
 impl Logic for SdramController {
     #[hdl_gen]

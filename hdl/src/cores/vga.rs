@@ -1,31 +1,34 @@
 use super::link::FramesOut;
 use crate::kit::*;
 
-pub const H_VISIBLE: u64 = 640;
-const H_FRONT: u64 = 16;
-const H_SYNC: u64 = 96;
-const H_BACK: u64 = 48;
-pub const H_TOTAL: u64 = H_VISIBLE + H_FRONT + H_SYNC + H_BACK;
+parameters! {
+    TIMING:
+    pub const H_VISIBLE: u64 = 640;
+    const H_FRONT: u64 = 16;
+    const H_SYNC: u64 = 96;
+    const H_BACK: u64 = 48;
+    pub const H_TOTAL: u64 = H_VISIBLE + H_FRONT + H_SYNC + H_BACK;
 
-pub const V_VISIBLE: u64 = 480;
-const V_FRONT: u64 = 10;
-const V_SYNC: u64 = 2;
-const V_BACK: u64 = 33;
-const V_TOTAL: u64 = V_VISIBLE + V_FRONT + V_SYNC + V_BACK;
-pub const FRAME_CYCLES: u64 = 2 * H_TOTAL * V_TOTAL;
+    pub const V_VISIBLE: u64 = 480;
+    const V_FRONT: u64 = 10;
+    const V_SYNC: u64 = 2;
+    const V_BACK: u64 = 33;
+    const V_TOTAL: u64 = V_VISIBLE + V_FRONT + V_SYNC + V_BACK;
+    pub const FRAME_CYCLES: u64 = 2 * H_TOTAL * V_TOTAL;
 
-/// A pixel's colour is due this many pixels after `x` named it.
-pub const LATENCY: u64 = 4;
+    /// A pixel's colour is due this many pixels after `x` named it.
+    pub const LATENCY: u64 = 4;
 
-const PICTURE_START: u64 = LATENCY;
-const PICTURE_END: u64 = PICTURE_START + H_VISIBLE;
-const H_SYNC_START: u64 = PICTURE_END + H_FRONT;
-const H_SYNC_END: u64 = H_SYNC_START + H_SYNC;
-const V_SYNC_START: u64 = V_VISIBLE + V_FRONT;
-const V_SYNC_END: u64 = V_SYNC_START + V_SYNC;
-const LAST_X: u64 = H_TOTAL - 1;
-const LAST_VISIBLE_Y: u64 = V_VISIBLE - 1;
-const LAST_Y: u64 = V_TOTAL - 1;
+    const PICTURE_START: u64 = LATENCY;
+    const PICTURE_END: u64 = PICTURE_START + H_VISIBLE;
+    const H_SYNC_START: u64 = PICTURE_END + H_FRONT;
+    const H_SYNC_END: u64 = H_SYNC_START + H_SYNC;
+    const V_SYNC_START: u64 = V_VISIBLE + V_FRONT;
+    const V_SYNC_END: u64 = V_SYNC_START + V_SYNC;
+    const LAST_X: u64 = H_TOTAL - 1;
+    const LAST_VISIBLE_Y: u64 = V_VISIBLE - 1;
+    const LAST_Y: u64 = V_TOTAL - 1;
+}
 
 /// 640x480 at 60 Hz, two cycles to a pixel: sync, blanking, pixel position and the new-frame pulse.
 /// Reset starts it just after the last visible line, so the first frame is a whole one.
@@ -72,8 +75,7 @@ pub struct VgaController {
     rgb_pins: Reg<Bits<24>>,
     in_picture: Signal<Local, Bit>,
 }
-module!(VgaController as "VGA_Controller", PICTURE_START, PICTURE_END, H_SYNC_START, H_SYNC_END, LAST_X,
-    V_VISIBLE, V_SYNC_START, V_SYNC_END, LAST_VISIBLE_Y, LAST_Y);
+module!(VgaController as "VGA_Controller" with TIMING);
 
 impl Logic for VgaController {
     #[hdl_gen]

@@ -24,8 +24,12 @@ pub enum Note {
     DataFile { path: String, text: String },
     /// This constant is a Rust `const`, which takes the width of whatever it meets.
     Integer,
+    /// The same, with the source text of its value, from [`parameters!`](crate::parameters).
+    Parameter(String),
     /// This constant's name in Verilog.
     Label(String),
+    /// The same, for a constant whose bits each mean something, and so print in binary.
+    Mask(String),
     /// This constant is a set. These are the labels of its members, lowest bit first.
     Members(Vec<String>),
 }
@@ -49,17 +53,31 @@ pub trait Described: Documented + DocumentedFieldsOpt {
     const NAME: &str;
     /// Each Rust `const` that its logic uses, by name.
     const INTEGERS: &[(&str, i128)];
+    /// The name, source text and value of each constant in its [`parameters!`](crate::parameters).
+    const PARAMETERS: &[(&str, &str, u64)] = &[];
 }
 
 /// Gives a block its Verilog name, and lists the Rust `const`s that its logic uses: rust-hdl passes on
 /// only their names.
 #[macro_export]
 macro_rules! module {
-    ($block:ident $(<$($generic:ident),+>)? as $name:literal $(, $integer:expr)* $(,)?) => {
+    ($block:ident $(<$($generic:ident),+>)? as $name:literal $(with $parameters:ident)? $(, $integer:expr)* $(,)?) => {
         impl $(<$(const $generic: usize),+>)? $crate::kit::Described for $block $(<$($generic),+>)? {
             const NAME: &str = $name;
             const INTEGERS: &[(&str, i128)] = &[$((stringify!($integer), $integer as i128)),*];
+            $(const PARAMETERS: &[(&str, &str, u64)] = $parameters;)?
         }
+    };
+}
+
+/// Defines constants that reach the Verilog as they are written: in their radix, or as a sum of other constants.
+///
+/// The first word names the list, for `module!(Block as "Name" with LIST)`. That module's logic can then use them all.
+#[macro_export]
+macro_rules! parameters {
+    ($list:ident: $($(#[$doc:meta])* $visibility:vis const $name:ident: u64 = $value:expr;)+) => {
+        $($(#[$doc])* $visibility const $name: u64 = $value;)+
+        const $list: &[(&str, &str, u64)] = &[$((stringify!($name), stringify!($value), $name)),+];
     };
 }
 
@@ -114,6 +132,9 @@ impl<M: Described> Block for About<M> {
             } else {
                 Const::noted(word, Note::Integer).accept(&name, probe);
             }
+        }
+        for (name, source, value) in M::PARAMETERS {
+            Const::noted(bits::<64>(*value), Note::Parameter((*source).to_owned())).accept(name, probe);
         }
     }
 }

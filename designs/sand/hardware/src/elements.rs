@@ -19,6 +19,11 @@ pub fn named<const N: usize>(value: impl ToBits, name: String) -> Const<Bits<N>>
     Const::noted(value.to_bits(), Note::Label(name))
 }
 
+/// The same, for a constant whose bits each mean something.
+pub fn mask<const N: usize>(value: impl ToBits, name: String) -> Const<Bits<N>> {
+    Const::noted(value.to_bits(), Note::Mask(name))
+}
+
 /// The prefix keeps a name such as `wire` clear of Verilog's keywords. Any name that is more than letters,
 /// digits and underscores also takes its code, so no two labels are equal and no user text is copied.
 pub fn label(rules: &RuleSet, element: Element) -> String {

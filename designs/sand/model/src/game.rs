@@ -22,12 +22,60 @@ use crate::world::World;
 /// How updates are worked out. All three give the same cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
+    /// The definition: it visits every cell.
     Plain,
+    /// It skips the cells that cannot change, and uses vector instructions.
     Fast,
     /// `Fast` without vector instructions, as it runs on processors that lack them.
     Portable,
 }
 
+/// Which update the rules ask for, with what its [`Method`] remembers from frame to frame.
+#[derive(Clone)]
+enum Updater {
+    Plain,
+    Fast(Fast),
+    PlainMomentum(Arc<Physics>),
+    FastMomentum(Arc<Physics>, Fast, Box<FastDrift>),
+}
+
+impl Updater {
+    fn new(rules: &RuleSet, world: &World, method: Method) -> Self {
+        let use_vectors = method == Method::Fast;
+        match (rules.momentum().map(|momentum| Arc::new(Physics::new(momentum))), method) {
+            (None, Method::Plain) => Self::Plain,
+            (None, _) => Self::Fast(Fast::new(rules, use_vectors)),
+            (Some(physics), Method::Plain) => Self::PlainMomentum(physics),
+            (Some(physics), _) => {
+                let drift = FastDrift::new(&physics, world, use_vectors);
+                Self::FastMomentum(physics, Fast::new(rules, use_vectors), Box::new(drift))
+            }
+        }
+    }
+
+    fn physics(&self) -> Option<Arc<Physics>> {
+        match self {
+            Self::PlainMomentum(physics) | Self::FastMomentum(physics, ..) => Some(physics.clone()),
+            _ => None,
+        }
+    }
+
+    fn fast(&mut self) -> Option<&mut Fast> {
+        match self {
+            Self::Fast(fast) | Self::FastMomentum(_, fast, _) => Some(fast),
+            _ => None,
+        }
+    }
+
+    fn wake_all(&mut self) {
+        self.fast().into_iter().for_each(Fast::wake_all);
+        if let Self::FastMomentum(.., drift) = self {
+            drift.stirred.fill(ALL);
+        }
+    }
+}
+
+/// The whole state of the game, and its rules.
 #[derive(Clone)]
 pub struct Game {
     rules: Arc<RuleSet>,
@@ -37,18 +85,14 @@ pub struct Game {
     /// Equal to `world` between updates.
     old: World,
     chances: RowChances,
-    fast: Option<Fast>,
     tally: Tally,
-    /// These two are for rules with momentum.
-    physics: Option<Arc<Physics>>,
-    fast_drift: Option<FastDrift>,
+    updater: Updater,
 }
 
 impl Game {
     /// The game at frame 0.
     pub fn new(rules: &RuleSet, mut world: World, faucets: [u8; 4]) -> Self {
-        let physics = rules.momentum().map(|momentum| Arc::new(Physics::new(momentum)));
-        world.states.resize(if physics.is_some() { world.codes.len() } else { 0 }, 0);
+        world.states.resize(if rules.momentum().is_some() { world.codes.len() } else { 0 }, 0);
         let reactions = rules.reactions();
         let own = |code: usize| {
             reactions
@@ -63,33 +107,29 @@ impl Game {
             rules_of: Arc::new(std::array::from_fn(own)),
             tally: Tally::new(reactions.len()),
             controls: Controls { faucets, ..Controls::at_power_up(rules) },
-            fast_drift: physics.as_ref().map(|physics| FastDrift::new(physics, &world, true)),
-            physics,
+            updater: Updater::new(rules, &world, Method::Fast),
             old: world.clone(),
             world,
             chances: RowChances::default(),
-            fast: Some(Fast::new(rules, true)),
         }
     }
 
+    /// The same game, worked out by another `method`.
     pub fn using(self, method: Method) -> Self {
-        let (is_fast, use_vectors) = (method != Method::Plain, method == Method::Fast);
-        let physics = self.physics.as_ref().filter(|_| is_fast);
-        Self {
-            fast: is_fast.then(|| Fast::new(&self.rules, use_vectors)),
-            fast_drift: physics.map(|physics| FastDrift::new(physics, &self.world, use_vectors)),
-            ..self
-        }
+        Self { updater: Updater::new(&self.rules, &self.world, method), ..self }
     }
 
+    /// The same game, with other settings and counters.
     pub fn with_controls(self, controls: Controls) -> Self {
         Self { controls, ..self }
     }
 
+    /// The cells as the last update left them.
     pub fn world(&self) -> &World {
         &self.world
     }
 
+    /// The settings and counters as the last update left them.
     pub fn controls(&self) -> &Controls {
         &self.controls
     }
@@ -105,11 +145,12 @@ impl Game {
 
     /// The codes as the SRAM holds them, where foam has its own.
     pub fn stored(&self) -> Cow<'_, World> {
-        self.physics
-            .as_ref()
+        self.updater
+            .physics()
             .map_or(Cow::Borrowed(&self.world), |physics| Cow::Owned(physics.stored(&self.world)))
     }
 
+    /// What the board's displays and LEDs show.
     pub fn lights(&self) -> Lights {
         self.controls.lights()
     }
@@ -117,20 +158,15 @@ impl Game {
     /// Changes cells from outside the game.
     pub fn paint(&mut self, cells: &[(Point, Element)]) {
         for &(point, element) in cells {
-            match self.physics {
+            match self.rules.momentum() {
                 Some(_) => self.world.put(point, Cell { element, state: 0 }),
                 None => self.world.set(point, element),
             }
             self.old.set(point, element);
         }
         if !cells.is_empty() {
-            self.wake_all();
+            self.updater.wake_all();
         }
-    }
-
-    fn wake_all(&mut self) {
-        self.fast.iter_mut().for_each(Fast::wake_all);
-        self.fast_drift.iter_mut().for_each(|fast| fast.stirred.fill(ALL));
     }
 
     /// What the last update used.
@@ -144,6 +180,7 @@ impl Game {
         self
     }
 
+    /// Runs one update, after `input` has arrived.
     pub fn advance(&mut self, input: &Input) {
         self.update_with(input, None);
     }
@@ -171,7 +208,7 @@ impl Game {
                 self.level();
                 let was_fast = self.visit(flames, listen);
                 self.drift();
-                match self.fast.as_ref().filter(|_| was_fast) {
+                match self.updater.fast().filter(|_| was_fast) {
                     Some(fast) => fast.catch_up(&mut self.old, &self.world),
                     None => self.start_afresh(),
                 }
@@ -187,7 +224,7 @@ impl Game {
 
     fn start_afresh(&mut self) {
         self.old.codes.copy_from_slice(&self.world.codes);
-        self.wake_all();
+        self.updater.wake_all();
     }
 
     /// Says whether the fast method could do it.
@@ -204,7 +241,7 @@ impl Game {
             chances: &mut self.chances,
             tally: &mut self.tally,
         };
-        let fast = self.fast.as_mut().filter(|_| !flames && !update.paused && listen.is_none());
+        let fast = self.updater.fast().filter(|_| !flames && !update.paused && listen.is_none());
         let is_fast = fast.is_some();
         match (fast, listen) {
             (Some(fast), _) => fast.run(update),
@@ -216,38 +253,43 @@ impl Game {
 
     /// It comes first, so the visits take its cells for the previous frame's.
     fn level(&mut self) {
-        let Some(physics) = self.physics.as_ref().filter(|_| !self.controls.stands_still()) else { return };
+        let Some(physics) = self.updater.physics().filter(|_| !self.controls.stands_still()) else { return };
         for (point, element) in physics.level(&self.world, self.controls.frame) {
             self.world.put(point, Cell { element, state: 0 });
             self.old.set(point, element);
-            self.fast_drift.iter_mut().for_each(|fast| fast.stirred[point.y] |= 1 << (point.x / CHUNK));
+            if let Updater::FastMomentum(.., drift) = &mut self.updater {
+                drift.stirred[point.y] |= 1 << (point.x / CHUNK);
+            }
             self.tally.levelled = true;
         }
         self.wake_stirred();
     }
 
     fn drift(&mut self) {
-        let Some(physics) = &self.physics else { return };
+        let Some(physics) = &self.updater.physics() else { return };
         let (old, world) = (&self.old, &mut self.world);
         if self.controls.stands_still() {
             return physics.renew_all(old, world);
         }
         let (frame, chances, tally) = (self.controls.frame, &mut self.chances, &mut self.tally);
         let drift = Drift { physics, frame, old, world, chances, tally };
-        match &mut self.fast_drift {
-            Some(fast) => fast.run(drift),
-            None => drift.run(),
+        match &mut self.updater {
+            Updater::FastMomentum(.., fast) => fast.run(drift),
+            _ => drift.run(),
         }
         self.wake_stirred();
     }
 
     fn wake_stirred(&mut self) {
-        self.fast.iter_mut().zip(&self.fast_drift).for_each(|(fast, drift)| fast.wake(&drift.stirred));
+        if let Updater::FastMomentum(_, fast, drift) = &mut self.updater {
+            fast.wake(&drift.stirred);
+        }
     }
 
     /// Frames 1 and 3 write one bank, and 2 and 4 the other: each gets a pattern and its complement.
     fn noise(&mut self) -> World {
         let (frame, mut world) = (self.controls.frame, World::blank(self.rules.edge));
+        let physics = self.updater.physics();
         let (flip, mask) =
             (if frame & 2 == 0 { 0 } else { u8::MAX }, (1 << self.rules.cell_width().bits()) - 1);
         for y in 0..HEIGHT {
@@ -255,10 +297,7 @@ impl Game {
             for number in 0..WIDTH {
                 let noise = self.chances.draw(COIN_DRAW, number) << 4 | self.chances.draw(MOVE_DRAW, number);
                 let code = Element((noise ^ flip) & mask);
-                world.set(
-                    Visit::new(y, number).point,
-                    self.physics.as_ref().map_or(code, |it| it.element(code)),
-                );
+                world.set(Visit::new(y, number).point, physics.as_ref().map_or(code, |it| it.element(code)));
             }
         }
         world

@@ -3,29 +3,31 @@
 use num_bigint::BigInt;
 
 use super::text::remark;
-use crate::verilog::constant::{Radix, Spelling, ones};
+use crate::verilog::constant::{Label, Radix, Spelling, Word, mask_radix, ones};
 use crate::verilog::design::{Module, numbered};
 use crate::verilog::expr::{Expr, Kind, Op};
 use crate::verilog::keywords::{is_identifier, is_reserved};
-
-/// A longer mask is easier to read in hex.
-const WIDEST_BINARY: usize = 16;
 
 pub struct ExprPrinter<'a> {
     module: &'a Module,
     /// Each name with its declaration, in order of first use.
     parameters: Vec<(String, String)>,
+    /// The names of those that are declared by a formula, each after its parts.
+    derived: Vec<String>,
 }
 
 impl<'a> ExprPrinter<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { module, parameters: Vec::new() }
+        Self { module, parameters: Vec::new(), derived: Vec::new() }
     }
 
     pub fn declarations(&self) -> Vec<String> {
-        // Sorting by the name's first word keeps each family of names together.
+        // Sorting by the name's first word keeps each family together. A derived name must follow its parts.
         let mut parameters: Vec<_> = self.parameters.iter().collect();
-        parameters.sort_by_key(|(name, _)| name.split('_').next());
+        parameters.sort_by_key(|(name, _)| {
+            let place = self.derived.iter().position(|derived| derived == name);
+            (place, name.split('_').next())
+        });
         parameters.into_iter().map(|(_, declaration)| format!("localparam {declaration}")).collect()
     }
 
@@ -115,7 +117,7 @@ impl<'a> ExprPrinter<'a> {
         let is_sum = |op| matches!(op, Op::Add | Op::Sub);
         match &expr.kind {
             Kind::Const(value, spelling) if outer.is_bitwise() => {
-                let radix = if expr.width <= WIDEST_BINARY { Radix::Binary } else { Radix::Hex };
+                let radix = mask_radix(expr.width);
                 self.name(value, expr.width, spelling).unwrap_or_else(|| literal(value, expr.width, radix))
             }
             Kind::Not(_) => self.print(expr),
@@ -132,15 +134,35 @@ impl<'a> ExprPrinter<'a> {
 
     /// A constant's name, if it has one that is worth showing and is free.
     fn name(&mut self, value: &BigInt, width: usize, spelling: &Spelling) -> Option<String> {
-        let name = &spelling.label.as_ref().filter(|label| !label.inline)?.name;
-        self.declare(name, declaration(name, value, width, spelling)).then(|| name.clone())
+        let Label { name, formula, .. } = spelling.label.as_deref().filter(|label| !label.inline)?;
+        let Some(formula) = self.formula(formula, width) else {
+            return self.declare(name, declaration(name, value, width, spelling)).then(|| name.clone());
+        };
+        self.derived.push(name.clone());
+        self.declare(name, format!("[{}:0] {name} = {formula};  // {value}", width - 1)).then(|| name.clone())
+    }
+
+    /// Declares the formula's parts and gives its text, if there is one and each part fits the `width`.
+    fn formula(&mut self, words: &[Word], width: usize) -> Option<String> {
+        let is_wide =
+            |word: &Word| matches!(word, Word::Number(value, _) if *value > ones(width) || *value < 0.into());
+        if words.is_empty() || words.iter().any(is_wide) {
+            return None;
+        }
+        let texts = words.iter().map(|word| match word {
+            Word::Operator(symbol) => symbol.clone(),
+            Word::Number(value, spelling) => {
+                self.name(value, width, spelling).unwrap_or_else(|| literal(value, width, Radix::Decimal))
+            }
+        });
+        Some(Vec::from_iter(texts).join(" "))
     }
 
     /// Verilog-2001 can index a constant only by its name, so this always finds it one.
     fn table(&mut self, value: &BigInt, width: usize, spelling: &Spelling) -> String {
         let name =
             spelling.label.as_ref().map(|label| label.name.as_str()).filter(|name| is_identifier(name));
-        let spelling = Spelling { radix: Some(Radix::Hex), ..spelling.clone() };
+        let spelling = Spelling { radix: Some(mask_radix(width)), ..spelling.clone() };
         numbered(name.unwrap_or("TABLE"))
             .find(|name| self.declare(name, declaration(name, value, width, &spelling)))
             .expect("the names never end")
@@ -162,7 +184,7 @@ impl<'a> ExprPrinter<'a> {
 
 fn declaration(name: &str, value: &BigInt, width: usize, spelling: &Spelling) -> String {
     let (radix, aside) = match spelling.label.as_ref().and_then(|label| label.members.as_ref()) {
-        Some(members) => (Radix::Hex, format!("  {}", remark(&members.join(" ")))),
+        Some(members) => (mask_radix(width), format!("  {}", remark(&members.join(" ")))),
         None if let Some(radix) = spelling.radix => (radix, String::new()),
         // Whole bytes may be a count or a code, and a Rust `const` does not say which.
         None if width.is_multiple_of(8) && *value > 9.into() => (Radix::Hex, format!("  // {value}")),

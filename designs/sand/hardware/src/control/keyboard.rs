@@ -4,7 +4,7 @@ use sandgate_hdl::cores::KeyEventsIn;
 use sandgate_hdl::kit::*;
 
 use super::commands::{CONTROLS, KeysOut};
-use crate::elements::{element, label, named};
+use crate::elements::{element, label, mask, named};
 
 const NO_KEY: u64 = 0;
 
@@ -46,7 +46,7 @@ impl<const W: usize> KeyboardController<W> {
     pub fn new(rules: &RuleSet) -> Self {
         let control_keys = Control::ALL.map(|(control, _)| ControlKey {
             code: named(control.key().code(), format!("KEY_{control:?}").to_uppercase()),
-            mask: named(1_u32 << control as u32, format!("CONTROL_{control:?}").to_uppercase()),
+            mask: mask(1_u32 << control as u32, format!("CONTROL_{control:?}").to_uppercase()),
         });
         let element_keys = rules.iter().filter_map(|(code, spec)| {
             Some(ElementKey {

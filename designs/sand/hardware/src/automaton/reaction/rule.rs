@@ -4,7 +4,7 @@ use sand_facts::rule::{Count, Product, Rule};
 use sand_facts::{Element, ElementSet, Places, RuleSet};
 use sandgate_hdl::kit::*;
 
-use crate::elements::{Set, element, named, set};
+use crate::elements::{Set, element, mask, named, set};
 
 /// A priority chain through every rule would set the clock's limit. So each bank finds its own first rule in
 /// the visit's first cycle, and the highest bank that found one wins in the second.
@@ -172,9 +172,9 @@ fn sides(at: Places) -> Const<Bits<4>> {
 }
 
 /// The window knows behind and ahead, which are left and right in a row that runs to the right.
-fn places<const N: usize>(prefix: &str, at: Places, mask: u64) -> Const<Bits<N>> {
+fn places<const N: usize>(prefix: &str, at: Places, bits: u64) -> Const<Bits<N>> {
     let words = at.words().join("_or_").replace("left", "behind").replace("right", "ahead");
-    named(mask, format!("{prefix}_{}", words.to_uppercase()))
+    mask(bits, format!("{prefix}_{}", words.to_uppercase()))
 }
 
 #[cfg(test)]
