@@ -1,11 +1,13 @@
 //! A colour on the screen.
 
-/// Red, green and blue.
+/// A colour as its red, green and blue levels, in that order, each from 0 to 255.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Color(pub [u8; 3]);
 
 impl Color {
+    /// Black, `#000000`, which is also the default.
     pub const BLACK: Self = Self([0; 3]);
+    /// White, `#ffffff`.
     pub const WHITE: Self = Self([0xff; 3]);
 
     /// The colour as 0xRRGGBB.
@@ -14,6 +16,7 @@ impl Color {
         u32::from_be_bytes([0, red, green, blue])
     }
 
+    /// Reads a colour from 0xRRGGBB. The top byte is ignored.
     pub const fn unpack(packed: u32) -> Self {
         let [_, red, green, blue] = packed.to_be_bytes();
         Self([red, green, blue])

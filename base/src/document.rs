@@ -16,21 +16,26 @@ use toml::de::{DeTable, DeValue};
 pub use self::source::{Kind, Source};
 pub use self::suggestion::suggestion;
 
-/// The newest version of a format that has not said otherwise. A file without `format` is version 1.
+/// The newest file format that a [`Document`] accepts, unless [`Document::up_to_format`] raises it. A file without a
+/// `format` field is version 1.
 pub const FORMAT: i64 = 1;
-/// The largest file that is read.
+/// The size of the largest file that [`read_bytes`] and [`read_text`] accept.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
 
-/// Something wrong with a file that the user supplied.
+/// Something wrong with a file that the user supplied. It prints as `file:line: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{file}{}: {cause}", line.map(|line| format!(":{line}")).unwrap_or_default())]
 pub struct InputError {
+    /// The file's path, or a name for a text that has no file of its own.
     pub file: String,
+    /// The line at fault, counted from 1. It is `None` if the error is about the file as a whole.
     pub line: Option<usize>,
+    /// What is wrong, in words for the user.
     pub cause: String,
 }
 
 impl InputError {
+    /// Makes an error about the `file` as a whole, with no line.
     pub fn in_file(file: impl Display, cause: impl Display) -> Self {
         Self { file: file.to_string(), line: None, cause: cause.to_string() }
     }
@@ -45,7 +50,7 @@ pub fn not_found<'a>(path: &Path, kind: &str, built_in: impl IntoIterator<Item =
     InputError::in_file(path.display(), format!("no such file or built-in {kind}{hint}"))
 }
 
-/// Reads a file of at most [`MAX_FILE_BYTES`].
+/// Reads a whole file. Fails if it cannot be read, or is larger than [`MAX_FILE_BYTES`].
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -58,6 +63,8 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
     Ok(bytes)
 }
 
+/// Reads a text file as [`read_bytes`] does, and decodes it. The text must be UTF-8, unless a byte order mark says
+/// that it is UTF-16.
 pub fn read_text(path: &Path) -> Result<String, InputError> {
     match encoding_rs::UTF_8.decode(&read_bytes(path)?) {
         (text, _, false) => Ok(text.into_owned()),
@@ -74,6 +81,7 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
+    /// Parses `text`, and fails if it is not TOML. `file` is the name that errors give for it.
     pub fn parse(file: &'a str, text: &'a str) -> Result<Self, InputError> {
         let line_starts = text.match_indices('\n').map(|(offset, _)| offset + 1).collect();
         let mut document =
@@ -90,22 +98,24 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
-    /// For a kind of file whose format has gone beyond [`FORMAT`].
+    /// Accepts a `format` of up to `newest`, for a kind of file whose format has gone beyond [`FORMAT`].
     pub fn up_to_format(self, newest: i64) -> Self {
         Self { newest, ..self }
     }
 
-    /// The top-level table, which may hold `format` and these fields.
+    /// Returns the top-level table. Fails if it holds anything but `format` and these `fields`, or if its format is too new.
     pub fn root(&'a self, fields: &[&str]) -> Result<Table<'a>, InputError> {
         self.checked_root()?.whole.table(&[fields, &["format"]].concat())
     }
 
-    /// One top-level field, for a caller who needs it to know which others there may be.
+    /// Returns one top-level field without checking the others. Use it when that field decides which others are
+    /// allowed, as a scene's `design` does.
     pub fn peek(&'a self, field: &str) -> Result<Option<Value<'a>>, InputError> {
         Ok(self.checked_root()?.get(field))
     }
 
-    /// The version comes first, because a newer format would also bring unknown fields.
+    /// Checks `format` before any other field. A newer format would also bring unknown fields, and an error about one
+    /// of those would mislead.
     fn checked_root(&'a self) -> Result<Table<'a>, InputError> {
         let root = Value { document: self, name: "the file", value: &self.root }.entries()?;
         match root.get("format") {
@@ -130,26 +140,29 @@ pub struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
+    /// The line on which the value starts, counted from 1.
     pub fn line(self) -> usize {
         self.document.line(self.value.span().start)
     }
 
+    /// Makes an error that points at this value's file and line.
     pub fn error(self, cause: impl Display) -> InputError {
         InputError { line: Some(self.line()), ..InputError::in_file(self.document.file, cause) }
     }
 
-    /// The error for a value that is not `what`.
+    /// Makes the error that this field must be `what`, such as "true or false".
     pub fn must_be(self, what: impl Display) -> InputError {
         self.error(format!("`{}` must be {what}", self.name))
     }
 
-    /// The error for a name that is not among `known`.
+    /// Makes the error for a name that is not among `known`, with a suggestion. `kind` says what it
+    /// should name, such as "key".
     pub fn unknown<'k>(self, kind: &str, known: impl IntoIterator<Item = &'k str>) -> InputError {
         let given = self.spelling().unwrap_or_default();
         self.error(format!("unknown {kind} `{}`{}", given.escape_debug(), suggestion(given, known)))
     }
 
-    /// A list's items. A lone value counts as a list of one.
+    /// Returns the items of a list. A lone value counts as a list of one.
     pub fn items(self) -> Vec<Self> {
         match self.value.get_ref().as_array() {
             Some(array) => array.iter().map(|value| Self { value, ..self }).collect(),
@@ -157,7 +170,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A list of exactly `N` items, each read by `read`.
+    /// Reads a list of exactly `N` items, passing each to `read`.
     pub fn array<T, const N: usize>(
         self,
         read: impl Fn(Self) -> Result<T, InputError>,
@@ -166,7 +179,7 @@ impl<'a> Value<'a> {
         items.try_into().map_err(|_| self.must_be(format!("a list of {N}")))
     }
 
-    /// A table that may hold only these fields.
+    /// Reads a table. Fails if it has a field that is not among `fields`, or has one twice in different letter case.
     pub fn table(self, fields: &[&str]) -> Result<Table<'a>, InputError> {
         let table = self.entries().map_err(|_| self.must_be(format!("a table of {}", fields.join(", "))))?;
         for (i, entry) in table.entries.iter().enumerate() {
@@ -191,24 +204,28 @@ impl<'a> Value<'a> {
 
 /// A table whose field names have been checked.
 pub struct Table<'a> {
+    /// The table itself as a value, for errors that are about no single field.
     pub whole: Value<'a>,
     entries: Vec<Value<'a>>,
 }
 
 impl<'a> Table<'a> {
+    /// Returns an optional field. Letter case does not matter.
     pub fn get(&self, field: &str) -> Option<Value<'a>> {
         self.entries.iter().copied().find(|entry| entry.name.eq_ignore_ascii_case(field))
     }
 
+    /// Whether the table has no fields at all.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
 
+    /// Returns a field, or an error at the table's line if it is missing.
     pub fn require(&self, field: &str) -> Result<Value<'a>, InputError> {
         self.get(field).ok_or_else(|| self.whole.error(format!("`{field}` is missing")))
     }
 
-    /// An optional field, read by `read`.
+    /// Passes an optional field to `read`. Returns `None` if the field is absent.
     pub fn read<T>(
         &self,
         field: &str,
@@ -217,7 +234,7 @@ impl<'a> Table<'a> {
         self.get(field).map(read).transpose()
     }
 
-    /// The items of an optional list.
+    /// Returns the items of an optional list. An absent field counts as an empty list.
     pub fn items(&self, field: &str) -> Vec<Value<'a>> {
         self.get(field).map(Value::items).unwrap_or_default()
     }

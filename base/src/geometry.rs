@@ -2,18 +2,24 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The width of the screen, in pixels.
 pub const WIDTH: usize = 640;
+/// The height of the screen, in pixels.
 pub const HEIGHT: usize = 480;
+/// How many pixels the screen has.
 pub const PIXELS: usize = WIDTH * HEIGHT;
 
 /// A pixel of the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Point {
+    /// The column, from 0 at the left.
     pub x: usize,
+    /// The row, from 0 at the top.
     pub y: usize,
 }
 
 impl Point {
+    /// Makes a point without checking that it is on the screen. [`checked`](Self::checked) does check.
     pub const fn new(x: usize, y: usize) -> Self {
         Self { x, y }
     }

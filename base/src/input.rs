@@ -4,11 +4,12 @@
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Input {
-    /// From the keyboard.
+    /// The scan code bytes that the keyboard sends.
     pub bytes: Vec<u8>,
-    /// How far the mouse moved right and down, after those. It shares their socket, so no key stays held.
+    /// How far the mouse moves right and down, after the keyboard's bytes. The mouse takes the keyboard's PS/2
+    /// socket, so any held key comes up.
     pub mouse: [i16; 2],
-    /// From the terminal.
+    /// The bytes that a terminal sends on the serial line.
     pub serial: Vec<u8>,
     /// Bit n is set while SWn is up.
     pub switches: u32,
@@ -17,30 +18,38 @@ pub struct Input {
 }
 
 impl Input {
+    /// How many switches the board has.
     pub const SWITCHES: usize = 18;
+    /// How many buttons the board has.
     pub const BUTTONS: usize = 4;
 
+    /// Returns this input with the keyboard's bytes replaced.
     pub fn with_bytes(self, bytes: &[u8]) -> Self {
         Self { bytes: bytes.to_vec(), ..self }
     }
 
+    /// Returns this input with the mouse's movement replaced.
     pub fn with_mouse(self, mouse: [i16; 2]) -> Self {
         Self { mouse, ..self }
     }
 
+    /// Returns this input with the terminal's bytes replaced.
     pub fn with_serial(self, serial: &[u8]) -> Self {
         Self { serial: serial.to_vec(), ..self }
     }
 
+    /// Returns this input with all the switches replaced. Bit n stands for SWn.
     pub fn with_switches(self, switches: u32) -> Self {
         Self { switches, ..self }
     }
 
+    /// Returns this input with all the buttons replaced. Bit n stands for KEYn.
     pub fn with_buttons(self, buttons: u8) -> Self {
         Self { buttons, ..self }
     }
 
-    /// What lasts into the next frame: switches and buttons stay as they are.
+    /// Returns the next frame's input if the player does nothing: switches and buttons stay as they are,
+    /// and nothing is sent.
     pub fn held(&self) -> Self {
         Self { switches: self.switches, buttons: self.buttons, ..Self::default() }
     }

@@ -25,14 +25,17 @@ const KEYS: [(&str, u16); 55] = [
 pub struct Key(usize);
 
 impl Key {
+    /// Every key that has a name.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..KEYS.len()).map(Self)
     }
 
+    /// Finds a key by its name, such as `a`, `space` or `left`, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|key| key.name().eq_ignore_ascii_case(name))
     }
 
+    /// The name that files use for this key, in lower case.
     pub fn name(self) -> &'static str {
         KEYS[self.0].0
     }
@@ -59,7 +62,7 @@ impl Key {
 }
 
 impl Value<'_> {
-    /// The name of a key. A digit needs no quotes.
+    /// Reads the name of a key. A digit needs no quotes.
     pub fn key(self) -> Result<Key, InputError> {
         let name = self.spelling().ok_or_else(|| self.must_be("the name of a key, such as \"a\""))?;
         Key::named(name).ok_or_else(|| self.unknown("key", Key::all().map(Key::name)))

@@ -10,23 +10,25 @@ const FONT: [(char, &str); 19] = [
     ('D', "bcdeg"), ('E', "adefg"), ('F', "aefg"), ('P', "abefg"), ('-', "g"), (' ', ""),
 ];
 
+/// What the board's red LEDs and its eight 7-segment displays show.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lights {
     /// Bit n is set while LEDRn is lit.
     pub leds: u32,
-    /// HEX7 to HEX0.
+    /// One character for each display, from HEX7 on the left to HEX0. A pattern that is no known character reads as `?`.
     pub text: String,
 }
 
 impl Default for Lights {
-    /// All dark.
+    /// Every LED and every segment is dark.
     fn default() -> Self {
         Self::from_pins(0, u64::MAX)
     }
 }
 
 impl Lights {
-    /// Reads the pins: seven to a display with HEX0 lowest, each lighting its segment on 0.
+    /// Decodes the levels of the pins. `segments_n` has seven bits for each display, with segment a of HEX0 in bit 0.
+    /// A segment is lit while its bit is 0.
     pub fn from_pins(leds: u32, segments_n: u64) -> Self {
         let read = |display: u64| {
             let lit: String = ('a'..='g')

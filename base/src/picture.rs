@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Color;
 use crate::geometry::{PIXELS, Point, WIDTH};
 
-/// 640x480 pixels.
+/// One 640x480 picture. The default is black.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Picture {
     #[serde(with = "serde_bytes")]
@@ -19,7 +19,7 @@ impl Default for Picture {
 }
 
 impl Picture {
-    /// Takes each pixel from `color_at`.
+    /// Makes a picture by calling `color_at` for each pixel, in reading order.
     pub fn from_fn(mut color_at: impl FnMut(Point) -> Color) -> Self {
         let mut picture = Self::default();
         for (y, row) in picture.rgb.as_chunks_mut().0.chunks_exact_mut(WIDTH).enumerate() {
@@ -31,21 +31,23 @@ impl Picture {
     /// Takes the pixels in reading order. This is quicker than [`from_fn`](Self::from_fn) for a model that draws by rows.
     ///
     /// # Panics
-    /// Unless there is one for each pixel of the screen.
+    /// Panics unless there is exactly one item for each pixel of the screen.
     pub fn from_pixels(pixels: Vec<[u8; 3]>) -> Self {
         assert_eq!(pixels.len(), PIXELS, "a picture fills the screen");
         Self { rgb: pixels.into_flattened() }
     }
 
-    /// Three bytes to a pixel, in reading order.
+    /// The pixels in reading order, as three bytes each: red, green and blue.
     pub fn rgb(&self) -> &[u8] {
         &self.rgb
     }
 
+    /// Returns the colour at `point`, which must be on the screen.
     pub fn get(&self, point: Point) -> Color {
         Color(self.rgb.as_chunks().0[point.index()])
     }
 
+    /// Sets the colour at `point`, which must be on the screen.
     #[inline]
     pub fn set(&mut self, point: Point, color: Color) {
         self.rgb.as_chunks_mut().0[point.index()] = color.0;

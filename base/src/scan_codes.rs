@@ -1,11 +1,13 @@
-//! From a keyboard's bytes to key events.
+//! Turns the bytes that a PS/2 keyboard sends into key events.
 
 use crate::Key;
 
+/// What a complete sequence of the keyboard's bytes means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyEvent {
-    /// A held key repeats this.
+    /// The key went down. A keyboard repeats this while the key is held.
     Down(Key),
+    /// The key came up.
     Up(Key),
     /// The keyboard was plugged in, failed its own test or overran, so no key can be trusted to be down.
     AllUp,
@@ -14,7 +16,7 @@ pub enum KeyEvent {
 /// Decodes scan code set 2.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ScanCodes {
-    /// The last bytes were the prefix E0, or F0, or both.
+    /// These two remember the prefixes since the last key: E0 marks an extended key, and F0 a release.
     extended: bool,
     released: bool,
 }
@@ -38,12 +40,13 @@ impl ScanCodes {
         None
     }
 
-    /// The decoder whose [`state`](Self::state) has the values that `register` gives for their names.
+    /// Rebuilds a decoder from its [`state`](Self::state). `register` returns the value of the state
+    /// register of a given name.
     pub fn restored(register: impl Fn(&str) -> u32) -> Self {
         Self { extended: register("extended prefix") != 0, released: register("release prefix") != 0 }
     }
 
-    /// Its part of a design's state, by the names that the hardware's decoder holds it under.
+    /// The decoder's part of a design's state, under the names of the hardware's state registers.
     pub fn state(self) -> [(&'static str, u32); 2] {
         [("extended prefix", self.extended.into()), ("release prefix", self.released.into())]
     }

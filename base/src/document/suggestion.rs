@@ -1,6 +1,6 @@
 //! The ends of error messages, which say what the writer may have meant.
 
-/// Room for every key. A longer list would bury the error.
+/// The most names that a message lists. This is enough for every key of the keyboard, and more would bury the error.
 const MAX_LISTED: usize = 80;
 
 /// The end of an "unknown name" message: the nearest of `known`, or a list of them if none is near.
@@ -28,7 +28,8 @@ pub fn suggestion<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> 
     }
 }
 
-/// Text pasted from a page or a word processor brings characters that look right and are not TOML.
+/// Returns a hint if the `line` has a curly quote or an unusual space. Text pasted from a web page or a word
+/// processor brings these, and they look right but are not TOML.
 pub(super) fn look_alike(line: &str) -> Option<String> {
     line.chars().find_map(|found| {
         let plain = match found {
