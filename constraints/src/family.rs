@@ -5,12 +5,12 @@ use crate::pll::Limits;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Family {
     pub name: &'static str,
-    /// Empty for the ECP5, which the open tools build for.
+    /// The edition of Quartus that supports the family. It is empty for the ECP5, which the open tools build for.
     pub quartus: &'static str,
     pub ram_block: &'static str,
-    /// Without parity.
+    /// How many data bits one RAM block holds, not counting parity.
     pub ram_block_bits: u32,
-    /// Whether Quartus has a model of its jitter.
+    /// Whether Quartus has a model of the family's clock jitter, so that the .sdc can use `derive_clock_uncertainty`.
     pub has_clock_uncertainty: bool,
     /// The widths of the PLL's ports for clocks in and out.
     pub pll_ports: [u32; 2],
@@ -60,7 +60,7 @@ pub const FAMILIES: [Family; 5] = [
     ECP5,
 ];
 
-/// Each size, with its LUTs, its RAM blocks and its multipliers.
+/// Each size of ECP5, such as 85 for the 85F, with its counts of LUTs, RAM blocks and multipliers.
 pub const ECP5_SIZES: [(u32, [u32; 3]); 4] =
     [(12, [12_144, 32, 28]), (25, [24_288, 56, 28]), (45, [43_848, 108, 72]), (85, [83_640, 208, 156])];
 

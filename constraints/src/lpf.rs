@@ -1,9 +1,11 @@
-//! The constraints of an ECP5. nextpnr derives the PLL's clocks from the oscillator's.
+//! Writes the .lpf file, which holds the constraints of an ECP5.
 
 use crate::board::PinError;
 use crate::wiring::Wiring;
 
 impl Wiring {
+    /// Returns the text of the .lpf file: each port's pins and the oscillator's frequency, from which nextpnr derives
+    /// the PLL's clocks. Fails if a port has no suitable pin.
     pub fn lpf(&self) -> Result<String, PinError> {
         let board = &self.board;
         let mut text = format!(

@@ -4,31 +4,34 @@ use self::Timing::{Sdram, Slow, Window};
 use crate::board::Direction::{self, InOut, Input, Output};
 
 pub struct Peripheral {
-    /// Its name in a board's `wiring`.
+    /// The peripheral's name in a board's `wiring`.
     pub name: &'static str,
     pub signals: &'static [Signal],
     pub(crate) is_optional: bool,
 }
 
-/// One port of a core.
+/// One signal of a peripheral. A core that uses the peripheral has a port of this name, width and direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signal {
+    /// The name of the core's port, such as `sram_we_n`.
     pub name: &'static str,
+    /// The port's width, in bits.
     pub width: usize,
+    /// Which way the port points, as seen from the core.
     pub direction: Direction,
-    /// Its level in every bit while nothing happens, and so in a design without it.
+    /// Whether every bit is high while nothing happens. A design that lacks the signal counts as leaving it at that level.
     pub idles_high: bool,
     pub(crate) timing: Timing,
 }
 
-/// What the signal's pins must meet.
+/// The timing that a signal's pins must meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Timing {
-    /// Nothing: an input passes through a synchroniser, and an output has no deadline.
+    /// There is no constraint: an input passes through a synchroniser, and an output has no deadline.
     Slow,
-    /// It leaves a register in its I/O cell, within the board's window after the clock edge.
+    /// The signal leaves a register in its I/O cell, within the board's window after the clock edge.
     Window,
-    /// It has a register in its I/O cell, and is timed against the SDRAM's own clock.
+    /// The signal has a register in its I/O cell, and is timed against the SDRAM's own clock.
     Sdram,
 }
 
@@ -51,7 +54,7 @@ const fn optional(name: &'static str, signals: &'static [Signal]) -> Peripheral 
 /// These two come from the PLL, and not from pins.
 pub(crate) const PLL: [Signal; 2] = [signal("clock", 1, Input, Slow), signal("locked", 1, Input, Slow)];
 
-/// In the order of the top module's ports.
+/// Every peripheral that a core can ask for, in the order of the top module's ports.
 pub const PERIPHERALS: &[Peripheral] = &[
     Peripheral { name: "clock", signals: &PLL, is_optional: false },
     optional("buttons", &[active_low("buttons_n", 4, Input, Slow)]),
@@ -107,15 +110,17 @@ pub const PERIPHERALS: &[Peripheral] = &[
     optional("uart", &[active_low("uart_rx", 1, Input, Slow), active_low("uart_tx", 1, Output, Slow)]),
 ];
 
-/// A board's other way to show what a core gives to `vga`. Its pairs are the clock, red, green and blue.
+/// The digital video output, which a board may have in place of `vga`. A core still drives the `vga` signals, and the
+/// top module converts them. The four differential pairs are the clock, red, green and blue.
 pub const DVI: Peripheral = optional("dvi", &[signal("dvi", 4, Output, Slow)]);
 
 impl Signal {
-    /// Whether a board may invert it, or lack some of its bits.
+    /// Whether this is a button, a switch, a light or the serial line. A board may invert those, or lack some of their bits.
     pub(crate) fn is_plain(&self) -> bool {
         self.timing == Slow && self.direction != InOut && !DVI.signals.contains(self)
     }
 
+    /// Every signal that a core may have a port for.
     pub fn all() -> impl Iterator<Item = &'static Self> {
         PERIPHERALS.iter().flat_map(|peripheral| peripheral.signals)
     }

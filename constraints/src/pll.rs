@@ -1,32 +1,44 @@
 //! Works out a PLL's dividers from a board's oscillator.
 
-/// Two cycles to a pixel of 640x480 at 60 Hz.
+/// The system clock's nominal frequency, which gives two cycles to each pixel of 640x480 at 60 Hz.
 pub const SYSTEM_MHZ: f64 = 50.4;
-/// Monitors take the common 25 MHz pixel, which is 0.8% slow, and so do serial ports.
+/// How far the system clock may be from [`SYSTEM_MHZ`], as a fraction. The common 25 MHz pixel clock is 0.8% slow,
+/// and both monitors and serial ports accept that.
 pub const TOLERANCE: f64 = 0.01;
-/// DVI's ten bits a pixel leave on both edges of a clock that is five halves of the system's.
+/// DVI sends ten bits a pixel on both edges of a clock, which must therefore run at 5/2 of the system clock. So the
+/// system clock's output divider must be a multiple of five.
 const DVI_DIVISOR: u32 = 5;
 
+/// What the PLL of one FPGA family can do.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limits {
+    /// The lowest frequency that may come out of the input divider.
     pub lowest_reference_mhz: f64,
+    /// The lowest and the highest frequency of the VCO.
     pub vco_mhz: [f64; 2],
-    /// Of each of the three dividers.
+    /// The largest value of the input, the feedback and the output divider, in that order.
     pub most: [u32; 3],
 }
 
-/// The oscillator over `input` is the reference, that times `feedback` is the VCO, and that over `output` is the system.
+/// A setting of a PLL's three dividers.
+///
+/// The oscillator's frequency divided by `input` is the reference. The voltage-controlled oscillator (VCO) runs at
+/// `feedback` times the reference, and the system clock is the VCO divided by `output`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pll {
+    /// The frequency of the board's oscillator.
     pub oscillator_mhz: f64,
+    /// The divider from the oscillator to the reference.
     pub input: u32,
+    /// The divider in the feedback path, which multiplies the reference up to the VCO's frequency.
     pub feedback: u32,
+    /// The divider from the VCO to the system clock.
     pub output: u32,
 }
 
 impl Pll {
-    /// The setting that comes nearest to [`SYSTEM_MHZ`], if one is near enough. Of equals it has the fastest reference,
-    /// which jitters least.
+    /// Finds the setting that comes nearest to [`SYSTEM_MHZ`], if any is within [`TOLERANCE`]. Among equally near
+    /// settings it takes the one with the fastest reference, which jitters least.
     pub(crate) fn nearest(oscillator_mhz: f64, limits: &Limits, has_dvi: bool) -> Option<Self> {
         let [inputs, feedbacks, outputs] = limits.most;
         let inputs = (1..=inputs)
@@ -47,20 +59,22 @@ impl Pll {
             .min_by_key(|pll| (error(pll) * 1e9).round() as u64)
     }
 
+    /// The frequency of the VCO, which every output is divided from.
     pub fn vco_mhz(self) -> f64 {
         self.oscillator_mhz * f64::from(self.feedback) / f64::from(self.input)
     }
 
+    /// The frequency of the system clock that this setting makes. It may differ a little from [`SYSTEM_MHZ`].
     pub fn system_mhz(self) -> f64 {
         self.vco_mhz() / f64::from(self.output)
     }
 
-    /// The VCO over this is DVI's clock.
+    /// The divider from the VCO to DVI's clock, which runs at 5/2 of the system clock.
     pub fn dvi_output(self) -> u32 {
         2 * self.output / DVI_DIVISOR
     }
 
-    /// The system's clock over the oscillator, in lowest terms.
+    /// The ratio of the system clock to the oscillator, as `[multiply, divide]` in lowest terms.
     pub(crate) fn ratio(self) -> [u32; 2] {
         let terms = [self.feedback, self.input * self.output];
         let common = (1..=terms[0]).rfind(|divisor| terms.iter().all(|term| term.is_multiple_of(*divisor)));

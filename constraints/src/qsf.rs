@@ -1,4 +1,4 @@
-//! The project file and the settings file.
+//! Writes Quartus's project file (.qpf) and its settings file (.qsf).
 
 use std::collections::BTreeSet;
 
@@ -8,12 +8,14 @@ use crate::wiring::{PinRegisters, Wire, Wiring};
 /// The oldest Quartus that a supported board needs. Newer ones upgrade the project as they open it.
 const QUARTUS_VERSION: &str = "13.0";
 
+/// Returns the text of a Quartus project file. Its one revision is called `project`, so the .qsf must have that name too.
 pub fn qpf(project: &str) -> String {
     format!("QUARTUS_VERSION = \"{QUARTUS_VERSION}\"\nPROJECT_REVISION = \"{project}\"\n")
 }
 
 impl Wiring {
-    /// The settings of a project with these Verilog `sources`, which are paths from its folder.
+    /// Returns the text of the .qsf for a project with these Verilog `sources`, which are relative to its folder.
+    /// Fails if a port has no suitable pin.
     pub fn qsf(&self, project: &str, sources: &[&str], registers: &PinRegisters) -> Result<String, PinError> {
         let board = &self.board;
         let global = |name: &str, value: &str| format!("set_global_assignment -name {name} \"{value}\"");

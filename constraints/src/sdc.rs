@@ -1,4 +1,4 @@
-//! Timing constraints. docs/board.md derives the numbers.
+//! Writes the .sdc file, which holds the timing constraints for Quartus. docs/board.md derives the numbers.
 
 use crate::board::{Direction, Port};
 use crate::peripheral::Timing;
@@ -11,6 +11,8 @@ const SRAM_OUTPUT_HOLD_NS: f64 = 2.0;
 const ROUND_TRIP_NS: f64 = 3.0;
 
 impl Wiring {
+    /// Returns the text of the .sdc file, which gives every port a constraint or a false path. `registers` says which
+    /// clock edge switches each output.
     pub fn sdc(&self, registers: &PinRegisters) -> String {
         let sections = [
             Some(self.clocks()),
@@ -114,7 +116,8 @@ set_multicycle_path -setup -end -from [get_clocks {{sdram}}] -to $system 2
             + &paths.collect::<String>()
     }
 
-    /// Nothing in place of an empty list, which Quartus would warn of.
+    /// Returns a `get_ports` call for the ports that `keep` accepts. If there are none it returns `None`, because
+    /// Quartus would warn of an empty list.
     fn list(&self, keep: impl Fn(&Port) -> bool) -> Option<String> {
         let name =
             |port: &Port| if port.width == 1 { port.name.clone() } else { format!("{}[*]", port.name) };

@@ -7,35 +7,44 @@ use std::ops::Range;
 use crate::board::{Board, Direction, PinError, Port};
 use crate::peripheral::{DVI, PERIPHERALS, Peripheral, Signal, Timing};
 
+/// The connections between one core and one board. It covers only the peripherals that the core uses.
 #[derive(Clone, Debug)]
 pub struct Wiring {
+    /// The board that the core is wired to.
     pub board: Board,
-    /// The top module's.
+    /// The ports of the top module, which have the names in the board's pin list.
     pub ports: Vec<Port>,
-    /// Every bit of every port is in exactly one.
+    /// What the ports carry. Every bit of every port is in exactly one wire.
     pub wires: Vec<Wire>,
-    /// The core's buttons, switches and lights of which the board lacks some or all.
+    /// The core's buttons, switches, lights and serial signals for which the board lacks some or all of the pins.
     pub unwired: Vec<&'static Signal>,
 }
 
-/// Neighbouring bits of a port of the top module.
+/// A run of neighbouring bits in one port of the top module, and what they carry.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wire {
+    /// The name of the peripheral that these pins belong to, such as `vga`.
     pub peripheral: &'static str,
+    /// The name of the top module's port, such as `VGA_R`.
     pub port: String,
+    /// The bits of that port that the wire takes up.
     pub bits: Range<usize>,
+    /// What is on those bits.
     pub carries: Carried,
-    /// The pins are at the opposite level from the signal.
+    /// Whether the pins are at the opposite level from the signal.
     pub is_inverted: bool,
 }
 
+/// What a [`Wire`] carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Carried {
+    /// The board's oscillator, which feeds the PLL.
     Oscillator,
-    /// The PLL's second output, which leads the system's clock.
+    /// The SDRAM's clock. It is the PLL's second output, and leads the system clock.
     EarlyClock,
+    /// A constant level, with `true` for high. The spare bits of an input also count as `Level(false)`, and are ignored.
     Level(bool),
-    /// The signal's bits from this one up.
+    /// Bits of one of the core's signals. The number is the bit of the signal that the wire's lowest bit carries.
     Signal(&'static Signal, usize),
 }
 
@@ -59,44 +68,71 @@ impl Wire {
 /// The register that drives an output.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PinRegister {
-    /// The module and the instance of each level below the top.
+    /// The way down to the register: a module's name and an instance's name for each level below the top.
     pub(crate) path: Vec<(String, String)>,
     pub(crate) falling_edge: bool,
 }
 
 impl PinRegister {
+    /// Describes a register by where it is, and by the clock edge that it takes. `path` has a module's name and an
+    /// instance's name for each level below the top.
     pub fn new(path: Vec<(String, String)>, falling_edge: bool) -> Self {
         Self { path, falling_edge }
     }
 }
 
-/// By the top module's port.
+/// The register behind each output of the top module that has one, keyed by the port's name.
 pub type PinRegisters = BTreeMap<String, PinRegister>;
 
+/// Why a core cannot be wired to a board.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WiringError {
+    /// The core has a port of this name, which no peripheral has.
     #[error(
         "the core's port `{0}` is no peripheral's signal, so it would have no pin and no timing constraint"
     )]
     UnknownPort(String),
+    /// The core lacks a port that a peripheral needs, or has it with the wrong width or direction.
     #[error("for `{peripheral}`, the core needs a port `{}`: {:?}, {} bits", signal.name, signal.direction, signal.width)]
-    MissingPort { peripheral: &'static str, signal: &'static Signal },
+    MissingPort {
+        /// The name of the peripheral.
+        peripheral: &'static str,
+        /// The port that the core must have.
+        signal: &'static Signal,
+    },
+    /// The core uses a peripheral that the board's file does not give.
     #[error("the design needs `{peripheral}`, and the {board} has no pins for it{hint}")]
-    NoPins { board: String, peripheral: &'static str, hint: &'static str },
+    NoPins {
+        /// The board's title.
+        board: String,
+        /// The name of the peripheral.
+        peripheral: &'static str,
+        /// Advice that ends the message. It may be empty.
+        hint: &'static str,
+    },
+    /// The board has no SRAM, and too little block RAM to stand in for one.
     #[error(
         "the design needs `sram`, and the {board} has neither that nor the {needed} blocks of RAM that would stand in for it; \
          a larger chip may have them"
     )]
-    NoRoom { board: String, needed: usize },
+    NoRoom {
+        /// The board's title.
+        board: String,
+        /// How many RAM blocks it would take.
+        needed: usize,
+    },
+    /// The output of this name has a deadline, but does not come straight from a register.
     #[error("`{0}` must come straight from a register, or it cannot meet its timing")]
     NoRegister(&'static str),
+    /// A port of the top module has no suitable pin.
     #[error(transparent)]
     Pins(#[from] PinError),
 }
 
 impl Wiring {
-    /// Wires a core with these ports.
+    /// Wires a core with these ports to the `board`. Fails if the ports do not make up whole peripherals, or if the
+    /// board lacks a peripheral that the core cannot do without.
     pub fn of(board: &Board, core: &[Port]) -> Result<Self, WiringError> {
         if let Some(port) = core.iter().find(|port| Signal::all().all(|signal| signal.name != port.name)) {
             return Err(WiringError::UnknownPort(port.name.clone()));
@@ -161,7 +197,8 @@ impl Wiring {
         self.wires.push(wire.clone());
     }
 
-    /// The other bits of an output reach the same chip, and must not float. Those of an input are ignored.
+    /// Gives a wire to every bit that has none. The spare bits of an output reach the same chip as the rest and must
+    /// not float, so they are tied low. Those of an input are ignored.
     fn tie_spare_bits(&mut self) {
         for port in &self.ports {
             let Some(used) = self.wires.iter().find(|wire| wire.port == port.name).cloned() else { continue };
@@ -179,22 +216,26 @@ impl Wiring {
         }
     }
 
-    /// For a top module that was written before its design or its board had these wires.
+    /// Removes the wires that `is_lacked` picks, and any port that is then left without one. This describes the top
+    /// module of a project that was written before its design or its board had those wires.
     pub fn without(mut self, is_lacked: impl Fn(&Wire) -> bool) -> Self {
         self.wires.retain(|wire| !is_lacked(wire));
         self.ports.retain(|port| self.wires.iter().any(|wire| wire.port == port.name));
         self
     }
 
-    /// Whether all that a testbench must see is at the pins, and on the system's clock.
+    /// Whether a testbench can see every output at the pins, on the system clock. It cannot if the video is DVI, or
+    /// if an output has no pin.
     pub fn shows_all(&self) -> bool {
         !self.has(DVI.name) && self.unwired.iter().all(|signal| signal.direction == Direction::Input)
     }
 
+    /// Whether the peripheral of this name is both used by the core and wired to pins.
     pub fn has(&self, peripheral: &str) -> bool {
         self.wires.iter().any(|wire| wire.peripheral == peripheral)
     }
 
+    /// The wire of the SDRAM's clock, if the core uses the SDRAM.
     pub fn early_clock(&self) -> Option<&Wire> {
         self.wires.iter().find(|wire| wire.carries == Carried::EarlyClock)
     }
@@ -211,7 +252,7 @@ impl Wiring {
         })
     }
 
-    /// The bits of `signal` that have pins.
+    /// Returns a mask of the bits of `signal` that have pins.
     pub fn mask_of(&self, signal: &Signal) -> u32 {
         self.wires_of(signal).fold(0, |mask, (wire, low)| mask | ((1 << wire.bits.len()) - 1) << low)
     }

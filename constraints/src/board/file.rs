@@ -1,4 +1,4 @@
-//! A board's file. docs/board-files.md has the format.
+//! Reads a board's file. docs/board-files.md has the format.
 
 use std::path::{Path, PathBuf};
 
@@ -14,12 +14,13 @@ use crate::pll::{Pll, SYSTEM_MHZ, TOLERANCE};
 const FIELDS: [&str; 8] = ["name", "title", "top", "family", "device", "clock", "pins", "wiring"];
 const SIZES: [&str; 3] = ["logic_elements", "ram_blocks", "multipliers"];
 const ECP5_FIELDS: [&str; 3] = ["package", "speed", "programmer"];
-/// A board's texts go into Verilog, Tcl and YAML, where none of these means anything inside quotes or a comment.
+/// The marks that a title may hold. It is copied into Verilog, Tcl and YAML, and none of these marks has a meaning
+/// there inside quotes or a comment.
 const IN_A_TITLE: &str = " -_.,+/()";
 const LONGEST_TEXT: usize = 80;
 
 impl Board {
-    /// The built-in board of this name, or else the one in this file.
+    /// Opens the built-in board called `name`, or else the board file at that path.
     pub fn open(name: &Path) -> Result<Self, InputError> {
         if let Some(board) = name.to_str().and_then(Self::named) {
             return Ok(board);
@@ -43,13 +44,13 @@ impl Board {
         Document::parse("", &text).ok().and_then(list).into_iter().chain([name.to_owned()]).collect()
     }
 
-    /// The board whose [`text`](Self::text) this is. Errors name `file`.
+    /// Reads a board back from its [`text`](Self::text), which must hold the pin list. Errors give `file` as its name.
     pub fn from_text(file: &str, text: &str) -> Result<Self, InputError> {
         parse(file, text, |_| Err(InputError::in_file(file, "its pin list is missing")))
     }
 }
 
-/// `read_list` gives the name and the text of the pin list that the file names.
+/// Reads the `text` of a board's file. If that names a separate pin list, `read_list` is asked for the list's path and text.
 pub fn parse(
     file: &str,
     text: &str,
@@ -65,7 +66,7 @@ pub fn parse(
 
     let named_list = root.require("pins")?;
     let (list, text) = match named_list.text()? {
-        // The line end that follows the opening quotes is no part of the text.
+        // TOML drops the line break after the opening quotes, so the list starts on the line below `pins`.
         inline if inline.contains('\n') => {
             (PinList::parse(file, inline, named_list.line(), is_ecp5)?, text.to_owned())
         }
@@ -124,7 +125,7 @@ pub fn parse(
     })
 }
 
-/// Puts the list in place of the `line` that names its file.
+/// Returns the board's `text` with the pin list itself in place of the `line` that names the list's file.
 fn with_list_inside(text: &str, line: usize, list: &PinList) -> String {
     let inline =
         format!("# Or the name of a file that holds this list.\npins = \"\"\"\n{}\"\"\"", list.to_csv());
@@ -132,7 +133,7 @@ fn with_list_inside(text: &str, line: usize, list: &PinList) -> String {
     lines.flat_map(|line| [line, "\n"]).collect()
 }
 
-/// Letters, digits and these `marks`.
+/// Reads a text that starts with a letter or a digit, and holds only letters, digits and these `marks`.
 fn plain(value: Value, marks: &str) -> Result<String, InputError> {
     let text = value.text()?.trim();
     let is_plain = text.starts_with(|letter: char| letter.is_ascii_alphanumeric())

@@ -1,4 +1,4 @@
-//! A board's pin list.
+//! Reads a board's pin list, which is a CSV table with a row for each pin.
 
 use std::collections::HashMap;
 
@@ -11,9 +11,9 @@ pub const A_NAME: &str = "a Verilog name: a letter, and then letters, digits and
 const COLUMNS: [&str; 4] = ["signal", "pin", "direction", "io_standard"];
 const DIRECTIONS: [(&str, Direction); 3] =
     [("input", Direction::Input), ("output", Direction::Output), ("inout", Direction::InOut)];
-/// Spreadsheets save with any of these.
+/// A spreadsheet may save CSV with any of these between the columns.
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
-/// More than any of these chips has.
+/// A limit on the list's length, well above the pin count of any supported chip.
 const MOST_PINS: usize = 2000;
 
 pub struct PinList {
@@ -22,7 +22,7 @@ pub struct PinList {
 }
 
 impl PinList {
-    /// `text` follows `lines_before` others in its `file`.
+    /// Reads a pin list. It may stand inside a board's `file`, so `lines_before` says how many lines come before `text`.
     pub fn parse(file: &str, text: &str, lines_before: usize, is_ecp5: bool) -> Result<Self, InputError> {
         let at = |line: usize, cause: String| InputError { file: file.to_owned(), line: Some(line), cause };
         let lines = (lines_before + 1..).zip(text.lines().flat_map(|line| line.split('\r')));
@@ -69,7 +69,7 @@ impl PinList {
     }
 }
 
-/// A spreadsheet saves an empty row as separators.
+/// Whether a line is a comment or is empty. A spreadsheet saves an empty row as separators alone.
 fn is_blank(line: &str) -> bool {
     line.trim_start().starts_with('#')
         || line.chars().all(|letter| SEPARATORS.contains(&letter) || letter.is_whitespace())
@@ -120,7 +120,7 @@ pub fn is_name(text: &str) -> bool {
         && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }
 
-/// `NAME` or `NAME[3]`.
+/// Splits `NAME` or `NAME[3]` into the port and its bit, if it has one.
 fn split(signal: &str) -> Option<(&str, Option<usize>)> {
     let Some((port, bit)) = signal.split_once('[') else { return Some((signal, None)) };
     Some((port, Some(bit.strip_suffix(']')?.parse().ok().filter(|bit| *bit < MOST_PINS)?)))
@@ -132,12 +132,12 @@ fn bits_of<'a>(pins: &'a [Pin], port: &str) -> impl Iterator<Item = (usize, &'a 
     })
 }
 
-/// One more than the port's highest bit.
+/// Returns one more than the port's highest listed bit, or 0 if the port is not listed.
 pub fn bus_width(pins: &[Pin], port: &str) -> usize {
     bits_of(pins, port).map(|(bit, _)| bit + 1).max().unwrap_or(0)
 }
 
-/// A `port` of one bit may also be named as a bit of a bus.
+/// Finds the pin of one bit of a port. For bit 0, `port` may itself name a bit of a bus, such as `btn[5]`.
 pub fn find<'a>(pins: &'a [Pin], port: &str, bit: usize) -> Option<&'a Pin> {
     let own = bits_of(pins, port).find(|(own, _)| *own == bit).map(|(_, pin)| pin);
     own.or_else(|| pins.iter().find(|pin| bit == 0 && pin.signal == port))

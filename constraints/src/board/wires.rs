@@ -10,12 +10,13 @@ use super::pins::{self, PinList};
 use crate::peripheral::{DVI, PERIPHERALS, PLL, Peripheral, Signal};
 use crate::wiring::{Carried, Wire};
 
-/// In place of a port, bits that have no pins. In place of a table, a peripheral that has none.
+/// In place of a port, this word stands for bits that have no pins. In place of a peripheral's table, it says that
+/// the board lacks the peripheral.
 const NONE: &str = "none";
 const EARLY_CLOCK: &str = "early_clock";
 const TIES: [(&str, bool); 2] = [("high", true), ("low", false)];
 
-/// The wires, with the oscillator's first, and the peripherals that are given as `none`.
+/// Reads a board's `wiring`. Returns the wires, with the oscillator's first, and the peripherals that are given as `none`.
 pub fn parse(
     wiring: Value,
     oscillator: Value,
@@ -32,7 +33,8 @@ pub fn parse(
     for peripheral in peripherals() {
         match table.get(peripheral.name) {
             Some(value) if value.text().is_ok_and(|text| text.eq_ignore_ascii_case(NONE)) => {
-                // A design that cannot do without it is refused, as if it were not listed.
+                // Only buttons, switches, lights and the serial line can be done without. Any other counts as not
+                // listed, so a design that needs it is refused.
                 absent.extend(peripheral.signals.iter().all(Signal::is_plain).then_some(peripheral.name));
             }
             Some(value) => reader.add_peripheral(peripheral, value)?,
@@ -51,7 +53,7 @@ struct Run<'a> {
 
 struct Reader<'a> {
     list: &'a PinList,
-    /// Each with its line.
+    /// The wires so far, each with the line of the file that gave it, for errors.
     wires: Vec<(Wire, usize)>,
 }
 
@@ -170,7 +172,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A port of the top module has every bit below the highest in use, and an output has them all.
+    /// Checks that the pin list has a suitable pin for each bit of the wire's port. The top module's port takes in
+    /// every bit below the highest in use, and an output takes in the whole bus.
     fn check_pins(&self, wire: &Wire) -> Result<(), String> {
         let (PinList { file, pins }, port, direction) = (self.list, &wire.port, wire.direction());
         let width = pins::bus_width(pins, port);
