@@ -1,4 +1,5 @@
-//! Replaces a set of files in a folder as one step, as far as two processes or a killed one can tell.
+//! Replaces a set of files in a folder as one step. Another sandgate process never sees a mix of old and new files,
+//! and a save that is killed halfway leaves a mark that the next one finds.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -10,12 +11,13 @@ use crate::manifest::{MANIFEST, ProjectError, at};
 
 const STAGING_PREFIX: &str = ".sandgate-";
 
-/// Makes other saves and loads wait until it is dropped. Some file systems cannot lock a folder, and go without.
+/// Locks a folder, so that other saves and loads wait until the result is dropped. Some file systems cannot lock a
+/// folder. The result is then `None`, and the caller goes on without a lock.
 pub fn lock(folder: &Path, how: fn(&File) -> io::Result<()>) -> Option<File> {
     File::open(folder).ok().filter(|folder| how(folder).is_ok())
 }
 
-/// What killed saves left. One that holds a manifest had begun to replace files.
+/// Returns the staging folders that killed saves left behind. If one holds a manifest, its save had begun to replace files.
 pub fn leftovers(folder: &Path) -> Vec<PathBuf> {
     let items = fs::read_dir(folder).into_iter().flatten().flatten();
     let staged =
@@ -23,7 +25,7 @@ pub fn leftovers(folder: &Path) -> Vec<PathBuf> {
     staged.map(|item| item.path()).filter(|path| holds_only_staged_files(path)).collect()
 }
 
-/// A user's own folder may have such a name too.
+/// Checks the contents too, because a user's own folder might have a name like a staging folder's.
 fn holds_only_staged_files(folder: &Path) -> bool {
     let is_staged =
         |name: OsString| name == MANIFEST || name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
@@ -31,7 +33,8 @@ fn holds_only_staged_files(folder: &Path) -> bool {
         .is_ok_and(|mut items| items.all(|item| item.is_ok_and(|item| is_staged(item.file_name()))))
 }
 
-/// Every file is complete on disk before the first is replaced, and the manifest moves last.
+/// Writes the `files`, removes the `stale` ones, and writes the `manifest`. Every file is complete in a staging
+/// folder before the first is replaced, and the manifest moves last.
 pub fn replace(
     folder: &Path,
     files: &BTreeMap<String, String>,
@@ -50,7 +53,7 @@ pub fn replace(
     let (staged_manifest, own_manifest) = (staging.path().join(MANIFEST), folder.join(MANIFEST));
     fs::write(&staged_manifest, manifest).map_err(at(&own_manifest))?;
 
-    // From here on, a failure must leave its mark.
+    // From here on, a failure must leave the staging folder behind, to show that the project is half replaced.
     _ = staging.keep();
     moves.iter().try_for_each(|(staged, target)| install(staged, target))?;
     for path in stale.iter().map(|file| folder.join(file)).filter(|path| path.exists()) {

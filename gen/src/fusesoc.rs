@@ -2,7 +2,8 @@
 
 use crate::project::{LPF, Project, QSF, SDC};
 
-/// Every file is copied to its own path, where the .qsf and `$readmemh` expect it.
+/// Returns the text of the project's .core file. It has FuseSoC copy every file to the same relative path, where the
+/// .qsf and `$readmemh` expect it.
 pub fn core_file(project: &Project) -> String {
     let board = project.board();
     let design = project.origin.design.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");

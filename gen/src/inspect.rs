@@ -1,5 +1,7 @@
 //! Reads a project on disk as its board's tool would, with whatever its user has changed, and checks its constraints.
-//! No Verilog is read here: a front end says which files it lacks, and which ports the top module has.
+//!
+//! No Verilog is parsed here. The caller runs a Verilog front end, and passes on which files that still needs and
+//! which ports the top module has.
 
 mod lpf;
 mod pins;
@@ -23,19 +25,24 @@ use crate::folder;
 use crate::manifest::{MANIFEST, Manifest};
 use crate::project::{BITSTREAM, Files, LPF, NAME, Origin, Project, QPF, QSF, SDC};
 
-/// A project on disk. `gen` waits for it to be dropped.
+/// A project on disk, whose manifest and settings have been read. It holds a lock on the folder, so
+/// `gen` waits until it is dropped.
 pub struct Inspection {
+    /// What the project's hardware was generated from.
     pub origin: Origin,
+    /// The board that the project was generated for.
     pub board: Board,
     /// The [`EDITION`](crate::project::EDITION) of the sandgate that wrote it.
     pub edition: u32,
     folder: PathBuf,
-    /// The .qsf or the .lpf, from the folder.
+    /// The path of the .qsf or the .lpf, relative to the folder.
     settings_file: String,
     settings: Settings,
     _loading: Option<File>,
 }
 
+/// Opens the project in `folder`. Fails if it has no manifest, if `gen` was stopped while it wrote there, or if its
+/// settings cannot be read.
 pub fn inspect(folder: &Path) -> Result<Inspection, InputError> {
     let _loading = folder::lock(folder, File::lock_shared);
     let refuse = |cause: &str| InputError::in_file(folder.display(), cause);
@@ -60,8 +67,9 @@ pub fn inspect(folder: &Path) -> Result<Inspection, InputError> {
 }
 
 impl Inspection {
-    /// The project with the files that its settings list. `generated` is what `gen` makes of its origin today, which
-    /// says where its pins and its state are.
+    /// Returns the project as it is on disk, with the files that its settings list.
+    ///
+    /// `generated` is what `gen` makes of the same origin today. The wiring and the places of the state are taken from that.
     pub fn beside(&self, generated: &Project) -> Result<Project, InputError> {
         let (listing, lpf) = match self.board.ecp5() {
             Some(_) => (sources::listed_in_rtl(&self.folder), Some(LPF)),
@@ -73,7 +81,8 @@ impl Inspection {
         Ok(Project { files: files?, listed: Some(listing), ..generated.clone() })
     }
 
-    /// What is wrong with the constraints of a top module that has these `ports`.
+    /// Returns a message for each fault in the constraints of a top module that has these `ports`. The constraints
+    /// are compared with those of `generated`.
     pub fn faults(&self, generated: &Project, ports: &[Port]) -> Vec<String> {
         let (settings, file) = (&self.settings, self.folder.join(&self.settings_file).display().to_string());
         let written = match generated.files.get(LPF) {
@@ -118,7 +127,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     own.chain([MANIFEST.to_owned()]).map(|file| folder.join(file)).chain(added).collect()
 }
 
-/// The .sof that Quartus writes for the project in `folder`, from that folder.
+/// Returns the path of the .sof that Quartus writes for the project in `folder`, relative to that folder.
 pub fn sof_in(folder: &Path) -> PathBuf {
     let revision = current_revision(folder);
     let settings = Settings::read(folder, &format!("{revision}.qsf")).unwrap_or_default();
@@ -126,8 +135,8 @@ pub fn sof_in(folder: &Path) -> PathBuf {
     PathBuf::from(output.unwrap_or_default()).join(format!("{revision}.sof"))
 }
 
-/// The files for a programmer that building the project in `folder` may have left. A folder that holds no project has
-/// none, whatever its files are called.
+/// Returns the bitstreams (.bit or .sof) that building the project in `folder` has left there. A folder that holds no
+/// project has none, whatever its files are called.
 pub fn bitstreams_in(folder: &Path) -> BTreeSet<PathBuf> {
     let sof = sof_in(folder);
     let files = [BITSTREAM.into(), format!("{NAME}.sof").into(), sof];
@@ -138,7 +147,8 @@ pub fn bitstreams_in(folder: &Path) -> BTreeSet<PathBuf> {
         .collect()
 }
 
-/// Whether Quartus would read `found` as it reads `text`, if `file` is one of those that it rewrites.
+/// Whether `found` means the same to Quartus as `text`. This is only ever true of the .qsf and the .qpf, which
+/// Quartus rewrites by itself.
 pub(crate) fn says_the_same(folder: &Path, file: &str, found: &str, text: &str) -> bool {
     let meaning = |text| Settings::parse(folder, file, text).ok().as_ref().map(qsf::meaning);
     match file {
@@ -166,7 +176,8 @@ fn current_revision(folder: &Path) -> String {
     revisions(&read_lossy(&folder.join(QPF)).unwrap_or_default()).next().unwrap_or(NAME).to_owned()
 }
 
-/// Bytes that are not UTF-8 can stand only in comments and messages, where losing them does no harm.
+/// Reads a text file, and replaces any bytes that are not UTF-8. Those can stand only in comments and messages, where
+/// losing them does no harm.
 fn read_lossy(path: &Path) -> Result<String, InputError> {
     Ok(encoding_rs::UTF_8.decode(&document::read_bytes(path)?).0.into_owned())
 }

@@ -1,4 +1,4 @@
-//! From a core and a board to a project for Quartus or for the open tools.
+//! Turns a core and a board into a project for Quartus or for the open tools, and reads such a project back.
 
 mod folder;
 mod fusesoc;

@@ -16,14 +16,28 @@ use crate::{folder, inspect};
 pub(crate) const MANIFEST: &str = "sandgate-manifest.json";
 const FORMAT: u32 = 1;
 
+/// Why a project could not be saved.
 #[derive(Debug, thiserror::Error)]
 pub enum ProjectError {
+    /// The manifest that is already in the folder cannot be used.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// A file or a folder could not be read or written.
     #[error("{}: {cause}", path.display())]
-    Io { path: PathBuf, cause: io::Error },
+    Io {
+        /// The file or the folder.
+        path: PathBuf,
+        /// The system's error.
+        cause: io::Error,
+    },
+    /// Saving would overwrite or remove files that somebody has edited, or that sandgate did not write.
     #[error("{}: not as sandgate wrote it: {}; pass --force to overwrite", folder.display(), files.join(", "))]
-    Edited { folder: PathBuf, files: Vec<String> },
+    Edited {
+        /// The project's folder.
+        folder: PathBuf,
+        /// The paths of those files, relative to the folder.
+        files: Vec<String>,
+    },
 }
 
 pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> ProjectError {
@@ -38,12 +52,12 @@ pub(crate) struct Manifest {
     #[serde(default = "only_design")]
     design: String,
     board: String,
-    /// The board's file, line by line, unless it is built in.
+    /// The board's file as a list of lines. A built-in board needs only its name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     board_file: Option<Vec<String>>,
-    /// The SHA-256 of each file.
+    /// The SHA-256 of each file that sandgate wrote, keyed by its path.
     pub files: BTreeMap<String, String>,
-    /// The origin's texts, line by line.
+    /// The texts that the design was made from, such as its rules, each as a list of lines.
     #[serde(flatten)]
     texts: BTreeMap<String, serde_json::Value>,
 }
@@ -61,7 +75,7 @@ impl Manifest {
         Origin { design: self.design.clone(), texts: self.texts.iter().filter_map(text).collect() }
     }
 
-    /// Errors name the manifest as `file`.
+    /// Returns the board that the project was generated for. Errors give `file` as the manifest's path.
     pub fn board(&self, file: &Path) -> Result<Board, InputError> {
         match &self.board_file {
             Some(lines) => Board::from_text(&format!("the board in {}", file.display()), &lines.join("\n")),
@@ -71,7 +85,8 @@ impl Manifest {
         }
     }
 
-    /// Before the first edition, the ULX3S's file had one pin for the ESP32, and drove it.
+    /// Returns a built-in board as it was when the project was written. In edition 0, the ULX3S's file had one pin
+    /// for the ESP32, and drove it.
     fn as_it_was(&self, board: Board) -> Board {
         if self.edition > 0 || board.ecp5().is_none() {
             return board;
@@ -98,7 +113,7 @@ impl Manifest {
     }
 }
 
-/// Ignores line endings, which checkouts on Windows change.
+/// Returns a file's SHA-256 in hex. Carriage returns are left out, because a checkout on Windows adds them.
 pub(crate) fn digest(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes.iter().copied().filter(|byte| *byte != b'\r').collect::<Vec<_>>()))
 }
@@ -163,7 +178,8 @@ pub(crate) fn save(
         return Err(ProjectError::Edited { folder: folder.to_owned(), files: edited });
     }
     let json = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data") + "\n";
-    // The bitstream that `build` made of other hardware would look like this project's. Quartus's files are its own.
+    // A bitstream that `build` made of earlier hardware would pass for this project's, so it is removed. The files
+    // that Quartus wrote are left alone.
     let (bitstream, is_changed) =
         (folder.join(BITSTREAM), earlier.iter().any(|known| known.files != manifest.files));
     if (is_changed || !edited.is_empty() && !earlier.is_empty()) && bitstream.is_file() {

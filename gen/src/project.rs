@@ -18,22 +18,28 @@ pub(crate) const NAME: &str = "sandgate";
 pub(crate) const QPF: &str = "sandgate.qpf";
 pub(crate) const QSF: &str = "sandgate.qsf";
 pub(crate) const SDC: &str = "sandgate.sdc";
+/// The name of the constraints file in a project for an ECP5.
 pub const LPF: &str = "sandgate.lpf";
+/// The name of the bitstream that `build` writes into a project for an ECP5.
 pub const BITSTREAM: &str = "sandgate.bit";
-/// The vendor's primitive that simulators and Yosys swap for a stand-in.
+/// The file that holds the vendor's PLL primitive. Simulators and Yosys swap it for a stand-in.
 pub const PLL: &str = "rtl/VGA_PLL.v";
-/// Goes into each manifest, and is raised whenever a correction changes the frames of a built-in design. A project from
-/// before its design's correction would differ from the model through no fault of its own.
+/// A number that goes into each manifest, and is raised whenever a correction changes the frames of a built-in design.
+///
+/// A project from before its design's correction would differ from the model through no fault of its own. The edition
+/// lets a command say so, and not report a mismatch.
 pub const EDITION: u32 = 1;
 
-/// Each file's text, by its path from the project's folder.
+/// The text of each file, keyed by its path relative to the project's folder.
 pub type Files = BTreeMap<String, String>;
 
 /// A fault in the hardware description itself.
 #[derive(Debug, thiserror::Error)]
 pub enum HardwareError {
+    /// The hardware has no faithful translation into Verilog.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// The core cannot be wired to the board.
     #[error(transparent)]
     Wiring(#[from] WiringError),
 }
@@ -41,13 +47,14 @@ pub enum HardwareError {
 /// What a project's hardware is made from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Origin {
+    /// The design's name, such as `sand`.
     pub design: String,
-    /// The texts that the design was given, by what it calls them.
+    /// The texts that the design was made from, keyed by their kind, such as `rules`.
     pub texts: BTreeMap<String, String>,
 }
 
 impl Origin {
-    /// What the link of hardware from this origin says when it is asked.
+    /// The checksum by which hardware from this origin identifies itself over the serial link.
     pub fn identity(&self) -> u32 {
         Target::identity(self.parts())
     }
@@ -57,46 +64,62 @@ impl Origin {
     }
 }
 
+/// A design's Verilog and constraints for one board, with what a simulation needs to know of them.
 #[derive(Clone, Debug)]
 pub struct Project {
+    /// What the hardware was made from.
     pub origin: Origin,
+    /// How the core is connected to the board's pins.
     pub wiring: Wiring,
+    /// The registers that hold the design's state from frame to frame.
     pub state: Vec<StateRegister>,
-    /// If the design has a link, the checksum that this reports of where the state lies.
+    /// A checksum of where the state lies in registers and memory, which the serial link reports. It is `None` if the
+    /// design has no link.
     pub shape: Option<u32>,
     /// Every register and memory that `gen` wrote.
     pub storage: Vec<Storage>,
-    /// Its Verilog is not what `gen` writes today. It may then have other storage, and scratch that matters.
+    /// Whether the Verilog differs from what `gen` writes today. If so, it may have registers and memories that
+    /// `storage` does not list, and those declared as scratch may matter.
     pub is_edited: bool,
-    /// The instance of the block RAM that stands in for an SRAM, and what it holds.
+    /// If block RAM stands in for an SRAM, the path of its instance and the part of the SRAM that it holds.
     pub on_chip_sram: Option<(String, SramUse)>,
+    /// The project's files: its Verilog, the data for its memories, its constraints and any README.
     pub files: Files,
-    /// What its settings on disk say is to be compiled. Nothing stands for every .v file, as `gen` writes it.
+    /// What the settings on disk say is to be compiled. `None` stands for every .v file, as in a project
+    /// straight from `gen`.
     pub listed: Option<Listing>,
-    /// The path of each instance that an edit has renamed or moved, by the path that `gen` gave it.
+    /// The new path of each instance that an edit has renamed or moved, keyed by the path that `gen` gave it.
     pub renamed: BTreeMap<String, String>,
 }
 
 /// The Verilog that the board's tool compiles, and how it reads it.
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
-    /// In order.
+    /// The files to compile, in order.
     pub sources: Vec<Source>,
+    /// The paths of the files that the sources bring in with `include`.
     pub includes: Vec<String>,
-    /// Each as `NAME` or `NAME=VALUE`.
+    /// The macros that the settings define, each as `NAME` or `NAME=VALUE`.
     pub macros: Vec<String>,
+    /// The folders in which Quartus looks for modules and files that are not listed.
     pub search_path: Vec<String>,
 }
 
+/// One file that the board's tool compiles.
 #[derive(Clone, Debug)]
 pub struct Source {
+    /// The file's path, relative to the project's folder.
     pub path: String,
+    /// The language that the tool reads it as.
     pub language: Language,
 }
 
+/// The language of a source file. The project's settings can choose it, so the file's name alone does not tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
+    /// Verilog-2001, which is what `gen` writes.
     Verilog,
+    /// SystemVerilog, which a file's `.sv` or a setting in the .qsf selects.
     SystemVerilog,
 }
 
@@ -112,8 +135,11 @@ impl Listing {
 }
 
 impl Project {
-    /// The Verilog and its constraints. The same input gives the same bytes. `layout` is a text that says where in its
-    /// memories the design keeps its state.
+    /// Builds the `core`, wires it to the `board`, and generates its Verilog and constraints. The same
+    /// input gives the same bytes.
+    ///
+    /// `layout` describes where in its memories the design keeps its state. It goes into the checksum
+    /// [`shape`](Self::shape).
     pub fn generate(
         origin: Origin,
         layout: &str,
@@ -151,21 +177,24 @@ impl Project {
         Ok(project)
     }
 
-    /// The words of each queue. Verilog that has been edited has none that can be relied on.
+    /// The memories that hold the words of a queue. Edited Verilog gives none, since its queues may work in another way.
     pub fn queues(&self) -> impl Iterator<Item = &Storage> {
         self.storage.iter().filter(|it| it.purpose == Purpose::Queue && !self.is_edited)
     }
 
+    /// The board that the project is for.
     pub fn board(&self) -> &Board {
         &self.wiring.board
     }
 
-    /// Adds the README, round the design's `summary` and its `manual` in Markdown.
+    /// Adds a README, which has the steps to build the project between the design's `summary` and its
+    /// `manual`. Both are Markdown.
     pub fn with_readme(mut self, summary: &str, manual: &str) -> Self {
         self.files.insert("README.md".to_owned(), readme(NAME, &self, summary, manual));
         self
     }
 
+    /// What the board's tool compiles: the files that the settings on disk list, or else every .v file.
     pub fn listing(&self) -> Listing {
         self.listed.clone().unwrap_or_else(|| Listing::of_verilog(self.files.keys().cloned()))
     }
@@ -177,7 +206,7 @@ impl Project {
         listed.chain(verilog(&self.files).filter(|_| self.listed.is_none()))
     }
 
-    /// The paths of the files that fill its memories.
+    /// The paths of the files that give the memories their initial contents.
     pub fn data(&self) -> impl Iterator<Item = &str> {
         let is_included =
             |path: &str| self.listed.iter().flat_map(|it| &it.includes).any(|file| file == path);
@@ -186,12 +215,14 @@ impl Project {
         self.files.keys().map(String::as_str).filter(move |path| !is_verilog(path) && !is_about(path))
     }
 
-    /// The path of the instance that `gen` wrote at `path`.
+    /// Returns the present path of the instance that `gen` wrote at `path`. They differ only if an edit
+    /// has renamed or moved it.
     pub fn instance<'a>(&'a self, path: &'a str) -> &'a str {
         self.renamed.get(path).map_or(path, String::as_str)
     }
 
-    /// Takes the instances' paths in an edited design, and moves the registers and memories to them.
+    /// Records the instances that an edit has [`renamed`](Self::renamed), and updates the paths of the registers and
+    /// memories in them.
     pub fn rename_instances(&mut self, renamed: BTreeMap<String, String>) {
         let state = self.state.iter_mut().map(|register| &mut register.instance);
         for instance in state.chain(self.storage.iter_mut().map(|storage| &mut storage.instance)) {
@@ -201,8 +232,8 @@ impl Project {
     }
 }
 
-/// The command that programs a board from the project that was built in `folder`. An empty path stands for a new
-/// project's own folder.
+/// Returns the shell command that programs a board from the project that was built in `folder`. An empty path gives
+/// the command to run inside a newly generated project, as its README shows it.
 pub fn program_command(board: &Board, folder: &Path) -> String {
     match board.ecp5() {
         Some(chip) => {
@@ -219,8 +250,8 @@ pub fn program_command(board: &Board, folder: &Path) -> String {
     }
 }
 
-/// One word of a command. Double quotes are the only ones that cmd.exe and a Unix shell both take, so a word gets the
-/// shell's own only if that shell would read it differently between double ones.
+/// Quotes one word of a command, if it needs that. Double quotes are preferred, because cmd.exe and Unix shells both
+/// take them. A word that a Unix shell would expand between double quotes gets that shell's own quoting.
 fn quoted(word: String) -> String {
     if word.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter)) {
         word
@@ -235,7 +266,8 @@ fn verilog(files: &Files) -> impl Iterator<Item = &str> {
     files.keys().map(String::as_str).filter(|path| path.ends_with(".v"))
 }
 
-/// rust-hdl builds a core by value, which takes more than the 1 or 2 MB that a caller's thread may have.
+/// Runs `work` on a thread with a large stack. rust-hdl builds a core by value, which takes more than the 1 or 2 MB
+/// that a caller's thread may have.
 pub fn on_a_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, work);

@@ -109,8 +109,8 @@ Do not pass over unmet timing, a constraint that was ignored, or a register that
     )
 }
 
-/// The part of a README that tells how to run a design's self-test. `steps` ends the sentence "The design ...", and
-/// `signature` is what the design's model gives.
+/// Returns the section of a README that tells how to run a design's self-test. `steps` goes into the sentence "The
+/// design ..., and stops", and `signature` is the value that the design's model ends the test with.
 pub fn self_test_section(steps: &str, signature: u32) -> String {
     format!(
         "\

@@ -36,8 +36,11 @@ pub use self::storage::{Purpose, Storage, WORDS};
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot translate `{signal}` in module {module}: {cause}")]
 pub struct Refusal {
+    /// The name of the module that is at fault.
     pub module: String,
+    /// The signal or the instance that is at fault, as its path of fields in Rust, such as `counter.q`.
     pub signal: String,
+    /// Why it cannot be translated.
     pub cause: String,
 }
 
@@ -47,18 +50,22 @@ impl Refusal {
     }
 }
 
-/// A register made with `Reg::holding`.
+/// A register made with `Reg::holding`, which holds part of the design's state from frame to frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StateRegister {
-    /// The model's name for its value.
+    /// The name that `Reg::holding` was given. The model gives the register's value under the same name.
     pub holds: String,
+    /// The name of the module that declares the register.
     pub module: String,
-    /// From the top module, with dots.
+    /// The path of that module's instance from the top module, with dots between the levels.
     pub instance: String,
+    /// The register's name in the Verilog.
     pub name: String,
+    /// The register's width, in bits.
     pub width: usize,
-    /// A project of an earlier release lacks it, and so can only start with the value that it has at power-up.
+    /// Whether the project is of an earlier release that lacks this register. A run can then start only from a state
+    /// in which the register has its power-up value.
     pub is_lacked: bool,
 }
 
@@ -68,26 +75,31 @@ pub struct StateRegister {
 pub struct Translation {
     /// `rtl/<module>.v` for each module, and the data files that they read.
     pub files: BTreeMap<String, String>,
-    /// The top module's.
+    /// The ports of the top module.
     pub ports: Vec<Port>,
-    /// The register that drives each of those outputs, if one does.
+    /// The register that drives each output of the top module, where one does, keyed by the port's name.
     pub registers: BTreeMap<String, PinRegister>,
-    /// If the design has a link, in the order in which that shifts them.
+    /// The registers that hold the design's state. If it has a serial link, they are in the order in
+    /// which the link shifts them.
     pub state: Vec<StateRegister>,
-    /// If the design has a link, the checksum that this reports of those registers and of the layout.
+    /// A checksum of where the state lies in registers and memory, which the serial link reports. It is `None` if the
+    /// design has no link.
     pub shape: Option<u32>,
     /// Every register and memory, those of the state included.
     pub storage: Vec<Storage>,
-    /// The instance of the block RAM that stands in for an SRAM, and what it holds.
+    /// If block RAM stands in for an SRAM, the path of its instance and the part of the SRAM that it holds.
     pub on_chip_sram: Option<(String, SramUse)>,
 }
 
 impl Translation {
+    /// Translates `top` and every module below it. Fails at the first thing that has no faithful translation, such as
+    /// a latch, a combinational loop or a second clock.
     pub fn of(top: &dyn Block) -> Result<Self, Refusal> {
         Self::with_layout(top, "")
     }
 
-    /// `layout` is a text that says where in its memories the design keeps its state.
+    /// Translates as [`of`](Self::of) does. `layout` describes where in its memories the design keeps its state, and
+    /// goes into the checksum `shape`.
     pub(crate) fn with_layout(top: &dyn Block, layout: &str) -> Result<Self, Refusal> {
         let mut design = elaborate(top)?;
         let shape = chain::thread(&mut design, layout)?;

@@ -30,7 +30,7 @@ pub fn parse(file: &str, text: &str) -> Settings {
     settings
 }
 
-/// What a command sets for the port that its third word names. Nothing, for a command of another kind.
+/// Returns the settings that a command makes for the port in its third word, or `None` if the command is not understood.
 fn assignments<'a>(words: &[&'a str]) -> Option<Vec<(&'a str, String)>> {
     match *words {
         // nextpnr ignores these two.

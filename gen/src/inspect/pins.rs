@@ -1,4 +1,4 @@
-//! Holds each port's pin against the board. The testbench connects ports by name, so it cannot see these faults.
+//! Checks each port's pin against the board. The testbench connects ports by name, so it cannot see these faults.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,8 +8,8 @@ use super::settings::{LOCATION, Setting, Settings, plain};
 
 const IO_STANDARD: &str = "IO_STANDARD";
 
-/// What is wrong with the pins of a top module with these `ports`. `written` is what `gen` writes for the `wiring`,
-/// and `file` is blamed for what is missing.
+/// Returns a message for each fault in the pins of a top module with these `ports`. `written` holds the settings that
+/// `gen` writes for the `wiring`. A message about a missing setting names `file`.
 pub fn faults(
     settings: &Settings,
     written: &Settings,
@@ -54,7 +54,7 @@ pub fn faults(
     faults
 }
 
-/// The other settings that decide how a pin behaves. All of an .lpf's do.
+/// Returns the names of the settings, other than the location, that decide how a pin behaves. In an .lpf, all of them do.
 fn names_of_pin_settings<'a>(settings: &'a Settings, written: &'a Settings) -> BTreeSet<&'a str> {
     let found = settings.list.iter().chain(&written.list).map(|setting| setting.name.as_str());
     let is_pins =

@@ -8,14 +8,14 @@ use wildmatch::WildMatch;
 
 use super::settings::{LOCATION, Setting, Settings, plain};
 
-/// These must be as `gen` sets them.
+/// Settings of the whole project that must be as `gen` writes them.
 const GLOBAL: [&str; 4] = ["FAMILY", "DEVICE", "TOP_LEVEL_ENTITY", "RESERVE_ALL_UNUSED_PINS"];
-/// So must these, on each pin.
+/// Settings of each pin that must be as `gen` writes them.
 pub const OF_PINS: [&str; 4] =
     ["CURRENT_STRENGTH_NEW", "FAST_OUTPUT_REGISTER", "FAST_INPUT_REGISTER", "FAST_OUTPUT_ENABLE_REGISTER"];
-/// And these, on the modules whose registers belong in I/O cells.
+/// Settings that must be as `gen` writes them on the modules whose registers belong in I/O cells.
 const OF_MODULES: [&str; 2] = ["ALLOW_SYNCH_CTRL_USAGE", "AUTO_CLOCK_ENABLE_RECOGNITION"];
-/// These are obeyed, or checked in other ways.
+/// Settings that the inspection either follows, as it does the list of sources, or checks elsewhere.
 const READ: [&str; 9] = [
     LOCATION,
     "IO_STANDARD",
@@ -36,7 +36,7 @@ const QUARTUS_OWN: &str = "*_QUARTUS_VERSION PROJECT_CREATION_TIME_DATE *_CORE_J
 const BESIDE_THE_DESIGN: &str = "PROJECT_OUTPUT_DIRECTORY DEVICE_FILTER_* EDA_* IP_TOOL_* IP_GENERATED_DEVICE_FAMILY \
     MISC_FILE TEXT_FILE CDF_FILE BSF_FILE VECTOR_WAVEFORM_FILE VERILOG_INCLUDE_FILE VERILOG_TEST_BENCH_FILE \
     MESSAGE_DISABLE *SIGNALTAP_FILE VERILOG_SHOW_LMF_MAPPING_MESSAGES NUM_PARALLEL_PROCESSORS SMART_RECOMPILE GENERATE_*_FILE *_CONFIGURATION_DEVICE";
-/// These choose among circuits that behave alike, and the .sdc still holds each to its timing.
+/// Settings that only choose among circuits that behave alike. The .sdc still holds each such circuit to its timing.
 const EFFORT: &str = "SEED FITTER_EFFORT OPTIMIZATION_MODE *OPTIMIZATION_TECHNIQUE OPTIMIZE_HOLD_TIMING \
     OPTIMIZE_MULTI_CORNER_TIMING *_EFFORT_MULTIPLIER PHYSICAL_SYNTHESIS_COMBO_LOGIC PHYSICAL_SYNTHESIS_EFFORT";
 /// Settings that are harmless with this value alone.
@@ -54,7 +54,8 @@ const DEFAULTS: [(&str, &str); 11] = [
     ("OUTPUT_IO_TIMING_*_VMEAS", "HALF *"),
 ];
 
-/// What is wrong with the settings, apart from those of each pin. `qsf` is blamed for what is missing.
+/// Returns a message for each fault in the settings, apart from those of each pin. `written` holds the settings that
+/// `gen` writes. A message about a missing setting names the file `qsf`.
 pub fn faults(
     settings: &Settings,
     written: &Settings,

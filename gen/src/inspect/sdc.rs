@@ -1,4 +1,4 @@
-//! Holds a project's timing constraints against those that `gen` writes. Simulation has no delays, so it is only
+//! Compares a project's timing constraints with those that `gen` writes. Simulation has no delays, so it is only
 //! because Quartus meets these that the board behaves as simulation does.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,7 +7,7 @@ use sandgate_constraints::{Direction, Port};
 
 use super::tcl::{self, Command, Word};
 
-/// These loosen nothing.
+/// Commands that loosen no constraint, and so may be added or left out.
 const HARMLESS: [&str; 2] = ["derive_clock_uncertainty", "set_time_format"];
 /// These options take no value.
 const FLAGS: [&str; 10] = [
@@ -22,8 +22,8 @@ const FLAGS: [&str; 10] = [
     "-add_delay",
     "-compatibility_mode",
 ];
-/// What uses a clock, and the command that makes it. A clock that is not yet made matches nothing, and Quartus would
-/// drop the constraint.
+/// Pairs of a text that uses a clock, and the command that must come before it to make that clock. A clock that is
+/// not yet made matches nothing, and Quartus would drop the constraint.
 const ORDER: [(&str, &str); 5] = [
     ("derive_pll_clocks", "create_clock"),
     ("create_generated_clock", "derive_pll_clocks"),
@@ -53,7 +53,7 @@ impl Constraint {
 
 #[derive(Default)]
 pub struct Constraints {
-    /// Each with its file and line.
+    /// Every constraint found so far, with the file and line where it stands.
     places: BTreeMap<Constraint, String>,
     variables: BTreeMap<String, Word>,
     faults: Vec<String>,
@@ -74,7 +74,8 @@ impl Constraints {
         }
     }
 
-    /// What is wrong for a top module with these `ports`, of which `gen` made those in `generated`.
+    /// Returns a message for each difference from the constraints that `gen` has `written`. The top module has these
+    /// `ports`. Any that are not in `generated` are the user's own, and may have any constraints.
     pub fn faults(self, written: &Self, ports: &[Port], generated: &[Port], file: &str) -> Vec<String> {
         let is_needed = |constraint: &&Constraint| match constraint.port_among(ports) {
             Some(port) => {
@@ -86,7 +87,7 @@ impl Constraints {
         let is_users = |it: &Constraint| it.port_among(ports).is_some() && it.port_among(generated).is_none();
         let added = self.places.iter().filter(|(it, _)| !written.places.contains_key(it) && !is_users(it));
 
-        // A command for many ports is named once.
+        // A command that covers many ports is reported only once.
         let mut named = BTreeSet::new();
         let missing = missing.map(|it| (it, format!("{file}: `{}` is missing", it.shown())));
         let added = added.map(|(it, place)| {
@@ -140,7 +141,7 @@ impl Constraints {
     }
 }
 
-/// Another unit would change what every number means.
+/// Whether a command sets a time unit other than ns, which would change what every number means.
 fn sets_unit(words: &[Word]) -> bool {
     words.windows(2).any(|pair| pair[0].text() == Some("-unit") && pair[1].text() != Some("ns"))
 }

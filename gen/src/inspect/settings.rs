@@ -12,29 +12,30 @@ use super::tcl::{self, Command, Word};
 
 /// The name of the setting that puts a port on a pin.
 pub const LOCATION: &str = "LOCATION";
-/// These take no value.
+/// The options of an assignment that take no value.
 const FLAGS: [&str; 4] = ["-disable", "-remove", "-rise", "-fall"];
 const DEEPEST: usize = 8;
 
 /// One assignment.
 #[derive(Default)]
 pub struct Setting {
-    /// In capitals.
+    /// The setting's name, in capitals.
     pub name: String,
     pub value: String,
     pub to: Option<String>,
     /// The language of a source file, if it has its own.
     pub hdl_version: Option<String>,
-    /// The file and the line.
+    /// Where the assignment stands, as `file:line`.
     pub place: String,
 }
 
 #[derive(Default)]
 pub struct Settings {
     pub list: Vec<Setting>,
-    /// Where a command stands that is no assignment.
+    /// The places, as `file:line`, of commands that are not plain assignments and so cannot be checked.
     pub unread: Vec<String>,
-    /// nextpnr wants each pin's own name, where Quartus also takes a bus, a wildcard or other capitals.
+    /// Whether a target must be exactly a pin's name, as it must for nextpnr. Quartus also takes a bus, a wildcard or
+    /// another letter case.
     pub is_literal: bool,
 }
 
@@ -43,13 +44,13 @@ impl Settings {
         Self::parse(folder, file, &read_lossy(&folder.join(file))?)
     }
 
-    /// `text` is that of the `file`.
+    /// Parses `text` as the contents of `file`. Any files that it includes are read from `folder`.
     pub fn parse(folder: &Path, file: &str, text: &str) -> Result<Self, InputError> {
         let mut settings = Self::default();
         settings.add(folder, file.as_ref(), text, 0).map(|()| settings)
     }
 
-    /// Whether the setting's target takes in `pin`.
+    /// Whether the setting's target covers `pin`.
     pub fn applies(&self, setting: &Setting, pin: &str) -> bool {
         let Some(to) = &setting.to else { return false };
         let loosely = || {
@@ -60,13 +61,14 @@ impl Settings {
         to == pin || (!self.is_literal && loosely())
     }
 
-    /// The last of this name that applies to `pin`.
+    /// Returns the last setting of this name that applies to `pin`.
     pub fn for_pin(&self, name: &str, pin: &str) -> Option<&Setting> {
         self.list.iter().rfind(|setting| setting.name == name && self.applies(setting, pin))
     }
 
-    /// All of this name that may decide for `pin`. A later one replaces an earlier one for the same target. Where
-    /// targets overlap, as a wildcard and a name do, which of them Quartus obeys cannot be checked.
+    /// Returns every setting of this name that might be the one in force for `pin`. A later one replaces an earlier
+    /// one with the same target. Where different targets overlap, as a wildcard and a name do, there is no telling
+    /// which Quartus obeys.
     pub fn rivals(&self, name: &str, pin: &str) -> Vec<&Setting> {
         let applying = self.all(name).filter(|setting| self.applies(setting, pin));
         BTreeMap::from_iter(applying.map(|setting| (&setting.to, setting))).into_values().collect()
@@ -100,7 +102,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Gives the file that the command takes in, if any.
+    /// Records one command. If it includes another file, returns that file's path.
     fn obey(&mut self, words: &[String], place: String) -> Result<Option<PathBuf>, &'static str> {
         match &words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["source", file] => return Ok(Some(file.into())),
@@ -129,12 +131,13 @@ pub fn at_line(file: impl Display, line: usize, cause: &str) -> InputError {
     InputError { line: Some(line), ..InputError::in_file(file, cause) }
 }
 
-/// Quartus changes letter case and spacing as it saves.
+/// Returns a value in a form for comparing, because Quartus changes letter case and spacing as it saves.
 pub fn plain(value: &str) -> String {
     value.replace(' ', "").to_uppercase()
 }
 
-/// Nothing, if it would take Tcl to work it out. A .qip names the files beside it with `file join`.
+/// Returns the text that a word stands for, or `None` if it would take a Tcl interpreter to work that out.
+/// `file join` and `qip_path` are understood, because a .qip names the files beside it with them.
 fn value(word: &Word, file: &Path) -> Option<String> {
     match word {
         Word::Text(text) => Some(text.clone()),

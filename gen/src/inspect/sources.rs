@@ -11,12 +11,16 @@ use super::settings::{Setting, Settings, plain};
 use super::{Inspection, read_lossy};
 use crate::project::{Language, Listing, Project, Source};
 
-/// What a design names, and the files read so far do not hold.
+/// Something that the Verilog refers to, and that the files read so far do not hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Lack {
+    /// A module of this name is instantiated, but not declared.
     Module(String),
+    /// A file that an `include` directive names.
     Include {
+        /// The path as the directive gives it.
         name: String,
+        /// The path of the file that has the directive.
         parent: String,
     },
     /// A file for `$readmemh` or `$readmemb`.
@@ -63,11 +67,13 @@ fn language(settings: &Settings, path: &str, listed: Option<&Setting>) -> Result
 }
 
 impl Inspection {
-    /// Adds to `project` the file that the board's tool would find for what it lacks, and says whether there is one.
+    /// Adds to `project` the file that the board's tool would find for the `lack`, and returns whether a new file was
+    /// added. Fails if the file lies outside the project, or is a module in `rtl/` that the .qsf does not list.
     pub fn fetch(&self, project: &mut Project, lack: &Lack) -> Result<bool, InputError> {
         let (folder, mut listing) = (&self.folder, project.listing());
         let Some(path) = self.find(lack, &listing)? else { return Ok(false) };
-        // Simulation runs in one folder, so a memory's file goes where its name leads from there.
+        // Simulation runs in one folder and has no search path, so a memory's file is kept under the
+        // path that the Verilog gives.
         let named = if let Lack::Data(name) = lack { name.as_ref() } else { path.as_path() };
         let file = require_inside(folder, named, &folder.display().to_string())?;
         if project.files.contains_key(&file) {
@@ -113,7 +119,8 @@ impl Inspection {
     }
 }
 
-/// The build works on a copy, which must be whole, or an edit could go unseen.
+/// Returns a path relative to the project's folder, and fails if it leads outside. The simulation is built from a
+/// copy of the project, so an edit to a file outside it could go unseen.
 fn require_inside(folder: &Path, path: &Path, place: &str) -> Result<String, InputError> {
     let home = folder.canonicalize().unwrap_or_default();
     inside(path.strip_prefix(home).unwrap_or(path)).ok_or_else(|| {
@@ -125,7 +132,8 @@ fn require_inside(folder: &Path, path: &Path, place: &str) -> Result<String, Inp
     })
 }
 
-/// The plain spelling of a path that stays within its folder.
+/// Returns a relative path with `.` and `..` resolved and `/` between its parts. Returns `None` if the path is
+/// absolute, or climbs out of the folder that it starts in.
 pub fn inside(path: &Path) -> Option<String> {
     let mut parts = Vec::new();
     for part in path.components() {

@@ -11,7 +11,7 @@ pub enum Word {
     Text(String),
     /// A command in brackets.
     Call(Vec<Word>),
-    /// Its name, without the `$`.
+    /// A variable's name, without the `$`.
     Variable(String),
 }
 
@@ -23,11 +23,11 @@ impl Word {
 
 pub struct Command {
     pub line: usize,
-    /// There is at least one.
+    /// The command's name and its arguments. This is never empty.
     pub words: Vec<Word>,
 }
 
-/// The error has the line on which the broken command starts.
+/// Splits `text` into commands. An error has the line on which the broken command starts, and the cause.
 pub fn parse(text: &str) -> Result<Vec<Command>, (usize, &'static str)> {
     let text = text.replace('\r', "");
     let (mut reader, mut commands) = (Reader { letters: text.chars().peekable(), line: 1 }, Vec::new());
@@ -62,7 +62,7 @@ impl Reader<'_> {
         Some(letter)
     }
 
-    /// One command, inside `depth` brackets.
+    /// Reads the words of one command, which stands inside `depth` pairs of brackets.
     fn words(&mut self, depth: usize) -> Result<Vec<Word>, &'static str> {
         let mut words = Vec::new();
         loop {
@@ -97,7 +97,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Quartus takes the brackets of `KEY[0]` as they stand.
+    /// Reads a word that has no quotes or braces. Brackets inside it are plain text, as Quartus takes them in `KEY[0]`.
     fn bare(&mut self, depth: usize) -> Word {
         let (mut text, mut open) = (String::new(), 0);
         while let Some(letter) = self.peek() {
@@ -111,7 +111,8 @@ impl Reader<'_> {
         text.strip_prefix('$').map(|name| Word::Variable(name.to_owned())).unwrap_or(Word::Text(text))
     }
 
-    /// Before any other letter a backslash is kept, because it parts the folders of a path on Windows.
+    /// Reads what follows a backslash. Only brackets and quotes are escaped. Before any other character the backslash
+    /// is kept, because it separates the folders of a path on Windows.
     fn escape(&mut self, text: &mut String) {
         text.push(self.letters.next_if(|letter| "[]\"".contains(*letter)).unwrap_or('\\'));
     }

@@ -1,12 +1,13 @@
-//! Where a board has the buttons, switches and lights that a design's manual names as the DE2 does.
+//! The README's table of a board's buttons, switches and lights. A design's manual uses the DE2's names for them, so
+//! other boards need a translation.
 
 use sandgate_constraints::{Signal, Wiring};
 
-/// Each signal, with the manual's name for its bits and the DE2's port.
+/// Each signal's name, the manual's name for its bits, and the port that carries it on the DE2.
 const NAMED: [(&str, &str, &str); 3] =
     [("buttons_n", "KEY", "KEY"), ("switches", "SW", "SW"), ("leds", "LED", "LEDR")];
 
-/// Nothing, for a board that is like the DE2.
+/// Returns the section in Markdown. It is empty if the board has all its controls where the DE2 has them.
 pub fn section(wiring: &Wiring) -> String {
     let mut rows = String::new();
     for (name, label, usual) in NAMED {

@@ -10,7 +10,7 @@ pub use self::names::names;
 use super::design::{Design, Role};
 use super::{Refusal, flow};
 
-/// Each register must take a value at some time. One that only holds has whatever the chip powered up with.
+/// Refuses a register that is never assigned. It would keep whatever value the chip powered up with.
 pub fn registers(design: &Design) -> Result<(), Refusal> {
     for module in design.used_modules() {
         let loaded = flow::targets(&module.statements);

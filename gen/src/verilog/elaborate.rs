@@ -50,7 +50,7 @@ fn add_module(design: &mut Design, scope: &Scope, path: &[String]) -> Result<Mod
         _ => return Err(refuse("it has no logic")),
     }
 
-    // Some file systems ignore case.
+    // Each module gets a file of its name, and some file systems ignore letter case.
     let id = match design.modules.iter().position(|other| other.name.eq_ignore_ascii_case(about.name)) {
         Some(id) if design.modules[id] == module => id,
         Some(_) => return Err(refuse("another instance has this name but different logic")),
@@ -100,7 +100,8 @@ fn add_child(
     Ok(())
 }
 
-/// Puts the port that each bidirectional pin is linked to in that pin's place.
+/// Connects each bidirectional pin of a child straight to the module's own port that `buses` links it to. A pin with
+/// no such port is refused.
 fn connect_buses(module: &mut Module, buses: &BTreeMap<NetId, NetId>) -> Result<(), Refusal> {
     let is_loose = |id: &NetId| module.nets[*id].role == Role::Pin(InOut) && !buses.contains_key(id);
     if let Some(pin) = (0..module.nets.len()).find(is_loose) {

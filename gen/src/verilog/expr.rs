@@ -47,7 +47,7 @@ impl Op {
         matches!(self, Self::Shl | Self::Shr)
     }
 
-    /// The result before it is cut to a width.
+    /// Applies the operator to two constants. The caller cuts the result to its width.
     pub fn apply(self, a: &BigInt, b: &BigInt) -> BigInt {
         match self {
             Self::Add => a + b,
@@ -82,18 +82,20 @@ pub struct Expr {
     pub kind: Kind,
 }
 
+/// The form of an expression.
+///
 /// Verilog takes the width of a product, and the sign of a signed shift or product, from what surrounds it. So each
-/// of those must be the whole of an assignment.
+/// of those must be the whole right side of an assignment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
     Const(BigInt, Spelling),
-    /// Bits of a net from `low` upward. The label names `low`.
+    /// Bits of a net from `low` upward. The label, if any, is a name to print in place of the number `low`.
     Net {
         id: NetId,
         low: usize,
         label: Option<Rc<Label>>,
     },
-    /// Highest part first.
+    /// A concatenation, with the highest part first.
     Concat(Vec<Expr>),
     /// Copies of one bit.
     Repeat(Box<Expr>),
@@ -102,9 +104,9 @@ pub enum Kind {
     Binary(Op, Box<[Expr; 2]>),
     /// An ordering, a product or a right shift in two's complement.
     Signed(Op, Box<[Expr; 2]>),
-    /// Condition, then, otherwise.
+    /// `condition ? then : otherwise`, with the parts in that order.
     Mux(Box<[Expr; 3]>),
-    /// A whole net or a constant, and the offset of some of its bits.
+    /// A select at a variable offset. The parts are a whole net or a constant, and the offset of the bits to take from it.
     Lookup(Box<[Expr; 2]>),
 }
 
@@ -161,7 +163,7 @@ impl Expr {
         nets
     }
 
-    /// Reads `new` wherever it read `old`.
+    /// Makes the expression read the net `new` wherever it reads `old`.
     pub fn redirect(&mut self, old: NetId, new: NetId) {
         let parts: &mut [Self] = match &mut self.kind {
             Kind::Net { id, .. } if *id == old => return *id = new,
@@ -195,7 +197,7 @@ impl Expr {
         }
     }
 
-    /// The operands have one width, unless `op` shifts or multiplies.
+    /// Applies `op` to unsigned operands, which must have the same width unless `op` shifts or multiplies.
     pub fn binary(op: Op, a: Self, b: Self) -> Self {
         let width = op.width(&a, &b);
         let folded = match (op, a.value(), b.value()) {

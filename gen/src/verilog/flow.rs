@@ -27,7 +27,7 @@ pub fn walk<'a>(statements: &'a [Statement], visit: &mut impl FnMut(Option<NetId
     }
 }
 
-/// Like `walk`, to change them.
+/// Visits the statements as [`walk`] does, but lets `visit` change the targets and the expressions.
 pub fn edit(statements: &mut [Statement], visit: &mut impl FnMut(Option<&mut NetId>, &mut Expr)) {
     for statement in statements {
         match statement {
@@ -49,8 +49,8 @@ pub fn targets(statements: &[Statement]) -> BTreeSet<NetId> {
     targets
 }
 
-/// For each net that some path assigns: those assignments alone, under their conditions. A question about one net then
-/// takes no longer in a large module than in a small one.
+/// Splits the statements by the net that they assign, keeping each assignment under its conditions. A question about
+/// one net then takes no longer in a large module than in a small one.
 pub fn by_target(statements: &[Statement]) -> BTreeMap<NetId, Vec<Statement>> {
     let mut own = BTreeMap::<NetId, Vec<Statement>>::new();
     for statement in statements {
@@ -133,8 +133,10 @@ pub fn collect_inputs(statements: &[Statement], guards: &[NetId], inputs: &mut [
     }
 }
 
-/// The statements that matter to `registers`, with the `temporaries` that they need on the way. `wanted` holds
-/// the temporaries that later statements read, and comes back as those that are read before any assignment.
+/// Returns only the statements that `registers` depend on, with the assignments to any `temporaries` that those read.
+///
+/// On entry, `wanted` holds the temporaries that later statements read. On return, it holds those that are read
+/// before any assignment.
 pub fn slice(
     statements: &[Statement],
     registers: &BTreeSet<NetId>,
@@ -142,7 +144,7 @@ pub fn slice(
     wanted: &mut BTreeSet<NetId>,
 ) -> Vec<Statement> {
     let mut kept = Vec::new();
-    // A comment speaks of the statements between it and the next, and goes if they all do.
+    // A comment describes the statements between it and the next comment, so it is dropped if they all are.
     let (mut has_subject, mut in_comment) = (false, false);
     for statement in statements.iter().rev() {
         let is_comment = matches!(statement, Statement::Comment(_));

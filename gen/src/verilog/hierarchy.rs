@@ -34,7 +34,7 @@ pub struct About<'a> {
 }
 
 impl Atom {
-    /// Which way it points, if it is a port.
+    /// Returns the atom's direction if it is a port, and `None` otherwise.
     pub fn direction(&self) -> Option<Direction> {
         match self.kind {
             AtomKind::InputParameter => Some(Direction::Input),
@@ -60,7 +60,7 @@ impl Scope {
         })
     }
 
-    /// If this is a register: whether it takes the falling edge, and whether it powers up as zero.
+    /// If this scope is a register, returns whether it takes the falling edge, and whether it powers up as zero.
     pub fn register(&self) -> Option<(bool, bool)> {
         self.notes().find_map(|note| match note {
             Note::Register { falling_edge, powers_up_zero } => Some((*falling_edge, *powers_up_zero)),
@@ -68,7 +68,8 @@ impl Scope {
         })
     }
 
-    /// If this register or memory holds part of the design's state: the name of that part. A probe's is empty.
+    /// If this register or memory holds part of the design's state, returns the name of that part. A probe, which is
+    /// a register kept only for waveforms, has an empty name.
     pub fn label(&self) -> Option<&str> {
         self.notes().find_map(|note| match note {
             Note::Label(name) => Some(name.as_str()),
@@ -76,7 +77,7 @@ impl Scope {
         })
     }
 
-    /// Of a register or a memory. Nothing reads a probe, so it is scratch.
+    /// Returns what the design declares about this register or memory. Nothing reads a probe, so it counts as scratch.
     pub fn purpose(&self) -> Purpose {
         match self.label() {
             Some("") => Purpose::Scratch,
@@ -97,12 +98,12 @@ impl Scope {
         ])
     }
 
-    /// If this is the kit's `Ram` or `Rom`: how many words it has.
+    /// If this scope is the kit's `Ram` or `Rom`, returns how many words it has.
     pub fn memory_depth(&self) -> Option<usize> {
         self.constant("depth").filter(|_| matches!(self.logic, Verilog::Empty))
     }
 
-    /// If this is the block RAM that stands in for an SRAM: what it holds.
+    /// If this scope is the block RAM that stands in for an SRAM, returns the part of the SRAM that it holds.
     pub fn on_chip_sram(&self) -> Option<SramUse> {
         self.module().filter(|about| about.name == SramUse::MODULE)?;
         Some(SramUse::rows(1 << self.constant("row_bits")?, self.constant("row_words")?))

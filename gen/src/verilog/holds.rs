@@ -1,4 +1,5 @@
-//! rust-hdl needs `d = q` to hold a register's value. A clocked block does that unasked.
+//! Removes the assignments that only keep a register's value, which are called holds here. rust-hdl needs `d = q` for
+//! that, but in a clocked block of Verilog a register that is not assigned keeps its value anyway.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,16 +23,17 @@ pub fn make_implicit(module: &mut Module) -> Result<(), Refusal> {
 
 #[derive(Default)]
 struct Holds {
-    /// What each register is assigned, to hold it.
+    /// For each register, the expression that a hold assigns to it, which is the register itself.
     values: BTreeMap<NetId, Expr>,
     /// The registers that some path has assigned so far.
     assigned: BTreeSet<NetId>,
-    /// Those with a hold that had to stay, because it undoes an earlier assignment.
+    /// The registers with a hold that had to stay, because it undoes an earlier assignment.
     overriding: BTreeSet<NetId>,
 }
 
 impl Holds {
-    /// Gives the registers that these `statements` are the first to assign.
+    /// Removes the needless holds from `statements`, and returns the registers that these statements are
+    /// the first to assign.
     fn remove(&mut self, statements: &mut Vec<Statement>) -> Vec<NetId> {
         let mut fresh = Vec::new();
         statements.retain_mut(|statement| {

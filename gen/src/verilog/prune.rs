@@ -14,7 +14,7 @@ use super::schedule::schedule;
 
 pub fn prune(design: &mut Design) -> Result<(), Refusal> {
     let mut size = usize::MAX;
-    // A local that served dead logic too reads less once it is scheduled again, and then more may be dead.
+    // Once dead logic is gone, a local that also served it may read fewer nets. More may then be dead, so this repeats.
     loop {
         for module in &mut design.modules {
             schedule(module)?;
@@ -28,12 +28,12 @@ pub fn prune(design: &mut Design) -> Result<(), Refusal> {
     }
 }
 
-/// Each field has an entry for each module.
+/// What must stay in the design. Each field has an entry for each module.
 struct Needs {
     nets: Vec<BTreeSet<NetId>>,
     /// The ports that are needed from outside. An output that only its own module reads is not among them.
     ports: Vec<BTreeSet<NetId>>,
-    /// Whether its instances stay even if nothing reads their outputs.
+    /// Whether the module's instances stay even if nothing reads their outputs.
     pinned: Vec<bool>,
 }
 
@@ -55,7 +55,8 @@ impl Needs {
         needs
     }
 
-    /// What testbenches and boards rely on: the ports of the top and its children, buses, and state.
+    /// Starts from what testbenches and boards rely on: the ports of the top and its children,
+    /// bidirectional buses, and state.
     fn roots(design: &Design) -> Self {
         let mut needs = Self { nets: Vec::new(), ports: Vec::new(), pinned: Vec::new() };
         for (id, module) in design.modules.iter().enumerate() {
@@ -127,7 +128,7 @@ impl Needs {
     }
 }
 
-/// For each net, those in its module that its value depends on, now or in a later cycle.
+/// For each net, returns the nets in its module that its value depends on, in the same cycle or through a register.
 fn inputs(module: &Module) -> Vec<BTreeSet<NetId>> {
     let mut inputs = module.wiring();
     for process in &module.processes {

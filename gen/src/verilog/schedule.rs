@@ -22,7 +22,8 @@ pub fn schedule(module: &mut Module) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// The net's part of the module's `assignments`, which [`flow::by_target`] gives, if every path assigns it.
+/// Returns the statements that assign a net, out of the `assignments` that [`flow::by_target`] gives. Refuses a net
+/// that some path leaves unassigned.
 pub fn require_driver<'a>(
     module: &Module,
     assignments: &'a BTreeMap<NetId, Vec<Statement>>,
@@ -85,8 +86,8 @@ fn processes(module: &Module) -> Result<Vec<Process>, Refusal> {
     domains.into_iter().map(process).collect()
 }
 
-/// Gives an output's name to the register or the child's output that it simply is. That keeps the name even if
-/// the port is pruned.
+/// Where an output is only a copy of a register or of a child's output, gives that net the output's name. The name
+/// then survives even if the port is pruned.
 pub fn name_after_outputs(module: &mut Module) {
     for (&output, driver) in &module.drivers {
         if module.nets[output].role == Role::Port(Output)

@@ -12,26 +12,32 @@ pub const WORDS: &str = "words";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Storage {
+    /// The name of the module that declares it.
     pub module: String,
-    /// From the top module, with dots.
+    /// The path of that module's instance from the top module, with dots between the levels.
     pub instance: String,
+    /// Its name in the Verilog. The array of a memory is always called [`WORDS`].
     pub name: String,
+    /// The width of one word, in bits.
     pub width: usize,
-    /// A register has one word.
+    /// How many words it has. A register has one.
     pub depth: usize,
+    /// Whether its contents matter from one frame to the next.
     pub purpose: Purpose,
 }
 
 /// What the design says of a register's or a memory's contents between two frames.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Purpose {
+    /// The design says nothing, so the contents are taken to matter although the model does not have them.
     Undeclared,
+    /// The contents do not matter once a frame is over.
     Scratch,
     /// The words of a queue. Only those between its [`ends`](Storage::ends) matter, wherever they lie.
     Queue,
     /// A queue's head or its tail.
     QueueEnd,
-    /// The model has them under this name.
+    /// The contents are part of the design's state, and the model has them under this name.
     State(String),
 }
 
@@ -39,22 +45,23 @@ pub enum Purpose {
 pub struct Declared {
     pub path: Vec<String>,
     pub module: ModuleId,
-    /// Nothing, if the module itself is a memory.
+    /// The register's net, or `None` if the module itself is a memory.
     pub register: Option<NetId>,
     pub purpose: Purpose,
 }
 
 impl Storage {
-    /// Whether two circuits can differ in it and still do the same.
+    /// Whether two copies of the circuit can differ in this between frames, and still behave alike.
     pub fn is_free(&self) -> bool {
         matches!(self.purpose, Purpose::Scratch | Purpose::QueueEnd)
     }
 
+    /// Its full path from the top module: the instance, a dot, and the name.
     pub fn path(&self) -> String {
         format!("{}.{}", self.instance, self.name)
     }
 
-    /// For the words of a queue, the paths of its head and its tail, which are beside its memory.
+    /// If this is the memory of a queue, returns the paths of the queue's head and tail registers.
     pub fn ends(&self) -> Option<[String; 2]> {
         let (queue, _) = self.instance.rsplit_once('.').filter(|_| self.purpose == Purpose::Queue)?;
         Some(["head", "tail"].map(|end| format!("{queue}.{end}")))
@@ -90,7 +97,7 @@ fn describe(module: &Module, Declared { path, register, purpose, .. }: &Declared
         return nets.map(|net| storage(&net.name, net.width, 1, purpose)).collect();
     };
     let data = &module.nets[memory.read.data];
-    // The model has the words of a memory, and not the one that was read last.
+    // The model has a memory's words, but not its read register, so that register never counts as state.
     let of_data = if matches!(purpose, Purpose::Scratch | Purpose::Queue) {
         &Purpose::Scratch
     } else {

@@ -6,7 +6,7 @@ use crate::verilog::Refusal;
 use crate::verilog::design::{Design, Instance, Module, Primitive, Role};
 use crate::verilog::expr::{Kind, NetId};
 
-/// The design must have no combinational loop.
+/// Refuses a second clock, or one that logic makes. Check for loops first, since this would follow a loop of wires for ever.
 pub fn clocks(design: &Design) -> Result<(), Refusal> {
     check_below(design, &[], &mut None)
 }
@@ -25,7 +25,7 @@ fn check_below(design: &Design, path: &[&Instance], first: &mut Option<String>) 
     module.instances.iter().try_for_each(|child| check_below(design, &[path, &[child]].concat(), first))
 }
 
-/// Each net that changes on an edge, with its clock.
+/// Returns each net that changes on a clock edge, paired with its clock.
 fn clocked(module: &Module) -> Vec<(NetId, NetId)> {
     if let Some(Primitive::Memory(memory)) = &module.primitive {
         return vec![(memory.read.data, memory.clock)];
@@ -37,7 +37,8 @@ fn clocked(module: &Module) -> Vec<(NetId, NetId)> {
     registers.collect()
 }
 
-/// Follows wires back from a net, and names their start from the top. Nothing if they lead to logic.
+/// Follows plain wires back from a net, and returns the path of the pin or the hand-written output where they start.
+/// Returns `None` if they lead to logic.
 fn source(design: &Design, path: &[&Instance], id: NetId) -> Option<String> {
     let module = design.module_at(path);
     let name = || {

@@ -9,7 +9,7 @@ use crate::verilog::design::{Design, Module, Role};
 use crate::verilog::expr::NetId;
 
 pub fn loops(design: &Design) -> Result<(), Refusal> {
-    // For each net of each module, the ports that it follows within a cycle.
+    // For each net of each module, this holds the module's input ports that the net depends on within a cycle.
     let mut followed: Vec<Vec<BTreeSet<NetId>>> = Vec::new();
     for module in &design.modules {
         let mut inputs = module.wiring();
@@ -27,7 +27,7 @@ pub fn loops(design: &Design) -> Result<(), Refusal> {
 struct Search<'a> {
     module: &'a Module,
     inputs: &'a [BTreeSet<NetId>],
-    /// Each net here depends on the next.
+    /// The nets that the search is in the middle of. Each depends on the next, so meeting one again means a loop.
     path: Vec<NetId>,
     done: Vec<Option<BTreeSet<NetId>>>,
 }

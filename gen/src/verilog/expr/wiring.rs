@@ -35,7 +35,7 @@ impl Expr {
         }
     }
 
-    /// `width` copies of this bit.
+    /// Returns `width` copies of this expression, which must be one bit wide.
     pub fn repeat(self, width: usize) -> Self {
         match self.value() {
             Some(bit) => Self::constant(-bit, width),
@@ -44,13 +44,13 @@ impl Expr {
         }
     }
 
-    /// With zeros on top, to make at least `width` bits.
+    /// Adds zeros on top, to make at least `width` bits.
     pub fn widen(self, width: usize) -> Self {
         Self::concat([Self::constant(0, width.saturating_sub(self.width)), self])
     }
 
-    /// `width` bits from `low` upward, with zeros beyond the top. Verilog-2001 can slice only names, so this
-    /// fails on the likes of a sum's upper bits.
+    /// Returns `width` bits from `low` upward, with zeros beyond the top. Verilog-2001 can slice only names, so the
+    /// result is `None` for bits that would need one, such as the upper bits of a sum.
     pub fn slice(&self, low: usize, width: usize) -> Option<Self> {
         let kept = width.min(self.width.saturating_sub(low));
         let bits = match &self.kind {
@@ -79,7 +79,8 @@ impl Expr {
         Some(bits.widen(width))
     }
 
-    /// rust-hdl has no concatenation, so designs shift fields into place and OR them. This recovers it.
+    /// Turns `a | b` into a concatenation, if no bit can be set in both. rust-hdl has no concatenation, so designs
+    /// shift fields into place and OR them.
     pub(super) fn interleave(a: &Self, b: &Self) -> Option<Self> {
         let (from_a, from_b) = (a.possible_ones(), b.possible_ones());
         if &from_a & from_b != BigInt::ZERO {
@@ -92,7 +93,7 @@ impl Expr {
         Some(Self::concat(parts.collect::<Option<Vec<_>>>()?))
     }
 
-    /// The bits that are not wired to zero, and so also a bound on the value.
+    /// Returns a mask of the bits that are not wired to zero. It is also an upper bound on the value.
     pub fn possible_ones(&self) -> BigInt {
         match &self.kind {
             Kind::Const(value, _) => value.clone(),
