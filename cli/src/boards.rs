@@ -8,7 +8,7 @@ use sandgate_constraints::Board;
 use crate::Outcome;
 use crate::output::say;
 
-/// Those that decide what a board can run.
+/// The peripherals that the list shows, because they decide which designs a board can run.
 const PERIPHERALS: [&str; 6] = ["vga", "dvi", "sram", "sdram", "ps2", "uart"];
 
 #[derive(clap::Args)]

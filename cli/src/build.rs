@@ -15,7 +15,8 @@ use crate::hardware::HardwareOrProjectArgs;
 use crate::output::{self, note, say};
 use crate::{Outcome, fit, generate, progress};
 
-/// Quartus gives these as warnings, and still exits with 0. Each has why it means that the board may not work.
+/// Texts in Quartus's output that mean the board may not work, each with the reason to report. Quartus gives these as
+/// warnings, and still exits with 0.
 const QUARTUS_FAULTS: [(&str, &str); 9] = [
     ("Timing requirements not met", "timing is not met"),
     ("(332174)", IGNORED),
@@ -69,7 +70,7 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     }
     let is_built = match hardware.board.ecp5() {
         Some(chip) => with_open_tools(&project, chip, folder, args.seed)?,
-        // Quartus writes its .sof before it checks the timing.
+        // Quartus writes its .sof before it checks the timing, so a failed build may leave one to remove.
         None => match with_quartus(&hardware.board, folder) {
             Ok(true) => true,
             failure => remove_bitstreams(folder).and(failure)?,
@@ -100,7 +101,7 @@ fn with_open_tools(project: &Project, chip: &Ecp5, folder: &Path, seed: u16) -> 
     Ok(true)
 }
 
-/// Nothing, if the design is too large, as has then been said.
+/// Places and routes the project. If the design is too large, prints that and returns `None`.
 pub fn place(project: &Project, chip: &Ecp5, seed: u16) -> Result<Option<Placement>> {
     let placed = progress::waiting("placing and routing, which takes minutes", || {
         bitstream::place(project, chip, seed)
@@ -133,7 +134,8 @@ pub fn print(Placement { used, clocks, sdram_route_ns, .. }: &Placement, board: 
     }
 }
 
-/// Says why not. nextpnr would fill a 12F as if it were a 25F, which is the same die.
+/// Returns whether the design fits and meets its timing, and prints each reason why not. The size is checked here
+/// because nextpnr would fill a 12F as if it were a 25F, which is the same die.
 pub fn passes(placement: &Placement, board: &Board) -> bool {
     let fits = fit::fits(placement.used, board);
     if !fits {

@@ -41,7 +41,7 @@ pub fn command(designs: &Designs) -> clap::Command {
     program.subcommands(kinds().map(variants::command))
 }
 
-/// What the user typed to start it.
+/// The name by which the user started this program. It is not `sandgate` in a program with designs of its own.
 pub fn program_name() -> String {
     let typed = std::env::args_os().next().unwrap_or_default();
     Path::new(&typed).file_stem().map_or("sandgate".to_owned(), |name| name.display().to_string())

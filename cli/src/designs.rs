@@ -8,7 +8,7 @@ use sandgate_base::document::suggestion;
 use crate::output::say;
 use crate::{Design, Outcome, Variants};
 
-/// The first is the default.
+/// The designs that this program offers. There is at least one, and the first is the default.
 pub struct Designs(Vec<Arc<dyn Design>>);
 
 impl Designs {
@@ -25,7 +25,7 @@ impl Designs {
         &self.0[0]
     }
 
-    /// What a scene's `design` must say. The default needs none.
+    /// Returns what a scene's `design` field must say for this design, or `None` for the default, which needs no field.
     pub fn name_in_scene(&self, design: &dyn Design) -> Option<&'static str> {
         Some(design.name()).filter(|name| *name != self.default().name())
     }
@@ -44,7 +44,7 @@ impl Designs {
         self.iter().filter_map(|design| design.variants())
     }
 
-    /// Those that a flag or a command of this name stands for.
+    /// Returns the variants that the flag or the command of this name chooses among, such as sand's for `rules`.
     pub fn variants_named(&self, name: &str) -> &dyn Variants {
         self.variants()
             .find(|variants| variants.kind().name == name)

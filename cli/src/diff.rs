@@ -37,11 +37,11 @@ use crate::scenes::{self, Opened};
 use crate::{Outcome, progress};
 
 pub const DEFAULT_OUT: &str = "out/diff";
-/// The longest scene may start again from its own last frame.
+/// The highest frame that `--from` and `--frames` take. It lets the longest scene run again from its own last frame.
 const FURTHEST: u32 = 2 * MAX_FRAMES;
-/// From about this many frames on, lanes win even with their first build.
+/// From about this many frames on, lanes are quicker than Verilator, even counting the time to build them.
 const LONG_RUN: u32 = 600;
-/// Below this they lose even without it.
+/// Below this many frames, lanes are slower than Verilator even if they are already built.
 const SHORT_RUN: u32 = 20;
 
 #[derive(clap::Args)]
@@ -131,7 +131,7 @@ struct Options {
 enum Purpose {
     #[default]
     Diff,
-    /// The scenes are ours, so one failure is enough, and their coverage is the news.
+    /// `check` makes its own scenes, so it stops at the first failure, and reports their coverage in full.
     Check,
 }
 
@@ -140,11 +140,11 @@ struct Plan {
     argument: PathBuf,
     opened: Opened,
     span: Span,
-    /// With the other shards' parts.
+    /// The frames that all the shards check together. `span` is this shard's part of them.
     whole: Span,
 }
 
-/// A plan, with its hardware.
+/// A plan, with the project that it runs on.
 struct Case {
     plan: Plan,
     project: Project,
@@ -164,7 +164,7 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     })
 }
 
-/// An error that ends the `run` goes into the reports too.
+/// Calls `run`, and records in the reports any error that ends it.
 fn report_on(mut reports: Reports, run: impl FnOnce(&mut Reports) -> Result<Outcome>) -> Result<Outcome> {
     run(&mut reports).inspect_err(|error| reports.fail(format_args!("{error:#}")))
 }
@@ -222,7 +222,8 @@ fn compare(args: &Args, hardware: &Hardware, reports: &mut Reports) -> Result<Ou
     output::check_printed().map(|()| Outcome::passed_if(results.passed))
 }
 
-/// What no simulation would show. A real board shows it for itself.
+/// Returns the faults in the hardware's structure and settings, which no simulation would show. A real board shows
+/// them for itself, so with `--port` only a project given by `--rtl` is checked.
 fn faults(args: &Args, plans: &[Plan], hardware: &Hardware) -> Result<Vec<String>> {
     let (mut checked, mut faults) = (Vec::new(), Vec::new());
     for design in plans.iter().map(|plan| plan.opened.design.as_ref()) {

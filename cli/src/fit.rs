@@ -100,7 +100,8 @@ fn speed(project: &Project, total: Resources) -> Result<(&'static Proxy, Option<
     Ok(if on_ice40.is_some() { (&ICE40, on_ice40) } else { (&ECP5, fit::speed(project, &ECP5)?) })
 }
 
-/// A logic element holds one LUT and one register. An estimate assumes the worst, that they never share one.
+/// Whether the design fits the board's device. A logic element holds one LUT and one register. The figures for an
+/// Altera board are estimates, so they assume the worst: that a LUT and a register never share an element.
 pub fn fits(design: Resources, board: &Board) -> bool {
     let elements = if board.ecp5().is_some() {
         design.luts.max(design.registers)

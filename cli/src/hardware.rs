@@ -44,9 +44,10 @@ pub struct HardwareOrProjectArgs {
 pub struct Hardware<'a> {
     pub designs: &'a Designs,
     pub design: Option<Arc<dyn Design>>,
-    /// Its variant was chosen too, by a flag or by a project.
+    /// Whether a flag or a project also chose the design's variant, such as sand's rule set.
     pub is_exact: bool,
-    /// A flag chose it, so it replaces a scene's own. A project's must be the same as the scene's.
+    /// Whether a flag chose the variant, which then replaces a scene's own. A variant that only a project chose must
+    /// be the same as the scene's.
     pub replaces_variant: bool,
     pub board: Board,
     pub saved: Option<OpenedProject>,
@@ -91,7 +92,8 @@ impl HardwareOrProjectArgs {
         self.open_with(designs, structure::open)
     }
 
-    /// For a command that only speaks to a board, and so needs no Verilator.
+    /// Opens the hardware without checking a project's structure. A command that only speaks to a board uses this,
+    /// and so needs no Verilator.
     pub fn open_unchecked<'a>(&self, designs: &'a Designs) -> Result<Hardware<'a>> {
         self.open_with(designs, |found, generated| {
             Ok(OpenedProject { project: found.beside(generated)?, faults: Vec::new() })
@@ -130,7 +132,7 @@ impl HardwareOrProjectArgs {
             .concat()
     }
 
-    /// Whether a flag names a variant, which must then be the `project`'s.
+    /// Returns whether a flag names a variant, and fails if that is not the variant that the `project` was made from.
     fn check_variant(&self, project: &dyn Design, designs: &Designs) -> Result<bool> {
         let Some((flag, name)) = self.hardware.variants.0.last() else { return Ok(false) };
         let given = self.hardware.open(designs)?.design;
@@ -143,7 +145,7 @@ impl HardwareOrProjectArgs {
         Ok(true)
     }
 
-    /// The flags that were given, to give them again.
+    /// Returns the flags that chose the hardware, with their values, for a command that reproduces this run.
     pub fn flags(&self) -> Vec<(String, PathBuf)> {
         let HardwareArgs { design, variants, board } = &self.hardware;
         let board = (board != Path::new(DEFAULT_BOARD)).then(|| board.clone());
@@ -166,7 +168,7 @@ fn design_of(origin: &Origin, designs: &Designs, folder: &Path) -> Result<Arc<dy
 }
 
 impl Hardware<'_> {
-    /// The design, where no scene has a say.
+    /// The design that the arguments chose, or else the default. A scene may still name another.
     pub fn design(&self) -> &Arc<dyn Design> {
         self.design.as_ref().unwrap_or(self.designs.default())
     }
@@ -178,7 +180,7 @@ impl Hardware<'_> {
         }
     }
 
-    /// Why the design would not work on its board, whatever a simulation shows.
+    /// Returns the reasons why the design would not work on its board, whatever a simulation shows.
     pub fn faults(&self, design: &dyn Design) -> Result<Vec<String>> {
         match &self.saved {
             Some(saved) => Ok(saved.faults.clone()),
@@ -186,7 +188,7 @@ impl Hardware<'_> {
         }
     }
 
-    /// Prints those faults, and says whether there are none.
+    /// Prints the design's [`faults`](Self::faults), and returns true if there are none.
     pub fn is_sound(&self, design: &dyn Design) -> Result<bool> {
         let faults = self.faults(design)?;
         faults.iter().for_each(|fault| note!("FAILED  {fault}"));

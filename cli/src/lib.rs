@@ -50,7 +50,7 @@ const TOOL_FAILED: u8 = 3;
 enum Outcome {
     Passed,
     Failed,
-    /// Its arguments made no sense, as has been said.
+    /// The arguments could not be parsed, and the reason has been printed.
     Misused,
 }
 
@@ -60,10 +60,14 @@ impl Outcome {
     }
 }
 
-/// Runs the command on the process's command line. The first of the `designs` is the default.
+/// Runs the command on the process's command line, and returns its exit code: 0 if it passed, 1 if a check failed, 2
+/// for bad input or usage, and 3 if a tool is missing or failed.
+///
+/// The first of the `designs` is the default. Panics if there are none.
 pub fn main(designs: Vec<Box<dyn Design>>) -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == WORKER_ARGUMENT) {
-        // The worker's only way to end is a closed pipe, and then nobody is listening.
+        // This process is a simulation worker that another one started. It ends only when its pipe closes, and then
+        // nobody is left to hear of an error.
         _ = engine::serve();
         return ExitCode::SUCCESS;
     }

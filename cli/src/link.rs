@@ -73,7 +73,8 @@ impl Session {
     }
 }
 
-/// Unless it is to `hold` the design, lets that run again however the `work` ends.
+/// Opens the link to the board on `port`, and calls `work` with it. The design is stopped meanwhile. Afterwards it is
+/// set running again, unless `hold` is set and the work succeeded.
 pub fn with_board<T>(
     port: &str,
     timeout: u16,
@@ -145,7 +146,8 @@ pub fn grab(args: &GrabArgs, designs: &Designs) -> Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-/// Where the design's own file goes, and the scene. `--out mine.png` gives `mine.png` and `mine.saved.toml`.
+/// Returns the paths for the design's state file and for the saved scene. `--out mine.png` gives `mine.png` and
+/// `mine.saved.toml`.
 fn grabbed_files(out: &Path, state_file: &str) -> [PathBuf; 2] {
     let extensions = Path::new(state_file).extension().zip(out.extension());
     match extensions.is_some_and(|(own, given)| own.eq_ignore_ascii_case(given)) && !out.is_dir() {
@@ -154,7 +156,8 @@ fn grabbed_files(out: &Path, state_file: &str) -> [PathBuf; 2] {
     }
 }
 
-/// What every file like this `state` begins with: a PNG's size and kind, or the first columns of a table.
+/// Returns the bytes that every file like this `state` begins with, by which an earlier grab is recognised. They are
+/// a PNG's size and kind, or the first columns of a table.
 fn opening(state: &[u8]) -> &[u8] {
     let heading = std::str::from_utf8(state).ok().and_then(|text| text.lines().next());
     &state[..heading.map_or(state.len(), str::len).min(26)]
@@ -164,7 +167,7 @@ pub fn shape(hardware: &Hardware, design: &dyn Design) -> Result<Shape> {
     Ok(Shape::of(&hardware.project(design)?, design.layout().as_ref()))
 }
 
-/// The built-in design that is on the board, with the flag that chooses it.
+/// Finds which built-in design or variant is on the board, and returns it with the flag that chooses it.
 fn built_in(link: &Link, designs: &Designs) -> Option<(String, Arc<dyn Design>)> {
     let plain = designs.iter().filter(|design| design.variants().is_none());
     let plain = plain.map(|design| (format!("--design {}", design.name()), design.clone()));

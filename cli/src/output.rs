@@ -1,4 +1,4 @@
-//! Everything that leaves the program.
+//! Everything that leaves the program: files, and what it prints. docs/files.md has the rules for replacing a file.
 
 mod claim;
 mod console;

@@ -104,7 +104,8 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     ending
 }
 
-/// An earlier recording will get another name. Any other file there is taken for a slip.
+/// Fails now if the recording could not be saved at `path`. An earlier recording there will get another name, but any
+/// other file suggests a mistyped path.
 fn check_recordable(path: &Path) -> Result<()> {
     output::check_replaceable(path, session::RECORDED.as_bytes())?;
     output::check_writable(path)
@@ -131,7 +132,7 @@ impl Player<'_> {
                 self.modifiers.follow(key, stroke);
                 let Modifiers { control, shift } = self.modifiers;
                 match (key, stroke) {
-                    // Time cannot be turned in the middle of a stroke.
+                    // Undo and redo are ignored while the mouse is in the middle of drawing.
                     (Key::Z | Key::Y, Stroke::Down | Stroke::Repeat) if control && self.hand.is_drawing() => {
                     }
                     (Key::Z, Stroke::Down | Stroke::Repeat) if control && !shift => self.session.undo()?,
@@ -192,7 +193,8 @@ impl Player<'_> {
         if self.session.is_full() { self.continue_with(self.session.opened.design.clone()) } else { Ok(()) }
     }
 
-    /// Starts a new session and a new recording from the present state. Without a scene for that, the recording ends.
+    /// Starts a new session and a new recording from the present state. If the design cannot write that state as a
+    /// scene, the session goes on but its recording ends.
     fn continue_with(&mut self, design: Arc<dyn Design>) -> Result<()> {
         let Some(opened) = self.session.continued(design)? else {
             self.status.message = "The recording is as long as a scene may be, and has ended.".to_owned();
@@ -217,7 +219,8 @@ impl Player<'_> {
         });
     }
 
-    /// A part that is followed by others takes the first free number.
+    /// Writes the recording to `path`. With `is_part`, more recordings will follow, so this one's name takes the
+    /// first free number.
     fn save_recording(&mut self, path: &Path, is_part: bool) -> Result<()> {
         let (frames, text) = self.session.recording(self.hardware.designs);
         let numbered = |path: PathBuf| output::write_numbered(&[(path, text.clone().into_bytes())]);
@@ -225,7 +228,7 @@ impl Player<'_> {
             true => numbered(path.to_owned()).map(|paths| paths[0].clone()),
             false => output::write_unique(path, text.as_bytes()).map(|()| path.to_owned()),
         };
-        // It cannot be made again, and another disk may have room.
+        // A recording cannot be made again, so try the temporary folder, which may be on a disk with room.
         let path = written.or_else(|error| {
             match numbered(std::env::temp_dir().join("sandgate-recording.toml")) {
                 Ok(spare) => {

@@ -22,7 +22,7 @@ pub fn waiting<T>(activity: &'static str, work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// `work` is given a function to tell what share of it is done.
+/// Shows a bar while `work` runs. `work` is given a function to call with the share that is done, from 0 to 1.
 pub fn moving<T>(activity: &'static str, work: impl FnOnce(&dyn Fn(f64)) -> T) -> T {
     const STEPS: f64 = 1000.0;
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");

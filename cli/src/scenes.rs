@@ -65,20 +65,20 @@ fn built_in(name: &Path, designs: &Designs) -> Option<&'static str> {
 pub struct Opened {
     pub design: Arc<dyn Design>,
     pub scene: Scene,
-    /// The scene's file, if it has one.
+    /// The text of the scene's file. It is empty if the scene has no file.
     pub text: String,
     /// The file that the scene took its design's variant from.
     pub variant_file: Option<PathBuf>,
-    /// Where the paths in its fields start.
+    /// The folder that paths in the scene's fields are relative to.
     folder: PathBuf,
-    /// The state that it starts from, in place of the one that its fields give.
+    /// The saved state that the scene starts from, if any, in place of the one that its fields give.
     saved: Option<Saved>,
     /// Why the model cannot start from that state, if it cannot.
     model_fault: Option<InputError>,
 }
 
 impl Opened {
-    /// The design as it powers up.
+    /// Makes a scene with no input, which starts from the design as it powers up.
     pub fn blank(design: Arc<dyn Design>) -> Result<Self, InputError> {
         Self::new(design.clone(), Script::default(), power_up(design.as_ref())?)
     }
@@ -106,12 +106,13 @@ fn power_up(design: &dyn Design) -> Result<Box<dyn Model>, InputError> {
     design.model(&Document::parse(design.name(), "")?.root(&[])?, Path::new(""))
 }
 
-/// A built-in scene, a scene file, or a saved state.
+/// Opens the built-in scene, the scene file or the saved state that a command's `argument` names.
 pub fn open(argument: &Path, hardware: &Hardware) -> Result<Opened, InputError> {
     open_for_hardware(argument, hardware)?.for_model()
 }
 
-/// The same, for a command that runs no update of the model. It takes a state that the model could not start from.
+/// Opens a scene as [`open`] does, for a command that runs no update of the model. It therefore also accepts a state
+/// that the model could not start from.
 pub fn open_for_hardware(argument: &Path, hardware: &Hardware) -> Result<Opened, InputError> {
     if let Some(text) = built_in(argument, hardware.designs) {
         return read(argument, text.to_owned(), hardware);
@@ -136,7 +137,7 @@ pub fn open_for_hardware(argument: &Path, hardware: &Hardware) -> Result<Opened,
     })
 }
 
-/// Nothing, unless `file` is some design's saved state.
+/// Opens `file` as a saved state, or returns `None` if no design recognises it as one.
 fn resume(file: &Path, hardware: &Hardware) -> Result<Option<Opened>, InputError> {
     let first = variant::of_state(file, hardware.design(), hardware)?;
     let others = hardware.designs.iter().filter(|other| other.name() != first.name());
@@ -148,7 +149,7 @@ fn resume(file: &Path, hardware: &Hardware) -> Result<Option<Opened>, InputError
         return Err(InputError::in_file(file.display(), cause));
     }
     let opened = Opened::new(design.clone(), Script::default(), model?)?;
-    // It has no fields that a recording could start from.
+    // A state file has no scene's fields that a recording could start from, so the state itself is kept for that.
     Ok(Some(Opened {
         saved: Some(Saved { state: opened.scene.start.state(), ..Saved::default() }),
         ..opened
@@ -207,7 +208,8 @@ fn design_of(scene: &Document, file: &str, hardware: &Hardware) -> Result<Arc<dy
     ))
 }
 
-/// The scene's table, once each of its fields is known to be the `design`'s.
+/// Returns the scene's top-level table, and fails if a field is not one of the `design`'s. If it belongs to another
+/// design, the error says which.
 fn root<'a>(scene: &'a Document, design: &dyn Design, designs: &Designs) -> Result<Table<'a>, InputError> {
     let own = fields(design);
     for field in designs.iter().flat_map(|other| fields(other.as_ref())).filter(|field| !own.contains(field))
@@ -242,7 +244,7 @@ pub fn files_read(argument: &Path, designs: &Designs) -> Vec<PathBuf> {
     named.chain([argument.to_owned()]).collect()
 }
 
-/// Takes out of a scene what its board has no pins for, and warns of it.
+/// Removes from a scene the inputs that its board has no pins for, and returns a warning if there were any.
 pub fn keep_to_board(argument: &Path, scene: &mut Scene, project: &Project) -> Option<String> {
     let lacked = scene.script.keep_to(&project.wiring);
     (!lacked.is_empty()).then(|| {
@@ -251,10 +253,11 @@ pub fn keep_to_board(argument: &Path, scene: &mut Scene, project: &Project) -> O
     })
 }
 
-/// A warning if a run up to frame `last` leaves out part of the scene, though it was not cut short on purpose.
+/// Returns a warning if the scene has an input or an edit after frame `last`. A run that was cut short on purpose,
+/// before the scene's own end, gets none.
 pub fn late_events(argument: &Path, Scene { script, start, .. }: &Scene, last: u32) -> Option<String> {
     let edit = start.next_edit(last).map(|frame| (frame, "a change"));
-    // A tap in the last frame is whole without its release.
+    // A key that is tapped in the last frame comes up in the next. That release alone deserves no warning.
     let is_news = |frame: u32| {
         let now = script.input_at(frame);
         let releases = frame == last + 1 && Key::all().any(|key| now.bytes.ends_with(&key.release()));

@@ -12,7 +12,7 @@ use crate::{Description, Outcome, Variants};
 /// Marks the arguments that [`flag`] made.
 const ID_PREFIX: &str = "variant ";
 
-/// Each such flag that was given, with its value.
+/// The flags such as `--rules` that were given, each as its name and its value.
 pub struct VariantFlags(pub Vec<(String, PathBuf)>);
 
 pub fn flag(Kind { name, noun, file_noun, built_in }: &Kind) -> Arg {
@@ -42,7 +42,7 @@ impl FromArgMatches for VariantFlags {
     }
 }
 
-/// The flags are added once the designs are known.
+/// This adds no arguments. `cli::command` adds the flags, once the designs are known.
 impl Args for VariantFlags {
     fn augment_args(command: Command) -> Command {
         command

@@ -30,22 +30,22 @@ pub enum EngineName {
 
 #[derive(Clone)]
 pub enum Checker {
-    /// With the most slices that it may cut a run into.
+    /// A simulator, and the most slices that it may cut a run into.
     Verilator(Simulator, usize),
     Lanes(Arc<(Lanes, Project)>),
 }
 
-/// What one plan came to.
+/// The outcome of checking one plan.
 pub struct Checked {
     pub verdict: Verdict,
     pub engine: Engine,
-    /// Why slices were given up for an unsliced run.
+    /// What differed where two slices met, if that forced the run to be repeated unsliced.
     pub hidden_history: Option<HiddenHistory>,
-    /// What was to be checked. An unsliced run may take in more than the plan.
+    /// The frames that were to be checked. An unsliced run may cover more than the plan did.
     pub span: Span,
-    /// Where the RTL was started for the verdict. The frames up to there agreed.
+    /// The frame at which the RTL was started in the run that gave the verdict. The frames up to there agreed.
     pub from: u32,
-    /// How many agreed in all.
+    /// How many frames agreed in all.
     pub frames: u32,
     pub reached: Reached,
 }
@@ -74,7 +74,7 @@ impl Checker {
         Ok(Self::Lanes(Arc::new((Lanes { program, seed, threads }, project.clone()))))
     }
 
-    /// For an unsliced run, or a closer look at a failure.
+    /// Returns a Verilator simulator for an unsliced run, or for a closer look at a failure. With lanes, one is built now.
     pub fn simulator(&self, scene: &Scene) -> Result<Simulator, ToolError> {
         match self {
             Self::Verilator(simulator, _) => Ok(simulator.clone()),
@@ -95,7 +95,8 @@ impl Checker {
         mut progress: impl FnMut(u32) -> ControlFlow<()> + Send,
     ) -> Result<Checked, ToolError> {
         let checked = self.check_span(plan, plan.span, &mut progress)?;
-        // A later shard has not seen the seams before it hold, so it may have failed only for lack of history.
+        // A later shard starts from the model's state, and does not know whether the hardware has history that the
+        // model lacks. That alone could make it fail, so it runs again from the start.
         if checked.differed() && checked.span.from > plan.whole.from {
             return self.check_span(plan, Span { from: plan.whole.from, ..plan.span }, progress);
         }
@@ -111,7 +112,8 @@ impl Checker {
         let (whole, scene) = (plan.whole, &plan.opened.scene);
         let (part, mut reached) = (Part { span, is_continued: span.to < whole.to }, Reached::default());
         let (engine, finish) = match self {
-            // Without a list of its registers there is no seam to check, so a shard starts where the run does.
+            // Edited Verilog has no reliable list of registers to compare where slices meet, so a shard of it starts
+            // where the whole run does.
             Self::Verilator(simulator, slices)
                 if simulator.is_edited || *slices == 1 && !part.is_continued =>
             {
@@ -189,7 +191,8 @@ fn unsliced(
     })
 }
 
-/// A lane knows only that it failed. Verilator says how, and if it finds nothing then neither can be believed.
+/// Runs a slice that failed on lanes again in Verilator, because a lane knows only that it failed and not how. If
+/// Verilator finds nothing, neither engine can be believed, and that is an error.
 fn replay(
     simulator: &Simulator,
     scene: &Scene,

@@ -5,11 +5,11 @@ use std::fmt;
 use sandgate_sim::coverage::{Goal, Reached};
 use serde::Serialize;
 
-/// Of the scenes that share one variant of a design.
+/// The combined coverage of the scenes that run on one variant of a design. A goal is one thing that a scene can use.
 #[derive(Serialize)]
 pub struct Coverage {
     pub scenes: Vec<String>,
-    /// Every goal was reached, or can never be.
+    /// Whether every goal was reached, apart from those that never can be.
     pub complete: bool,
     pub goals: Vec<Entry>,
 }
@@ -43,7 +43,7 @@ impl Coverage {
         Self { scenes, complete: !goals.iter().any(Entry::is_gap), goals }
     }
 
-    /// Each kind of goal with its entries.
+    /// Groups the entries by their kind of goal, such as "rule" or "motion".
     fn kinds(&self) -> Vec<(&'static str, Vec<&Entry>)> {
         let mut kinds: Vec<(&str, Vec<&Entry>)> = Vec::new();
         for entry in &self.goals {
@@ -55,7 +55,8 @@ impl Coverage {
         kinds
     }
 
-    /// Such as `17 of 18 rules and 9 of 9 motions`. A goal that extends the text of the one before is part of it.
+    /// Returns a count such as `17 of 18 rules and 9 of 9 motions`. A goal whose text extends that of the goal before
+    /// it counts as part of the same rule or motion.
     pub fn summary(&self) -> String {
         let count = |(kind, entries): (&str, Vec<&Entry>)| {
             let things = Vec::from_iter(
@@ -67,7 +68,7 @@ impl Coverage {
         Vec::from_iter(self.kinds().into_iter().map(count)).join(" and ")
     }
 
-    /// The summary, and the rest by their lines alone.
+    /// Returns the summary, followed by only the line numbers of the goals that were not reached.
     pub fn brief(&self) -> String {
         let unused = self.kinds().into_iter().filter_map(|(kind, entries)| {
             let mut lines =
@@ -79,7 +80,7 @@ impl Coverage {
     }
 }
 
-/// The summary, and the rest in full.
+/// Prints the summary, followed by a full line for each goal that was not reached.
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Coverage: {}", self.summary())?;

@@ -56,7 +56,7 @@ pub fn run(
     Ok(())
 }
 
-/// A text that is no scene does not fail.
+/// Runs `text` as a scene, and returns its mismatch, if it has one. A text that is not a valid scene has none.
 fn failure(simulator: &Simulator, hardware: &Hardware, path: &Path, text: &str) -> Option<Box<Mismatch>> {
     let scene = scenes::parse(path, text.to_owned(), hardware).ok()?.scene;
     let span = Span { from: 0, to: scene.script.frames };

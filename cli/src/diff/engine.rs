@@ -1,4 +1,4 @@
-//! What a verdict came from.
+//! The engine that gave a verdict, as reports name it.
 
 use serde::Serialize;
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 pub enum Engine {
     Verilator,
     Lanes,
-    /// Whatever is on the serial port.
+    /// The board on the serial port, which may be real or simulated.
     Board,
 }
 
@@ -20,7 +20,7 @@ impl Engine {
         }
     }
 
-    /// To end a sentence with.
+    /// Says where a scene ran, in words that complete "It ran ...".
     pub fn place(self) -> &'static str {
         match self {
             Self::Verilator => "in Verilator",
@@ -29,7 +29,8 @@ impl Engine {
         }
     }
 
-    /// Only Verilator keeps the pixels that it saw.
+    /// The caption under the last picture of a scene that passed. Only Verilator keeps the pixels that it saw, so the
+    /// other engines show the model's.
     pub fn caption(self) -> &'static str {
         match self {
             Self::Verilator => "The last picture at the video pins",

@@ -21,7 +21,7 @@ const MOST_JOBS_A_CORE: usize = 2;
 /// One machine's part of a run.
 #[derive(Clone, Copy)]
 pub struct Shard {
-    /// From 0.
+    /// Which part this is, counted from 0, although `--shard` counts from 1.
     index: usize,
     count: usize,
 }
@@ -43,8 +43,8 @@ impl FromStr for Shard {
 impl Shard {
     pub const WHOLE: Self = Self { index: 0, count: 1 };
 
-    /// This shard's part of scene `number` of `scenes`. Whole scenes are dealt out, unless there are too few to go
-    /// round or `slice` is set.
+    /// Returns the frames that this shard checks in scene `number` of `scenes`, if it checks any. Whole scenes are
+    /// dealt out in turn. If there are too few to go round, or `slice` is set, every scene is cut in time.
     pub fn part(self, span: Span, period: u32, number: usize, scenes: usize, slice: bool) -> Option<Span> {
         if slice || scenes < self.count {
             span.cut(self.count as u32, period).nth(self.index)
@@ -54,13 +54,14 @@ impl Shard {
     }
 }
 
-/// What one case came to.
+/// The outcome of one case, and how long it took.
 pub struct Finding {
     pub checked: Checked,
     pub time: Duration,
 }
 
-/// Gives the findings in the order of the cases. Under `check`, those after the first failure may be left out.
+/// Checks the cases on `workers` threads, and returns the findings in the order of the cases. Under `check`, those
+/// after the first failure may be left out.
 pub(super) fn run(
     cases: &[Case],
     checkers: &[Checker],

@@ -21,12 +21,12 @@ use crate::output::note;
 use crate::progress;
 use crate::scenes::Opened;
 
-/// In place of a scene's path.
+/// The name that reports give the session, in place of a scene's path.
 const NAME: &str = "link";
 /// The model plays this many random frames to make the state that is sent.
 const PLAY: u32 = 30;
 
-/// Adds the session to the scenes that have passed, unless their hardware has no link.
+/// Holds the session and adds its result to the findings. It is skipped if a scene has failed, or the hardware has no link.
 pub(super) fn check(
     seed: u16,
     cases: &mut Vec<Case>,
@@ -51,7 +51,7 @@ pub(super) fn check(
     let (mut opened, project) = (Opened::blank(plan.opened.design.clone())?, project.clone());
     let (keys, devices) = (Vec::from_iter(Key::all()), opened.design.devices());
     opened.scene.script = Script::random(&mut Rng::with_seed(seed.into()), PLAY, &keys, devices);
-    // Scratch is scratch only outside a session.
+    // Scratch registers do matter from frame to frame during a session, so `--scramble` must not touch them here.
     let simulator = Simulator { upkeep: Upkeep::default(), ..checker.simulator(&opened.scene)? };
     let started = Instant::now();
     let (verdict, frames) = progress::waiting("trying the serial link", || {
@@ -72,7 +72,8 @@ pub(super) fn check(
     Ok(())
 }
 
-/// If `scene` is the session, the command that holds it again. No `diff` does, so that is the `check` itself.
+/// If `scene` names the session, returns the command that repeats it. `diff` holds no session, so that
+/// is this `check` itself.
 pub(super) fn command(args: &Args, scene: &Path) -> Option<String> {
     let words = std::env::args_os().map(|word| word.display().to_string());
     (args.purpose == super::Purpose::Check && scene == Path::new(NAME))

@@ -17,7 +17,7 @@ use crate::output::{self, Claim, Folder, Writer};
 const UNFINISHED: &str = "the run has not finished: it is still going, or was interrupted or killed";
 
 const PAGE: &str = "report.html";
-/// By these, a file is known to be an earlier verdict.
+/// Texts near the start of our reports. A file that has one is an earlier verdict, and may be replaced.
 const PAGE_MARK: &[u8] = b"<title>sandgate ";
 const JUNIT_MARK: &[u8] = b"<testsuite name=\"sandgate ";
 
@@ -48,12 +48,13 @@ pub struct Reports {
     page: Report,
     junit: Option<Report>,
     json: bool,
-    /// Until it is set, a mistyped command makes no folder that nobody asked for.
+    /// Whether to write the HTML page. If no report was asked for and none exists, this waits until the input is
+    /// known to be good, so that a mistyped command makes no folder.
     wants_page: bool,
     /// Whether the page was an earlier verdict when this run began.
     had_page: bool,
     folder: Option<Rc<Folder>>,
-    /// What is known so far.
+    /// The results so far, which every report is made from.
     pub results: Results,
 }
 
@@ -72,7 +73,8 @@ impl Reports {
         }
     }
 
-    /// From arguments that could not be parsed as a whole. Any flag may be there twice.
+    /// Finds the reports that a command line names when it could not be parsed, so that they can record the error in
+    /// place of an old verdict. A flag may be there twice, so there may be several.
     pub fn named_in(arguments: &[OsString], usual: &str) -> Vec<Self> {
         let words = &arguments[..arguments.iter().position(|word| word == "--").unwrap_or(arguments.len())];
         let values = |flag: &str| -> Vec<PathBuf> {
@@ -95,7 +97,8 @@ impl Reports {
         &self.page.path
     }
 
-    /// Replaces any earlier verdict now, since a killed process can write nothing.
+    /// Replaces any earlier verdict with "not finished". This is done at the start, because a killed
+    /// process can write nothing.
     pub fn begin(&mut self) -> Result<()> {
         let unfinished = Results { error: Some(UNFINISHED.to_owned()), ..Results::default() };
         output::set_last_words(self.json.then(|| json(&unfinished)));
@@ -108,7 +111,8 @@ impl Reports {
         written
     }
 
-    /// Where the run's other files go. Ask for it once the input is known to be good.
+    /// Returns the folder for the run's other files, and creates it if need be. Ask for it once the
+    /// input is known to be good.
     pub fn folder(&mut self) -> Result<Rc<Folder>> {
         if self.folder.is_none() {
             self.wants_page = true;
@@ -117,7 +121,8 @@ impl Reports {
         self.claim_folder()
     }
 
-    /// Clears away what earlier runs left beside their verdicts, none of which speaks of this one.
+    /// Prepares the folder for the results of these `scenes`. It clears away what earlier runs left beside their
+    /// verdicts, which would pass for this run's.
     pub fn accept(&mut self, scenes: &[PathBuf]) -> Result<Rc<Folder>> {
         let (folder, mut taken) = (self.folder()?, HashSet::new());
         for place in scenes.iter().map(|scene| self.out.join(folder_name(scene, &mut taken))) {
@@ -137,7 +142,7 @@ impl Reports {
         written
     }
 
-    /// The error that ended the run matters more than any met in recording it.
+    /// Records the `error` that ended the run. Any error in recording it is ignored, since the first one matters more.
     pub fn fail(&mut self, error: impl std::fmt::Display) {
         (self.results.passed, self.results.error) = (false, Some(error.to_string()));
         self.results.scenes.retain(|scene| !scene.passed);
@@ -152,7 +157,7 @@ impl Reports {
         }
     }
 
-    /// The ledger is written at once. A page without one would pass for an earlier release's.
+    /// Locks the folder and writes its ledger at once, because a page with no ledger would pass for an earlier release's.
     fn claim_folder(&mut self) -> Result<Rc<Folder>> {
         if let Some(folder) = &self.folder {
             return Ok(folder.clone());
@@ -162,7 +167,7 @@ impl Reports {
         Ok(self.folder.insert(Rc::new(folder)).clone())
     }
 
-    /// Tries every file, whatever becomes of the others.
+    /// Writes every wanted report, even if one of them fails, and returns the first error.
     fn write(&mut self, results: &Results, is_wanted: fn(&Path) -> bool) -> Result<()> {
         let reports = self.wants_page.then_some(&mut self.page).into_iter().chain(&mut self.junit);
         let written = reports.filter(|report| is_wanted(&report.path)).map(|report| report.write(results));

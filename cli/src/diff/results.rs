@@ -20,7 +20,7 @@ use super::jobs::Finding;
 use super::{Args, Case, waves};
 use crate::output::{Folder, say};
 
-/// All that a scene may have.
+/// The names of all the pictures that a scene's result may have.
 pub const PICTURES: [&str; 4] = ["model", "rtl", "difference", "screen"];
 
 #[derive(Default, Serialize)]
@@ -28,11 +28,11 @@ pub struct Results {
     pub passed: bool,
     /// Why the run came to no verdict.
     pub error: Option<String>,
-    /// What is wrong with the project's settings. With any, no scene is run.
+    /// What is wrong with the project's structure or settings. If there is any fault, no scene is run.
     pub faults: Vec<String>,
     pub warnings: Vec<String>,
     pub scenes: Vec<SceneResult>,
-    /// For each variant of a design that has any to measure.
+    /// The coverage of each variant of a design that has goals to measure.
     pub coverage: Vec<Coverage>,
     pub requires_coverage: bool,
 }
@@ -50,7 +50,7 @@ pub struct Shrunk {
 pub struct SceneResult {
     pub scene: String,
     pub passed: bool,
-    /// What gave the verdict.
+    /// The engine that gave the verdict.
     pub engine: Engine,
     /// What differed where two slices met, so that the scene was run again unsliced.
     pub hidden_history: Option<HiddenHistory>,
@@ -65,7 +65,7 @@ pub struct SceneResult {
     pub shrunk: Option<Shrunk>,
     #[serde(skip)]
     reached: Reached,
-    /// This shard's frames, if the rest of the scene is another's.
+    /// This shard's frames, if other shards check the rest of the scene.
     #[serde(skip)]
     pub part: Option<Span>,
     #[serde(skip)]
@@ -135,7 +135,8 @@ impl Results {
         }
     }
 
-    /// The coverage that fails the run. One that a mismatch has cut short says nothing.
+    /// Returns the incomplete coverage that fails the run under `--require-coverage`. After a mismatch there is none,
+    /// since a run that was cut short says nothing about coverage.
     pub fn gaps(&self) -> Vec<&Coverage> {
         let counts = self.requires_coverage && self.scenes.iter().all(|scene| scene.passed);
         self.coverage.iter().filter(|coverage| counts && !coverage.complete).collect()
@@ -167,7 +168,7 @@ impl Results {
 }
 
 impl SceneResult {
-    /// Such as `on lanes`.
+    /// Says how the scene was run, such as `on lanes`.
     pub fn method(&self) -> String {
         let unsliced =
             self.hidden_history.as_ref().map(|it| format!(", unsliced because of hidden history ({it})"));
@@ -212,7 +213,8 @@ impl fmt::Display for Shrunk {
     }
 }
 
-/// A name that is safe on any file system, and not yet `taken` even where case is ignored.
+/// Returns a name for a scene's folder of results, and adds it to `taken`. The name is safe on any file system, and
+/// unique even where letter case is ignored.
 pub fn folder_name(scene: &Path, taken: &mut HashSet<String>) -> String {
     let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
     let stem: String = stem

@@ -22,10 +22,10 @@ use crate::progress;
 pub const WAVES: &str = "trace.fst";
 pub const SIGNALS: &str = "trace.gtkw";
 pub const AGAIN: &str = "again";
-/// Six cycles.
+/// GTKWave's view opens this long before the marker, which is about six cycles.
 const PICOSECONDS_BEFORE_MARKER: u64 = 120_000;
 
-/// How many lines a waveform holds before its marker, and after it.
+/// How many lines of the screen a waveform holds before the marker at the mismatch, and after it.
 #[derive(Clone, Copy)]
 pub struct Window([u32; 2]);
 
@@ -125,7 +125,8 @@ fn memory_pins(project: &Project) -> String {
     ["sram", "sdram"].into_iter().filter(|memory| project.wiring.has(memory)).map(pins).collect()
 }
 
-/// `radix` is GTKWave's code for it, and each signal comes with its width.
+/// Returns one titled group of a GTKWave signal list. `radix` is GTKWave's code for how to show the values, and each
+/// signal is a name and a width.
 fn section(title: &str, radix: &str, signals: impl Iterator<Item = (String, usize)>) -> String {
     let lines = signals.map(|(name, width)| match width {
         1 => format!("{name}\n"),

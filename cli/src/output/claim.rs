@@ -9,17 +9,19 @@ use same_file::Handle;
 use super::files::{cannot_write, folder_of, plain_file, stage, write};
 use super::uninterrupted;
 
-/// The system lets go of the lock when the process ends, however it ends.
+/// A lock on an output file, which keeps other runs from writing it. The system releases the lock when the process
+/// ends, however it ends.
 pub struct Claim {
     path: PathBuf,
-    /// The file at the end of any links, with its lock. A pipe or a device has none.
+    /// The path of the file at the end of any symbolic links, and the handle that holds its lock. A pipe
+    /// or a device has neither.
     held: Option<(PathBuf, File)>,
-    /// It was made only to be locked.
+    /// Whether the file was created only to be locked. If it is never written, it is removed again.
     is_placeholder: bool,
 }
 
 impl Claim {
-    /// Nothing, if another run has the file.
+    /// Locks the file at `path`, creating it if need be. Returns `None` if another run has it.
     pub fn new(path: &Path) -> Result<Option<Self>> {
         let claim = || loop {
             let Some(target) = plain_file(path)? else {
@@ -28,7 +30,7 @@ impl Claim {
             fs::create_dir_all(folder_of(&target))?;
             let is_placeholder = !target.exists();
             let file = File::options().append(true).create(true).open(&target)?;
-            // Some file systems have no locks, and go without.
+            // Some file systems have no locks. The run then goes on without one.
             if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
                 return Ok(None);
             }
@@ -49,7 +51,8 @@ impl Claim {
         }
     }
 
-    /// The new file is locked before it takes the old one's place, so no other run can slip in.
+    /// Replaces the file's contents. The new file is locked before it takes the old one's place, so no
+    /// other run can slip in.
     pub(super) fn replace(&mut self, contents: &[u8]) -> Result<()> {
         let Some((target, file)) = &mut self.held else { return Ok(()) };
         let replaced = stage(target, contents).and_then(|staged| {
@@ -60,7 +63,7 @@ impl Claim {
         Ok(())
     }
 
-    /// On a full disk, this is all that can be done about a file that is no longer true.
+    /// Empties the file. On a full disk, this is the only way to withdraw a verdict that is no longer true.
     pub fn empty(&self) {
         self.held.iter().for_each(|(_, file)| _ = file.set_len(0));
     }

@@ -13,17 +13,17 @@ use super::console::CARRIES_A_FILE;
 use super::{note, uninterrupted};
 
 const STANDARD_OUTPUT: [&str; 3] = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
-/// Links in these stand for files that are already open.
+/// Symbolic links under these paths stand for files that are already open, so they are written through and not followed.
 const OPEN_FILES: [&str; 3] = ["/dev/stderr", "/dev/fd", "/proc"];
 const MOST_LINKS: usize = 40;
-/// A file shows its kind within this many bytes.
+/// How many bytes at the start of a file [`bears`] searches for a mark.
 const OPENING: u64 = 512;
 
 static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Where a path leads.
 enum Destination {
-    /// A plain file or nothing yet, at the end of any links.
+    /// A plain file, or a name that is not yet taken, at the end of any symbolic links.
     File(PathBuf),
     StandardOutput,
     /// A pipe or a device, which can be written once and never replaced.
@@ -50,7 +50,7 @@ impl Destination {
     }
 }
 
-/// The file at the end of any links. Nothing, for a pipe or a device.
+/// Returns the path of the file at the end of any symbolic links, or `None` for a pipe or a device.
 pub(super) fn plain_file(path: &Path) -> io::Result<Option<PathBuf>> {
     Destination::of(path).map(|target| if let Destination::File(path) = target { Some(path) } else { None })
 }
@@ -106,14 +106,15 @@ pub fn holds_anything(path: &Path) -> bool {
     is_rewritable(path) && path.metadata().is_ok_and(|file| file.len() > 0)
 }
 
-/// Whether `path` is a file with this `mark` near its start.
+/// Whether `path` is a file with this `mark` near its start. That is how a file of ours is told from a user's own.
 pub fn bears(path: &Path, mark: &[u8]) -> bool {
     let mut bytes = Vec::new();
     _ = is_rewritable(path).then(|| File::open(path)?.take(OPENING).read_to_end(&mut bytes));
     !mark.is_empty() && bytes.windows(mark.len()).any(|found| found == mark)
 }
 
-/// For an output whose name the user types. A slip must cost nobody a file, so only one that bears our `mark` may go.
+/// Fails if writing `path` would destroy a file that does not bear our `mark`. Use it for an output whose name the
+/// user types, so that a slip costs nobody a file.
 pub fn check_replaceable(path: &Path, mark: &[u8]) -> Result<()> {
     check_is_no_input(path)?;
     ensure!(
@@ -155,7 +156,7 @@ pub fn write_unique(path: &Path, contents: &[u8]) -> Result<()> {
     })
 }
 
-/// Writes each of the `files` as [`unused_name`] would name it, all with one number, and gives their paths.
+/// Writes the `files` with the first number that is free for all of them, as in `saved-1.toml`, and returns their paths.
 pub fn write_numbered(files: &[(PathBuf, Vec<u8>)]) -> Result<Vec<PathBuf>> {
     let staged =
         files.iter().map(|(path, bytes)| stage(path, &bytes[..]).with_context(|| cannot_write(path)));
@@ -212,7 +213,7 @@ pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
-/// Writes the `contents` beside `path`, ready to take its place.
+/// Writes the `contents` to a temporary file beside `path`, ready to take its place.
 pub(super) fn stage(path: &Path, contents: impl Read) -> io::Result<NamedTempFile> {
     stage_as(".sandgate-", path, contents)
 }

@@ -20,11 +20,12 @@ use super::interrupt::on_interrupt;
 use super::ledger::{self, Entry, Ledger, Origin, Writer};
 use super::{Claim, note, uninterrupted};
 
-/// Only the run that has the folder makes such files, so any that it finds are a killed run's.
+/// The prefix of a staged file's name. Only the run that has locked the folder makes such files, so any that it finds
+/// were left by a killed run.
 const STAGED: &str = ".sandgate-staged-";
 
 pub struct Folder {
-    /// Ctrl-C takes it away, to close it.
+    /// This is shared with the Ctrl-C handler, which takes the value out to close the folder.
     open: Arc<Mutex<Option<Open>>>,
 }
 
@@ -33,16 +34,19 @@ struct Open {
     writer: Writer,
     ledger: Ledger,
     ledger_file: Claim,
-    /// Complete on disk, each with where it is to go.
+    /// The files that are complete under a temporary name, keyed by their names in the ledger. Each has
+    /// the path that it is to take.
     staged: BTreeMap<String, (TempPath, PathBuf, Origin)>,
-    /// What this run has put in place.
+    /// The names of the files that this run has put in place.
     written: BTreeSet<String>,
-    /// Where this run moves inherited files, once it has moved one.
+    /// The `earlier-N` folder that this run moves inherited files to, once it has moved one.
     attic: Option<PathBuf>,
     keeps_part: bool,
 }
 
 impl Folder {
+    /// Locks the folder at `path` for this run, and fails if another run has it.
+    ///
     /// `holds_a_result` says that the folder looks as a run leaves it. If it has no ledger all the same, as after an
     /// earlier release, its files can be [inherited](Self::inherit).
     pub fn claim(path: &Path, writer: Writer, holds_a_result: bool) -> Result<Self> {
@@ -60,7 +64,7 @@ impl Folder {
         Ok(Self { open })
     }
 
-    /// Takes these files for an earlier run's, if they were there before the ledger.
+    /// Counts these files as an earlier run's, if they were there before the folder had a ledger.
     pub fn inherit(&self, paths: impl IntoIterator<Item = PathBuf>) {
         self.with(|open| paths.into_iter().for_each(|path| open.inherit(&path)));
     }
@@ -70,8 +74,8 @@ impl Folder {
         self.with(|open| open.enter(path, Origin::Unique));
     }
 
-    /// The same for a state that `sim` left in any folder, and that a run now starts from. That folder may be in use or
-    /// read-only, which is no reason to stop.
+    /// Does what [`keep`](Self::keep) does, for a state that `sim` left in any folder and that a run now starts from.
+    /// That folder may be in use or read-only, which is no reason to stop.
     pub fn keep_where_it_is(state: &Path) {
         let (folder, name) = (state.parent().unwrap_or(state), state.file_name().unwrap_or_default());
         let entry = Ledger::read(folder).and_then(|mut ledger| ledger.files.remove(name.to_str()?));
@@ -109,7 +113,8 @@ impl Folder {
         self.with(|open| open.commit(false))
     }
 
-    /// The same, and clears away the rest of what the command's earlier runs left, so that the folder never mixes two.
+    /// Puts the staged files in place, and clears away the rest of what this command's earlier runs left, so that the
+    /// folder never mixes two runs.
     pub fn replace(&self) -> Result<()> {
         self.with(|open| open.commit(true))
     }
@@ -189,11 +194,13 @@ impl Open {
         Ok(())
     }
 
-    /// Only the ledger needs room on the disk, so it goes first. If the rest is cut short, the ledger then takes an old
-    /// file for an edited one, which loses nothing.
+    /// Puts the staged files in place. With `sweeps`, it also removes what this command's earlier runs left.
+    ///
+    /// Only the ledger still needs room on the disk, so it is written first. If the rest is cut short, the ledger
+    /// then takes an old file for an edited one, which loses nothing.
     fn commit(&mut self, sweeps: bool) -> Result<()> {
         let staged = std::mem::take(&mut self.staged);
-        // Somebody may have made such a file during the run.
+        // Check again, since somebody may have made a file of the same name during the run.
         staged.keys().try_for_each(|name| self.check_is_ours(&self.path.join(name)))?;
         let earlier = self.ledger.files.clone();
         for (name, (.., origin)) in &staged {
@@ -213,7 +220,7 @@ impl Open {
         for (name, (file, target, _)) in staged {
             file.persist(target).with_context(|| cannot_write(&self.path.join(name)))?;
         }
-        // The first ledger is right too, since a file that has gone counts for nothing.
+        // This write may fail harmlessly. The ledger written above differs only in listing removed files, which are ignored.
         _ = self.ledger_file.replace(&self.ledger.to_json());
         Ok(())
     }
@@ -242,7 +249,7 @@ impl Open {
         self.rescue(name, origin)?;
         super::remove(&self.path.join(name))?;
         self.ledger.files.remove(name);
-        // Only an empty folder can be removed in this way.
+        // `remove_dir` fails on a folder that holds anything, so this removes only those that are now empty.
         let parents = Path::new(name).ancestors().skip(1).filter(|parent| *parent != Path::new(""));
         parents.for_each(|parent| _ = fs::remove_dir(self.path.join(parent)));
         Ok(())

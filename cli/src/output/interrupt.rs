@@ -6,9 +6,9 @@ use anyhow::Result;
 
 const INTERRUPTED: i32 = 130;
 
-/// What to print if the program is interrupted. Holding it makes an interrupt wait.
+/// What to print if the program is interrupted. The handler takes this lock first, so holding it makes an interrupt wait.
 static LAST_WORDS: Mutex<Option<String>> = Mutex::new(None);
-/// What to do before that.
+/// What to do if the program is interrupted, before the last words are printed.
 static LAST_DEEDS: Mutex<Vec<Box<dyn FnOnce() + Send>>> = Mutex::new(Vec::new());
 
 fn last_words() -> MutexGuard<'static, Option<String>> {
@@ -28,7 +28,7 @@ pub fn set_last_words(words: Option<String>) {
     *last_words() = words;
 }
 
-/// The `deed` must not call [`uninterrupted`], which would wait for ever.
+/// Has `deed` run if the program is interrupted. It must not call [`uninterrupted`], which would wait for ever.
 pub(super) fn on_interrupt(deed: impl FnOnce() + Send + 'static) {
     LAST_DEEDS.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(deed));
 }

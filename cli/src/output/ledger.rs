@@ -1,4 +1,5 @@
-//! What runs have written in a folder. A name alone cannot tell our `screen.png` from somebody's own.
+//! The ledger, a hidden file that lists what runs have written in a folder. A name alone cannot tell our `screen.png`
+//! from somebody's own.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -11,19 +12,19 @@ use sha2::{Digest, Sha256};
 
 pub const FILE: &str = ".sandgate-files.json";
 
-/// Several commands may share a folder, and each clears away only its own files.
+/// The command that wrote a file. Several commands may share a folder, and each clears away only its own files.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Writer {
     Sim,
-    /// `check` too, since both write one report.
+    /// `diff` or `check`. They count as one, since they write the same report.
     Diff,
     Grab,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {
-    /// By their paths from the folder.
+    /// The files that runs wrote, keyed by their paths relative to the folder.
     pub files: BTreeMap<String, Entry>,
     /// When the folder was found to hold a result but no ledger.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -39,11 +40,11 @@ pub struct Entry {
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
-    /// The same command would write it again. This is the SHA-256 of what it wrote.
+    /// The same command would write the file again. The text is the SHA-256 of what it wrote, which shows up a later edit.
     Repeatable(String),
-    /// It came from a board, or a run started from it.
+    /// The file came from a board, or a run started from it, so it must never be lost.
     Unique,
-    /// It was there before the ledger, so nothing is known of it but its name.
+    /// The file was there before the ledger, so nothing is known of it but its name.
     Inherited,
 }
 
@@ -56,7 +57,7 @@ impl Origin {
 }
 
 impl Ledger {
-    /// Nothing, if the folder has none that can be read. Files that have gone are left out.
+    /// Reads the ledger in `folder`, or returns `None` if it has none that can be read. Files that have gone are left out.
     pub fn read(folder: &Path) -> Option<Self> {
         let mut ledger: Self = serde_json::from_slice(&fs::read(folder.join(FILE)).ok()?).ok()?;
         let is_inside = |name: &Path| name.components().all(|part| matches!(part, Component::Normal(_)));

@@ -11,31 +11,32 @@ use super::view::View;
 #[derive(Default)]
 pub struct Hand {
     pub view: View,
-    /// In the window's pixels.
+    /// Where the mouse is, in the window's pixels.
     at: [i64; 2],
     drag: Option<Drag>,
-    /// Where it was on the screen, while it is the board's mouse.
+    /// Where the mouse last was on the screen, while it acts as the board's mouse. It is `None` while the mouse is lifted.
     on_table: Option<Point>,
 }
 
-/// In the screen's pixels.
+/// A stroke that is being drawn with a button held down.
 #[derive(Clone, Copy)]
 struct Drag {
-    /// Where it was last drawn to.
+    /// The pixel of the screen that the stroke has reached so far.
     from: [i64; 2],
     is_left: bool,
-    /// It is drawn only when the button is let go.
+    /// Whether the stroke is a straight line, which is drawn only when the button is let go.
     is_straight: bool,
 }
 
 impl Hand {
-    /// The pixel of the screen that it is over.
+    /// The pixel of the screen that the mouse is over, if any.
     pub fn pointer(&self) -> Option<Point> {
         let [x, y] = self.view.locate(self.at);
         Point::checked(self.at[0], self.at[1]).and(Point::checked(x, y))
     }
 
-    /// The line that the brush would cover now.
+    /// The line that the brush would cover now, as `[x0, y0, x1, y1]`. It is a single point unless a
+    /// straight line is under way.
     pub fn aim(&self) -> Option<[i64; 4]> {
         let to @ [x, y] = self.view.locate(self.at);
         let [from_x, from_y] =
@@ -73,7 +74,7 @@ impl Hand {
         }
     }
 
-    /// `is_left` says which button is down, if one is.
+    /// Starts, continues or ends a stroke. `is_left` says which button is down, and is `None` if neither is.
     fn draw(&mut self, is_left: Option<bool>, shift: bool, session: &mut Session) {
         let Some(panel) = session.model.editor().map(|editor| editor.panel()) else { return };
         let (frame, to @ [x, y]) = (session.frame, self.view.locate(self.at));

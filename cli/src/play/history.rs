@@ -1,4 +1,4 @@
-//! Moments to go back to, and forward again.
+//! The history for undo and redo.
 
 use std::collections::VecDeque;
 
@@ -14,7 +14,7 @@ impl<Moment> History<Moment> {
         Self { past: VecDeque::new(), future: Vec::new() }
     }
 
-    /// Call before a change.
+    /// Records the moment before a change, so that the change can be undone. Anything that could be redone is forgotten.
     pub fn remember(&mut self, now: Moment) {
         self.future.clear();
         self.past.push_back(now);

@@ -14,7 +14,7 @@ pub enum Stroke {
     Up,
 }
 
-/// Those that are held down.
+/// The modifier keys that are held down.
 #[derive(Clone, Copy, Default)]
 pub struct Modifiers {
     pub control: bool,
@@ -31,7 +31,7 @@ impl Modifiers {
     }
 }
 
-/// Every stroke, in order. Polling would miss a tap that is shorter than a frame.
+/// A queue of every key stroke in the window, in order. Polling would miss a tap that is shorter than a frame.
 pub struct Keys(Receiver<(HostKey, Stroke)>);
 
 struct Listener {

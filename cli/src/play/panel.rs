@@ -6,7 +6,7 @@ use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
 use super::hand::Hand;
 use super::session::Session;
 
-/// At twice the size, it still fits a screen 1,920 pixels wide.
+/// The width of the screen and the panel together. With `--large`, the window still fits a monitor 1,920 pixels wide.
 pub const WINDOW_WIDTH: usize = 960;
 const MARGIN: usize = 4;
 const LETTER: usize = 8;
@@ -38,7 +38,7 @@ pub struct Status {
     pub message: String,
 }
 
-/// The one under the mouse, in a palette of `count`.
+/// Returns the swatch at this pixel of the window, if any, in a palette of `count` swatches.
 pub fn swatch_at([x, y]: [i64; 2], count: usize) -> Option<usize> {
     let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
     (0..count).find(|swatch| {
@@ -65,7 +65,7 @@ pub fn draw(pixels: &mut [u32], session: &mut Session, status: &Status, hand: &H
                 let covers = |dx: i64, dy: i64| covers(brush, hand.view.locate([x + dx, y + dy]));
                 covers(0, 0) && !(covers(-1, 0) && covers(1, 0) && covers(0, -1) && covers(0, 1))
             });
-            // The opposite half of each colour's range shows against anything.
+            // Flipping the top bit of each channel gives an outline that shows against any colour.
             *pixel = if is_outline { color ^ 0x80_8080 } else { color };
         }
         line[WIDTH..].fill(BACKGROUND);

@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use sandgate_base::Input;
 use sandgate_sim::Devices;
 
-/// KEY0 with KEY3.
+/// KEY0 and KEY3, which together reset a design.
 const RESET_BUTTONS: u8 = 0b1001;
 
 #[derive(Clone, Default)]
 pub struct Pending {
-    /// The keyboard's bytes.
+    /// The keyboard's bytes that are still to be sent.
     pub typed: VecDeque<u8>,
     /// How far the mouse has moved since it last reported.
     moved: [i64; 2],
@@ -22,11 +22,11 @@ impl Pending {
         self.moved = [self.moved[0] + dx, self.moved[1] + dy];
     }
 
-    /// Joins the scene's own `input` for a frame, and gives as much of the whole as that frame can carry.
+    /// Adds the scene's own `input` for a frame to what is waiting, and returns as much of the whole as one frame can carry.
     pub fn take(&mut self, mut input: Input, devices: Devices) -> Input {
         self.typed.extend(&input.bytes);
         self.move_mouse(input.mouse.map(i64::from));
-        // The mouse waits for its turn in the socket, as it must not cut a key's bytes in two.
+        // The mouse shares the keyboard's socket and must not cut a key's bytes in two, so it waits until they all fit.
         let has_turn = devices.mouse && self.typed.len() <= devices.bytes_per_frame(true);
         let reach = if has_turn { Devices::MAX_MOVE.into() } else { 0 };
         input.mouse = self.moved.map(|distance| distance.clamp(-reach, reach) as i16);
@@ -36,7 +36,7 @@ impl Pending {
         input
     }
 
-    /// Whether any of it will reach a design with these `devices`.
+    /// Whether anything is still waiting that a design with these `devices` would receive.
     pub fn waits(&self, devices: Devices) -> bool {
         self.resets || !self.typed.is_empty() || (devices.mouse && self.moved != [0, 0])
     }

@@ -26,7 +26,7 @@ pub const RECORDED: &str = "Recorded by `sandgate play`";
 const MAX_ENTRIES: usize = 100_000;
 
 pub struct Session {
-    /// Its own inputs and edits play along with the player's.
+    /// The scene that was opened. Its own inputs and edits play along with the player's.
     pub opened: Opened,
     recording: Script,
     pub model: Box<dyn Model>,
@@ -35,18 +35,18 @@ pub struct Session {
     /// The board's keys that are down.
     held: Vec<Key>,
     history: History<Moment>,
-    /// With the RTL, the model still runs, for the panel and for saved states.
+    /// The simulated hardware, under `--engine rtl`. The model still runs beside it, for the panel and for saved states.
     rtl: Option<Rtl>,
 }
 
 struct Rtl {
     simulator: Simulator,
     simulation: Simulation,
-    /// Nothing, until it has been given the model's memory.
+    /// The last picture at the video pins. It is `None` until the first step, which loads the model's memory into the RTL.
     shown: Option<Picture>,
 }
 
-/// All that going back in time restores. The recording is cut there too, so it still replays exactly.
+/// Everything that undo and redo restore. That includes the recording, so it still replays exactly.
 struct Moment {
     recording: Script,
     model: Box<dyn Model>,
@@ -97,7 +97,7 @@ impl Session {
         }
     }
 
-    /// Call before a change that can be undone.
+    /// Records the present moment. Call it before a change that can be undone.
     pub fn remember(&mut self) {
         self.history.remember(self.now());
     }
@@ -115,7 +115,8 @@ impl Session {
         self.go_to(Moment::first(&self.opened))
     }
 
-    /// The mouse keeps its tool, and a key that has come up since is released.
+    /// Restores a moment. The chosen swatch and the brush's size stay as they are, and a key that has
+    /// come up since is released.
     fn go_to(&mut self, moment: Moment) -> Result<()> {
         let before = self.model.editor().map(|editor| editor.panel());
         (self.recording, self.model, self.frame, self.pending) =
@@ -151,7 +152,7 @@ impl Session {
         edits + self.recording.inputs.len() >= MAX_ENTRIES || self.recording.frames >= MAX_FRAMES
     }
 
-    /// How many frames the recording holds, and its scene file.
+    /// Returns how many frames the recording holds, and its text as a scene.
     pub fn recording(&mut self, designs: &Designs) -> (u32, String) {
         let (frames, design) = (self.recording.frames, designs.name_in_scene(self.opened.design.as_ref()));
         let start = || self.opened.scene.model_at(0).state();
@@ -159,7 +160,7 @@ impl Session {
         (frames, self.recording.to_toml(design, &fields))
     }
 
-    /// A scene that goes on as this session would if the player did nothing more.
+    /// Returns the text of a scene that goes on as this session would if the player did nothing more.
     pub fn saved(&mut self, designs: &Designs) -> String {
         let (own, devices) = (&self.opened.scene.script, self.opened.design.devices());
         let mut script = Script { frames: own.frames, ..self.recording.clone() };
@@ -174,7 +175,7 @@ impl Session {
         self.opened.save(designs, &script, self.model.as_mut(), self.frame, state)
     }
 
-    /// The RTL's is a frame or two behind the model's.
+    /// The picture to show. With the RTL, it is a frame or two behind the model's.
     pub fn picture(&self) -> Picture {
         self.rtl.as_ref().and_then(|rtl| rtl.shown.clone()).unwrap_or_else(|| self.model.picture())
     }

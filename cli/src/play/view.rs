@@ -3,14 +3,14 @@
 use sandgate_base::geometry::{HEIGHT, WIDTH};
 
 const SIZE: [i64; 2] = [WIDTH as i64, HEIGHT as i64];
-/// Sixteen times.
+/// Four doublings give a zoom of sixteen times.
 const MOST_DOUBLINGS: i64 = 4;
 
-/// The whole screen, by default.
+/// The window's zoom and position. The default shows the whole screen.
 #[derive(Clone, Copy, Default)]
 pub struct View {
     doublings: i64,
-    /// The window's top left, in its own pixels from the screen's.
+    /// How far the window's top left corner is from the screen's, in the window's pixels.
     corner: [i64; 2],
 }
 
@@ -19,12 +19,12 @@ impl View {
         1 << self.doublings
     }
 
-    /// The screen's pixel at this one of the window.
+    /// Returns the pixel of the screen that is shown at this `pixel` of the window.
     pub fn locate(self, pixel: [i64; 2]) -> [i64; 2] {
         [0, 1].map(|axis| (self.corner[axis] + pixel[axis]) >> self.doublings)
     }
 
-    /// Zooms in by so many doublings, or out, and keeps what is at `pixel` of the window there.
+    /// Zooms in by this many `doublings`, or out if they are negative. What is at `pixel` of the window stays there.
     pub fn zoom_at(&mut self, pixel: [i64; 2], doublings: i64) {
         let (before, after) = (self.doublings, (self.doublings + doublings).clamp(0, MOST_DOUBLINGS));
         let corner = [0, 1].map(|axis| ((self.corner[axis] + pixel[axis]) << after >> before) - pixel[axis]);

@@ -7,7 +7,8 @@ use sandgate_base::{InputError, document};
 
 const INTERVAL: Duration = Duration::from_millis(250);
 
-/// Compares contents, because editors replace files in ways that lose watches and keep timestamps.
+/// A file that is polled for changes. Its contents are compared, because editors replace files in ways that defeat
+/// the system's notifications and may keep the timestamp.
 pub struct WatchedFile {
     pub path: PathBuf,
     text: Result<String, InputError>,

@@ -1,4 +1,4 @@
-//! From a scene under way back to the text of a scene.
+//! Writes a scene that is under way back out as the text of a scene.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -11,16 +11,17 @@ use super::Opened;
 use crate::Input;
 use crate::designs::Designs;
 
-/// The scene that `sim`, `grab` and F2 write beside the design's own file.
+/// The name of the scene that `sim`, `grab` and F2 in `play` write beside the design's own state file.
 pub const SAVED: &str = "saved.toml";
 
 impl Opened {
-    /// The design's part of the scene up to `frame`, in a form that needs no other file.
+    /// Returns the TOML of the design's own fields of the scene up to `frame`, in a form that needs no other file.
     pub fn own_fields(&self, frame: u32) -> String {
         self.recorded_fields(self.scene.start.clone().as_mut(), frame, || self.scene.start.state())
     }
 
-    /// The same, with the edits that the player has made to `model`. They were made to the state that `start` gives.
+    /// Returns what [`own_fields`](Self::own_fields) does, with the edits that the player has made to `model`.
+    /// `start` gives the state that they were made to.
     pub fn recorded_fields(
         &self,
         model: &mut dyn Model,
@@ -37,8 +38,8 @@ impl Opened {
         }
     }
 
-    /// A scene that goes on from `state`, as this one would from `frame` with the inputs of `script` and the edits of
-    /// `model`.
+    /// Returns the text of a scene that starts from `state`. It goes on as this one would from `frame`, with the
+    /// inputs of `script` and the edits of `model`.
     pub fn save(
         &self,
         designs: &Designs,
@@ -52,7 +53,7 @@ impl Opened {
         if model.restored(&state).is_some() {
             past.inputs.clear();
         }
-        // An editor counts the scene's edits from the new start, so then the past is of no use at all.
+        // A design with an editor counts its edits from the new start, so it has no use for the past inputs.
         let past = Some(past).filter(|past| model.editor().is_none() && past.frames <= MAX_PAST);
         let saved = Saved { state, past, folder: self.folder_of_files() };
         let script = Script { description: format!("Saved after {frame} frames"), ..script.after(frame) };
@@ -60,7 +61,8 @@ impl Opened {
         script.to_toml(designs.name_in_scene(self.design.as_ref()), &fields) + &saved.to_toml()
     }
 
-    /// A scene that goes on from a `state` whose past is unknown. The switches stay as they were.
+    /// Returns the text of a scene that starts from a grabbed `state`, whose past is unknown. The
+    /// switches stay as they were.
     pub fn save_grabbed(&self, designs: &Designs, state: State) -> String {
         let held = Input::default().with_switches(self.scene.layout.switches(&state));
         let description = "Grabbed from a board".to_owned();
@@ -74,7 +76,8 @@ impl Opened {
         model.editor().map_or_else(|| own_fields(&self.text), |editor| editor.changes(frames, earlier_by))
     }
 
-    /// A design's fields are copied as they are, unless it has an editor, and any of them may name a file.
+    /// Returns the scene's folder if a saved scene must record it. A design without an editor has its fields copied
+    /// as they are, and any of them may name a file relative to that folder.
     fn folder_of_files(&self) -> Option<PathBuf> {
         let names_a_file = self.scene.start.clone().editor().is_none()
             && texts(&own_fields(&self.text)).iter().any(|text| self.folder.join(text).is_file());

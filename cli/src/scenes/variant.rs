@@ -1,4 +1,4 @@
-//! Which variant of its design a scene runs on.
+//! Chooses the variant of its design that a scene runs on, such as sand's rule set.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use crate::hardware::Hardware;
 use crate::output::note;
 use crate::{Design, Variants};
 
-/// The `design` that a `scene` asks for, and the file that this is made from. A scene that names no variant takes the
-/// one that its starting state carries.
+/// Returns the variant of the `design` that a `scene` asks for, and the file that the variant is made from, if any. A
+/// scene that names no variant takes the one that its starting state carries.
 pub fn of_scene(
     scene: &Table,
     folder: &Path,
@@ -33,7 +33,8 @@ pub fn of_scene(
     Ok((carried.transpose()?.unwrap_or(design.clone()), None))
 }
 
-/// The `design` that a saved state is for. Where the `file` does not say, that is the default if it fits.
+/// Returns the variant of the `design` that a saved state is for. If the `file` does not say, the default is taken,
+/// unless the state fits only other built-in variants.
 pub fn of_state(
     file: &Path,
     design: &Arc<dyn Design>,
@@ -87,7 +88,8 @@ fn carried(
     }))
 }
 
-/// Hardware that has been chosen already must be what the scene asks for, or a verdict would be about something else.
+/// Checks the scene's `own` variant against one that a flag or a project has chosen. They must mean the same, or the
+/// verdict would be about other hardware than the scene asks for.
 fn chosen(own: Arc<dyn Design>, hardware: &Hardware, is_saved: bool) -> Result<Arc<dyn Design>, String> {
     let given = hardware.design();
     let Some(variants) = given.variants().filter(|_| hardware.is_exact) else { return Ok(own) };

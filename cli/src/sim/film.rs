@@ -19,7 +19,7 @@ const SERIAL: &str = "serial.txt";
 /// Browsers slow down a GIF that asks for more than 50 pictures a second.
 const GIF_EVERY: u32 = 2;
 
-/// Nothing of an earlier run goes until all of this one's files are on the disk.
+/// The pictures and other files of one run. An earlier run's files stay until all of these are on the disk.
 pub struct Film<'a> {
     out: &'a Path,
     folder: Folder,
@@ -68,7 +68,8 @@ impl<'a> Film<'a> {
         Ok(Self { out: &args.out, folder, state_file, every, gif: gif.transpose()? })
     }
 
-    /// The same for the files that only some runs write: their frames up to `last`, and what a terminal receives.
+    /// Makes the checks of [`new`](Self::new) for the files that only some runs write: the frames up to `last`, and
+    /// what a terminal receives.
     pub fn reserve(&self, last: u32, has_terminal: bool) -> Result<()> {
         let items = fs::read_dir(self.out).into_iter().flatten().flatten().map(|item| item.path());
         let is_written = |frame| self.gif.is_none() && frame <= last && self.wants(frame);
@@ -110,7 +111,7 @@ impl<'a> Film<'a> {
         self.folder.replace()
     }
 
-    /// The hardware has failed. Its frames so far take the place of the earlier run's files, which would look current.
+    /// Ends a run whose hardware has failed. Its frames so far replace the earlier run's files, which would look current.
     pub fn abandon(&self) -> Result<()> {
         self.folder.replace()
     }
@@ -131,7 +132,7 @@ fn gif_mark() -> Vec<u8> {
     start_gif(Vec::new()).expect("memory takes every write").get_ref().clone()
 }
 
-/// The frame that a picture of this name shows.
+/// Returns the number of the frame if `path` has a name such as `frame-0000060.png`.
 fn frame_in(path: &Path) -> Option<u32> {
     let digits = path.file_name()?.to_str()?.strip_prefix("frame-")?.strip_suffix(".png")?;
     digits.parse().ok().filter(|frame| format!("{frame:07}") == digits)

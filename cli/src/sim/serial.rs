@@ -17,9 +17,10 @@ use crate::output::{note, say};
 /// After each frame, how long a computer has to answer it. Its next request would otherwise miss a whole frame.
 const TIME_TO_ANSWER: Duration = Duration::from_millis(10);
 
-/// Runs until frame `last` if there is one. The scene gives only the start, since a computer may hold any frame.
+/// Runs the simulation as a board, until frame `last` if one is given. Only the scene's start is used and not its
+/// inputs, because a computer on the link may stop the design at any frame.
 pub fn offer(mut simulation: Simulation, scene: &Scene, last: Option<u32>) -> Result<Outcome> {
-    // Without a hold on the far end, the line would hang up between two commands.
+    // The far end is kept open here, or the line would hang up between two of the user's commands.
     let (mut line, far_end) = pseudo_terminal().context("cannot make a pseudo-terminal")?;
     line.set_timeout(TIME_TO_ANSWER)?;
     let patches = scene.model_at(0).state().patches_from(&scene.power_up);
@@ -37,8 +38,8 @@ pub fn offer(mut simulation: Simulation, scene: &Scene, last: Option<u32>) -> Re
         if frame == 0 {
             say!("The simulated board's serial port is {}", far_end.name().unwrap_or_default());
         }
-        // A client claims the port for itself, and one that is killed leaves the claim behind for as long as we hold
-        // the far end. Closing any handle withdraws it. The lock on the file still keeps two live clients apart.
+        // A client opens the port for its exclusive use. If it is killed, that claim stays for as long as the far end
+        // is open here. Closing any handle withdraws it, and the lock on the file still keeps two live clients apart.
         drop(far_end.try_clone()?);
         let mut bytes = [0; MAX_BYTES_PER_FRAME];
         let count = line.read(&mut bytes).unwrap_or(0);
