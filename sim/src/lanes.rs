@@ -1,9 +1,16 @@
-//! Hundreds of copies of the Verilog at once, each in one bit of a vector register. docs/speed.md has the method.
+//! Simulates hundreds of copies of the Verilog at once, each in one bit of a vector register. Each copy is a *lane*,
+//! and checks its own slice of a scene. docs/speed.md has the method.
 //!
-//! Yosys makes a netlist of the design inside a bench (`synthesis`), which becomes a `circuit` (`import`). That is
-//! sorted into scalars and vectors (`sharing`), put under tests (`guards`), ordered (`schedule`, `places`), printed
-//! (`emit`) and compiled (`program`). A `machine` holds its state, a `bench` plays frames on it, and a `race` compares
-//! those with the model's. A `snapshot` of each lane shows that its slice joins the next.
+//! A project is compiled in these steps, each of which is a module:
+//!
+//! - `synthesis` has Yosys make a netlist of the design inside a bench, and `import` turns that into a `circuit`.
+//! - `sharing` finds the values that are the same in every lane. Those become scalars, and the rest vectors.
+//! - `guards` and `settle` put the logic under tests, so that a cycle can skip what no lane needs.
+//! - `schedule` orders the steps of a cycle, and `places` gives each value its storage.
+//! - `emit` prints the result as C++, which `program` compiles.
+//!
+//! To run it, a `machine` holds the program's state, and a `bench` plays frames on that. A `batch` gives each lane a
+//! `slice`, and compares its frames with the model's. A `snapshot` of each lane shows that its slice joins the next.
 
 mod batch;
 mod bench;
@@ -47,17 +54,21 @@ const MODEL_SHARE: f64 = 0.25;
 /// A longer run takes several rounds, which bounds its memory and the wait for a failure.
 const LONGEST_SLICE: u32 = 128;
 
-/// How a scene is checked.
+/// The lanes engine: a compiled design, and how to run it.
 pub struct Lanes {
+    /// The compiled design.
     pub program: Program,
+    /// Picks the registers' random values at power-up, which are the same in every lane.
     pub seed: u16,
-    /// Each has all the program's lanes.
+    /// How many threads to use. Each runs its own batch, with all the program's lanes.
     pub threads: usize,
 }
 
 impl Lanes {
-    /// Compares every frame of `part`, as `check::diff_in_slices` does. The picture of a pass is the model's, whose
-    /// signature the monitor's had, and a slice that fails is for Verilator to run again.
+    /// Compares every frame of a [`Part`], as [`diff_in_slices`](crate::check::diff_in_slices) does in Verilator.
+    ///
+    /// Lanes keep only a signature of each picture, so a pass returns the model's picture, which had the same
+    /// signature. A failure says little, so the caller should run the failed slice again in Verilator.
     pub fn diff(
         &self,
         scene: &Scene,
@@ -65,7 +76,7 @@ impl Lanes {
         reached: &mut Reached,
         progress: impl FnMut(u32) -> ControlFlow<()> + Send,
     ) -> Result<Finish<LaneFailure>, ToolError> {
-        // One lane starts the next round or the next part, to check that seam.
+        // One lane is kept back to start the next round or the next part, so that the seam with it is checked.
         let (lanes, period) = ((self.program.lanes() * self.threads) as u32 - 1, scene.period());
         let (mut model, progress) = (scene.model_at(span.from), Mutex::new((progress, 0)));
         for round in span.cut(span.frames().div_ceil(lanes * LONGEST_SLICE), period) {
@@ -96,7 +107,7 @@ impl Lanes {
         Ok(Finish::Agreed(model.picture()))
     }
 
-    /// Gives what the slices came to, up to the first that was stopped.
+    /// Runs the slices in batches, and returns each one's result, up to the first batch that was stopped.
     fn run(
         &self,
         slices: &[Slice],

@@ -1,4 +1,4 @@
-//! Slices of scenes, one to a lane, each against what the model made of it beforehand.
+//! Runs a *batch*: one slice in each lane, each compared with frames that the model has worked out beforehand.
 
 use std::ops::ControlFlow;
 
@@ -13,15 +13,19 @@ use crate::engine::check_fit;
 use crate::pins::keyboard::Keyboard;
 use crate::seam::Piece;
 
-/// One lane's part in a race.
+/// What one lane does in a batch.
 pub struct LaneJob<'a> {
+    /// The frames to run, and what the model expects of them.
     pub slice: &'a Slice<'a>,
-    /// As [`Lane::switch`].
+    /// An input to hold high in this lane alone. See [`Lane::switch`].
     pub switch: Option<String>,
 }
 
-/// Gives each job's stumble. `watch` gets them after every hardware frame, with the share of those that is done.
-/// The scenes must have one layout, and the race ends if the first job, which sets the pace, stumbles.
+/// Runs each job in its own lane, and returns each job's first failure, if it has one.
+///
+/// `watch` is called after every hardware frame with the share of the work that is done and the failures so far, and
+/// may stop the batch. The jobs' scenes must have the same layout. All lanes keep in step with the first, so the batch
+/// ends if the first job fails.
 pub fn run_batch(
     program: &Program,
     seed: u16,
@@ -31,7 +35,7 @@ pub fn run_batch(
     run(program, seed, jobs, watch, |_, _| {})
 }
 
-/// The same for slices that follow each other, with the snapshots by which they are joined.
+/// Like [`run_batch`], for slices that follow each other. It also takes the snapshots by which their seams are checked.
 pub(super) fn run_joined(
     program: &Program,
     seed: u16,
@@ -58,7 +62,7 @@ pub(super) fn run_joined(
     Ok(failures.into_iter().zip(entries).zip(exits).map(piece).collect())
 }
 
-/// `after` is called when each hardware frame is over, with how many came before it.
+/// Runs a batch, and calls `after` at the end of each hardware frame with that frame's index, counted from 0.
 fn run(
     program: &Program,
     seed: u16,

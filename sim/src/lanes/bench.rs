@@ -25,10 +25,13 @@ use crate::{Layout, Region, ToolError};
 /// How one lane starts.
 #[derive(Clone, Default)]
 pub struct Lane {
-    /// Written into the state registers at the first vertical sync.
+    /// Values to write into the state registers at the first vertical sync. With `None`, they stay as reset leaves
+    /// them.
     pub values: Option<BTreeMap<String, u32>>,
+    /// The device in the lane's PS/2 socket.
     pub keyboard: Keyboard,
-    /// The name of a wire with the attribute `lanes_input`, which is high in this lane alone.
+    /// The name of an input to hold high in this lane alone, which is a wire with the attribute `lanes_input`. Tests
+    /// use it to turn on a different planted fault in each lane.
     pub switch: Option<String>,
 }
 
@@ -37,23 +40,27 @@ pub struct Lane {
 pub struct Sighting {
     pub(super) picture: Signature,
     pub(super) memory: Signature,
+    /// What the LEDs and the displays show.
     pub lights: Lights,
+    /// The bytes that the design sent to the terminal.
     pub serial: Vec<u8>,
     pub(super) readings: Readings,
 }
 
-/// Why a lane has no more to show.
+/// Why a lane cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
+    /// The design broke a rule of its pins, or lacks a state register that was to be written.
     Pins,
-    /// Its picture did not end with the first lane's. That breaks no rule, but lanes cannot follow it.
+    /// The lane's picture did not end in the same cycle as the first lane's. That breaks no rule, but lanes cannot
+    /// follow it.
     OutOfStep,
 }
 
 struct LaneState {
     player: Player,
     values: Option<BTreeMap<String, u32>>,
-    /// When its player next acts.
+    /// The cycle in which the lane's player next acts.
     due: u64,
     stimulus: u64,
     fault: Option<Fault>,
@@ -61,6 +68,7 @@ struct LaneState {
     early: Vec<Option<u32>>,
 }
 
+/// A running [`Program`], with a keyboard, a terminal and memories for each lane.
 pub struct Bench<'a> {
     program: &'a Program,
     machine: Machine<'a>,
@@ -70,14 +78,15 @@ pub struct Bench<'a> {
     registers: Vec<&'a [Net]>,
     states: Vec<LaneState>,
     inputs: Vec<(Tap, &'a [Net])>,
-    /// The slow pins as the players last saw them: each pin of each 64 lanes.
+    /// The PS/2 and serial pins as the players last saw them: for each group of 64 lanes, one word for each pin.
     seen: Vec<Vec<u64>>,
     agenda: BinaryHeap<Reverse<(u64, usize)>>,
     now: u64,
 }
 
 impl<'a> Bench<'a> {
-    /// The program's other lanes get no input, and are not looked at.
+    /// Powers up one copy of the design for each of `lanes`, and runs until the PLL has locked. If the program has more
+    /// lanes than that, the rest get no input and are ignored.
     pub fn power_up(
         program: &'a Program,
         seed: u16,
@@ -133,7 +142,8 @@ impl<'a> Bench<'a> {
         })
     }
 
-    /// Takes a request for each lane. They share one PLL, so they must agree on its lock.
+    /// Runs one hardware frame, with a request for each lane. The lanes share one PLL, so the requests must agree on
+    /// when it is locked.
     pub fn run_frame(&mut self, requests: &[Request]) -> Vec<Result<Sighting, Fault>> {
         self.agenda.clear();
         for (lane, request) in requests.iter().enumerate() {
@@ -153,6 +163,7 @@ impl<'a> Bench<'a> {
         self.chips.load(&mut self.machine, memories);
     }
 
+    /// Returns the whole circuit's state in each lane.
     pub fn snapshots(&mut self) -> Vec<Snapshot> {
         snapshot::take(
             self.program,
@@ -230,7 +241,7 @@ impl<'a> Bench<'a> {
         self.agenda.push(Reverse((due, lane)));
     }
 
-    /// Gives the cycle in which one is next due.
+    /// Lets each player that is due act, and returns the cycle in which the next one is due.
     fn let_players_act(&mut self) -> u64 {
         while let Some(&Reverse((due, lane))) = self.agenda.peek() {
             if due > self.now && due == self.states[lane].due {

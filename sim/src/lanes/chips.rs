@@ -1,4 +1,4 @@
-//! The layout's regions in every lane's memories, reached other than through their pins.
+//! Reads and writes the layout's regions in every lane's memories directly, without going through their pins.
 
 use sandgate_gen::verilog::Storage;
 use sandgate_hdl::cores::pages::PAGE_WORDS;
@@ -15,13 +15,13 @@ use crate::{Layout, Region};
 pub struct Chips {
     regions: Vec<Region>,
     memories: Memories,
-    /// How many of the SDRAM's first pages hold garbage. Filling the rest would take gigabytes.
+    /// How many of the SDRAM's first pages are filled with garbage at power-up. Filling the rest would take gigabytes.
     pub sdram_pages: usize,
-    /// One address's words.
+    /// A buffer for the word that each lane has at one address.
     row: Vec<u16>,
 }
 
-/// Some lanes, and where a region starts in their chip.
+/// The memory and the address at which a region starts, for some of the lanes.
 struct Whereabouts {
     chip: String,
     start: usize,
@@ -114,7 +114,8 @@ pub fn signature(regions: &[Region], mut memory: &[u16]) -> Signature {
     })
 }
 
-/// Lanes may differ in which bank they wrote last.
+/// Finds a region in each of the `lanes`. There may be two answers, since lanes may differ in which bank they wrote
+/// last.
 fn whereabouts(
     region: Region,
     memories: &Memories,

@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Index;
 
-/// A node's value. Nodes come after those that they read.
+/// The index of a node, which stands for its value. A node comes after those that it reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Net(pub usize);
 
 pub const FALSE: Net = Net(0);
 pub const TRUE: Net = Net(1);
 
-/// Truth tables, in which the first input is the lowest bit of a row's number.
+/// The truth table of a gate that passes its one input on. In a truth table, bit n is the output for row n, and the
+/// first input is the lowest bit of a row's number.
 pub const BUFFER: u8 = 0b10;
-/// The first input chooses the third if it is low, and the second if it is high.
+/// The truth table of a multiplexer. It gives the second input if the first is high, and the third otherwise.
 pub const CHOICE: u8 = 0b1101_1000;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,7 +26,7 @@ pub enum Node {
         table: u8,
         inputs: Vec<Net>,
     },
-    /// A word, which only [`Node::Bit`] reads. So is a product.
+    /// A whole word from a memory. Like a product, it is read only through [`Node::Bit`].
     Read {
         memory: usize,
         address: Vec<Net>,
@@ -55,11 +56,11 @@ impl Node {
 /// One bit of state. An input is one that only the bench writes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Register {
-    /// Nothing, if it powers up at random.
+    /// Its value at power-up, or `None` if that is random.
     pub initial: Option<bool>,
-    /// The bench gives each lane its own value.
+    /// Whether the bench gives each lane its own value.
     pub is_set_by_lane: bool,
-    /// It is a signal by itself, and so likely to control others.
+    /// Whether it is a one-bit signal by itself, and so likely to control other logic.
     pub is_flag: bool,
 }
 
@@ -67,11 +68,11 @@ pub struct Register {
 pub struct Memory {
     /// Its path in the design, or the bench's name for a chip.
     pub name: String,
-    /// It is the SRAM or the SDRAM, which the bench fills itself.
+    /// Whether it is the SRAM or the SDRAM, which the bench fills itself.
     pub is_chip: bool,
-    /// It is inside the design, and no part of a pin model.
+    /// Whether it is inside the design, and not part of a pin model.
     pub is_the_designs: bool,
-    /// The bench gives each lane its own words.
+    /// Whether the bench gives each lane its own words.
     pub is_set_by_lane: bool,
     pub width: usize,
     pub depth: usize,
@@ -93,12 +94,12 @@ pub enum Effect {
         register: Net,
         value: Net,
     },
-    /// It outranks a load.
+    /// A synchronous reset, which takes priority over a load.
     Reset {
         register: Net,
         level: bool,
     },
-    /// Bits without data keep their values. A higher port outranks a lower one.
+    /// A write to a memory. Bits without data keep their values, and a higher port takes priority over a lower one.
     Write {
         memory: usize,
         port: usize,
@@ -179,7 +180,7 @@ impl Circuit {
         (0..self.nodes.len()).map(Net)
     }
 
-    /// Equal nodes are one.
+    /// Adds a node, or returns the existing net if an equal node is there already.
     pub fn add(&mut self, node: Node) -> Net {
         *self.known.entry(node).or_insert_with_key(|node| {
             self.nodes.push(node.clone());
@@ -192,13 +193,13 @@ impl Circuit {
         self.add(Node::Register(self.registers.len() - 1))
     }
 
-    /// A net of its own that keeps the value which `net` had when it was worked out.
+    /// Returns a new net that keeps the value which `net` had when the copy was computed, even if `net` changes later.
     pub fn copy(&mut self, net: Net) -> Net {
         self.nodes.push(Node::Gate { table: BUFFER, inputs: vec![net] });
         Net(self.nodes.len() - 1)
     }
 
-    /// Whether the number that has these bits, from the lowest, is `bound` or more.
+    /// Returns a net that is high when the number in `bits`, lowest bit first, is `bound` or more.
     pub fn at_least(&mut self, bits: &[Net], bound: usize) -> Net {
         let (and, or, fits) = (0b1000, 0b1110, if bound >> bits.len() == 0 { TRUE } else { FALSE });
         let low_bits = bits.iter().enumerate().fold(TRUE, |so_far, (at, bit)| {
@@ -207,7 +208,8 @@ impl Circuit {
         self.gate(and, &[low_bits, fits])
     }
 
-    /// A gate without the inputs that are constant, repeated or of no effect, and with inverters taken in.
+    /// Adds a gate in its simplest form. Inputs that are constant, repeated or of no effect are dropped, and an
+    /// inverter at an input is folded into the truth table.
     pub fn gate(&mut self, table: u8, inputs: &[Net]) -> Net {
         let sources = Vec::from_iter(inputs.iter().map(|net| match &self[*net] {
             Node::Gate { table: 0b01, inputs } if inputs.len() == 1 => (inputs[0], true),

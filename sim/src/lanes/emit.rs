@@ -1,4 +1,4 @@
-//! A schedule as C++, on top of kernel.h.
+//! Prints a schedule as C++, which builds on kernel.h.
 
 use std::collections::BTreeSet;
 
@@ -10,10 +10,10 @@ use super::schedule::{Schedule, Step, Work};
 use super::sharing::{Sharing, Storage};
 use super::vectors::Vectors;
 
-/// A memory of words holds each in parts of at most this many bits.
+/// A memory that is stored by words splits each word into parts of at most this many bits.
 const PART_BITS: usize = 32;
 
-/// The bytes of each part of a word, and how many parts it has.
+/// Returns how many bytes each part of a word takes, and how many parts a word of this width has.
 pub fn parts(width: usize) -> (usize, usize) {
     (width.min(PART_BITS).div_ceil(8).next_power_of_two(), width.div_ceil(PART_BITS))
 }
@@ -27,10 +27,11 @@ pub struct Emitter<'a> {
 }
 
 impl Emitter<'_> {
-    /// Its one function runs up to a number of cycles, stops after one that wants attention, and says how many it ran.
+    /// Returns the C++ source. It exports one function, `run`, which runs up to a given number of cycles, stops after
+    /// any that sets `attention`, and returns how many it ran.
     pub fn source(&self) -> String {
         let (mut functions, mut reopened) = (Vec::new(), BTreeSet::new());
-        // The first pass finds the guards whose outcome must be kept.
+        // The first pass only finds the guards that are entered more than once, whose outcome must be kept.
         for _ in 0..2 {
             let chunks = self.schedule.steps.chunks(STEPS_IN_A_FUNCTION);
             functions = chunks.map(|steps| self.body(steps, &mut reopened)).collect();
@@ -96,7 +97,7 @@ impl Emitter<'_> {
         if self.sharing.varies(net) { self.value(net) } else { format!("all({})", self.value(net)) }
     }
 
-    /// `net`, in the type of `like`.
+    /// Returns the expression for `net`, widened to a vector if `like` is one.
     fn operand(&self, net: Net, like: Net) -> String {
         if self.sharing.varies(like) { self.vector(net) } else { self.value(net) }
     }

@@ -1,11 +1,12 @@
-//! The shortest C for each function of three inputs, for scalars and for processors with no such instruction.
+//! The shortest C expression for each function of three inputs. It is used for scalars, and on processors that have no
+//! ternary logic instruction.
 
 use std::sync::LazyLock;
 
 /// The truth tables of the inputs `a`, `b` and `c`.
 const INPUTS: [(u8, &str); 3] = [(0xaa, "a"), (0xcc, "b"), (0xf0, "c")];
 
-/// By truth table, each with its count of operations.
+/// For each truth table, the number of operations in its shortest expression, and that expression.
 static FORMULAS: LazyLock<Vec<(u32, String)>> = LazyLock::new(|| {
     let mut best = vec![(u32::MAX, String::new()); 256];
     INPUTS.iter().for_each(|(table, name)| best[usize::from(*table)] = (0, (*name).to_owned()));
@@ -31,7 +32,8 @@ static FORMULAS: LazyLock<Vec<(u32, String)>> = LazyLock::new(|| {
     best
 });
 
-/// `table` has a row for each value of `inputs`, of which the first is the lowest bit.
+/// Returns the expression for a gate. `table` has a bit for each value of the `inputs`, of which the first is the
+/// lowest bit.
 pub fn formula(table: u8, inputs: &[String]) -> String {
     let text = &FORMULAS[usize::from(widened(table, inputs.len()))].1;
     let operand = |letter: char| INPUTS.iter().position(|(_, name)| name.starts_with(letter));
@@ -40,7 +42,7 @@ pub fn formula(table: u8, inputs: &[String]) -> String {
         .collect()
 }
 
-/// The same function, of three inputs.
+/// Extends a truth table to three inputs, of which the added ones have no effect.
 fn widened(table: u8, inputs: usize) -> u8 {
     (0..8).rfold(0, |wide, row| wide << 1 | table >> (row % (1 << inputs)) & 1)
 }

@@ -1,6 +1,7 @@
 //! A tree of tests that lets a cycle skip the logic which no lane needs.
 //!
-//! Each action sits under tests that must all pass for its enable to hold, and each gate as deep as its users allow.
+//! A *guard* is one such test, which becomes an `if` in the C++. Each action sits under guards that must all pass for
+//! its enable to be high, and each gate sits as deep in the tree as its users allow.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,12 +9,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::circuit::{Circuit, Effect, Net, Node, TRUE};
 use super::sharing::Sharing;
 
-/// The fewest steps that are worth a test of a scalar, and of a vector.
+/// The fewest steps that a test must skip to be worth making: first for a test of a scalar, then of a vector.
 const WORTH_TESTING: [usize; 2] = [4, 10];
 /// About how many gates a product or a memory's word costs.
 const WORD_COST: usize = 50;
 
-/// Passes if the net has this level in any lane.
+/// A net and a level. The test passes if the net has that level in any lane.
 pub type Test = (Net, bool);
 
 /// Guards are numbered from the root, which always runs. Each comes after its parent.
@@ -58,13 +59,14 @@ impl Guards {
         Self { tree, of_actions }
     }
 
-    /// A guard and those above it, without the root.
+    /// Returns a guard and those above it, without the root.
     pub fn ancestry(&self, guard: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(guard), |guard| Some(self.tree[*guard].parent))
             .take_while(|guard| *guard != ROOT)
     }
 
-    /// The guard of each net that anything needs: the deepest that is round all its users.
+    /// Returns each net's guard, which is the deepest one that encloses all its users, or `None` if nothing uses the
+    /// net.
     pub fn homes(&self, circuit: &Circuit) -> Vec<Option<usize>> {
         let mut homes = vec![None; circuit.nodes.len()];
         let need = |homes: &mut [Option<usize>], net: Net, mut guard: usize| {
@@ -86,7 +88,8 @@ impl Guards {
         homes
     }
 
-    /// Those that skip less than they cost. A parent waits for its children's fate, as it may inherit their work.
+    /// Returns the guards that cost more than they skip. A guard is kept for now if one below it is to go, since it may
+    /// inherit that one's work.
     fn useless(&self, circuit: &Circuit, sharing: &Sharing) -> BTreeSet<usize> {
         let mut costs = vec![0; self.tree.len()];
         for (node, home) in circuit.nodes.iter().zip(self.homes(circuit)) {
@@ -112,7 +115,8 @@ impl Guards {
     }
 }
 
-/// For each action, tests that its enable implies. Those that most actions share come first, and the enable last.
+/// Returns, for each action, tests that must pass if its enable is high. Those that most actions share come first, and
+/// the enable itself last.
 fn chains(circuit: &Circuit, sharing: &Sharing) -> Vec<Vec<Test>> {
     let implied = implications(circuit);
     let enables = BTreeSet::from_iter(circuit.actions.iter().map(|action| action.when));
@@ -120,7 +124,8 @@ fn chains(circuit: &Circuit, sharing: &Sharing) -> Vec<Vec<Test>> {
     for net in circuit.nets().filter(|net| sharing.varies(*net)) {
         steering.extend(circuit[net].inputs().into_iter().filter(|input| !sharing.varies(*input)));
     }
-    // Among hundreds of lanes, a bit of data has either level in one of them. A pulse is often low in all.
+    // Only a test that often fails is useful. Among hundreds of lanes, a bit of data nearly always has each level in
+    // some lane, but a pulse is often low in all of them.
     let often_fails = |&(net, level): &Test| match circuit[net] {
         Node::Register(index) if circuit.registers[index].is_flag => level || !sharing.varies(net),
         Node::Gate { .. } if steering.contains(&net) => true,

@@ -1,4 +1,5 @@
-//! From Yosys's netlist to a [`Circuit`]. Only what the bench can see is taken, and what lanes cannot run is refused.
+//! Turns Yosys's netlist into a [`Circuit`]. Only logic that can affect what the bench sees is taken, and anything that
+//! lanes cannot run is refused.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -15,11 +16,11 @@ const NAMELESS: &str = "a net with no name";
 const FIRST_TWO_ONLY: u8 = 0b1000;
 const LARGEST_MEMORY_BITS: usize = 1 << 22;
 
-/// What lanes cannot run, with its name.
+/// The error names what lanes cannot run.
 type Imported<T> = Result<T, String>;
 
-/// A register on the falling edge has two values in a cycle. The second is a function of the state, so the circuit
-/// needs only the rising edge.
+/// The halves of a clock cycle. A register on the falling edge has a different value in each. Its second value is a
+/// function of the state in the first half, so the circuit needs only the rising edge.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Half {
     First,
@@ -30,12 +31,12 @@ struct Importer<'a> {
     module: &'a Module,
     circuit: Circuit,
     clock: Bit,
-    /// Each with the port, and the bit of it.
+    /// The cells that drive each bit, each with its output port and the index within that port.
     drivers: HashMap<Bit, Vec<(&'a Cell, &'a str, usize)>>,
     pads: HashMap<Bit, &'a Cell>,
     initial: HashMap<Bit, bool>,
     flags: HashSet<Bit>,
-    /// Nothing, while a net is being worked out.
+    /// The net of each bit in each half. It is `None` while the net is being worked out, which reveals a loop.
     nets: HashMap<(Bit, Half), Option<Net>>,
     registers: HashMap<Bit, Net>,
     memories: HashMap<&'a str, usize>,
@@ -126,15 +127,16 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    /// The shortest name that the design has for it.
+    /// Returns the shortest name that the design has for a bit, for an error message.
     fn name(&self, bit: Bit) -> String {
         let wires = self.module.netnames.iter().filter(|(_, wire)| wire.bits.contains(&bit));
         let names = wires.filter_map(|(name, _)| name.strip_prefix(DESIGN));
         names.min_by_key(|name| name.len()).map_or(NAMELESS.to_owned(), |name| format!("`{name}`"))
     }
 
-    /// A flip-flop has the name of every wire that it drives. The best is that of a register which `gen` wrote, and
-    /// then the shortest. Only one that has none but the bench's names is the bench's.
+    /// Names the design's flip-flops, for snapshots. A flip-flop has the name of every wire that it drives, so this
+    /// prefers the name of a register that `gen` wrote, and then the shortest. One that has only the bench's names is
+    /// left out.
     fn name_flip_flops(&mut self, storage: &[Storage]) {
         let written = HashSet::<String>::from_iter(storage.iter().map(Storage::path));
         let mut names: HashMap<Bit, Vec<&str>> = HashMap::new();
@@ -225,7 +227,7 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// One without a flip-flop has no driver, and keeps its value from power-up.
+    /// Returns the register for a bit. Without a `flip_flop` the bit has no driver, and keeps its value from power-up.
     fn register(&mut self, bit: Bit, flip_flop: Option<&'a Cell>) -> Net {
         *self.registers.entry(bit).or_insert_with(|| {
             self.pending.extend(flip_flop);
@@ -234,7 +236,8 @@ impl<'a> Importer<'a> {
         })
     }
 
-    /// Whether the design drives a pad's line, or else what it drives it with.
+    /// With `asks_whether`, returns a net that says whether the design drives a pad's line. Without it, returns the
+    /// level that the design drives.
     fn driven(&mut self, line: Bit, asks_whether: bool, half: Half) -> Imported<Net> {
         match self.driver(line)? {
             Some((cell, ..)) if cell.kind == "$_TBUF_" => {
@@ -258,7 +261,7 @@ impl<'a> Importer<'a> {
         Ok(self.circuit.add(Node::Bit { word, index: index.min(width - 1) }))
     }
 
-    /// A port's memory, and as many address bits as that has.
+    /// Returns the memory that a port belongs to, and the port's address, cut or padded to that memory's address width.
     fn addressed(&mut self, port: &'a Cell, half: Half) -> Imported<(usize, Vec<Net>)> {
         let memory = self.memory(port.memory().unwrap_or_default())?;
         let mut address = self.bus(port.port("ADDR"), half)?;
@@ -323,7 +326,7 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    /// One action for each enable that its bits have.
+    /// Adds the actions of a write port, one for each distinct enable among its bits.
     fn write(&mut self, port: &'a Cell) -> Imported<()> {
         let name = format!("`{}`", port.memory().unwrap_or_default().trim_start_matches(DESIGN));
         if port.number("CLK_ENABLE") == 0 || port.number("CLK_POLARITY") == 0 {
@@ -338,7 +341,7 @@ impl<'a> Importer<'a> {
         let ends = [first, first + array.size].map(|end| self.circuit.at_least(&address, end));
         let mut parts: BTreeMap<Net, Vec<Option<Net>>> = BTreeMap::new();
         for (index, enable) in enables.into_iter().enumerate() {
-            // A word that the array lacks keeps nothing.
+            // A write to an address outside the array has no effect.
             let when = self.circuit.gate(FIRST_TWO_ONLY, &[enable, ends[0], ends[1]]);
             parts.entry(when).or_insert_with(|| vec![None; bits.len()])[index] = Some(bits[index]);
         }

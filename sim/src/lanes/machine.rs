@@ -17,12 +17,12 @@ type Run = unsafe extern "C" fn(*mut u8, *mut u32, *const *mut c_void, u32) -> u
 pub struct Machine<'a> {
     program: &'a Program,
     run: Run,
-    /// Holds `run`.
+    /// Keeps the code that `run` points to loaded.
     _library: Library,
     vectors: MmapMut,
     scalars: Vec<u32>,
     memories: Vec<Ram>,
-    /// From outside, since it last ran.
+    /// Whether the bench may have changed any state since the last run.
     is_changed: bool,
 }
 
@@ -74,12 +74,12 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Its bits from the lowest. There are none if the design has no such signal.
+    /// Returns a signal's bits, lowest first. The list is empty if the design has no such signal.
     pub fn signal(&self, name: &str) -> &'a [Net] {
         self.program.circuit.signals.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// One bit of 64 lanes, from lane 64 times `group`.
+    /// Returns a net's level in 64 lanes, starting from lane `64 * group`.
     pub fn bits(&self, net: Net, group: usize) -> u64 {
         let everywhere = |level: bool| u64::from(level).wrapping_neg();
         match self.program.places.get(net) {
@@ -98,7 +98,7 @@ impl<'a> Machine<'a> {
             .rfold(0, |value, net| value << 1 | u128::from(self.bits(*net, lane / 64) >> (lane % 64) & 1))
     }
 
-    /// In a signal that all lanes share, it sets them all.
+    /// Sets a signal in one lane. If all lanes share the signal, that sets it in all of them.
     pub fn set(&mut self, signal: &[Net], lane: usize, value: u64) {
         self.is_changed = true;
         for (bit, net) in signal.iter().enumerate() {
@@ -121,7 +121,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Nothing, if the design never reads the memory of that name.
+    /// Returns the memory of this name, or `None` if the design never reads it.
     pub fn memory(&mut self, name: &str) -> Option<&mut Ram> {
         self.is_changed = true;
         let at = self.program.circuit.memories.iter().position(|memory| memory.name == name)?;

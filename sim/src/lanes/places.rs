@@ -12,9 +12,9 @@ pub const STEPS_IN_A_FUNCTION: usize = 800;
 pub enum Place {
     Constant(bool),
     Scalar(usize),
-    /// A word takes as many as it has bits.
+    /// An index into the vectors. A word takes one vector for each of its bits, starting here.
     Vector(usize),
-    /// In a variable, which the compiler places.
+    /// A local variable, which the C++ compiler places.
     Local,
 }
 
@@ -68,12 +68,12 @@ impl Places {
     }
 }
 
-/// A word that is left in its memory stands for its address, which is a scalar.
+/// Whether a net is held as a vector. A word that is left in its memory is held as its address, which is a scalar.
 pub fn is_vector(net: Net, circuit: &Circuit, sharing: &Sharing) -> bool {
     sharing.varies(net) && !matches!(circuit[net], Node::Read { .. })
 }
 
-/// By net, whether it is used after the `if` or the function in which it was worked out has ended.
+/// Says for each net whether it is used after the end of the `if` or the function that computed it.
 fn outlives_its_block(circuit: &Circuit, schedule: &Schedule) -> Vec<bool> {
     // For each guard that is open, the step at which it was opened.
     let mut open: Vec<(usize, usize)> = Vec::new();

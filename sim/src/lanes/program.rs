@@ -1,4 +1,4 @@
-//! From a project to a library that steps all its lanes.
+//! Compiles a project into a library that steps all its lanes.
 
 use std::fs;
 use std::path::PathBuf;
@@ -32,7 +32,7 @@ pub struct Program {
     pub(super) stale: Vec<Net>,
     pub(super) state: Vec<StateRegister>,
     pub(super) memories: Memories,
-    /// They go with the signatures of a snapshot.
+    /// The name of each signature in a snapshot.
     pub(super) names: Vec<String>,
     pub(super) queues: Vec<Storage>,
     pub(super) is_edited: bool,
@@ -40,6 +40,8 @@ pub struct Program {
 }
 
 impl Program {
+    /// Synthesizes and compiles a project, using the cache where it can. Fails if a tool does, or if the board or the
+    /// Verilog has something that lanes cannot run, such as a latch or a second clock.
     pub fn build(project: &Project, vectors: Vectors) -> Result<Self, ToolError> {
         require_all_at_pins(project, "lanes")?;
         let mut circuit = import(&synthesize(project)?, project)
@@ -67,6 +69,7 @@ impl Program {
         })
     }
 
+    /// How many copies of the design the program steps at once.
     pub fn lanes(&self) -> usize {
         self.lanes
     }

@@ -1,6 +1,7 @@
-//! A memory of every lane, in the forms that kernel.h and emit.rs give it.
+//! One memory of the circuit, for all lanes, in the forms that kernel.h and emit.rs expect.
 //!
-//! The bench reaches it 16 bits at a time: the lowest 16 of each word have the first addresses, and so on.
+//! The bench reaches it 16 bits at a time. The first addresses are the lowest 16 bits of every word, the next are the
+//! following 16 bits of every word, and so on.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -16,7 +17,7 @@ use crate::tools::ToolError;
 
 const BITS: usize = 16;
 
-/// Pages take room only once they are used.
+/// Maps zeroed memory, whose pages take room only once they are used.
 pub fn zeroed(bytes: usize) -> Result<MmapMut, ToolError> {
     MmapOptions::new()
         .len(bytes)
@@ -31,12 +32,13 @@ pub struct Ram {
     lanes: usize,
     width: usize,
     depth: usize,
-    /// What all lanes together take for one of its words.
+    /// How many bytes one word takes, for all lanes together.
     stride: usize,
 }
 
 impl Ram {
-    /// The bench fills a chip itself.
+    /// Makes a memory with its initial contents, and random bits where it has none. The SRAM and the SDRAM are left as
+    /// zeros, because the bench fills them.
     pub fn power_up(
         memory: &Memory,
         storage: Storage,
@@ -75,7 +77,7 @@ impl Ram {
         Ok(ram)
     }
 
-    /// Each lane's access is in a page of its own, and the processor remembers few small ones.
+    /// Asks for huge pages. Each lane's access falls in a different page, and the processor's TLB holds few small ones.
     fn expect_scattered_use(&self) {
         #[cfg(target_os = "linux")]
         let _ = self.bytes.advise(memmap2::Advice::HugePage);
@@ -89,13 +91,14 @@ impl Ram {
         self.depth * self.width.div_ceil(BITS)
     }
 
-    /// The bytes of the word that an address is part of, which part it is, and how many bits that has.
+    /// Returns the bytes of the word that an address is part of, which 16-bit part it is, and how many bits that part
+    /// has.
     fn locate(&self, address: usize) -> (Range<usize>, usize, usize) {
         let (word, part) = (address % self.depth, address / self.depth);
         (word * self.stride..(word + 1) * self.stride, part, (self.width - BITS * part).min(BITS))
     }
 
-    /// Sixteen bits of every lane, which [`transpose`](Self::transpose) makes words of.
+    /// Returns the 16 bits at an address in every lane. [`transpose`](Self::transpose) turns them into words.
     fn row(&self, address: usize) -> Cow<'_, [u8]> {
         let (bytes, part, bits) = self.locate(address);
         let (bytes, row_bytes) = (&self.bytes[bytes], self.lanes * BITS / 8);
@@ -131,7 +134,7 @@ impl Ram {
         self.transpose(words);
     }
 
-    /// The same, in a list of their own.
+    /// Like [`read`](Self::read), into a new list.
     pub fn words(&self, address: usize) -> Vec<u16> {
         let mut words = vec![0; self.lanes];
         self.read(address, &mut words);
@@ -151,7 +154,8 @@ impl Ram {
         signatures
     }
 
-    /// For a memory that the bench sets by lane. It spoils `words`.
+    /// Writes the word at `address` in every lane, and leaves `words` scrambled. The memory must be one that the bench
+    /// sets lane by lane.
     pub fn write(&mut self, address: usize, words: &mut [u16]) {
         self.transpose(words);
         let ((bytes, part, bits), row) = (self.locate(address), bytemuck::cast_slice::<_, u8>(words));
@@ -166,7 +170,7 @@ impl Ram {
         }
     }
 
-    /// Where [`read`](Self::read) and [`write`](Self::write) have a lane's word.
+    /// Returns the index of a lane's word in the lists that [`read`](Self::read) and [`write`](Self::write) use.
     pub fn place(&self, lane: usize) -> usize {
         let rows = if self.storage == Storage::Sliced { BITS } else { u32::BITS as usize };
         lane % rows * (self.lanes / rows) + lane / rows
@@ -184,7 +188,8 @@ impl Ram {
         }
     }
 
-    /// Turns a sliced row into words, and back: it takes them as 16 rows, and transposes the bits of each column.
+    /// Turns a bit-sliced row into words, or back. It takes the row as 16 lines, and transposes the bits of each
+    /// column.
     fn transpose(&self, words: &mut [u16]) {
         if self.storage != Storage::Sliced {
             return;

@@ -9,7 +9,7 @@ use super::sharing::Sharing;
 
 #[derive(Clone, Debug)]
 pub enum Work {
-    /// Runs the guard's test. Its steps follow.
+    /// Runs the guard's test. The steps under that guard follow.
     Test,
     Compute(Net),
     Act(Action),
@@ -29,7 +29,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Adds the gates that it needs to `circuit`. Afterwards a load has no `when` of its own.
+    /// Schedules a circuit, and adds to it the gates that the schedule needs. Each load's enable becomes a multiplexer,
+    /// so afterwards no load has a `when` of its own.
     pub fn of(circuit: &mut Circuit) -> Self {
         let sharing = Sharing::of(circuit);
         let mut guards = Guards::of(circuit, &sharing);
@@ -77,7 +78,8 @@ fn inputs(step: &Step, guards: &Guards, circuit: &Circuit) -> Vec<Net> {
     }
 }
 
-/// What is looked at when `net` is used. A memory's word may be left in place until its bits are wanted.
+/// Returns the register or memory that is read when `net` is used. A memory counts, because its word may be left in
+/// place until the bits are wanted.
 fn source(net: Net, circuit: &Circuit) -> Option<Store> {
     match circuit[net] {
         Node::Register(_) => Some(Store::Register(net)),
@@ -86,10 +88,10 @@ fn source(net: Net, circuit: &Circuit) -> Option<Store> {
     }
 }
 
-/// What a guard and those under it have to do with the rest.
+/// How a guard, together with those under it, depends on the rest of the circuit and affects it.
 #[derive(Clone, Default)]
 struct Dealings {
-    /// From its parent.
+    /// The nets that it uses and that its parent computes.
     imports: Vec<Net>,
     reads: BTreeSet<Store>,
     changes: BTreeSet<Store>,
@@ -166,7 +168,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// The child that the rest would hold up least.
+    /// Removes and returns the child to run next: the one that changes the fewest things that its siblings still have
+    /// to read.
     fn take_next(&self, children: &mut Vec<usize>) -> Option<usize> {
         let held_up = |at: &usize| {
             let child = children[*at];
@@ -186,7 +189,8 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// Moves each action behind the last step that reads its target. Resets go last of all, since they outrank loads.
+/// Moves each action behind the last step that reads its target. Resets go last of all, since they take priority over
+/// loads.
 fn put_off_changes(steps: Vec<Step>, guards: &Guards, circuit: &mut Circuit) -> Vec<Step> {
     let mut last_reads = BTreeMap::new();
     for (at, step) in steps.iter().enumerate() {

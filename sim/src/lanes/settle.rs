@@ -1,5 +1,5 @@
-//! Logic that no enable guards, but whose inputs seldom change. It keeps its results, and runs again only in the cycle
-//! after one of the guards that change those inputs has passed.
+//! Skips logic that has no enable, but whose inputs seldom change. Such logic keeps its results, and runs again only in
+//! the cycle after a guard that changes those inputs has passed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,14 +9,15 @@ use super::guards::{Guard, Guards, ROOT};
 /// The fewest gates that are worth a flag.
 const WORTH_KEEPING: usize = 4;
 
-/// The guards after which a value may differ. Nothing, if it may in any cycle.
+/// The guards after whose passing a value may have changed, or `None` if it may change in any cycle.
 type Causes = Option<BTreeSet<usize>>;
 
 /// Gates with the same causes, under a guard of their own.
 pub struct Island {
     pub guard: usize,
     pub nets: Vec<Net>,
-    /// The register that the guard tests. Whoever changes state from outside must set it.
+    /// The flag that the guard tests, which says that the results are out of date. Whoever changes state from outside
+    /// must set it.
     pub stale: Net,
 }
 
@@ -28,8 +29,8 @@ struct Survey<'a> {
     islands: BTreeMap<BTreeSet<usize>, Island>,
 }
 
-/// Adds the islands' guards and flags, and moves the loads of settled values into them. Each comes after those that it
-/// reads.
+/// Finds the islands, adds their guards and flags, and moves the loads of settled values under those guards. In the
+/// result, each island comes after those that it reads.
 pub fn islands(circuit: &mut Circuit, guards: &mut Guards, homes: &[Option<usize>]) -> Vec<Island> {
     let mut actions: BTreeMap<Store, Vec<usize>> = BTreeMap::new();
     for (number, action) in circuit.actions.iter().enumerate() {

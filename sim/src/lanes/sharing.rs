@@ -2,21 +2,21 @@
 
 use super::circuit::{Circuit, Effect, Net, Node};
 
-/// How a memory is kept.
+/// How a memory is stored, which depends on whether its addresses and its data differ between lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
-    /// A scalar for each bit.
+    /// All lanes have the same contents, so each bit is one scalar.
     Shared,
-    /// A vector for each bit. All lanes use one address at a time.
+    /// The lanes have their own data but all use the same address at a time, so each bit is one vector.
     Sliced,
-    /// For each address, a word for each lane.
+    /// The lanes use their own addresses, so each address has a whole word for each lane.
     Words,
-    /// A word for each address. It is never written.
+    /// The lanes use their own addresses but never write, so each address has one word for all of them.
     Table,
 }
 
 pub struct Sharing {
-    /// By net.
+    /// For each net, whether it may differ between lanes.
     varies: Vec<bool>,
     pub storage: Vec<Storage>,
 }

@@ -1,7 +1,7 @@
-//! 64 bits that stand for a picture or a memory: the state of a scrambler, with the polynomial x^64 + x^63 + x^61 + x^60 + 1,
-//! that has been fed all their bits. bench/monitor.v has the same one as logic.
+//! A *signature* is a 64-bit hash of a picture or a memory. It is the state of a scrambler with the polynomial x^64 +
+//! x^63 + x^61 + x^60 + 1, once that has been fed all their bits. bench/monitor.v has the same scrambler as logic.
 
-/// A bit that enters is mixed with those that entered 64 less each of these before it.
+/// For each of these taps, a bit that enters is XORed with the one that entered `64 - tap` bits before it.
 const TAPS: [usize; 4] = [0, 1, 3, 4];
 const DEGREE: usize = 64;
 const BLOCK_BYTES: usize = 64;
@@ -19,21 +19,22 @@ impl Signature {
             .fold(Self::default(), |signature, byte| signature.then((*byte).into(), 8))
     }
 
-    /// Feeds it up to 60 bits, the lowest first.
+    /// Feeds in the low `count` bits of `bits`, lowest first. `count` may be up to 60.
     pub fn then(self, bits: u64, count: u32) -> Self {
         let Self(state) = self;
         Self(state >> count | TAPS.iter().fold(bits, |bits, tap| bits ^ state >> tap) << (u64::BITS - count))
     }
 
-    /// One for several.
+    /// Combines this signature and the next into one.
     pub fn and(self, Self(next): Self) -> Self {
         self.then(next, u32::BITS).then(next >> u32::BITS, u32::BITS)
     }
 }
 
-/// Gives 64 rows with the same signature as `count` rows, if each holds a power of two of a message's bits. Squaring
-/// the polynomial only spreads its taps, so whole rows can be divided by it. Bits never leave their place in a row,
-/// which may therefore hold many messages in any order.
+/// Reduces `count` rows to 64 rows that have the same signature, which is much faster than feeding in every bit.
+///
+/// Each row must hold a power of two of a message's bits. Squaring the polynomial only spreads its taps, so whole rows
+/// can be divided by it. Bits never leave their place in a row, so a row may hold many messages in any order.
 #[inline]
 pub fn shorten(rows: impl Iterator<Item = impl AsRef<[u8]>>, count: usize, row_bytes: usize) -> Vec<u8> {
     let mut ring = vec![0; DEGREE * row_bytes];

@@ -1,4 +1,4 @@
-//! Slices of a scene, each with what the model made of its frames.
+//! Slices of a scene, each with the results that the model expects of its frames.
 
 use std::ops::ControlFlow;
 
@@ -18,37 +18,44 @@ use crate::{Model, Registers, State, pool, witness};
 /// The first thing that went wrong in a lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LaneFailure {
+    /// The frame of the scene that is to blame.
     pub frame: u32,
-    /// How many hardware frames the lane had run before it was seen.
+    /// How many hardware frames the lane had run before the failure was seen.
     pub(super) step: u32,
-    /// Nothing, if the lane only differed from the model.
+    /// Why the lane could not go on, or `None` if it only differed from the model.
     pub fault: Option<Fault>,
 }
 
+/// What the model expects of one frame.
 #[derive(Clone, Default)]
 struct Frame {
     memory: Signature,
-    /// Nothing, in the frame that follows power-up.
+    /// It is `None` in the frame that follows power-up, where the lights are not compared.
     lights: Option<Lights>,
     serial: Vec<u8>,
-    /// Nothing, if the monitor cannot show it.
+    /// It is `None` for a starting picture that the monitor cannot show.
     picture: Option<Signature>,
     registers: Registers,
     reached: Reached,
 }
 
+/// Consecutive frames of a scene for one lane to run, with the state to start from and what the model expects of each.
 pub struct Slice<'a> {
     pub(super) scene: &'a Scene,
+    /// The frames that this slice checks.
     pub span: Span,
     pub(super) start: State,
-    /// From `span.from`, where the memory is that of power-up. The last may be the first of the next slice.
+    /// One for each frame from `span.from` on. The first expects the memory of power-up, and the last may be the first
+    /// frame of the next slice.
     frames: Vec<Frame>,
 }
 
 impl<'a> Slice<'a> {
-    /// Takes `model` through `spans`, which follow each other. Each but the last runs one frame into the next, and so
-    /// does the last if it has no frames of its own. Only the model's updates must be in order, so `threads` share the
-    /// rest. `done` is called with each frame's number. If it ends the work, there are no slices.
+    /// Advances `model` through `spans`, which follow each other, and returns a slice for each.
+    ///
+    /// Every slice but the last runs one frame into the next, so that their seam can be checked. The last does so too
+    /// if it has no frames of its own. Only the model's updates must run in order, so `threads` share the drawing and
+    /// the signatures. `done` is called with each frame's number, and if it stops the work the result is empty.
     pub fn cut(
         scene: &'a Scene,
         model: &mut Box<dyn Model>,
@@ -116,12 +123,12 @@ impl<'a> Slice<'a> {
         self.scene.layout.shows_late().into()
     }
 
-    /// How many hardware frames it takes.
+    /// How many hardware frames the slice takes to run.
     pub(super) fn length(&self) -> u32 {
         (1 + self.span.frames() + self.lag()).max(self.frames.len() as u32)
     }
 
-    /// For the hardware frame that is `step` after the first.
+    /// Returns the request for the slice's hardware frame number `step`, counted from 0.
     pub(super) fn request(&self, step: u32) -> Request {
         let frame = self.span.from + step;
         let patches =
@@ -129,7 +136,8 @@ impl<'a> Slice<'a> {
         Request { patches, ..Request::after(self.scene, frame) }
     }
 
-    /// Judges that frame, and blames the one that `check` would.
+    /// Compares hardware frame number `step` with the model. A failure blames the same frame as a run in Verilator
+    /// would.
     pub(super) fn judge(
         &self,
         step: u32,

@@ -1,4 +1,4 @@
-//! The whole circuit's state in each lane.
+//! Takes a snapshot of the whole circuit's state in each lane.
 
 use sandgate_gen::project::Project;
 use sandgate_gen::verilog::Storage;
@@ -12,8 +12,8 @@ use super::synthesis::DESIGN;
 use crate::Region;
 use crate::seam::{self, SDRAM, SLOW_REFRESH, SRAM, Snapshot};
 
-/// The names of all that must agree where two slices meet. What `gen` declared as scratch is among them only if the
-/// Verilog has been edited, and then comes last, as the least likely to matter.
+/// Returns the names of the registers and memories that must agree where two slices meet. Scratch is included only if
+/// the Verilog has been edited, and then comes last, as the least likely to matter.
 pub fn names(circuit: &Circuit, project: &Project) -> Vec<String> {
     let written = circuit.memories.iter().enumerate().filter(|(number, _)| circuit.is_written(*number));
     let memories = written.map(|(_, memory)| memory).filter(|it| it.is_chip || it.is_the_designs);
@@ -24,7 +24,8 @@ pub fn names(circuit: &Circuit, project: &Project) -> Vec<String> {
     names
 }
 
-/// Of the first `lanes`. Only the first `sdram_pages` of the SDRAM are kept as the real one would keep them.
+/// Takes a snapshot of each of the first `lanes` lanes. Only the first `sdram_pages` pages of the SDRAM are modelled
+/// faithfully, so any use of the rest is reported as uncovered.
 pub fn take(
     program: &Program,
     machine: &mut Machine,
@@ -78,7 +79,7 @@ fn of_queue(machine: &mut Machine, queue: &Storage, lanes: usize) -> Vec<Signatu
     let rows = Vec::from_iter((0..ram.addresses()).map(|address| ram.words(address)));
     let sign = |(lane, ends)| {
         let words = seam::queued(queue, ends).into_iter().map(|address| rows[address][ram.place(lane)]);
-        // From zero, words of zero would leave no mark.
+        // The signature starts from 1, because from 0 words of zero would leave no mark.
         words.fold(Signature(1), |signature, word| signature.then(word.into(), u16::BITS))
     };
     ends.into_iter().enumerate().map(sign).collect()

@@ -1,4 +1,4 @@
-//! From a project's Verilog, inside the lanes' bench, to Yosys's netlist of three-input gates.
+//! Has Yosys turn a project's Verilog, inside the lanes' bench, into a netlist of three-input gates.
 
 use std::collections::BTreeMap;
 
@@ -18,8 +18,9 @@ pub const DESIGN: &str = "dut.";
 /// Our own modules have names that no design would use.
 const BENCH: &str = "sandgate$bench";
 
-/// Without `-keepdc`, a state register that no key changes would become a constant. A register on the falling edge
-/// is made plain first, or it would get an inverter in its clock.
+/// The Yosys commands that map the flattened design to gates. Without `-keepdc`, a state register that no key changes
+/// would become a constant. A register on the falling edge is made plain first, or it would get an inverter in its
+/// clock.
 const SCRIPT: &str = "opt_expr -mux_undef; opt -keepdc; wreduce -keepdc; opt_clean; \
     techmap -map +/techmap.v -max_iter 1 t:$mul %n; alumacc t:$mul %n; techmap -map sandgate-ripple.v -map +/techmap.v t:$mul %n; \
     opt -fast -keepdc; \
@@ -28,7 +29,7 @@ const SCRIPT: &str = "opt_expr -mux_undef; opt -keepdc; wreduce -keepdc; opt_cle
     abc -lut 3 -script gates.abc; opt_clean; write_json product";
 const MAPPING: &str = "strash; dc2; dch; if -a; mfs2; strash; dch; if -a; mfs2";
 
-/// As `write_json` gives it.
+/// A module of the netlist, as Yosys's `write_json` gives it.
 #[derive(Deserialize)]
 pub struct Module {
     pub ports: BTreeMap<String, Wire>,
@@ -67,7 +68,7 @@ pub struct Array {
 #[serde(untagged)]
 pub enum Bit {
     Wire(u32),
-    /// 0, 1, x or z.
+    /// A constant: 0, 1, x or z.
     Level(char),
 }
 
@@ -80,7 +81,7 @@ impl Cell {
         self.parameters.get(parameter).and_then(|bits| usize::from_str_radix(bits, 2).ok()).unwrap_or(0)
     }
 
-    /// Its name among the module's memories.
+    /// Returns the name of the memory that this cell is a port of, if it is one.
     pub fn memory(&self) -> Option<&str> {
         self.parameters.get("MEMID").map(|name| name.trim_start_matches('\\'))
     }
@@ -99,7 +100,7 @@ pub fn synthesize(project: &Project) -> Result<Module, ToolError> {
         "{}; read_verilog sandgate-lanes.v; hierarchy -check -top {BENCH}; proc -norom; {}; tribuf; flatten; \
          setattr -set keep 1 w:clock{}; {SCRIPT}",
         read_sources(project),
-        // Only the link that `gen` wrote is known to rest, and only while its wires are as `gen` made them.
+        // The link is left out only of unedited Verilog. After an edit, it may act even when no computer speaks.
         if project.is_edited { "opt_clean".to_owned() } else { without_link(BENCH) },
         String::from_iter(state)
     );

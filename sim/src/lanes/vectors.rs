@@ -8,7 +8,7 @@ use crate::tools::{self, ToolError};
 const FEWEST_LANES: usize = 128;
 /// A cycle's scalar work takes as long as this many lanes do.
 const OVERHEAD_LANES: usize = 224;
-/// What one thread's chips and starting states may take.
+/// The most memory that one thread's chips and starting states may take.
 const MOST_BYTES: usize = 800_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,14 +19,17 @@ enum Instructions {
     Avx512,
 }
 
+/// A choice of vector instructions, and of how many lanes to run on them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vectors {
     instructions: Instructions,
+    /// How many copies of the design run at once: 128, 256 or 512.
     pub lanes: usize,
 }
 
 impl Vectors {
-    /// The widest that this processor has, or that `SANDGATE_VECTORS` allows.
+    /// Picks the widest instructions that this processor has and that `SANDGATE_VECTORS` allows. Fails if that variable
+    /// has an unknown value.
     pub fn widest() -> Result<Self, ToolError> {
         let most = match tools::variable("SANDGATE_VECTORS") {
             None => Instructions::Avx512,
@@ -43,7 +46,8 @@ impl Vectors {
         Ok(Self { instructions, lanes: FEWEST_LANES << instructions as usize })
     }
 
-    /// The same, or fewer lanes if a thread's `frames` of `scene` would then end sooner or need less than its memory.
+    /// Reduces the number of lanes, if a thread would then finish its `frames` of `scene` sooner, or would otherwise
+    /// need too much memory.
     pub fn suiting(self, scene: &Scene, frames: u32) -> Self {
         let regions = scene.layout.regions();
         let in_sdram =
