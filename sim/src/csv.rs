@@ -1,4 +1,7 @@
-//! State as a table.
+//! Writes a design's state as a CSV table, and reads such a table back.
+//!
+//! Use [`table`] in [`Layout::save`](crate::Layout::save), and [`Sheet::open`] in
+//! [`Design::resume`](crate::Design::resume).
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -8,9 +11,11 @@ use sandgate_base::{InputError, document};
 
 const SEPARATORS: [u8; 3] = *b",;\t";
 const MOST_TITLE_ROWS: usize = 20;
-/// More than any design has room for. The rest are not read.
+/// Rows beyond this many are not read. No design has room for so many.
 const MOST_ROWS: usize = 100_000;
 
+/// Returns the bytes of a comma-separated file with this `heading` and these `rows`. Cells are quoted where they need
+/// it.
 pub fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     let written =
@@ -18,8 +23,10 @@ pub fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [Str
     written.ok().and(writer.into_inner().ok()).expect("rows are equally long, and memory takes every write")
 }
 
-/// A table as we write it, or as a spreadsheet saves it again: with semicolons or tabs, a decimal comma, a title, empty
-/// rows, and its columns in any order or letter case.
+/// A table that has been read from a file.
+///
+/// People edit these files in spreadsheets, so it accepts more than [`table`] writes: semicolons or tabs as separators,
+/// a decimal comma, up to 20 title rows, empty rows, and columns in any order or letter case.
 pub struct Sheet {
     file: String,
     heading: Row,
@@ -31,7 +38,8 @@ struct Row {
     cells: csv::StringRecord,
 }
 
-/// One row of a [`Sheet`].
+/// One row of a [`Sheet`]. Each method that reads a cell fails if the column is missing or the cell is not valid, with
+/// an error that names the file and the line.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     sheet: &'a Sheet,
@@ -39,7 +47,11 @@ pub struct Record<'a> {
 }
 
 impl Sheet {
-    /// Nothing, unless the file is a table with this `column`.
+    /// Reads `file`, if it is a table whose heading has this `column`. Pick a column that only your design's tables
+    /// have.
+    ///
+    /// Returns `None` if the file is not named as a table (see [`is_table`]) or has no such column, so that another
+    /// design can try it. Returns `Some(Err(_))` if the file cannot be read.
     pub fn open(file: &Path, column: &str) -> Option<Result<Self, InputError>> {
         if !is_table(file) {
             return None;
@@ -54,7 +66,8 @@ impl Sheet {
             let (mut line, mut counted) = (1, 0);
             let mut rows = reader.from_reader(text.as_bytes()).into_records().map(|cells| {
                 let cells = cells.expect("it is text in memory, and rows may differ in length");
-                // A row's position is where the last one ended, which may be before some line ends.
+                // The reader's position is where the previous row ended, so skip line ends to find where this one
+                // starts.
                 let from = cells.position().map_or(0, |it| it.byte() as usize);
                 let start = text.len() - text[from..].trim_start_matches(['\r', '\n']).len();
                 line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
@@ -67,11 +80,16 @@ impl Sheet {
         })
     }
 
+    /// Whether the heading has this column, in any letter case. Use it for columns that are optional.
     pub fn has(&self, column: &str) -> bool {
         self.heading.find(column).is_some()
     }
 
-    /// Its rows, if there are at most `limit`, which must be under [`MOST_ROWS`].
+    /// Returns the rows below the heading, without the empty ones.
+    ///
+    /// Fails if a row has more cells than the heading, or if there are more than `limit` rows. `things` is the plural
+    /// noun for that message, as in "there may be at most 128 bodies". `limit` must be under 100,000, because no more
+    /// rows are read.
     pub fn records(
         &self,
         limit: usize,
@@ -89,7 +107,7 @@ impl Sheet {
     }
 }
 
-/// By its name.
+/// Whether the file's name ends in `.csv` or `.tsv`, in any letter case. The file is not opened.
 pub fn is_table(file: &Path) -> bool {
     file.extension().is_some_and(|given| ["csv", "tsv"].iter().any(|known| given.eq_ignore_ascii_case(known)))
 }
@@ -101,20 +119,24 @@ impl Row {
 }
 
 impl<'a> Record<'a> {
+    /// Makes an error that points at this row's file and line.
     pub fn error(self, cause: impl Display) -> InputError {
         InputError { line: Some(self.row.line), ..InputError::in_file(&self.sheet.file, cause) }
     }
 
-    /// Only a whole number can reach a thousand, so a comma in any other is a decimal point.
+    /// Reads the cell in `column` as a number within `range`.
+    ///
+    /// A comma is taken as a decimal point, never as a thousands separator. For values that can reach a thousand, use
+    /// [`index`](Self::index), which refuses `1,000`.
     pub fn number(self, column: &str, range: RangeInclusive<f64>) -> Result<f64, InputError> {
         let number = self.cell(column)?.replace(',', ".").replace('\u{2212}', "-").parse().ok();
         let what = || format!("a number from {} to {}", range.start(), range.end());
         number.filter(|number| range.contains(number)).ok_or_else(|| self.must_be(column, what()))
     }
 
-    /// From 0 to under `count`.
+    /// Reads the cell in `column` as a whole number from 0 to `count - 1`. A spreadsheet's `3.0` or `3,00` is accepted.
     pub fn index(self, column: &str, count: usize) -> Result<usize, InputError> {
-        // A third zero would make it a thousand in much of the world.
+        // Three zeros are not stripped, because `1.000` means a thousand in much of the world.
         let cell = self.cell(column)?;
         let digits = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros));
         let index = digits.unwrap_or(cell).parse().ok().filter(|index| *index < count);
@@ -123,7 +145,7 @@ impl<'a> Record<'a> {
         })
     }
 
-    /// The meaning of one of these words.
+    /// Reads the cell in `column` as one of `words`, in any letter case, and returns the value that is paired with it.
     pub fn word<T: Copy>(self, column: &str, words: &[(&str, T)]) -> Result<T, InputError> {
         let cell = self.cell(column)?;
         let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(cell));

@@ -1,4 +1,4 @@
-//! What a design is.
+//! The [`Design`] trait, which joins a design's hardware and its golden model to the commands.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,50 +15,68 @@ use crate::link::shape::layout_text;
 use crate::script::Script;
 use crate::{Devices, InRegisters, Layout, Model};
 
-/// A description, a core and a model. From these it gets every command.
+/// A hardware core, a golden model of it, and a description of both. Pass one to `sandgate::main`, and it gets every
+/// command: `gen`, `sim`, `diff`, `check`, `play` and the rest.
+///
+/// Only [`name`](Self::name), [`summary`](Self::summary), [`core`](Self::core) and [`model`](Self::model) are required.
+/// The defaults suit a design that keeps its state in registers, and listens to the keyboard, the switches and the
+/// buttons. `examples/logo` is a complete design, and docs/designs.md walks through it.
+///
+/// A *scene* is a TOML file that gives a design's starting state and the player's input in each frame. See [`Script`].
 pub trait Design: Send + Sync {
-    /// As `--design` and a scene's `design` give it.
+    /// The name by which `--design`, or a scene's `design` field, selects this design.
     fn name(&self) -> &'static str;
 
-    /// One line, with no full stop.
+    /// A description in one line, with no full stop. `sandgate designs` and a generated project's README show it.
     fn summary(&self) -> &'static str;
 
-    /// The hardware. It asks for peripherals by the names of its ports, which docs/designs.md lists.
+    /// Builds the hardware for a board, of which `target` says what the core needs to know. The core asks for
+    /// peripherals by the names of its ports, which docs/designs.md lists.
     fn core(&self, target: &Target) -> Box<dyn Block>;
 
-    /// The model at frame 0 of a `scene`, whose paths start from `folder`. With none of the design's
-    /// [`fields`](Self::fields), it must be as the hardware is at power-up.
+    /// Builds the model at frame 0 of a scene.
+    ///
+    /// Read the design's own [`fields`](Self::fields) from `scene`, and fail if one is not valid. Any paths in them are
+    /// relative to `folder`. If the scene has none of those fields, the model must be in the state in which the
+    /// hardware powers up.
     fn model(&self, scene: &Table, folder: &Path) -> Result<Box<dyn Model>, InputError>;
 
-    /// What it adds to a scene.
+    /// The names of the top-level fields that this design adds to a scene file. Unknown fields are refused, so list
+    /// every one that [`model`](Self::model) reads.
     fn fields(&self) -> &'static [&'static str] {
         &[]
     }
 
+    /// Says whether scenes may move a mouse or type on a serial terminal. By default they may do neither.
     fn devices(&self) -> Devices {
         Devices::default()
     }
 
+    /// Says where the hardware keeps its state. The default suits a design that keeps it all in registers, and finishes
+    /// each update between two pictures.
     fn layout(&self) -> Arc<dyn Layout> {
         Arc::new(InRegisters)
     }
 
-    /// Built-in scenes to watch, as [`scenes!`](crate::scenes) lists them.
+    /// The name and text of each built-in scene that is meant to be watched. [`scenes!`](crate::scenes) makes such a
+    /// list.
     fn gallery(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
 
-    /// Built-in scenes that check the hardware.
+    /// The name and text of each built-in scene that is meant to exercise the hardware. `sandgate scenes` lists these
+    /// apart from the [`gallery`](Self::gallery).
     fn checks(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
 
-    /// Each key with what it does, in a word or two.
+    /// Each key with what it does in a word or two, such as `("arrows", "turn")`. They are shown in the side panel of
+    /// `play`, and in a generated project's README.
     fn controls(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
 
-    /// The keys that can throw work away. In `play`, each press of one can be undone.
+    /// The names of the keys that can throw the player's work away. `play` lets the player undo each press of one.
     fn drastic_keys(&self) -> &'static [&'static str] {
         &["esc"]
     }
@@ -68,7 +86,8 @@ pub trait Design: Send + Sync {
         String::new()
     }
 
-    /// Its whole part of that README.
+    /// The design's whole part of a generated project's README, in Markdown. By default it is the table of
+    /// [`controls`](Self::controls), followed by the [`notes`](Self::notes).
     fn manual(&self) -> String {
         let rows: String =
             self.controls().iter().map(|(key, action)| format!("| {key} | {action} |\n")).collect();
@@ -76,72 +95,92 @@ pub trait Design: Send + Sync {
         Vec::from_iter(table.into_iter().chain([self.notes()]).filter(|part| !part.is_empty())).join("\n")
     }
 
-    /// The model that starts from a saved state, if `file` is of that kind.
+    /// Builds a model from a file that [`Layout::save`] wrote, so that the file can be opened as a scene.
+    ///
+    /// Each design is offered the file in turn, so return `None` if it is not of this design's kind. Return
+    /// `Some(Err(_))` if it is, but is not valid.
     fn resume(&self, _file: &Path) -> Option<Result<Box<dyn Model>, InputError>> {
         None
     }
 
-    /// The name and text of each scene that `check` runs, with about `frames` of random play among them.
+    /// Writes the scenes that `sandgate check` runs, and returns the name and TOML text of each.
+    ///
+    /// Together they should hold about `frames` frames of random play, picked by `seed`. The default is one scene that
+    /// starts from power-up and uses every key. [`random_trials`](crate::script::random_trials) helps to make several.
     fn trials(&self, seed: u16, frames: u32) -> Vec<(String, String)> {
         let keys = Vec::from_iter(Key::all());
         let script = Script::random(&mut Rng::with_seed(seed.into()), frames, &keys, self.devices());
         vec![("play".to_owned(), script.to_toml(Some(self.name()), ""))]
     }
 
-    /// The [edition](sandgate_gen::project::EDITION) that last changed its frames. An older project is refused.
+    /// The [edition](sandgate_gen::project::EDITION) in which a correction last changed this design's frames, or 0 if
+    /// none has. `--rtl` refuses a project from an earlier edition, because the model does not describe it.
     fn corrected_in(&self) -> u32 {
         0
     }
 
+    /// Returns `Some(self)` if the design implements [`Variants`].
     fn variants(&self) -> Option<&dyn Variants> {
         None
     }
 }
 
-/// A design whose core and model are both made from a text that users write. It gets a flag and a field of the scene
-/// that name the text, and a command that checks it.
+/// A design whose core and model are both made from a text that users write, as the sand game is made from a rule file.
+///
+/// Each text gives one *variant* of the design, and a value of this trait is one such variant. The design gains a flag
+/// and a scene field that choose the text, and a command that checks it. For sand those are `--rules`, `rules` and
+/// `sandgate rules`.
 pub trait Variants {
+    /// Names the flag, the field and the command, and lists the built-in texts.
     fn kind(&self) -> &'static Kind;
 
-    /// This variant's text.
+    /// The text that this variant was made from.
     fn source(&self) -> &str;
 
-    /// The variant that `text` makes. Errors name `file`.
+    /// Makes the variant that `text` describes. `file` is only the name to use in errors.
     fn parse(&self, file: &str, text: &str) -> Result<Arc<dyn Design>, InputError>;
 
-    /// Whether `text` says the same as this variant's, however it is laid out.
+    /// Whether `text` describes the same variant as this one, whatever its comments and layout.
     fn means(&self, text: &str) -> bool;
 
-    /// The text of the variant that a saved state was made with, if the `file` holds that.
+    /// Returns the text of the variant that a saved state was made with, if `file` carries a copy of it.
     fn carried_by(&self, file: &Path) -> Option<String>;
 
-    /// Whether this variant could have saved the `file`.
+    /// Whether this variant could have saved the state in `file`. It is asked of the built-in variants, to pick one for
+    /// a file that carries no text.
     fn fits(&self, file: &Path) -> bool;
 
+    /// Describes this variant, for the command that checks a text.
     fn describe(&self) -> Description;
 }
 
+/// What the command that checks a variant's text prints, such as `sandgate rules`. See [`Variants::describe`].
 pub struct Description {
+    /// A summary in one line, which also stands in the list of built-in variants.
     pub summary: String,
+    /// The full description, which is printed as it is below the summary.
     pub table: String,
-    /// Each with its line.
+    /// Things in the text that are allowed but probably mistakes, each with its line number.
     pub warnings: Vec<(usize, String)>,
 }
 
-/// Two designs with the same origin have the same hardware.
+/// Returns what identifies a design's hardware: its name, and its variant's text if it has one.
 pub fn origin(design: &dyn Design) -> Origin {
     let texts =
         design.variants().map(|variant| (variant.kind().name.to_owned(), variant.source().to_owned()));
     Origin { design: design.name().to_owned(), texts: texts.into_iter().collect() }
 }
 
-/// The project that `gen` makes of a design today.
+/// Generates the project that `sandgate gen` writes for a design on this board.
 pub fn generate(design: &dyn Design, board: &Board) -> Result<Project, HardwareError> {
     let layout = layout_text(design.layout().as_ref());
     Project::generate(origin(design), &layout, |target| design.core(target), board)
 }
 
-/// Builds in the files of these names from the `scenes` folder of the crate that uses it.
+/// Embeds scene files in the program, for [`Design::gallery`] and [`Design::checks`].
+///
+/// For example, `scenes!["corner", "middle"]` embeds `scenes/corner.toml` and `scenes/middle.toml`, from beside the
+/// calling crate's `Cargo.toml`.
 #[macro_export]
 macro_rules! scenes {
     ($($name:literal),+ $(,)?) => {

@@ -16,81 +16,99 @@ use crate::witness::Probe;
 
 pub(crate) const BANK_WORDS: usize = sram::WORDS / 2;
 
-/// The defaults suit a design that keeps everything in registers, and updates them between two pictures.
+/// Says where a design's hardware keeps its state, when that state can be compared, and how to show it to people.
+///
+/// Every method has a default. The defaults suit a design that keeps everything in registers, and finishes each update
+/// between two pictures. A design that keeps state in a memory needs at least [`regions`](Self::regions).
+///
+/// Registers are named here as they are in `Reg::holding` and in [`State::registers`].
 pub trait Layout: Send + Sync {
-    /// Whether a picture reaches the monitor only while the next update runs.
+    /// Whether the picture of update N reaches the monitor only while update N + 1 runs. That is so for a design whose
+    /// update takes a whole frame. Its first picture after power-up must be black.
     fn shows_late(&self) -> bool {
         false
     }
 
-    /// The parts of the board's memory that hold state. `diff` compares them in every frame.
+    /// The parts of the memories that hold state, in the order in which [`State::memory`] has their words. `diff`
+    /// compares them with the model's in every frame.
     fn regions(&self) -> Vec<Region> {
         Vec::new()
     }
 
-    /// The parts of the SRAM and the SDRAM that are like a `Scratch` register: the design writes them again before it
-    /// next uses them.
+    /// The parts of the SRAM and the SDRAM whose contents at the end of a frame do not matter, because the design
+    /// writes them again before it next reads them.
+    ///
+    /// This is to memory what `Scratch` is to a register. It lets a long run be checked in slices, which may then
+    /// differ in these words. `check --scramble` tests the claim.
     fn scratch(&self) -> Vec<Region> {
         Vec::new()
     }
 
-    /// Whether the register of this name takes the model's value only in the frame after, as one that the picture
-    /// needs may if the design shows late.
+    /// Whether this register takes the model's value one frame late. A design that [shows late](Self::shows_late) may
+    /// delay a register that the picture depends on.
     fn lags(&self, _register: &str) -> bool {
         false
     }
 
-    /// Whether the register of this name means nothing while the others are as they are. It is then not compared.
+    /// Whether this register's value means nothing while the `others` are as they are, like the count of a timer that
+    /// is stopped. An idle register is not compared.
     fn is_idle(&self, _register: &str, _others: &Registers) -> bool {
         false
     }
 
-    /// Words the difference between two memories, which one update made from `before`.
+    /// Describes how the `model`'s memory differs from the `rtl`'s, after both ran one update from `before`.
+    ///
+    /// It is called only if they do differ. The default names the first wrong word. Override it to name the cell or the
+    /// particle that the word belongs to.
     fn explain(&self, _before: &State, model: &State, rtl: &State) -> Difference {
         Difference::of_words(&model.memory, &rtl.memory)
     }
 
-    /// The name of the file that [`save`](Self::save) fills.
+    /// The name of the file that `sim`, `grab` and `play` write the result of [`save`](Self::save) to.
     fn state_file(&self) -> &'static str {
         "registers.csv"
     }
 
-    /// The state in a form that people can open.
+    /// Returns the state as a file that people can open in other programs. The default is a CSV table of the registers.
+    /// [`Design::resume`](crate::Design::resume) may read the file back.
     fn save(&self, state: &State) -> Vec<u8> {
         let rows = state.registers.iter().map(|(name, value)| [name.clone(), value.to_string()]);
         crate::csv::table(["register", "value"], rows)
     }
 
-    /// The switches that were up, if the state shows that.
+    /// Returns the switches that were up in this state, with bit n for SWn, if the state records them. A scene that is
+    /// grabbed from a board keeps those switches up.
     fn switches(&self, _state: &State) -> u32 {
         0
     }
 
-    /// What the waveform of a mismatch shows, besides the state registers and the pins.
+    /// The signals that the waveform of a mismatch shows, besides the state registers and the pins.
     fn waves(&self) -> Waves {
         Waves::default()
     }
 
-    /// What coverage is measured against.
+    /// The things that scenes should make the design do, against which [coverage](crate::coverage) is measured.
     fn goals(&self) -> Vec<Goal> {
         Vec::new()
     }
 
-    /// What the model's witness needs to see of an update, to find a mismatch's cause.
+    /// The signals to sample while a failing update is run again. [`Witness::cause`](crate::witness::Witness::cause)
+    /// gets the samples, and finds the first step that went wrong.
     fn probe(&self) -> Option<Probe> {
         None
     }
 }
 
 impl dyn Layout + '_ {
-    /// What the hardware's registers must hold in the frame whose update takes the model's from `before` to `after`.
+    /// Returns what the hardware's registers must hold after an update that takes the model's from `before` to `after`.
+    /// Idle registers are left out, and those that lag keep their value from `before`.
     pub(crate) fn expected_registers(&self, before: &Registers, after: &Registers) -> Registers {
         let meant = after.iter().filter(|(name, _)| !self.is_idle(name, after));
         let value = |name: &String, now| *before.get(name).filter(|_| self.lags(name)).unwrap_or(now);
         meant.map(|(name, now)| (name.clone(), value(name, now))).collect()
     }
 
-    /// A `state` from the hardware, with zero in each register that is idle.
+    /// Returns a `state` that was read from the hardware, with each idle register set to zero.
     pub fn tidied(&self, state: State) -> State {
         let idle = state.registers.keys().filter(|name| self.is_idle(name, &state.registers));
         let idle = Vec::from_iter(idle.map(|name| (name.clone(), 0)));
@@ -98,12 +116,14 @@ impl dyn Layout + '_ {
     }
 }
 
-/// [`Layout`]'s defaults.
+/// The layout of a design that keeps all its state in registers. It has every one of [`Layout`]'s defaults.
 pub struct InRegisters;
 
 impl Layout for InRegisters {}
 
-/// Rows of words in one of the board's memories.
+/// A part of a memory that a [`Layout`] names, as rows of 16-bit words.
+///
+/// In [`State::memory`] a region's rows follow each other, without the gaps that they may have in the hardware.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Region {
     pub(crate) place: Place,
@@ -112,6 +132,7 @@ pub struct Region {
     stride: usize,
 }
 
+/// The memory that a region lies in. `Sram` has the address of the region's first word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Place {
     SramBank,
@@ -120,10 +141,10 @@ pub(crate) enum Place {
     Ram(#[serde(deserialize_with = "leaked")] Name),
 }
 
-/// Under its own name, serde would try to borrow it.
+/// The alias hides the reference from serde, which would otherwise try to borrow it from the input.
 type Name = &'static str;
 
-/// A simulator's process is told of its regions once.
+/// Leaking the name is harmless, because a simulator's process receives its regions only once.
 fn leaked<'de, D: Deserializer<'de>>(text: D) -> Result<Name, D::Error> {
     Ok(String::deserialize(text)?.leak())
 }
@@ -132,29 +153,36 @@ impl Region {
     /// How many words each half of the SRAM has.
     pub const BANK_WORDS: usize = BANK_WORDS;
 
-    /// Rows that start `stride` words apart, in whichever half of the SRAM was written last. Every frame must write
-    /// each of their words once, and no other.
+    /// A region that is double-buffered in the two halves, or *banks*, of the SRAM. The state is in whichever bank was
+    /// written last.
+    ///
+    /// It has `rows` rows of `row_words` words, which start `stride` words apart from the start of the bank. Every
+    /// frame must write each of those words once, and no other word.
     pub fn sram_bank(rows: usize, row_words: usize, stride: usize) -> Self {
         Self { place: Place::SramBank, rows, row_words, stride }
     }
 
-    /// Rows that start `stride` words apart, from the word at `start`.
+    /// A region at a fixed place in the SRAM. It has `rows` rows of `row_words` words, which start `stride` words apart
+    /// from the word address `start`.
     pub fn sram(start: usize, rows: usize, row_words: usize, stride: usize) -> Self {
         Self { place: Place::Sram(start), rows, row_words, stride }
     }
 
-    /// Its first `words`.
+    /// A region that is the first `words` words of the SDRAM.
     pub fn sdram(words: usize) -> Self {
         Self { place: Place::Sdram, rows: 1, row_words: words, stride: 0 }
     }
 
-    /// The `Ram` that is `holding` this name, with its `depth` words of so many `bits`. If those are over 16, the state
-    /// has the lowest 16 bits of every word, then the next 16 of every word, and so on.
+    /// A region that is the whole of a block RAM, the one made with `Ram::new(...).holding(name)`. `depth` is its
+    /// number of words and `bits` their width. The serial link cannot reach such a region.
+    ///
+    /// Words of over 16 bits are split. [`State::memory`] then has the lowest 16 bits of every word, then the next 16
+    /// bits of every word, and so on.
     pub fn ram(name: &'static str, depth: usize, bits: usize) -> Self {
         Self { place: Place::Ram(name), rows: bits.div_ceil(16), row_words: depth, stride: depth }
     }
 
-    /// Whether hardware with these `memories` has all its words.
+    /// Whether every word of the region exists in hardware that has these `memories`.
     pub(crate) fn exists(self, memories: &Memories) -> bool {
         let Memories { has_sram, has_sdram, on_chip, .. } = memories;
         let room = match self.place {
@@ -172,12 +200,12 @@ impl Region {
         self.rows().all(|row| row.end <= room)
     }
 
-    /// Its first word's address, in its memory or its bank.
+    /// The address of the region's first word, within its memory or its bank.
     pub(crate) fn start(self) -> usize {
         if let Place::Sram(start) = self.place { start } else { 0 }
     }
 
-    /// Whether the rest of each of its pages is padding.
+    /// Whether each row has a page to itself, so that the rest of the page is padding.
     pub(crate) fn has_a_row_to_a_page(self) -> bool {
         self.rows > 1 && self.stride == PAGE_WORDS as usize
     }
@@ -196,7 +224,7 @@ impl Region {
     }
 }
 
-/// Where a design on a board can keep its regions.
+/// The memories in which a design can keep its regions on a given board.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Memories {
     pub has_sram: bool,
@@ -222,7 +250,8 @@ impl Memories {
     }
 }
 
-/// The region that holds a word of a state's memory, and the word's address from the region's start.
+/// Takes an index into [`State::memory`], and returns the region that holds that word and its address from the region's
+/// start.
 pub(crate) fn locate(regions: &[Region], mut word: usize) -> Option<(Region, usize)> {
     regions.iter().find_map(|region| match word.checked_sub(region.words()) {
         Some(beyond) => {
@@ -238,10 +267,13 @@ pub(crate) fn bank_words(regions: &[Region]) -> usize {
     regions.iter().filter(|region| region.place == Place::SramBank).map(|region| region.words()).sum()
 }
 
+/// A design's additions to the GTKWave view of a mismatch. See [`Layout::waves`].
 #[derive(Clone, Debug, Default)]
 pub struct Waves {
-    /// Lines of a GTKWave save file, in which `GAME` stands for the core's path and `FOLDER` for the waveform's.
+    /// Lines of a GTKWave save file, each ending in a newline. `GAME` is replaced by the core's instance path, and
+    /// `FOLDER` by the folder that holds the waveform.
     pub signals: String,
-    /// The name and text of each file to put beside it, such as a table of names for values.
+    /// The name and text of each file to write beside the waveform, such as a table that gives names to a signal's
+    /// values.
     pub files: Vec<(&'static str, String)>,
 }

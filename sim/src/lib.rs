@@ -1,8 +1,10 @@
 //! Runs any design's Verilog at its pins, and compares it with the design's model.
 //!
-//! `check` is the way in. It plays a scene (`script`) on two engines (`engine`). One is the model, and the other a
-//! child process, which drives compiled Verilog (`compile`) among pin models (`pins`) in a testbench (`testbench`).
-//! A design takes part through [`Model`] and [`Layout`], which it implements in its own folder.
+//! [`check`] is the place to start reading. It plays a scene ([`script`]) on two engines ([`engine`]) and compares them
+//! frame by frame. One engine is the golden model. The other is a child process, in which a [`testbench`] drives the
+//! compiled Verilog ([`compile`]) and surrounds it with models of the board's chips ([`pins`]).
+//!
+//! This crate knows no design. A design takes part by implementing [`Design`], [`Model`] and [`Layout`].
 
 pub mod bitstream;
 mod cache;

@@ -1,4 +1,4 @@
-//! What the tool needs of a golden model.
+//! The [`Model`] trait, which a design's golden model implements.
 
 use dyn_clone::DynClone;
 use sandgate_base::{Input, Lights, Picture};
@@ -7,50 +7,74 @@ use crate::editor::Editor;
 use crate::state::{Patch, State};
 use crate::witness::Witness;
 
-/// A design in plain Rust, a frame at a time. It must share no logic with the hardware.
+/// A design's behaviour in plain Rust, one frame at a time: the reference that the hardware is checked against.
+///
+/// It must share no logic with the hardware, because a check finds only what the two get wrong differently. It must
+/// also be deterministic, and implement `Clone`, since runs are repeated and are started from copies.
+///
+/// Frame 0 is a scene's starting state, and frame N is the result of the Nth call of [`advance`](Self::advance). Only
+/// `advance`, [`picture`](Self::picture) and [`state`](Self::state) are required.
+///
+/// A scene may also change the state directly, as when it paints sand in frame 10. Such a change is an *edit*. A design
+/// whose scenes have edits implements [`edit`](Self::edit), [`patches`](Self::patches) and
+/// [`next_edit`](Self::next_edit) together.
 pub trait Model: DynClone + Send + Sync {
-    /// One update, after `input` has arrived.
+    /// Runs one update. `input` is what has arrived since the last one.
     fn advance(&mut self, input: &Input);
 
+    /// Draws the present frame, as the monitor must show it.
     fn picture(&self) -> Picture;
 
-    /// All that one update hands to the next, as the hardware holds it. The hardware starts from this in mid-scene.
+    /// Returns everything that one update hands to the next, in the form in which the hardware holds it.
+    ///
+    /// It is compared with the hardware's state in every frame, and is loaded into the hardware to start a run in the
+    /// middle of a scene. It must have one register for each `Reg::holding`, and the words of each of the
+    /// [`Layout`](crate::Layout)'s regions.
     fn state(&self) -> State;
 
-    /// This model, with its scene's edits, in a `state` that the hardware held. Without it, a saved scene is resumed by
-    /// playing its past again, which a state from a board does not have.
+    /// Returns a copy of this model that is in the given state, and keeps the scene's edits. It is the inverse of
+    /// [`state`](Self::state).
     ///
-    /// The result's own state is compared with the one given, so a value that is out of range need only be limited.
+    /// The default returns `None`. A saved scene is then resumed by playing its inputs again, which is not possible for
+    /// a state that was grabbed from a board.
+    ///
+    /// There is no need to report a value that is out of range: just clamp it. The caller compares the result's state
+    /// with the one given, and refuses it if they differ.
     fn restored(&self, _state: &State) -> Option<Box<dyn Model>> {
         None
     }
 
+    /// Returns what the LEDs and the seven-segment displays must show in this frame. By default they are all dark.
     fn lights(&self) -> Lights {
         Lights::default()
     }
 
-    /// What this update sent on the serial line. The hardware must send the same within its frame.
+    /// Returns the bytes that the last update sent on the serial line. The hardware must send the same within that
+    /// frame.
     fn serial(&self) -> Vec<u8> {
         Vec::new()
     }
 
-    /// Makes the changes that the scene has for this frame, once its update is over.
+    /// Makes the scene's edits for this frame. It is called after the frame's update, and also once for frame 0.
     fn edit(&mut self, _frame: u32) {}
 
-    /// The same changes, as they reach the hardware's memory.
+    /// Returns the same edits as [`edit`](Self::edit) makes, as changes to the hardware's memory. It may be called on
+    /// the model at frame 0, so the result must depend on the scene alone, and not on the present state.
     fn patches(&self, _frame: u32) -> Vec<Patch> {
         Vec::new()
     }
 
-    /// The first frame after this one that the scene has changes for.
+    /// Returns the first frame after this one for which the scene has edits, if there is one.
     fn next_edit(&self, _frame: u32) -> Option<u32> {
         None
     }
 
+    /// Returns `Some(self)` if the model implements [`Editor`], so that the player can draw on it in `play`.
     fn editor(&mut self) -> Option<&mut dyn Editor> {
         None
     }
 
+    /// Returns `Some(self)` if the model implements [`Witness`], for coverage and for finding the cause of a mismatch.
     fn witness(&self) -> Option<&dyn Witness> {
         None
     }

@@ -1,21 +1,29 @@
-//! Pictures as PNG files.
+//! Encodes pictures as PNG files, and as `data:` URLs that a scene or a report can embed.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sandgate_base::Picture;
 use sandgate_base::geometry::{HEIGHT, WIDTH};
 
+/// The start of a `data:` URL that holds a PNG file. The file follows in base64.
 pub const DATA_URL: &str = "data:image/png;base64,";
 
+/// Returns the bytes of a PNG file that holds the picture, in RGB with 8 bits to a channel.
 pub fn png(picture: &Picture) -> Vec<u8> {
     png_with_texts(picture, Vec::new())
 }
 
-/// What a picture of ours has in its header: its size, 8 bits to a channel, and RGB.
+/// Returns bytes that the header of every PNG from this module contains: the screen's size, 8 bits to a channel, and
+/// RGB. Commands look for them to tell their own earlier output from other files.
 pub fn mark() -> Vec<u8> {
     [&b"IHDR"[..], &(WIDTH as u32).to_be_bytes(), &(HEIGHT as u32).to_be_bytes(), &[8, 2]].concat()
 }
 
-/// Each of the `texts` is a keyword, and the Latin-1 text that stands under it.
+/// Like [`png()`], with compressed text chunks, in which a saved state can carry more than its pixels. Each of the
+/// `texts` is a keyword and the text to store under it.
+///
+/// # Panics
+///
+/// Panics if a keyword or a text is not Latin-1, or if a keyword is not 1 to 79 characters long.
 pub fn png_with_texts(picture: &Picture, texts: Vec<(&str, String)>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, HEIGHT as u32);
@@ -29,10 +37,12 @@ pub fn png_with_texts(picture: &Picture, texts: Vec<(&str, String)>) -> Vec<u8> 
     bytes
 }
 
+/// Encodes the picture as a PNG file, and returns that as a `data:` URL.
 pub fn data_url(picture: &Picture) -> String {
     embedded(&png(picture))
 }
 
+/// Returns the bytes of a PNG file as a `data:` URL.
 pub fn embedded(png: &[u8]) -> String {
     DATA_URL.to_owned() + &BASE64_STANDARD.encode(png)
 }

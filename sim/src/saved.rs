@@ -16,32 +16,44 @@ use self::resumed::Resumed;
 use crate::script::{MAX_FRAMES, Script, inputs};
 use crate::{Devices, Model, State};
 
-/// The longest past that is played again.
+/// The most frames that a saved state's [past](Saved::past) may have.
 pub const MAX_PAST: u32 = 10 * MAX_FRAMES;
-/// Nearly all that the slower levels gain, in a fraction of their time.
+/// This zlib level compresses nearly as well as the slower ones, in a fraction of their time.
 const COMPRESSION: u8 = 3;
-/// As base64, they make a line of 100 letters.
+/// This many bytes make a line of 100 characters in base64.
 const BYTES_PER_LINE: usize = 75;
 
+/// A scene's `saved` table: a complete state to start from, in place of the one that the design's own fields give.
+///
+/// To write a scene that starts from some `state`, as [`Design::trials`](crate::Design::trials) may want to, append
+/// `Saved { state, ..Saved::default() }.to_toml()` to the scene's text.
 #[derive(Clone, Debug, Default)]
 pub struct Saved {
+    /// The registers and the memory at the scene's frame 0.
     pub state: State,
-    /// The run that led to the state from the design's fields, which go on counting frames from its start. Its inputs
-    /// are needed only by a model that cannot be [restored](Model::restored).
+    /// The run that led to the state, from the start that the design's own fields give. Frame numbers in those fields
+    /// still count from that start. The run's inputs are needed only by a model that cannot be
+    /// [restored](Model::restored).
     pub past: Option<Script>,
-    /// Where the paths in those fields start, if that is not beside the scene.
+    /// The folder that paths in the design's own fields are relative to, if that is not the scene file's folder.
     pub folder: Option<PathBuf>,
 }
 
-/// A model that starts from a saved state.
+/// The result of starting a model from a saved state.
 pub enum Start {
+    /// The model is in exactly the saved state, so any engine can go on from it.
     Whole(Box<dyn Model>),
-    /// It gives the state and the scene's edits to the hardware. Its updates are wrong, for this reason.
+    /// The model could not be brought to the saved state, for the reason given. It can still hand the state and the
+    /// scene's edits to the hardware, but its own updates would be wrong.
     ForHardware(Box<dyn Model>, String),
 }
 
 impl Saved {
-    /// A register that the `table` leaves out is as at `power_up`, so a later version of a design may have more.
+    /// Reads a scene's `saved` table. `power_up` is the design's state at power-up, which gives the names of the
+    /// registers and the size of the memory. `devices` says which inputs the past may have.
+    ///
+    /// A register that the table leaves out keeps its value from `power_up`, so that a file still opens after the
+    /// design has gained registers. An unknown register, or a memory that is damaged or of the wrong size, is an error.
     pub fn read(table: Value, power_up: &State, devices: Devices) -> Result<Self, InputError> {
         let table = table.table(&["registers", "memory", "frame", "input", "folder"])?;
         let names = Vec::from_iter(power_up.registers.keys().map(String::as_str));
@@ -59,6 +71,7 @@ impl Saved {
         Ok(Self { state, past, folder: table.read("folder", Value::text)?.map(PathBuf::from) })
     }
 
+    /// Returns the `[saved]` table as TOML. Put it after the scene's top-level fields.
     pub fn to_toml(&self) -> String {
         let mut text = "\n[saved]\n".to_owned();
         text.extend(self.past.iter().map(|past| format!("frame = {}\n", past.frames)));
@@ -75,8 +88,9 @@ impl Saved {
         text
     }
 
-    /// `model` is the one that the design's fields give. The state that results is always compared with the saved one,
-    /// so no model can resume inexactly.
+    /// Brings `model`, which the design's own fields gave, to the saved state. It uses [`Model::restored`] if the model
+    /// has that, and otherwise plays the past again. The result is always compared with the saved state, so no model
+    /// can resume inexactly without notice.
     pub fn start(&self, mut model: Box<dyn Model>) -> Start {
         let frames = self.past.as_ref().map_or(0, |past| past.frames);
         let fault = match (model.restored(&self.state), &self.past) {
@@ -106,7 +120,7 @@ impl Saved {
         }
     }
 
-    /// The first way in which `state` is not the saved one.
+    /// Describes the first way in which `state` differs from the saved one, if it does.
     fn departure(&self, state: &State) -> Option<String> {
         let mut registers = self.state.registers.iter();
         let register = registers.find(|(name, value)| state.register(name) != **value);

@@ -16,27 +16,31 @@ pub use self::devices::Devices;
 pub use self::random::random_trials;
 use crate::{Layout, Model, State};
 
-/// Four and a half hours of play.
+/// The most frames that a scene may have, which is about four and a half hours of play.
 pub const MAX_FRAMES: u32 = 1_000_000;
 const DEFAULT_FRAMES: u32 = 120;
 
+/// A scene that is ready to run on any engine.
 #[derive(Clone)]
 pub struct Scene {
+    /// The scene's length and its inputs.
     pub script: Script,
-    /// Frame 0, before its edits.
+    /// The model at frame 0, before that frame's edits.
     pub start: Box<dyn Model>,
-    /// What the hardware holds once its first frame is over.
+    /// The state that the hardware holds once its first frame after power-up is over.
     pub power_up: State,
+    /// Where the design keeps its state.
     pub layout: Arc<dyn Layout>,
 }
 
 impl Scene {
-    /// Takes the model from the frame before `frame` to it.
+    /// Takes a model from frame `frame - 1` to `frame`, by running the update and then making the frame's edits.
     pub fn advance(&self, model: &mut dyn Model, frame: u32) {
         model.advance(&self.script.input_at(frame));
         model.edit(frame);
     }
 
+    /// Returns the model at `frame`, with that frame's edits made. It plays the scene from the start to get there.
     pub fn model_at(&self, frame: u32) -> Box<dyn Model> {
         let mut model = self.start.clone();
         model.edit(0);
@@ -44,29 +48,37 @@ impl Scene {
         model
     }
 
-    /// What the state registers need, to start from `state`. Nothing, if they power up so.
+    /// Returns the values to write into the state registers to start from `state`, or `None` if they power up with
+    /// those.
     pub(crate) fn registers_to_write(&self, state: &State) -> Option<BTreeMap<String, u32>> {
         Some(state.registers.clone()).filter(|values| *values != self.power_up.registers)
     }
 
-    /// Whether a run from `state` shows that state's picture. A design that does not show late has drawn it before
-    /// its memory can be loaded.
+    /// Whether a run from `state` shows that state's own picture first. A design that does not show late draws its
+    /// first picture before the testbench can load its memory.
     pub(crate) fn shows_its_start(&self, state: &State) -> bool {
         self.layout.shows_late() || state.memory == self.power_up.memory
     }
 
-    /// Whether its hardware can be run through its pins alone.
+    /// Whether the scene starts with the registers as they power up, so that the testbench need not write them.
     pub fn starts_as_at_power_up(&self) -> bool {
         self.start.state().registers == self.power_up.registers
     }
 }
 
-/// The part of a scene that is the same for every design.
+/// The part of a scene that is the same for every design: its length, and what the player does in each frame.
+///
+/// A design needs it to write scenes of its own in [`Design::trials`](crate::Design::trials). Make one with
+/// [`random`](Self::random), with [`self_test`](Self::self_test) or field by field, and turn it into a scene file with
+/// [`to_toml`](Self::to_toml). docs/scenes.md has the file's format.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
+    /// One line about the scene.
     pub description: String,
+    /// How many updates the scene runs. The default is 120.
     pub frames: u32,
-    /// By the frame whose update they arrive before. Switches and buttons stay as the last entry left them.
+    /// The player's inputs, each under the number of the frame whose update it arrives before. The first update is
+    /// frame 1. In a frame with no entry, the switches and buttons stay as the last entry left them.
     pub inputs: BTreeMap<u32, Input>,
 }
 
@@ -77,8 +89,11 @@ impl Default for Script {
 }
 
 impl Script {
+    /// The top-level fields that a scene of any design may have, besides `format`.
     pub const FIELDS: [&str; 5] = ["design", "description", "frames", "input", "saved"];
 
+    /// Reads a scene's `description`, `frames` and `input`. Fails if one is not valid, if an input uses a device that
+    /// is not among `devices`, or if a frame has more input than it has time for.
     pub fn read(scene: &Table, devices: Devices) -> Result<Self, InputError> {
         Ok(Self {
             description: scene.read("description", Value::text)?.unwrap_or_default().to_owned(),
@@ -87,6 +102,8 @@ impl Script {
         })
     }
 
+    /// Returns the input for the update that makes `frame`. Without an entry, that is just the switches and buttons
+    /// that are still held.
     pub fn input_at(&self, frame: u32) -> Input {
         match self.inputs.range(..=frame).next_back() {
             Some((latest, input)) if *latest == frame => input.clone(),
@@ -95,7 +112,8 @@ impl Script {
         }
     }
 
-    /// What is left of it after `frame`, counted from there. Once it is over, that is as long as the whole was.
+    /// Returns the rest of the script after `frame`, renumbered so that `frame` becomes frame 0. If the script has
+    /// ended by then, the result is as long as the whole script was.
     pub fn after(&self, frame: u32) -> Self {
         let later = self.inputs.range(frame + 1..).map(|(at, input)| (at - frame, input.clone()));
         Self {
@@ -105,7 +123,7 @@ impl Script {
         }
     }
 
-    /// This one to its end, and then the first `frames` of the `next`.
+    /// Returns a script that plays this one to its end, and then the first `frames` frames of `next`.
     pub fn then(mut self, next: &Self, frames: u32) -> Self {
         let later = next.inputs.iter().map(|(frame, input)| (*frame, input.clone()));
         let played =
@@ -115,7 +133,7 @@ impl Script {
         Self { frames: self.frames + frames, ..self }
     }
 
-    /// Takes out the input that a board has no pins for, and names it.
+    /// Removes the input that a board has no pins for, and returns the names of what was removed, such as `SW17`.
     pub fn keep_to(&mut self, wiring: &Wiring) -> Vec<String> {
         let lacked = |name: &str| {
             let signal = wiring.unwired.iter().find(|signal| signal.name == name);
@@ -136,12 +154,13 @@ impl Script {
         named("SW", lost_switches).chain(named("KEY", lost_buttons)).chain(serial).collect()
     }
 
-    /// What arrives before this frame's update, if anything does.
+    /// Describes the input for this frame's update, for a report. Returns `None` if there is no input.
     pub(crate) fn input_in_words(&self, frame: u32) -> Option<String> {
         Some(inputs::in_words(&self.input_at(frame))).filter(|words| !words.is_empty())
     }
 
-    /// A scene file with the `design`'s own `fields` in it.
+    /// Returns the text of a scene file. `design` is the name for its `design` field, which `None` leaves out. `fields`
+    /// is TOML with the design's own fields, and must be empty or end in a newline.
     pub fn to_toml(&self, design: Option<&str>, fields: &str) -> String {
         let design = design.map(|name| format!("design = {}\n", toml::Value::from(name))).unwrap_or_default();
         let (description, frames) = (toml::Value::from(self.description.as_str()), self.frames);
@@ -150,7 +169,7 @@ impl Script {
     }
 }
 
-/// The design's own fields in the text of a scene, as TOML.
+/// Takes the text of a scene, and returns only the design's own fields, as TOML.
 pub fn own_fields(scene: &str) -> String {
     let mut table: toml::Table = scene.parse().unwrap_or_default();
     table.retain(|field, _| {
@@ -159,7 +178,7 @@ pub fn own_fields(scene: &str) -> String {
     table.to_string()
 }
 
-/// Every text in some `fields`, however deep it lies.
+/// Returns every string value in the TOML `fields`, however deeply it is nested.
 pub fn texts(fields: &str) -> Vec<String> {
     let (mut values, mut texts) = (vec![toml::Value::Table(fields.parse().unwrap_or_default())], Vec::new());
     while let Some(value) = values.pop() {

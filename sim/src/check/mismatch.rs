@@ -11,7 +11,11 @@ use super::{Moment, cycles_to};
 use crate::State;
 use crate::testbench::Violation;
 
-/// What differs, for people and for `--json`.
+/// A description of how the RTL differs from the model, in words for people and as facts for `--json`.
+///
+/// [`Layout::explain`](crate::Layout::explain) and [`Witness::cause`](crate::witness::Witness::cause) return one. Start
+/// with [`new`](Self::new), and chain whichever of the other methods apply, as in
+/// `Difference::new("cells", words).between(expected, found).among(count, "cell").at(pixel)`.
 #[derive(Serialize)]
 pub struct Difference {
     kind: &'static str,
@@ -23,7 +27,7 @@ pub struct Difference {
     place: Option<Point>,
     #[serde(skip)]
     cycle: u32,
-    /// The word of the state's memory whose last write the waveform shows, in place of that cycle.
+    /// An index into the state's memory. If it is set, the waveform shows the last write to that word, and not `cycle`.
     #[serde(skip)]
     pub(crate) word: Option<usize>,
     #[serde(skip)]
@@ -34,7 +38,8 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// `kind` names what differs in the JSON, and `words` say it to a person.
+    /// Makes a difference. `kind` says what sort of thing differs, such as "cells", and goes into the JSON. `words` are
+    /// the message for people, which is printed after the frame's number and may have several lines.
     pub fn new(kind: &'static str, words: String) -> Self {
         Self {
             kind,
@@ -48,13 +53,14 @@ impl Difference {
         }
     }
 
-    /// Adds a key to the JSON.
+    /// Adds a fact to the JSON under `key`. [`fact`](Self::fact) reads it back.
     pub fn with(mut self, key: &str, fact: impl Serialize) -> Self {
         self.facts.insert(key.to_owned(), json!(fact));
         self
     }
 
-    /// Says how many `things` differ in all.
+    /// Says how many things differ in all. `thing` is a singular noun: `among(2, "cell")` adds "; 2 cells differ" to
+    /// the first line of the words, and a `count` to the JSON.
     pub fn among(mut self, count: usize, thing: &str) -> Self {
         let tally =
             if count == 1 { format!("; 1 {thing} differs") } else { format!("; {count} {thing}s differ") };
@@ -62,12 +68,13 @@ impl Difference {
         self.with("count", count)
     }
 
-    /// The report marks this pixel.
+    /// Sets the pixel at which the difference shows, for the report to mark.
     pub fn at(self, place: Point) -> Self {
         Self { place: Some(place), ..self }
     }
 
-    /// The waveform shows this cycle, counted from the last pixel of the picture before.
+    /// Sets the clock cycle on which the waveform opens, counted from the last visible pixel of the picture before.
+    /// Without it, a difference in memory opens on the last write to the first wrong word.
     pub fn in_cycle(self, cycle: u32) -> Self {
         Self { cycle, ..self }
     }
@@ -78,15 +85,18 @@ impl Difference {
         Self { word: first.filter(|_| self.cycle == 0), ..self }
     }
 
+    /// Attaches a picture of each side's state, which the report shows together with their difference.
     pub fn showing(self, model: Picture, rtl: Picture) -> Self {
         Self { pictures: Some([model, rtl]), ..self }
     }
 
-    /// Where it began, or else where it shows.
+    /// Returns the pixel at which the difference began if its cause has been found, or else the one given to
+    /// [`at`](Self::at).
     pub fn focus(&self) -> Option<Point> {
         self.cause.as_ref().and_then(|cause| cause.place).or(self.place)
     }
 
+    /// Returns the fact that was added under `key`, or JSON's null if there is none.
     pub fn fact(&self, key: &str) -> &Value {
         self.facts.get(key).unwrap_or(&Value::Null)
     }
@@ -138,23 +148,27 @@ impl Difference {
         difference.in_cycle(cycle.unwrap_or(0))
     }
 
+    /// Adds the two values that differ to the JSON, as the facts `model` and `rtl`.
     pub fn between<T: Serialize>(self, model: T, rtl: T) -> Self {
         self.with("model", model).with("rtl", rtl)
     }
 }
 
+/// A [`Difference`] with the frame in which it was found. It displays as the message that `diff` prints.
 #[derive(Serialize)]
 pub struct Mismatch {
+    /// The frame of the scene that is wrong.
     pub frame: u32,
-    /// It was in the frame that follows power-up, before the scene began.
+    /// Whether it was found in the hardware frame that follows power-up, before the scene began.
     pub while_clearing: bool,
+    /// What differs.
     #[serde(flatten)]
     pub difference: Difference,
-    /// What arrived before its frame's update.
+    /// The input for that frame's update in words, if there was any.
     pub input: Option<String>,
     #[serde(skip)]
     pub(crate) moment: Moment,
-    /// It is in what an update left in the memory.
+    /// Whether the difference is in what an update left in the memory.
     #[serde(skip)]
     pub(crate) is_in_memory: bool,
 }
@@ -169,13 +183,14 @@ impl Mismatch {
         Box::new(Self { is_in_memory: true, ..*Self::new(frame, difference) })
     }
 
-    /// The waveform's marker moves to the `cause`, if that has a place.
+    /// Records the `cause`, and moves the waveform's marker to it if it has a place.
     pub(crate) fn blame(&mut self, cause: Difference) {
         self.moment.cycle = cause.place.map_or(self.moment.cycle, |_| cause.cycle);
         self.difference.word = self.difference.word.filter(|_| cause.place.is_none());
         self.difference.cause = Some(Box::new(cause));
     }
 
+    /// The sort of thing that differs, as given to [`Difference::new`].
     pub fn kind(&self) -> &'static str {
         self.difference.kind
     }
@@ -188,11 +203,13 @@ impl Mismatch {
         Box::new(Self { frame, ..*Self::new(frame + u32::from(is_late), difference) })
     }
 
+    /// The pixel at which the difference shows, if it has one.
     pub fn place(&self) -> Option<Point> {
         self.difference.place
     }
 
-    /// The model's, the RTL's, and the model's dimmed with every difference in red.
+    /// Returns three pictures, if the difference has any: the model's, the RTL's, and the model's dimmed with every
+    /// differing pixel in red.
     pub fn pictures(&self) -> Option<[Picture; 3]> {
         let [model, rtl] = self.difference.pictures.clone()?;
         let marked = Picture::from_fn(|point| {

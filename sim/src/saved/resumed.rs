@@ -1,4 +1,4 @@
-//! A model in mid-scene, as frame 0 of a new one.
+//! Presents a model that is in the middle of its scene as frame 0 of a new scene.
 
 use sandgate_base::{Input, Lights, Picture};
 
@@ -8,9 +8,9 @@ use crate::{Model, Patch, State};
 #[derive(Clone)]
 pub struct Resumed {
     pub model: Box<dyn Model>,
-    /// How far the model is into its own scene, whose edits up to there have been made.
+    /// How many frames into its own scene the model is. The edits up to that frame have been made.
     pub frames: u32,
-    /// What the hardware is to start from, if the model could not be brought to it.
+    /// The state that the hardware is to start from, if the model could not be brought to it.
     pub state: Option<State>,
 }
 

@@ -1,4 +1,4 @@
-//! A scene's `input` list.
+//! Reads and writes a scene's `input` list.
 
 use std::collections::BTreeMap;
 
@@ -76,7 +76,7 @@ fn mouse(table: &Table, devices: Devices) -> Result<[i16; 2], InputError> {
     }
 }
 
-/// Texts and single bytes.
+/// Reads the `serial` field, whose items are strings or single bytes.
 fn serial(table: &Table, devices: Devices) -> Result<Vec<u8>, InputError> {
     if let Some(serial) = table.get("serial").filter(|_| !devices.terminal) {
         return Err(serial.error("this scene's design has no serial line"));
@@ -89,7 +89,7 @@ fn serial(table: &Table, devices: Devices) -> Result<Vec<u8>, InputError> {
     Ok(table.items("serial").into_iter().map(bytes).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
-/// A bit for each number in a field that lists switches or buttons.
+/// Reads a field that lists switches or buttons by number, and returns a mask with a bit for each.
 fn mask(table: &Table, field: &str, count: usize) -> Result<u32, InputError> {
     table.items(field).into_iter().try_fold(0, |mask, number| Ok(mask | 1 << number.integer(0..=count - 1)?))
 }

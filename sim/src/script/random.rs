@@ -1,4 +1,4 @@
-//! A restless player.
+//! Scripts of random play.
 
 use fastrand::Rng;
 use sandgate_base::{Input, Key};
@@ -6,7 +6,8 @@ use sandgate_base::{Input, Key};
 use super::{Devices, Script};
 
 impl Script {
-    /// In most frames it presses or releases some of `keys`, and now and then uses all else that the design has.
+    /// Makes `frames` frames of random play. Most frames press or release some of `keys`. Now and then the player also
+    /// flips a switch, presses a button, or uses one of the `devices`.
     pub fn random(random: &mut Rng, frames: u32, keys: &[Key], devices: Devices) -> Self {
         let mut input = Input::default();
         let inputs = (1..=frames).map(|frame| {
@@ -37,7 +38,9 @@ impl Script {
     }
 }
 
-/// The name and text of each of a few scenes from `make`, which have about `frames` in all.
+/// Makes four random scenes with about `frames` frames in all, in the form that
+/// [`Design::trials`](crate::Design::trials) returns. `make` is given a generator that `seed` has started and the
+/// length of one scene, and returns that scene's text.
 pub fn random_trials(
     seed: u16,
     frames: u32,

@@ -1,12 +1,13 @@
-//! A player who runs the board's self-test.
+//! A script that runs the board's self-test.
 
 use sandgate_base::{Input, Key, SelfTest};
 
 use super::Script;
 
 impl Script {
-    /// Starts a test of so many `frames`, and lets its signature stand for a frame before it resets the design. The
-    /// keys that it presses on the way must change nothing.
+    /// Makes a script that starts the self-test, which must last `frames` frames. It lets the test's signature stand
+    /// for a frame, and then resets the design. It also presses some keys during the test, which the design must
+    /// ignore.
     pub fn self_test(frames: u32) -> Self {
         let keys = ["space", "p", "d", "t"].into_iter().flat_map(Key::named).flat_map(Key::press);
         let inputs = [
