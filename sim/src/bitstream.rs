@@ -1,4 +1,4 @@
-//! From a project to an ECP5's bitstream, by Yosys, nextpnr and ecppack.
+//! Turns a project into a bitstream for an ECP5, with Yosys, nextpnr and ecppack.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,30 +17,39 @@ const BITSTREAM: &str = "design.bit";
 const REPORT: &str = "report.json";
 /// The lines of nextpnr's SDF file that give the routes to and from pins.
 const ROUTES: &str = "routes.sdf";
-/// The report says whether the clocks are met, and by how much.
+/// nextpnr's arguments. It may miss timing without failing, since its report says whether each clock is met.
 const PLACE: &str = "-q --json design.json --textcfg design.config --sdf design.sdf --timing-allow-fail";
-/// What nextpnr puts after a port's name, for the cells at its pin.
+/// The suffix that nextpnr adds to a port's name, to name the cells at its pin.
 const IO_CELL: &str = "$tr_io";
 /// What nextpnr says when the chip is too small.
 const NO_ROOM: [&str; 3] = ["Unable to place", "Failed to expand region", "Unable to find legal placement"];
 
+/// A design that has been placed and routed on an ECP5.
 pub struct Placement {
+    /// How much of the chip the design takes.
     pub used: Resources,
+    /// The timing of the system clock, and of the DVI clock if there is one.
     pub clocks: Vec<Clock>,
-    /// The slowest route to or from a pin of the SDRAM, if there is one. No clock's figure covers those.
+    /// The delay of the slowest route to or from an SDRAM pin, if the design has any. No clock's figure covers those
+    /// routes.
     pub sdram_route_ns: Option<f64>,
-    /// In the cache.
+    /// The path of the bitstream, which is in the cache.
     pub bitstream: PathBuf,
 }
 
+/// nextpnr's timing result for one clock.
 #[derive(Debug, Serialize)]
 pub struct Clock {
+    /// The clock's name in reports: "system" or "DVI".
     pub name: &'static str,
+    /// The frequency at which the PLL runs this clock.
     pub needed_mhz: f64,
+    /// The highest frequency at which its slowest path works.
     pub fmax_mhz: f64,
 }
 
 impl Clock {
+    /// Whether the design works at the frequency that it needs.
     pub fn is_met(&self) -> bool {
         self.fmax_mhz >= self.needed_mhz
     }
@@ -63,7 +72,8 @@ struct Share {
     used: u32,
 }
 
-/// The inner error is nextpnr's reason why the design does not fit the chip.
+/// Synthesizes, places and routes a project, or finds the result in the cache. `seed` varies the placement. The outer
+/// error is a tool's failure, and the inner one is nextpnr's reason why the design does not fit the chip.
 pub fn place(project: &Project, chip: &Ecp5, seed: u16) -> Result<Result<Placement, String>, ToolError> {
     let versions = [NEXTPNR_ECP5.identity()?, ECPPACK.identity()?];
     let script = for_nextpnr(project, "synth_ecp5");
@@ -113,7 +123,8 @@ pub fn place(project: &Project, chip: &Ecp5, seed: u16) -> Result<Result<Placeme
     Ok(Ok(Placement { used, clocks, sdram_route_ns, bitstream }))
 }
 
-/// A route reads `(INTERCONNECT FROM TO (LEAST:USUAL:MOST) ...)`, in picoseconds.
+/// Finds the slowest route at the SDRAM's pins. In the SDF file a route reads
+/// `(INTERCONNECT FROM TO (LEAST:USUAL:MOST) ...)`, in picoseconds.
 fn sdram_route_ns(project: &Project, bitstream: &Path) -> Result<Option<f64>, ToolError> {
     let routes = fs::read_to_string(bitstream.with_file_name(ROUTES))
         .map_err(ToolError::during("read nextpnr's delays"))?;
@@ -122,7 +133,7 @@ fn sdram_route_ns(project: &Project, bitstream: &Path) -> Result<Option<f64>, To
         project.wiring.wires.iter().any(|wire| wire.peripheral == "sdram" && Some(&*wire.port) == port)
     };
     let most = |line: &str| match Vec::from_iter(line.split_whitespace())[..] {
-        // A constant may take as long as it likes.
+        // Routes from `$PACKER_` cells carry constants, so their delay does not matter.
         ["(INTERCONNECT", from, to, delays, ..] if !from.contains("$PACKER_") => {
             let most = delays.trim_end_matches(')').rsplit(':').next()?.parse::<u32>().ok();
             most.filter(|_| is_sdrams(from) || is_sdrams(to))
@@ -137,12 +148,12 @@ fn sdram_route_ns(project: &Project, bitstream: &Path) -> Result<Option<f64>, To
     }
 }
 
-/// The line in which a failed nextpnr says that the chip is too small, if it does.
+/// Returns the line of a failed nextpnr's log that says that the chip is too small, if there is one.
 pub(crate) fn lack_of_room(ToolError(log): &ToolError) -> Option<String> {
     log.lines().find(|line| NO_ROOM.iter().any(|words| line.contains(words))).map(str::to_owned)
 }
 
-/// A clock that nextpnr held to another frequency, or did not find, has not been checked at all.
+/// Finds each clock in the report by its frequency. A missing one is an error, because its paths have not been timed.
 fn clocks(project: &Project, report: &Report) -> Result<Vec<Clock>, ToolError> {
     let pll = project.board().pll();
     let dvi = project.wiring.has(DVI.name).then(|| ("DVI", pll.vco_mhz() / f64::from(pll.dvi_output())));

@@ -1,4 +1,4 @@
-//! Build results, kept by a hash of everything that went into them.
+//! A cache of build results on disk, keyed by a hash of everything that went into them.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -11,18 +11,18 @@ use sha2::{Digest, Sha256};
 
 use crate::tools::{self, ToolError};
 
-/// Holds the hash of each file in an entry. It is written last, so an entry without it is unfinished, and its time
-/// is that of the entry's last use.
+/// The file that holds the hash of every other file in an entry. It is written last, so an entry without it is
+/// unfinished. Its modification time records the entry's last use.
 const SEAL: &str = "seal";
-/// In every key, so that versions which seal in other ways can share a folder.
+/// The version of an entry's format. It is part of every key, so that different formats can share a folder.
 const LAYOUT: &str = "2";
 const KEY_DIGITS: usize = 32;
 const DEFAULT_MEGABYTES: u64 = 500;
 
-/// A shared lock on the seal of each entry that this process has been given, so that no other evicts it.
+/// Holds a shared lock on the seal of each entry that this process uses, so that no other process evicts it.
 static IN_USE: Mutex<BTreeMap<PathBuf, File>> = Mutex::new(BTreeMap::new());
 
-/// `SANDGATE_CACHE`, or else `sandgate` in the user's cache folder.
+/// The cache's folder: `SANDGATE_CACHE`, or else `sandgate` in the user's cache folder.
 fn folder() -> Result<PathBuf, ToolError> {
     let folder = tools::variable("SANDGATE_CACHE")
         .map(PathBuf::from)
@@ -31,8 +31,8 @@ fn folder() -> Result<PathBuf, ToolError> {
     std::path::absolute(folder).map_err(ToolError::during("use SANDGATE_CACHE"))
 }
 
-/// The path of `product` in the entry for `inputs`. If that is missing or damaged, `build` makes it in the empty
-/// folder it is given. A sound entry needs no write, so a read-only cache serves too.
+/// Returns the path of the file `product` in the entry for `inputs`. If the entry is missing or damaged, `build` makes
+/// it in the empty folder that it is given. Using a sound entry needs no write, so a read-only cache works too.
 pub fn get_or_build<'a>(
     product: &str,
     inputs: impl IntoIterator<Item = &'a str>,
@@ -65,7 +65,7 @@ pub fn get_or_build<'a>(
 struct Entry(PathBuf);
 
 impl Entry {
-    /// Says whether the entry is sound, and if so keeps it until this process ends.
+    /// Says whether the entry is complete and undamaged. If so, it is protected from eviction until this process ends.
     fn take(&self, product: &str) -> bool {
         let Ok(seal) = File::open(self.0.join(SEAL)) else { return false };
         _ = seal.lock_shared();
@@ -80,7 +80,7 @@ impl Entry {
         is_sound
     }
 
-    /// Makes a second builder wait, and is released however its process ends.
+    /// Opens the file whose lock makes a second builder wait. The system releases the lock however its process ends.
     fn build_lock(&self) -> io::Result<File> {
         File::create(self.0.with_extension("lock"))
     }
@@ -112,7 +112,7 @@ impl Entry {
         self.files().filter_map(|file| Some(file.metadata().ok()?.len())).sum()
     }
 
-    /// Nothing, for an entry that was never finished.
+    /// Returns `None` for an entry that was never finished, which therefore sorts first for eviction.
     fn last_used(&self) -> Option<SystemTime> {
         self.0.join(SEAL).metadata().and_then(|seal| seal.modified()).ok()
     }
@@ -126,7 +126,8 @@ impl Entry {
     }
 }
 
-/// Removes entries, longest unused first, until the rest fit in `limit` bytes. Other files in the folder are not ours.
+/// Removes entries, longest unused first, until the rest fit in `limit` bytes. Other files in the folder are left
+/// alone.
 fn evict(cache: &Path, limit: u64) {
     let is_key = |name: &[u8]| name.len() == KEY_DIGITS && name.iter().all(u8::is_ascii_hexdigit);
     let mut entries: Vec<(Entry, u64)> = fs::read_dir(cache)

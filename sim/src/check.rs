@@ -23,9 +23,11 @@ use crate::seam::Snapshot;
 use crate::testbench::Observation;
 use crate::{Difference, Model, State, ToolError};
 
+/// The result of comparing the RTL with the model over a span of frames.
 pub enum Verdict {
-    /// With the last picture on the monitor.
+    /// Every frame agreed. It holds the last picture on the monitor.
     Agreed(Picture),
+    /// The run stopped at this mismatch.
     Differed(Box<Mismatch>),
     /// The caller asked to stop.
     Stopped,
@@ -33,9 +35,11 @@ pub enum Verdict {
 
 /// What is known of a frame that agreed.
 pub struct Agreement<'a> {
+    /// The picture on the monitor.
     pub picture: &'a Picture,
+    /// The coverage goals that the frame's update reached.
     pub reached: Reached,
-    /// If the simulator takes them.
+    /// The whole circuit's state, if the simulator was built to take snapshots.
     pub snapshot: Option<Snapshot>,
 }
 
@@ -50,8 +54,10 @@ impl From<Failure> for Stop {
     }
 }
 
-/// Compares every frame of `span`: the memory, the lights, the serial line, the picture and the state registers. `model` is
-/// the scene's at frame `span.from`, and `checked` is called with each frame's number once all of those have agreed.
+/// Compares every frame of `span`: the memory, the lights, the serial line, the picture and the state registers.
+///
+/// `model` must be the scene's model at frame `span.from`. `checked` is called with each frame that has agreed, and may
+/// stop the run.
 pub fn diff(
     simulator: &Simulator,
     scene: &Scene,
@@ -76,7 +82,8 @@ pub fn diff(
     Ok(Verdict::Differed(mismatch))
 }
 
-/// The first frame must make the memory ready, and show nothing of it.
+/// Checks the frame that follows power-up. It must initialise the memory and send nothing, and if the design shows late
+/// it must be black.
 fn check_power_up(scene: &Scene, frame: u32, seen: &Observation) -> Result<(), Stop> {
     let shown =
         || Difference::of_pictures(&Picture::default(), &seen.picture).filter(|_| scene.layout.shows_late());
@@ -121,7 +128,8 @@ fn compare(
             .map(|difference| Mismatch::new(frame, difference));
         }
         let expected = model.picture()?;
-        // A picture says more than a register, but a late one takes the next frame, which may fail for its own reasons.
+        // A wrong picture says more than a wrong register, so it is reported first. But a late picture needs the next
+        // frame to run, and if that fails for its own reasons, the register is the earlier fault.
         shown =
             rtl.picture().map_err(|failure| in_registers.take().map_or(failure.into(), Stop::Differed))?;
         let difference = Difference::of_pictures(&expected, &shown);

@@ -1,5 +1,7 @@
-//! From Verilog to a shared library. The C++ compiler is called directly, because Verilator's makefile refuses
-//! folders with spaces and would compile its runtime again for every design.
+//! Compiles Verilog into a shared library, with Verilator.
+//!
+//! The C++ compiler is called directly, because Verilator's makefile refuses folders with spaces and would compile its
+//! runtime again for every design.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -15,7 +17,7 @@ use crate::tools::{CXX, ToolError, VERILATOR};
 /// Each file's text, by its relative path.
 pub type Files = BTreeMap<String, String>;
 
-/// Lists the files to compile, one to a line. The rest are only included or read.
+/// The file that lists the sources to compile, one to a line. Other files are only included, or read as data.
 pub(crate) const ORDER: &str = "order.txt";
 /// From this many frames on, profiling saves more time than it takes.
 const WORTH_PROFILING: u64 = 200;
@@ -27,9 +29,11 @@ module sandgate$bench (input clock, input [63:0] stimulus, output reg [63:0] eac
 endmodule
 ";
 
-/// Registers start from random values, so every run also checks that reset is enough. Of two modules with one
-/// name Verilator would keep the first, which may be a backup that Quartus never sees. The top module has a name
-/// that no design would use, and is plain `bench` in paths.
+/// Verilator's flags for every build.
+///
+/// Registers start from random values, so every run also checks that reset is enough. Two modules with one name are an
+/// error, because Verilator would keep the first, which may be a backup that Quartus never sees. The top module has a
+/// name that no design would use, and is plain `bench` in paths.
 const VERILATE: [&str; 15] = [
     "--cc",
     "--top-module",
@@ -47,7 +51,8 @@ const VERILATE: [&str; 15] = [
     "-Werror-MODDUP",
     "--no-timing",
 ];
-/// The shim has its own handlers. Without `VL_TIME_CONTEXT` the runtime needs a weak symbol, which macOS will not link.
+/// The C++ compiler's flags for every build. The `VL_USER_` macros let the shim supply its own handlers. Without
+/// `VL_TIME_CONTEXT` the runtime needs a weak symbol, which macOS will not link.
 const COMPILE: [&str; 9] = [
     "-std=gnu++17",
     "-fPIC",
@@ -60,19 +65,23 @@ const COMPILE: [&str; 9] = [
     "-DVL_TIME_CONTEXT",
 ];
 
+/// The ways to compile a simulation, which trade build time against speed and features.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Build {
+    /// An optimised build, which suits most runs.
     Fast,
-    /// Faster still, and twice as long to build. It needs GCC, and Verilog that cannot hang.
+    /// A profile-guided build. It runs faster still, but takes twice as long to build. It needs GCC, and Verilog that
+    /// cannot hang.
     Profiled,
-    /// Can write an FST file.
+    /// A build that can write waveforms to an FST file.
     Traced,
-    /// Verilator's default flags, for the benchmark's baseline.
+    /// A build with Verilator's default flags, as the benchmark's baseline.
     Stock,
 }
 
 impl Build {
-    /// The build that finishes a run of generated Verilog soonest.
+    /// Picks the build that finishes a run of so many frames soonest, compile time included. It is only for generated
+    /// Verilog, which cannot hang.
     pub fn for_frames(frames: u64) -> Result<Self, ToolError> {
         let is_gcc = || Ok(CXX.run(CXX.command().arg("--version"))?.contains("Free Software Foundation"));
         Ok(if frames >= WORTH_PROFILING && is_gcc()? { Self::Profiled } else { Self::Fast })
@@ -80,7 +89,7 @@ impl Build {
 
     fn verilator_flags(self) -> &'static [&'static str] {
         match self {
-            // A table is looked up in every cycle, even for a display that changes once a line.
+            // Verilator would look a table up in every cycle, even for a display that changes once a line.
             Self::Fast | Self::Profiled => &["-O3", "--x-assign", "fast", "-fno-table"],
             Self::Traced => &["--trace-fst"],
             Self::Stock => &[],
@@ -97,8 +106,8 @@ impl Build {
     }
 }
 
-/// Compiles `files`, whose top module is `sandgate$bench`, or finds them in the cache. The library's folder holds a copy of
-/// them, and is where `$readmemh` must run.
+/// Compiles `files`, whose top module is `sandgate$bench`, or finds the result in the cache. Returns the library's
+/// path. Its folder holds a copy of the files, so the simulation must run there for `$readmemh` to find them.
 pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
     let versions = [VERILATOR.identity()?, CXX.identity()?];
     let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
@@ -108,7 +117,8 @@ pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
     cache::get_or_build(LIBRARY, inputs, |folder| build_library(folder, files, build, &versions))
 }
 
-/// Builds a tiny design from nothing, which no version number can vouch for.
+/// Builds a tiny design without the cache, to show that the tools work together. Their version numbers cannot show
+/// that.
 pub fn try_tools() -> Result<(), ToolError> {
     let folder = tempfile::tempdir().map_err(ToolError::during("make a temporary folder"))?;
     let files = [("bench.v".to_owned(), TINY.to_owned())].into();
@@ -144,7 +154,7 @@ fn build_library(
     fs::remove_dir_all(folder.join("obj")).map_err(ToolError::during("tidy the cache"))
 }
 
-/// The folder of Verilator's runtime.
+/// Returns the folder that holds Verilator's headers and the sources of its runtime.
 pub(crate) fn headers() -> Result<PathBuf, ToolError> {
     let root = VERILATOR.run(VERILATOR.command().args(["--getenv", "VERILATOR_ROOT"]))?;
     // Perl may add warnings about the locale.
@@ -168,7 +178,7 @@ pub(crate) fn write_files(folder: &Path, files: &Files) -> Result<(), ToolError>
     })
 }
 
-/// Compiles obj/model.o, instrumented if it is to be profiled, and gives its source.
+/// Compiles obj/model.o, instrumented if it is to be profiled, and returns its C++ source.
 fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<String, ToolError> {
     let of_kind = |kind| files.keys().map(String::as_str).filter(move |path| path.ends_with(kind));
     let sources: Vec<&str> = match files.get(ORDER) {
@@ -195,7 +205,7 @@ fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<S
     Ok(source)
 }
 
-/// A user's file name must not be read as an option.
+/// Spells a user's file name so that it cannot be taken for an option.
 pub(crate) fn as_argument(file: &str) -> String {
     if file.starts_with(['-', '+']) { format!("./{file}") } else { file.to_owned() }
 }

@@ -1,4 +1,4 @@
-//! The things that can play a scene.
+//! Engines, which play a scene frame by frame: [`Golden`] on the model, and [`Playback`] on the Verilog.
 
 mod playback;
 mod verilator;
@@ -18,29 +18,31 @@ use crate::script::Scene;
 use crate::testbench::Violation;
 use crate::{Model, State, ToolError, witness};
 
-/// A scene under way. It starts at some frame, from the model's state there.
+/// A scene that is being played. It starts at some frame, from the model's state in that frame.
 pub trait Engine {
     /// Runs the next update, on the scene's input for it.
     fn advance(&mut self) -> Result<(), Failure>;
 
-    /// As the update left it. Once the picture has been asked for, it may hold the frame's edits too, and has the
-    /// registers that lag.
+    /// Returns the state as the last update left it. After a call of [`picture`](Self::picture), it may also include
+    /// the frame's edits, and the registers that lag have caught up.
     fn state(&self) -> State;
 
+    /// Returns what the LEDs and the displays show after the last update.
     fn lights(&self) -> Lights;
 
-    /// What the update sent to the terminal.
+    /// Returns the bytes that the last update sent to the terminal.
     fn serial(&self) -> Vec<u8>;
 
-    /// This frame's. One that is shown late has the frame's edits.
+    /// Returns this frame's picture. If the design shows late, the picture includes the frame's edits.
     fn picture(&mut self) -> Result<Picture, Failure>;
 }
 
+/// Why an engine cannot go on.
 #[derive(Debug)]
 pub enum Failure {
-    /// The design's own, in this hardware frame.
+    /// The design broke a rule of its pins, or stopped, in the hardware frame with this number.
     Violation(u32, Violation),
-    /// The tool's, so nothing is known of the design.
+    /// A tool failed, so nothing is known about the design.
     Tool(ToolError),
 }
 
@@ -50,7 +52,8 @@ impl From<ToolError> for Failure {
     }
 }
 
-/// Checks that hardware with these `registers` has a place for all of the model's state, and holds no other.
+/// Checks that the hardware and the model agree on what the state is. Both must have the same state registers, and the
+/// layout's regions must exist in the hardware and have as many words as the model's memory.
 pub(crate) fn check_fit(
     registers: &[StateRegister],
     memories: &Memories,
@@ -97,12 +100,12 @@ pub struct Golden<'a> {
 }
 
 impl<'a> Golden<'a> {
-    /// `model` is the scene's at `frame`.
+    /// Starts at `frame`. `model` must be the scene's model at that frame, with its edits made.
     pub fn start(scene: &'a Scene, model: Box<dyn Model>, frame: u32) -> Self {
         Self { scene, model, frame, is_edited: true }
     }
 
-    /// By the last update.
+    /// Returns the coverage goals that the last update reached.
     pub(crate) fn reached(&self) -> Reached {
         witness::reached(self.model.as_ref())
     }
@@ -142,20 +145,24 @@ impl Engine for Golden<'_> {
     }
 }
 
-/// An engine starts from the model's frame `from`, and runs every later frame up to `to`.
+/// A range of a scene's frames. An engine starts from the model's state at `from`, and runs every later frame up to
+/// `to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
+    /// The frame whose state the run starts from. Its own update is not run.
     pub from: u32,
+    /// The last frame whose update is run.
     pub to: u32,
 }
 
 impl Span {
+    /// How many updates the span runs.
     pub fn frames(self) -> u32 {
         self.to.saturating_sub(self.from)
     }
 
-    /// Cuts this into up to `count` nearly equal spans. Each starts on the frame where the one before ends, which is
-    /// a multiple of `period` after this one's start.
+    /// Cuts this span into up to `count` nearly equal ones. Each starts on the frame where the one before ends, and
+    /// that is a multiple of `period` frames after this span's start.
     pub fn cut(self, count: u32, period: u32) -> impl Iterator<Item = Self> {
         let periods = self.frames().div_ceil(period);
         let count = count.min(periods);

@@ -1,4 +1,4 @@
-//! What Yosys and nextpnr make of the Verilog. None of it is Quartus, so every figure is an estimate.
+//! Measures a design's size and speed with Yosys and nextpnr. They are not Quartus, so every figure is an estimate.
 
 mod memories;
 mod speed;
@@ -20,17 +20,23 @@ use crate::layout::Memories;
 use crate::structure::{for_synthesis, require_yosys_agrees};
 use crate::tools::{ToolError, YOSYS};
 
+/// How much of an FPGA a design or a module takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Resources {
+    /// Four-input lookup tables.
     pub luts: u32,
+    /// Flip-flops.
     pub registers: u32,
+    /// RAM blocks, of the size that the board's chip has.
     pub ram_blocks: u32,
+    /// Multipliers of 18 by 18 bits.
     pub multipliers: u32,
 }
 
+/// A design's estimated size, as a whole and by module.
 #[derive(Debug)]
 pub struct Size {
-    /// With the design flattened, as Quartus would optimise it.
+    /// The size of the flattened design, optimised across modules as Quartus would do.
     pub total: Resources,
     /// Each module's own logic, times its instances. These add up to more, because nothing is shared or dropped
     /// across modules.
@@ -63,7 +69,7 @@ struct Part {
 }
 
 impl Part {
-    /// Of a memory. Each read port needs a copy of its own.
+    /// How many RAM blocks this part takes, if it is a memory. Each read port needs its own copy.
     fn ram_blocks(&self, board: &Board) -> Option<u32> {
         let [words, width, readers] =
             ["SIZE", "WIDTH", "RD_PORTS"].map(|name| u32::from_str_radix(self.parameters.get(name)?, 2).ok());
@@ -75,18 +81,19 @@ impl Part {
 const MULTIPLIERS: &str = "opt_expr; opt_clean; wreduce t:$mul; techmap -map +/mul2dsp.v -D DSP_A_MAXWIDTH=18 \
     -D DSP_B_MAXWIDTH=18 -D DSP_A_MINWIDTH=3 -D DSP_B_MINWIDTH=3 -D DSP_NAME=$__MULTIPLIER; chtype -set $mul t:$__soft_mul";
 
-/// Four-input LUTs, registers with an enable, and the board's RAM blocks and multipliers. Carry chains count as LUTs.
+/// Estimates a design's size in four-input LUTs, registers with an enable, and the board's RAM blocks and multipliers.
+/// Carry chains count as LUTs.
 pub fn size(project: &Project) -> Result<Size, ToolError> {
     Ok(Size { total: total(project)?, modules: count(project, "")? })
 }
 
-/// The first part of [`size`].
+/// Estimates only [`Size::total`], which saves a run of Yosys.
 pub fn total(project: &Project) -> Result<Resources, ToolError> {
     Ok(count(project, "-flatten")?.into_values().next().unwrap_or_default())
 }
 
 fn count(project: &Project, flatten: &str) -> Result<BTreeMap<String, Resources>, ToolError> {
-    // The product is two netlists: the memories before they are mapped, and then everything.
+    // The script writes two netlists to `product`: the memories before they are mapped, and then the whole design.
     let memories = "tee -q -o product json t:$mem_v2; memory_libmap -lib blocks.txt; opt -fast -full; memory_map; opt -full";
     let script = format!("{}; tee -q -a product json", to_luts(project, flatten, MULTIPLIERS, memories));
     let json = yosys(project, [("blocks.txt".to_owned(), ram_library(project.board()))], &script)?;
@@ -100,7 +107,8 @@ fn count(project: &Project, flatten: &str) -> Result<BTreeMap<String, Resources>
     Ok(modules)
 }
 
-/// The same project with its logic synthesized to LUTs and registers. Memories stay arrays.
+/// Returns the same project with its logic synthesized to LUTs and registers. Memories stay arrays. Fails if any state
+/// is in block RAM, or if the board does not bring every output to a pin.
 pub fn netlist(project: &Project) -> Result<Project, ToolError> {
     require_all_at_pins(project, "a netlist")?;
     require_yosys_agrees(project)?;
@@ -130,7 +138,8 @@ pub fn netlist(project: &Project) -> Result<Project, ToolError> {
     Ok(Project { files, state, storage: Vec::new(), is_edited: true, listed: None, ..project.clone() })
 }
 
-/// For an `engine` that can look only at the pins, and has only one clock.
+/// Fails unless the board suits an engine that can look only at the pins, and has only one clock. `engine` names it in
+/// the error.
 pub(crate) fn require_all_at_pins(project: &Project, engine: &str) -> Result<(), ToolError> {
     let streams_sram = project.wiring.has("sdram") && !project.board().has("sram");
     if project.wiring.shows_all() && project.on_chip_sram.is_none() && !streams_sram {
@@ -151,8 +160,8 @@ fn to_luts(project: &Project, flatten: &str, products: &str, memories: &str) -> 
     )
 }
 
-/// Yosys's commands, after `proc`, that leave the link as it is while no computer speaks. A link that might hold the
-/// design would make the video timing each lane's own.
+/// Returns Yosys commands, to run after `proc`, that remove the serial link's controller, as if no computer ever spoke.
+/// A link that might hold the design would stop the lanes from sharing one copy of the video timing.
 pub fn without_link(top: &str) -> String {
     format!("delete {CONTROLLER}/c:*; setundef -undriven -zero {CONTROLLER}; hierarchy -top {top}")
 }
@@ -164,8 +173,8 @@ pub(crate) fn read_sources(project: &Project) -> String {
     Vec::from_iter(project.listing().sources.into_iter().map(read)).join("; ")
 }
 
-/// Yosys's commands that end in a netlist for nextpnr, after this `synthesis`. Newer versions of Yosys leave a
-/// `$scopeinfo` cell for each module, which older ones of nextpnr would try to place.
+/// Returns Yosys commands that run the command `synthesis` and write a netlist for nextpnr. Newer versions of Yosys
+/// leave a `$scopeinfo` cell for each module, which older versions of nextpnr would try to place.
 pub(crate) fn for_nextpnr(project: &Project, synthesis: &str) -> String {
     let (sources, top) = (read_sources(project), &project.board().top);
     format!("{sources}; {synthesis} -top {top}; delete t:$scopeinfo; write_json product")
@@ -187,7 +196,7 @@ fn yosys(
     run_yosys(&files, script)
 }
 
-/// The same, among any `files`.
+/// Runs `script` among any `files`, or finds the result in the cache, and returns the text of the file `product`.
 pub(crate) fn run_yosys(files: &Files, script: &str) -> Result<String, ToolError> {
     run_cached(files, &YOSYS.identity()?, script, |folder| {
         YOSYS.run(YOSYS.command().current_dir(folder).args(["-q", "-p", script]))
@@ -207,7 +216,8 @@ fn run_cached(
     fs::read_to_string(product).map_err(ToolError::during("read the cache"))
 }
 
-/// One write port and one registered read port, 1 to 32 bits wide. It decides only which memories go into blocks.
+/// Describes the board's RAM block to Yosys: one write port and one registered read port, 1 to 32 bits wide. This
+/// decides only which memories go into blocks, and `memories::blocks` counts them.
 fn ram_library(board: &Board) -> String {
     format!(
         "ram block $__RAM_BLOCK {{ abits {}; widths 1 2 4 8 16 32 global; cost 16; init any;

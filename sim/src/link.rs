@@ -25,12 +25,12 @@ pub use self::shape::Shape;
 pub use self::trial::trial;
 use crate::State;
 
-/// Every key comes up, as when a keyboard or a mouse is plugged in.
+/// The PS/2 byte that a newly plugged-in device sends. It makes the design release every key.
 const PLUGGED_IN: u8 = 0xAA;
 /// A design has done all that the keys asked of it within this many frames.
 const SETTLING_FRAMES: usize = 2;
 
-/// A session with a board. It holds the design until it is released.
+/// A session with a board. The design is held still until [`release`](Self::release) is called.
 pub struct Link<'a> {
     line: Line<'a>,
     identity: u32,
@@ -40,9 +40,10 @@ pub struct Link<'a> {
 }
 
 impl<'a> Link<'a> {
-    /// It gives up when the board has said nothing for `patience`.
+    /// Begins a session, and asks the board what it was built from. This and every later request fails once the board
+    /// has been silent for `patience`.
     pub fn greet(port: &'a mut dyn Port, patience: Duration) -> Result<Self, LinkError> {
-        // Replies from an earlier session may still be on the line.
+        // The first sequence number is random, because replies from an earlier session may still be on the line.
         Self::on(Line::new(port, patience, fastrand::u16(..)))
     }
 
@@ -53,12 +54,12 @@ impl<'a> Link<'a> {
         Ok(Self { line, identity, shape, held: Input::default() })
     }
 
-    /// Of the design on the board.
+    /// The number that identifies the design and the variant that the board was built from.
     pub fn identity(&self) -> u32 {
         self.identity
     }
 
-    /// Its checksum of where that design keeps its state.
+    /// The board's checksum of where its design keeps its state. See [`shape::is_alike`].
     pub fn shape(&self) -> u32 {
         self.shape
     }
@@ -68,13 +69,15 @@ impl<'a> Link<'a> {
         self.line.retries
     }
 
-    /// Takes over the board's controls, and gives it this `state`. `progress` is told the share that has gone.
+    /// Takes over the board's controls, and loads this `state`. `progress` is told the share of the memory that has
+    /// been sent, from 0 to 1.
     pub fn send(&mut self, shape: &Shape, state: &State, progress: impl FnMut(f64)) -> Result<(), LinkError> {
         self.held = Input::default();
         // Picking a page waits until the design is held, so the steps after it are whole frames.
         let mut request = vec![instruction(PLAY, 0), instruction(PAGE, 0), 0, input(KEY, PLUGGED_IN.into())];
         request.extend(controls(&self.held).chain([instruction(STEP, 0); SETTLING_FRAMES]));
-        // This replaces all of the state, so it does no harm if the board has tired of waiting and run on.
+        // All of the state is about to be replaced, so if the board has timed out and run on, a new session does no
+        // harm.
         if let Err(error) = self.line.exchange(&request) {
             let LinkError::Ended = error else { return Err(error) };
             self.line.begin()?;
@@ -84,6 +87,7 @@ impl<'a> Link<'a> {
         registers::write(&mut self.line, &shape.registers, &state.registers)
     }
 
+    /// Reads the board's state. `progress` is told the share of the memory that has been read, from 0 to 1.
     pub fn grab(&mut self, shape: &Shape, progress: impl FnMut(f64)) -> Result<State, LinkError> {
         let memory = memory::read(&mut self.line, &pages::of(&shape.regions, |_| true), progress)?;
         Ok(State::default()
@@ -91,12 +95,12 @@ impl<'a> Link<'a> {
             .with_registers(registers::read(&mut self.line, &shape.registers)?))
     }
 
-    /// Lets the design run, under the board's own controls.
+    /// Ends the session, and lets the design run on under the board's own controls.
     pub fn release(&mut self) -> Result<(), LinkError> {
         self.line.end()
     }
 
-    /// Runs a frame after each of the `inputs`, and gives the signature of what each showed.
+    /// Runs one frame after each of the `inputs`, and returns the signature of each frame's picture.
     fn step(&mut self, inputs: &[Input]) -> Result<Vec<u32>, LinkError> {
         let mut orders: Vec<Vec<u16>> = Vec::new();
         for now in inputs {
@@ -127,7 +131,7 @@ fn report(what: u64) -> [u16; 2] {
     [0, 1].map(|half| instruction(REPORT, what as usize + half))
 }
 
-/// What a reply's `REPORT`s gave.
+/// Joins the pairs of words that [`report`] asked for into 32-bit numbers.
 fn numbers(reply: &[u16]) -> Vec<u32> {
     reply.as_chunks().0.iter().map(|[low, high]| u32::from(*high) << 16 | u32::from(*low)).collect()
 }

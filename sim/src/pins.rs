@@ -1,4 +1,4 @@
-//! The chips and cables round the FPGA. They see nothing but pins, and know no design.
+//! Models of the chips and cables round the FPGA. They see nothing but pins, and know no design.
 
 pub mod dvi;
 pub mod keyboard;
@@ -9,20 +9,25 @@ pub mod terminal;
 
 use serde::{Deserialize, Serialize};
 
+/// The frequency of the system clock, 50.4 MHz.
 pub const CYCLES_PER_SECOND: u32 = 50_400_000;
+/// The cycles of the system clock in one line of video: 800 pixels, blanking included, of two cycles each.
 pub const CYCLES_PER_LINE: u32 = 1600;
+/// The cycles of the system clock in one frame of 525 lines, blanking included.
 pub const CYCLES_PER_FRAME: u32 = 525 * CYCLES_PER_LINE;
 
 /// A change at the board's inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
-    /// What the keyboard does with its lines: `false` pulls one low. It waits while the host has the bus.
+    /// The keyboard pulls the PS/2 clock low (`false`) or lets it go. The change waits while the host has the bus.
     Ps2Clock(bool),
+    /// The keyboard pulls the PS/2 data line low (`false`) or lets it go. This too waits for the host.
     Ps2Data(bool),
     /// Bit n is set while SWn is up.
     Switches(u32),
     /// Bit n is set while KEYn is pressed.
     Buttons(u8),
+    /// The PLL gains or loses its lock.
     PllLocked(bool),
 }
 

@@ -5,16 +5,18 @@ use std::sync::mpsc::{TrySendError, sync_channel};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Enough jobs to keep a helper busy while the thread that makes them does one itself.
+/// How many jobs may wait for each other thread. It keeps them busy while the thread that makes the jobs does one
+/// itself.
 const QUEUED: usize = 4;
 
 fn pool(threads: usize) -> ThreadPool {
     ThreadPoolBuilder::new().num_threads(threads.max(1)).build().expect("threads can start")
 }
 
-/// Does `work` on each job, on so many `threads`, and gives the results in the order of the jobs.
+/// Does `work` on each job, on so many `threads`, and returns the results in the order of the jobs.
 ///
-/// A parallel iterator would split the list, but callers need jobs to start in order: a failure makes later ones needless.
+/// A parallel iterator would split the list, but callers need jobs to start in order: a failure makes later ones
+/// needless.
 pub fn map<Job, Done: Send>(
     threads: usize,
     jobs: impl Iterator<Item = Job> + Send,
@@ -29,8 +31,10 @@ pub fn map<Job, Done: Send>(
     done.into_iter().map(|(_, done)| done).collect()
 }
 
-/// For jobs that take as long to make as to do. One thread makes them all, so what they come from stays in one core's
-/// cache, and it does one only when the others are behind. The results are in no order.
+/// Like [`map`], for jobs that take as long to make as to do, and with the results in no order.
+///
+/// One thread makes all the jobs, so that the data they are made from stays in one core's cache. That thread does a job
+/// itself only when the others are behind.
 pub(crate) fn feed<Job: Send, Done: Send>(
     threads: usize,
     jobs: impl Iterator<Item = Job> + Send,

@@ -3,8 +3,8 @@
 use std::io;
 use std::process::Command;
 
-/// Puts `command`, and all that it starts, in the process group of a watchdog. That waits on a pipe from this
-/// process, so it acts even after SIGKILL, which no signal handler could.
+/// Puts `command`, and all that it starts, in the process group of a watchdog. The watchdog waits for a pipe from this
+/// process to close and then ends the group, so it acts even after SIGKILL, which no signal handler could.
 #[cfg(unix)]
 pub fn tether(command: &mut Command) -> io::Result<&mut Command> {
     use std::os::unix::process::CommandExt;

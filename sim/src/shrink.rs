@@ -1,15 +1,18 @@
-//! From a failing scene to a small one that still fails.
+//! Shrinks a failing scene to a small one that still fails.
 
 use toml::{Table, Value};
 
 use crate::check::Mismatch;
 use crate::script::{Scene, Script};
 
-/// What all the trials together may run, in hardware frames.
+/// How many hardware frames all the attempts together may run.
 const BUDGET: u32 = 900;
 
-/// `own_fields` are the scene's, and name no other file. `fails` runs the text of a scene. Nothing, if no smaller one
-/// fails.
+/// Returns the text of a small scene that fails, or `None` if none is found.
+///
+/// It tries the starting states that the model's witness proposes, and then the scene's own start. From the first that
+/// fails, it removes list items for as long as the scene still fails. `own_fields` are the design's fields of the
+/// scene, which must name no other file. `fails` runs the text of a scene, and says whether that failed.
 pub fn shrink(
     scene: &Scene,
     design: Option<&str>,
@@ -24,7 +27,8 @@ pub fn shrink(
     let text =
         |from: u32, frames: u32, fields: &str| excerpt(&scene.script, from, frames).to_toml(design, fields);
 
-    // A wrong picture needs no update at all, and some faults need one before their own.
+    // Each pair says how many frames before the failure to start, and how many to run. A wrong picture needs no update
+    // at all, and some faults need one update before their own.
     let starts = [(1, 1), (1, 2), (0, 1), (2, 2)].into_iter().filter(|(back, _)| *back <= last);
     let mut stills = Vec::new();
     for (back, frames) in starts.filter(|(back, _)| *back > 0 || !mismatch.is_in_memory) {
@@ -42,7 +46,7 @@ pub fn shrink(
     Some(reduced.to_string())
 }
 
-/// The `frames` after `from`, as a script of their own.
+/// Returns the `frames` frames after `from`, as a script of their own.
 fn excerpt(script: &Script, from: u32, frames: u32) -> Script {
     let inputs = (1..=frames + 1).map(|frame| (frame, script.input_at(from + frame))).collect();
     Script { description: "Shrunk from a scene that failed".to_owned(), frames, inputs }

@@ -1,9 +1,9 @@
-//! Checks what simulation hides. It has two states, one ideal clock and a stand-in for the PLL, so it would pass a net
-//! with two drivers, or a register on the wrong clock.
+//! Checks the Verilog for faults that simulation hides. Simulation has two states, one ideal clock and a stand-in for
+//! the PLL, so it would pass a net with two drivers, or a register on the wrong clock.
 //!
 //! Verilator's front end reads the design in two steps. Its preprocessor gives the text that the board's own tool would
-//! compile (`text`), and that is elaborated into a syntax tree (`tree`). The tree is flattened into a [`Circuit`], which
-//! each check then reads. Both steps are cached by their sources.
+//! compile (`text`), and that is elaborated into a syntax tree (`tree`). The tree is flattened into a [`Circuit`],
+//! which each check then reads. Both steps are cached by their sources.
 
 mod circuit;
 mod clocks;
@@ -31,18 +31,19 @@ use crate::ToolError;
 
 /// A project on disk, ready to simulate.
 pub struct OpenedProject {
+    /// The project's files as they are on disk, edits included.
     pub project: Project,
-    /// Why it would not work on its board, whatever a simulation shows.
+    /// The reasons why it would not work on its board, whatever a simulation shows.
     pub faults: Vec<String>,
 }
 
-/// Why a generated project would not work on its board, whatever a simulation shows.
+/// Returns the reasons why a generated project would not work on its board, whatever a simulation shows.
 pub fn faults(project: &Project) -> Result<Vec<String>, ToolError> {
     Ok(of_circuit(&Circuit::of(project)?, project))
 }
 
-/// Reads and checks a project on disk. `generated` is what `gen` makes of its origin today. The caller's error tells
-/// bad input from a tool that failed.
+/// Reads and checks a project on disk. `generated` is what `gen` writes for the same design and board. The caller picks
+/// the error type, so that it can tell bad input from a tool that failed.
 pub fn open<E: From<InputError> + From<ToolError>>(
     found: &Inspection,
     generated: &Project,
@@ -58,7 +59,7 @@ pub fn open<E: From<InputError> + From<ToolError>>(
     fetch(found, &mut project, circuit.loads.iter().filter_map(|load| load.file.clone()).map(Lack::Data))?;
 
     let ports = circuit.ports();
-    // The first release had no serial link, and did not spoil its RAMs' reads.
+    // A project from the first release has no serial link, and its RAMs lack the line that `text::unspoiled` looks for.
     let mut serial = project.wiring.wires.iter().filter(|wire| wire.peripheral == "uart");
     let is_first = found.edition == 0 && serial.all(|wire| find(&ports, &wire.port).is_none());
     if is_first {
@@ -76,7 +77,7 @@ pub fn open<E: From<InputError> + From<ToolError>>(
     Ok(OpenedProject { project, faults })
 }
 
-/// Says whether any file was added.
+/// Adds to the project whichever of the missing files are on disk, and says whether it added any.
 fn fetch(
     found: &Inspection,
     project: &mut Project,
@@ -85,7 +86,8 @@ fn fetch(
     lacks.into_iter().try_fold(false, |any, lack| Ok(found.fetch(project, &lack)? || any))
 }
 
-/// Verilog that does not compile is the tool's to report, unless simulation alone would have taken it.
+/// Decides what it means that Verilator rejected the Verilog. That is a fault of the project if simulation alone would
+/// have accepted it, and otherwise a tool error.
 fn blame(rejection: Rejection, project: &Project) -> Result<Vec<String>, ToolError> {
     if rejection.file() == Some(PLL)
         || rejection.lacks().contains(&Lack::Module(clocks::PLL_MODULE.to_owned()))
@@ -123,13 +125,14 @@ fn of_circuit(circuit: &Circuit, project: &Project) -> Vec<String> {
     .concat()
 }
 
-/// The testbench joins a port to its pins by position, and the board by the index of each bit.
+/// Checks that the top module has the ports that the board needs. Each must be declared `[n:0]`, because the testbench
+/// joins its bits to pins by position, and the board by index.
 fn port_faults(circuit: &Circuit, wiring: &Wiring) -> Vec<String> {
     let (ports, top, title) = (circuit.ports(), &wiring.board.top, &wiring.board.title);
     let changed = wiring.ports.iter().filter_map(|needed @ Port { name, width, direction }| {
         let Some(port) = find(&ports, name) else { return Some(format!("{top} has lost its port {name}")) };
         let net = &circuit.nets[circuit.top().ports[name].net];
-        // The first release only listened to the keyboard.
+        // A project from the first release only listens to the keyboard, so an input may stand for an inout.
         let points_right = port.direction == *direction
             || (port.direction, *direction) == (Direction::Input, Direction::InOut);
         (!points_right || port.width != *width || !net.counts_down_to_zero).then(|| {

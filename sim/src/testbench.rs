@@ -41,11 +41,12 @@ use crate::seam::Snapshot;
 use crate::witness::Probe;
 use crate::{Patch, Region, State};
 
-/// Inputs start here: after the latch, and in the first frame also after the reset and the first vertical sync.
+/// The cycle of a hardware frame at which input starts to arrive. By then the design has latched the previous input,
+/// and in the first frame its reset and the first vertical sync are over.
 pub const INPUT_START: u32 = 15 * CYCLES_PER_LINE;
-/// As many as fit the rest of a frame at the slowest PS/2 clock, even after the keyboard's reset.
+/// How many keyboard bytes fit in the rest of a frame at the slowest PS/2 clock, even after the keyboard's reset.
 pub const MAX_BYTES_PER_FRAME: usize = 12;
-/// A frame in which the PLL loses lock can take two.
+/// The most cycles to wait for a picture. A frame in which the PLL loses lock can take as long as two.
 pub(crate) const CYCLE_LIMIT: u32 = 3 * CYCLES_PER_FRAME;
 pub(crate) const PLL_LOCK_CYCLES: u32 = 16;
 /// The PLL takes this much longer to lock at power-up, before time is counted. A design that did not wait for it would
@@ -59,43 +60,61 @@ const VGA_VS_N: Tap = EACH_CYCLE.tap("vga_vs_n");
 const SEGMENTS: Tap = LIGHTS.taps("displays_0", "displays_7");
 const LEDS: Tap = LIGHTS.tap("leds");
 
-/// It changes with every cycle of this process's simulation.
+/// Changes with every simulated cycle in this process, so that another thread can tell a slow simulation from a hung
+/// one.
 static PROGRESS: AtomicU64 = AtomicU64::new(0);
 
+/// All that the testbench needs to power a design up. The parent process sends it to the child.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
+    /// The path of the compiled design.
     pub library: PathBuf,
     /// Picks the registers' values at power-up.
     pub seed: u16,
+    /// The parts of the memories that hold state, which are read after each frame.
     pub regions: Vec<Region>,
+    /// The parts of the memories whose contents between frames do not matter.
     pub scratch: Vec<Region>,
+    /// Every register and memory that `gen` wrote.
     pub storage: Vec<Storage>,
+    /// What to do with all that storage after each frame.
     pub upkeep: Upkeep,
+    /// The design's state registers.
     pub registers: Vec<StateRegister>,
-    /// Written into those registers at the first vertical sync. Without it, the run uses the pins alone.
+    /// Values to write into those registers at the first vertical sync. With `None`, they stay as reset leaves them.
     pub values: Option<BTreeMap<String, u32>>,
+    /// Faults to plant in the SRAM's wiring.
     pub stuck: StuckLines,
+    /// Faults to plant in the SDRAM's wiring.
     pub sdram_stuck: StuckLines,
+    /// The memories that the design has on its board.
     pub memories: Memories,
+    /// Whether the picture leaves by DVI, and not by VGA.
     pub has_dvi: bool,
-    /// A frame then need not write a bank, and its memory is not read.
+    /// Whether the serial link may hold the design still. A frame then need not write a bank, and the memory is not
+    /// read.
     pub may_be_held: bool,
+    /// The device in the PS/2 socket.
     pub keyboard: Keyboard,
 }
 
-/// One hardware frame's work.
+/// What to feed to the design in one hardware frame, and what to record of it. Cycles count from the frame's start.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Request {
+    /// The changes of the PS/2 lines, the switches, the buttons and the PLL's lock.
     pub waveform: Waveform,
+    /// The changes of the serial line from the terminal.
     pub serial: Levels,
-    /// The mouse moves by this after the keyboard's bytes, and takes the socket to say so.
+    /// How far the mouse moves right and down, after the keyboard's bytes. It takes the keyboard's socket to report
+    /// that.
     pub mouse: [i16; 2],
-    /// Made after the frame, once the memory has been read.
+    /// Changes to make in the memory after the frame, once it has been read.
     pub patches: Vec<Patch>,
-    /// Cycles of this frame to write to an FST file.
+    /// The cycles of this frame to record as a waveform, and the FST file to write them to.
     pub trace: Option<(Range<u32>, PathBuf)>,
+    /// Signals to sample during the frame. The design must have been compiled with this probe.
     pub probe: Option<Probe>,
-    /// A word of the state's memory, to find the last write to.
+    /// An index into the state's memory. The testbench notes the cycle in which that word is last written.
     pub word: Option<usize>,
 }
 
@@ -105,7 +124,8 @@ impl Request {
         Self::delivering(&scene.script.input_at(frame + 1), frame)
     }
 
-    /// Delivers the `input` for the next update. The senders' clocks change with `frame`, over their whole range.
+    /// Makes a request that delivers the `input` for the next update. The keyboard's clock and the terminal's baud rate
+    /// vary with `frame`, so that a run covers their whole range.
     pub fn delivering(input: &Input, frame: u32) -> Self {
         let hz = keyboard::RATES_HZ[frame as usize % keyboard::RATES_HZ.len()];
         let mut waveform = keyboard::send(&input.bytes, INPUT_START, hz);
@@ -125,32 +145,39 @@ impl Request {
 /// What one hardware frame left at the pins.
 #[derive(Serialize, Deserialize)]
 pub struct Observation {
+    /// The picture that the monitor received.
     pub picture: Picture,
-    /// Its registers are read before the next input arrives.
+    /// The memory at the frame's end, and the state registers as they were just before the next input arrived.
     pub state: State,
+    /// What the LEDs and the displays show.
     pub lights: Lights,
     /// What the design sent to the terminal.
     pub serial: Vec<u8>,
-    /// Of the request's probe, one after another.
+    /// The samples of the request's probe, one after another. A signal that the design lacks gives `None`.
     pub samples: Vec<Option<u32>>,
     /// The cycle of the last write to the request's word.
     pub written_in: Option<u32>,
+    /// Both readings of each state register, in the order of [`Setup::registers`].
     pub readings: Readings,
-    /// If the [`Upkeep`] asks for it.
+    /// The whole circuit's state, if the [`Upkeep`] asks for it.
     pub snapshot: Option<Snapshot>,
 }
 
-/// For each state register that the Verilog has: its value just before the next input arrives, and as the frame ends.
+/// For each state register, its value just before the next input arrives and its value as the frame ends, or `None` if
+/// the Verilog lacks it.
 pub type Readings = Vec<Option<[u32; 2]>>;
 
 /// The design broke a rule of its pins, or stopped.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Violation {
+    /// What went wrong, in words.
     pub cause: String,
-    /// From the start of the hardware frame, where that is known.
+    /// The cycle in which it happened, from the start of the hardware frame, if that is known.
     pub cycle: Option<u32>,
 }
 
+/// A compiled design, wired to its pin models. Verilog can end the process that runs it, so use a bench only in a child
+/// process, as [`Simulation`](crate::engine::Simulation) does.
 pub struct Bench {
     model: Model,
     setup: Setup,
@@ -159,7 +186,7 @@ pub struct Bench {
     dvi: Option<dvi::Receiver>,
     monitor: Monitor,
     player: Player,
-    /// The video ran before the PLL had locked.
+    /// Whether the video ran before the PLL had locked, which the first frame reports.
     is_hasty: bool,
     half_cycles: u64,
     /// Cycles since this hardware frame began.
@@ -173,7 +200,8 @@ pub struct Bench {
 }
 
 impl Bench {
-    /// The process's current folder must be the library's, for `$readmemh`.
+    /// Loads the design, and runs it until the PLL locks. The process's current folder must be the library's, so that
+    /// `$readmemh` finds its files.
     pub fn power_up(setup: Setup) -> Result<Self, LoadError> {
         #[expect(unsafe_code, reason = "the library is one that `compile` made from our own shim")]
         let mut model = unsafe { Model::load(&setup.library, setup.seed)? };
@@ -203,10 +231,13 @@ impl Bench {
         Ok(bench)
     }
 
+    /// Returns a number that keeps changing while any bench in this process runs a frame.
     pub fn progress() -> u64 {
         PROGRESS.load(Relaxed)
     }
 
+    /// Runs one hardware frame. Fails if the design breaks a rule of its pins, or shows no picture in three frames'
+    /// time.
     pub fn run_frame(&mut self, request: Request) -> Result<Observation, Violation> {
         if self.is_hasty {
             let cause =
@@ -290,7 +321,7 @@ impl Bench {
         Err("VGA: no vertical sync for three frames".into())
     }
 
-    /// Gives what the terminal has received.
+    /// Makes the checks that are due at a frame's end, and returns what the terminal has received.
     fn end_frame(&mut self) -> Result<Vec<u8>, String> {
         self.check_writes()?;
         self.sdram.iter().try_for_each(Sdram::check_deadlines).map_err(from("SDRAM"))?;
@@ -328,7 +359,7 @@ impl Bench {
         Ok(Sight::Nothing)
     }
 
-    /// Without a lock the pins mean nothing.
+    /// Runs to cycle `until` with the PLL unlocked. The pins mean nothing then, so the pin models start afresh.
     fn run_unlocked(&mut self, until: u32) {
         let stimulus = PLL_LOCKED.write(self.player.stimulus(), 0);
         (self.cycle..until).for_each(|_| _ = self.model.cycle(stimulus));
@@ -345,7 +376,7 @@ impl Bench {
     }
 }
 
-/// Reads the word that the bench packs them in.
+/// Unpacks the LEDs and the displays from the word in which the wrapper packs them.
 pub(crate) fn lights_of(pins: u128) -> Lights {
     Lights::from_pins(LEDS.read_wide(pins) as u32, SEGMENTS.read_wide(pins))
 }

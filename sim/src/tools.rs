@@ -17,18 +17,22 @@ use crate::process;
 pub struct ToolError(pub String);
 
 impl ToolError {
-    /// For `map_err`: says what was being done.
+    /// Returns a function for `map_err`, whose message reads "cannot `action`: " and then the cause.
     pub(crate) fn during<E: Display>(action: impl Display) -> impl Fn(E) -> Self {
         move |error| Self(format!("cannot {action}: {error}"))
     }
 }
 
+/// An outside program, with how to find it and how to tell the user to install it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tool {
+    /// The program's name on `PATH`.
     pub name: &'static str,
-    /// Names another program to use in its place.
+    /// The environment variable that names another program to use in its place.
     pub variable: &'static str,
+    /// What sandgate uses it for, in words that follow "needed for".
     pub needed_for: &'static str,
+    /// The Debian package to suggest when it is missing.
     pub debian_package: &'static str,
     version_flag: &'static str,
     oldest: (u32, u32),
@@ -48,25 +52,33 @@ const fn tool(name: &'static str, variable: &'static str, needed_for: &'static s
     }
 }
 
+/// Verilator, which reads the Verilog and turns it into C++.
 pub const VERILATOR: Tool =
     Tool { oldest: (5, 0), ..tool("verilator", "VERILATOR", "reading and simulating the Verilog") };
+/// The C++ compiler, for Verilator's output and for the lanes.
 pub const CXX: Tool = Tool { debian_package: "g++", ..tool("c++", "CXX", "compiling Verilator's output") };
+/// Yosys, which synthesizes the Verilog.
 pub const YOSYS: Tool = Tool {
     version_flag: "-V",
     oldest: (0, 23),
     ..tool("yosys", "YOSYS", "build, lanes, fit, diff --netlist and the proofs")
 };
+/// nextpnr for the iCE40, which `fit` uses to estimate a design's speed.
 pub const NEXTPNR: Tool = tool("nextpnr-ice40", "NEXTPNR_ICE40", "fit");
+/// nextpnr for the ECP5, which places and routes a design.
 pub const NEXTPNR_ECP5: Tool = Tool {
     source: Some(ECP5_TOOLS),
     ..tool("nextpnr-ecp5", "NEXTPNR_ECP5", "build, and fit with multipliers")
 };
+/// The packer that turns nextpnr's result into an ECP5 bitstream.
 pub const ECPPACK: Tool = Tool { source: Some(ECP5_TOOLS), ..tool("ecppack", "ECPPACK", "build") };
+/// The programmer that loads a bitstream into an ECP5.
 pub const OPEN_FPGA_LOADER: Tool = Tool {
     debian_package: "openfpgaloader",
     version_flag: "--Version",
     ..tool("openFPGALoader", "OPENFPGALOADER", "programming an ECP5")
 };
+/// Quartus's command-line shell.
 pub const QUARTUS: Tool = Tool {
     source: Some("download Quartus from Altera, and put its `quartus/bin` on PATH"),
     ..tool("quartus_sh", "QUARTUS_SH", "building for an Altera board")
@@ -76,12 +88,12 @@ const ECP5_TOOLS: &str = "`make build-tools` in sandgate's source does, or see Y
 /// How much of a failed tool's output is shown.
 const LOG_LINES: usize = 25;
 
-/// An environment variable. One that is empty counts as unset.
+/// Reads an environment variable. One that is empty counts as unset.
 pub(crate) fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.as_encoded_bytes().trim_ascii().is_empty())
 }
 
-/// An environment variable that holds a count.
+/// Reads an environment variable that must hold a whole number above 0, if it is set.
 pub(crate) fn number(name: &str) -> Result<Option<u64>, ToolError> {
     let parse = |value: OsString| {
         let number = value.to_str().and_then(|text| text.trim().parse().ok()).filter(|number| *number > 0);
@@ -90,14 +102,15 @@ pub(crate) fn number(name: &str) -> Result<Option<u64>, ToolError> {
     variable(name).map(parse).transpose()
 }
 
-/// Tools run in other folders, where a relative path would mean something else.
+/// Makes a relative path absolute, because tools run in other folders. A bare name is left for `PATH` to resolve.
 fn anchored(path: OsString) -> OsString {
     let is_path = Path::new(&path).components().count() > 1 && Path::new(&path).exists();
     path::absolute(&path).ok().filter(|_| is_path).map_or(path, Into::into)
 }
 
 impl Tool {
-    /// Its variable may hold a path or, as for `make`, a command such as `ccache g++`.
+    /// Returns a command that runs the tool. Its variable may hold a path or, as for `make`, a command such as
+    /// `ccache g++`.
     pub fn command(&self) -> Command {
         let value = variable(self.variable).unwrap_or_else(|| self.name.into());
         let words = value.to_str().filter(|text| !Path::new(text).is_file()).and_then(shlex::split);
@@ -108,8 +121,8 @@ impl Tool {
         command
     }
 
-    /// All that could make it give another result, for a cache's key. Verilator takes a tenth of a second to give its
-    /// version, so each tool is asked once.
+    /// Returns the tool's version, arguments and environment, for a cache key. Verilator takes a tenth of a second to
+    /// give its version, so each tool is asked only once.
     pub(crate) fn identity(&self) -> Result<String, ToolError> {
         static VERSIONS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
         let command = self.command();
@@ -126,7 +139,7 @@ impl Tool {
         Ok(version_in(&self.identity()?).is_none_or(|own| own >= version))
     }
 
-    /// The first line of its version text, if the tool is there and new enough.
+    /// Returns the first line of the tool's version text. Fails if the tool is missing or too old.
     pub fn version(&self) -> Result<String, ToolError> {
         let text = self.run(self.command().arg(self.version_flag))?;
         let line = text.lines().next().unwrap_or_default();
@@ -149,12 +162,13 @@ impl Tool {
         ))
     }
 
-    /// Runs a command made by [`command`](Self::command), and gives all that it printed.
+    /// Runs a command made by [`command`](Self::command), and returns all that it printed. Fails unless it exits with
+    /// success.
     pub fn run(&self, command: &mut Command) -> Result<String, ToolError> {
         self.attempt(command)?.require_success()
     }
 
-    /// The same, for a caller that reads why the tool failed.
+    /// Like [`run`](Self::run), but fails only if the tool cannot be started, so that the caller can read its errors.
     pub fn attempt(&self, command: &mut Command) -> Result<Attempt, ToolError> {
         let program = command.get_program().display().to_string();
         let output =
@@ -174,16 +188,19 @@ impl Tool {
 pub struct Attempt {
     program: String,
     status: ExitStatus,
+    /// What it printed on standard output.
     pub stdout: String,
+    /// What it printed on standard error.
     pub stderr: String,
 }
 
 impl Attempt {
+    /// Returns its standard output, followed by its standard error.
     pub fn printed(&self) -> String {
         [self.stdout.as_str(), &self.stderr].concat()
     }
 
-    /// Gives all that it printed.
+    /// Returns all that the tool printed if it succeeded, and otherwise an error with the last lines of that.
     pub fn require_success(&self) -> Result<String, ToolError> {
         let text = self.printed();
         if self.status.success() {

@@ -9,8 +9,8 @@ use crate::engine::{Failure, Frames, Simulator, Span};
 use crate::script::Scene;
 use crate::testbench::{Observation, Request};
 
-/// Finds where the update that `mismatch` blames first went wrong, if the design can say. `simulator` must have been
-/// built with the layout's probe, and met the mismatch after starting from frame `from`.
+/// Adds to `mismatch` the step at which its update first went wrong, if the design has a probe and a witness that can
+/// say. `simulator` must have been built with the layout's probe. `from` is the frame at which the failing run started.
 pub fn find_cause(
     simulator: &Simulator,
     scene: &Scene,
@@ -37,8 +37,9 @@ pub fn find_cause(
     Ok(())
 }
 
-/// Runs up to `mismatch` again, and writes the `lines` of the screen before and after it to an FST file. `simulator`
-/// must be a traced build. Gives the mismatch's time in that file, in picoseconds.
+/// Runs up to `mismatch` again, and writes a waveform of it to an FST file at `path`. `lines` says how many lines of
+/// the screen to record before and after it. `simulator` must be a traced build. Returns the mismatch's time in the
+/// file, in picoseconds.
 pub fn trace(
     simulator: &Simulator,
     scene: &Scene,
@@ -63,8 +64,8 @@ pub fn trace(
     run_to(simulator, scene, Span { from, to: frame }, request).map(|_| moment.picoseconds(cycles.start))
 }
 
-/// The last hardware frame of `span`, in which `request` says what to watch. Nothing, if the design breaks a
-/// rule on the way.
+/// Runs `span`, and returns what its last hardware frame showed. `request` says what to watch in that frame. Returns
+/// `None` if the design breaks a pin rule on the way.
 fn run_to(
     simulator: &Simulator,
     scene: &Scene,

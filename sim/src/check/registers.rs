@@ -8,7 +8,7 @@ use sandgate_gen::verilog::StateRegister;
 use crate::testbench::Readings;
 use crate::{Difference, Registers};
 
-/// Each register that is wrong at both moments, with the `model`'s value and its own as the frame ended.
+/// Returns each register that is wrong at both moments, with the `model`'s value and its own value at the frame's end.
 pub fn wrong<'a>(
     held: &'a [StateRegister],
     model: &'a Registers,

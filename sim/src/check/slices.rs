@@ -1,4 +1,5 @@
-//! A run in Verilator, cut in time so that several cores or machines can share it.
+//! Cuts a run in Verilator into *slices*, spans of consecutive frames, so that several cores or machines can share it.
+//! The `seam` module explains why the slices give the same verdict as one run.
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -15,20 +16,20 @@ use crate::seam::{self, Doubt, HiddenHistory, Piece};
 use crate::testbench::snapshot_names;
 use crate::{ToolError, pool};
 
-/// What the slices of a run came to, on either engine.
+/// The combined result of all the slices of a run, in Verilator or on lanes.
 pub enum Finish<Failure> {
-    /// With the last picture.
+    /// Every slice agreed with the model. It holds the last picture.
     Agreed(Picture),
-    /// The first slice that failed. All before it agreed.
+    /// This is the first slice that failed. All before it agreed.
     Failed(Span, Failure),
-    /// The slices are not the unsliced run, so they say nothing.
+    /// Two slices differ where they meet, so they prove nothing, and the scene must be run unsliced.
     Hidden(HiddenHistory),
     /// The caller asked to stop.
     Stopped,
 }
 
 impl<Failure> Finish<Failure> {
-    /// Gives a failed slice's failure another form.
+    /// Converts a failed slice's failure with `how`, and leaves any other result as it is.
     pub fn explain<Other>(
         self,
         how: impl FnOnce(Span, Failure) -> Result<Other, ToolError>,
@@ -45,13 +46,16 @@ impl<Failure> Finish<Failure> {
 /// The frames that one machine checks.
 #[derive(Clone, Copy)]
 pub struct Part {
+    /// The frames themselves.
     pub span: Span,
-    /// Another machine starts where this one ends, and relies on it to check that seam.
+    /// Whether another machine starts where this one ends, and relies on this one to check the seam between them.
     pub is_continued: bool,
 }
 
-/// Compares every frame of `part` in up to `threads` slices. `progress` is told how many frames have agreed, and `reached`
-/// gains what they used.
+/// Compares every frame of a [`Part`], in up to `threads` slices at once. `progress` is told how many frames have
+/// agreed, and the coverage goals that they reached are added to `reached`.
+///
+/// Panics unless the Verilog is unedited and the simulator takes snapshots, since the seams could not be checked.
 pub fn diff_in_slices(
     simulator: &Simulator,
     scene: &Scene,
@@ -130,7 +134,8 @@ pub fn diff_in_slices(
     Ok(finish)
 }
 
-/// Each span with the model at its start. One model passes through them all, and only as they are asked for.
+/// Pairs each span with the model at its start. One model is advanced through them all, and only as far as is asked
+/// for.
 fn starts<M: Clone>(
     spans: impl Iterator<Item = Span>,
     first: impl Fn() -> M,

@@ -1,4 +1,4 @@
-//! A scene on the Verilog.
+//! Plays a scene on the Verilog.
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ pub struct Frames {
 }
 
 impl Frames {
-    /// `start` is the model's state at frame `span.from`.
+    /// Powers the design up. `start` is the model's state at frame `span.from`.
     pub fn start(
         simulator: &Simulator,
         scene: &Scene,
@@ -38,7 +38,8 @@ impl Frames {
         Ok(frames)
     }
 
-    /// Asks a frame ahead, so that the Verilog runs while the caller works.
+    /// Returns the next hardware frame. It first requests the one after, so that the Verilog runs while the caller
+    /// works.
     pub fn observe(&mut self, scene: &Scene) -> Result<Observation, Failure> {
         if let Some(frame) = self.unasked.next() {
             self.simulation
@@ -60,16 +61,16 @@ pub struct Playback<'a> {
     scene: &'a Scene,
     frames: Frames,
     held: Vec<StateRegister>,
-    /// The hardware frame that ran this frame's update. At first it is the one that follows power-up.
+    /// The hardware frame that ran the latest update. At first it is the one that follows power-up.
     now: Observation,
-    /// The one after it, if that had to be run for the picture.
+    /// The hardware frame after `now`, if that had to be run to get a late picture.
     next: Option<Observation>,
-    /// What the design was given in place of its own state, until it has updated that.
+    /// The state that was loaded into the design, until its first update has run.
     loaded: Option<State>,
 }
 
 impl<'a> Playback<'a> {
-    /// `start` is the model's state at frame `span.from`.
+    /// Powers the design up, runs its first hardware frame, and loads `start`, the model's state at frame `span.from`.
     pub fn start(simulator: &Simulator, scene: &'a Scene, start: State, span: Span) -> Result<Self, Failure> {
         let mut frames = Frames::start(simulator, scene, &start, span, None)?;
         Ok(Self {

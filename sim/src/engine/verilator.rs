@@ -1,4 +1,4 @@
-//! The testbench in a child process.
+//! Runs the testbench in a child process.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -26,28 +26,39 @@ pub const WORKER_ARGUMENT: &str = "internal-rtl-worker";
 /// A compiled design, and how to run it.
 #[derive(Clone, Debug)]
 pub struct Simulator {
-    /// The `sandgate` program.
+    /// The path of the `sandgate` program, which is started again as the child process.
     pub program: PathBuf,
+    /// The path of the shared library that Verilator's output was compiled into.
     pub library: PathBuf,
+    /// The design's state registers.
     pub registers: Vec<StateRegister>,
+    /// Every register and memory that `gen` wrote.
     pub storage: Vec<Storage>,
-    /// As in [`Project`].
+    /// Whether the Verilog differs from what `gen` writes, as in [`Project::is_edited`].
     pub is_edited: bool,
-    /// The library was built for this, and can do no more.
+    /// What the testbench does after each frame. The library was built for this, so no more can be turned on later.
     pub upkeep: Upkeep,
+    /// Picks the registers' random values at power-up.
     pub seed: u16,
+    /// Faults to plant in the SRAM's wiring.
     pub stuck: StuckLines,
+    /// Faults to plant in the SDRAM's wiring.
     pub sdram_stuck: StuckLines,
+    /// The memories that the design has on its board.
     pub memories: Memories,
+    /// Whether the picture leaves by DVI, and not by VGA.
     pub has_dvi: bool,
+    /// The device in the PS/2 socket. With the default, the scene decides between a keyboard and a mouse.
     pub keyboard: Keyboard,
 }
 
 impl Simulator {
+    /// Compiles a project, or finds it in the cache. `program` is the path of the `sandgate` program.
     pub fn build(program: &Path, project: &Project, build: Build) -> Result<Self, ToolError> {
         Self::with_probe(program, project, build, None, Upkeep::default())
     }
 
+    /// Like [`build`](Self::build), but also exposes the signals that the `probe` and the `upkeep` need.
     pub fn with_probe(
         program: &Path,
         project: &Project,
@@ -71,7 +82,7 @@ impl Simulator {
         })
     }
 
-    /// With the device in the PS/2 socket that the scene has left there by this `frame`.
+    /// Plugs in the PS/2 device that the scene has left in the socket by this `frame`, unless the caller chose another.
     pub(crate) fn at_frame(self, scene: &Scene, frame: u32) -> Self {
         if self.keyboard == Keyboard::default() {
             Self { keyboard: Keyboard::at_frame(scene, frame), ..self }
@@ -80,12 +91,14 @@ impl Simulator {
         }
     }
 
-    /// Powers the design up, and gives it the registers of `start` if they are not its own.
+    /// Starts a child process and powers the design up. The registers of `start` are written during the first frame, if
+    /// they differ from those at power-up. Fails if the state does not fit the hardware.
     pub fn start(&self, scene: &Scene, start: &State) -> Result<Simulation, ToolError> {
         self.launch(self.setup_for(scene, start)?)
     }
 
-    /// The same, for a run in which the link may hold any frame. Nothing is then asked of the memory.
+    /// Like [`start`](Self::start), for a run in which the serial link may hold the design still. Any frame may then be
+    /// idle, so the memory is not read and its writes are not counted.
     pub fn start_with_link(&self, scene: &Scene, start: &State) -> Result<Simulation, ToolError> {
         self.launch(Setup { may_be_held: true, ..self.setup_for(scene, start)? })
     }
@@ -131,23 +144,25 @@ impl Simulator {
         match worker.receive::<Result<(), String>>() {
             Ok(Err(cause)) => Err(ToolError(cause)),
             Err(Silence::Lost(error)) => Err(error),
-            // What the Verilog did at power-up, the first frame will report.
+            // If the Verilog ended or hung at power-up, the first frame will report that.
             Ok(Ok(())) | Err(Silence::Verilog(_)) => Ok(Simulation { worker }),
         }
     }
 }
 
-/// It answers requests in order, and several may be outstanding.
+/// A running simulation. It answers requests in order, and several may be outstanding.
 pub struct Simulation {
     worker: Worker,
 }
 
 impl Simulation {
+    /// Asks for one more hardware frame, without waiting for it.
     pub fn request(&mut self, request: Request) {
         self.worker.send(&request);
     }
 
-    /// The outer error is the simulator's failure, and the inner one the design's.
+    /// Waits for the oldest outstanding request. The outer error is the simulator's failure, and the inner one the
+    /// design's.
     pub fn observe(&mut self) -> Result<Result<Observation, Violation>, ToolError> {
         self.worker.receive().or_else(|silence| match silence {
             Silence::Verilog(cause) => Ok(Err(Violation { cause, cycle: None })),
@@ -156,7 +171,7 @@ impl Simulation {
     }
 }
 
-/// The child's side. It ends when either pipe closes.
+/// Runs the child process's side of a [`Simulation`], on standard input and output. It ends when either pipe closes.
 pub fn serve() -> io::Result<()> {
     worker::serve(
         |setup| Bench::power_up(setup).map_err(|error| error.to_string()),

@@ -1,5 +1,5 @@
 //! A child process that answers requests. Edited Verilog can finish, oscillate, print or hang, and none of that may
-//! look like a pass: the only good news is an answer.
+//! look like a pass. So only an answer counts as success, and never the child's exit status.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, Command, Stdio};
@@ -30,7 +30,7 @@ static IS_BUSY: AtomicBool = AtomicBool::new(false);
 pub enum Silence {
     /// The Verilog ended the simulation, or hung it.
     Verilog(String),
-    /// Something else did, so nothing is known about the design.
+    /// Something else ended it, so nothing is known about the design.
     Lost(ToolError),
 }
 
@@ -38,14 +38,14 @@ pub struct Worker {
     child: Child,
     requests: Sender<Vec<u8>>,
     answers: Receiver<Vec<u8>>,
-    /// Ends with the child, and gives the last line that it printed.
+    /// The thread that copies the child's standard error. It ends with the child, and returns the last line.
     log: Option<JoinHandle<String>>,
     patience: u64,
     silence: Option<Silence>,
 }
 
 impl Worker {
-    /// `command` must call [`serve`].
+    /// Starts the child. The program that `command` runs must call [`serve`].
     pub fn start(command: &mut Command) -> Result<Self, ToolError> {
         let patience = patience()?;
         let failed = ToolError::during("start the simulation");
@@ -91,6 +91,7 @@ impl Worker {
         Err(self.silence.insert(silence).clone())
     }
 
+    /// Works out why the child stopped answering, from its exit status and the last line that it printed.
     fn inquest(&mut self) -> Silence {
         let status = self.child.wait();
         let last_words = self.end();
@@ -123,8 +124,8 @@ impl Drop for Worker {
     }
 }
 
-/// The child's side. It answers the first request with whether `start` worked, and the rest with `answer`.
-/// `progress` must keep changing while they work.
+/// Runs the child's side. The first request goes to `start`, and is answered with whether that worked. The rest go to
+/// `answer`. The value of `progress` must keep changing while they work, or the child ends itself as hung.
 pub fn serve<Setup: DeserializeOwned, State, Request: DeserializeOwned, Answer: Serialize>(
     start: impl FnOnce(Setup) -> Result<State, String>,
     mut answer: impl FnMut(&mut State, Request) -> Answer,
@@ -154,7 +155,8 @@ fn busy<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// It counts its own looks and not the time of day, so a process that is suspended or starved has not hung.
+/// Ends the process if `progress` stands still for so many `seconds` of a request. It counts its own polls, and not the
+/// time of day, so that a process which is suspended or starved does not look hung.
 fn end_if_hung(seconds: u64, progress: fn() -> u64) {
     let (mut last, mut idle_looks) = (progress(), 0);
     while idle_looks < seconds.saturating_mul(LOOKS_A_SECOND) {
@@ -165,7 +167,7 @@ fn end_if_hung(seconds: u64, progress: fn() -> u64) {
     std::process::exit(HUNG)
 }
 
-/// Shows what the Verilog prints, and gives its last line.
+/// Copies what the Verilog prints to our standard error, and returns its last line.
 fn relay(stderr: ChildStderr) -> String {
     let (mut log, mut last) = (BufReader::new(stderr), Vec::new());
     loop {
@@ -178,7 +180,7 @@ fn relay(stderr: ChildStderr) -> String {
     }
 }
 
-/// Unlike `thread::spawn`, it does not panic when memory is short.
+/// Starts a thread. Unlike `thread::spawn`, it does not panic when memory is short.
 fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
     thread::Builder::new().spawn(work)
 }

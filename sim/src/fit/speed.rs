@@ -14,20 +14,23 @@ const STAND_IN_BITS: usize = 11;
 const GATES: [&str; 7] = ["_SB_", "_LUT4", "_CCU2C", "_PFUMX", "_L6MUX", "_TRELLIS", "_MULT18"];
 const ARGUMENTS: &str = "-q --json design.json --freq 50.4 --seed 1 --timing-allow-fail --report product";
 
+/// A chip that nextpnr can place and route, and that stands in for the board's own.
 pub struct Proxy {
+    /// The chip's name, for reports.
     pub name: &'static str,
     synthesis: &'static str,
     router: Tool,
     device: &'static str,
 }
 
+/// The proxy for a design that has no multipliers and is small enough.
 pub const ICE40: Proxy = Proxy {
     name: "iCE40 HX8K",
     synthesis: "synth_ice40 -abc9",
     router: NEXTPNR,
     device: "--hx8k --package ct256",
 };
-/// For a design that needs multipliers or more room. This is its slowest speed grade.
+/// The proxy for a design that needs multipliers or more room. It is the chip's slowest speed grade.
 pub const ECP5: Proxy = Proxy {
     name: "ECP5 45F",
     synthesis: "synth_ecp5",
@@ -35,10 +38,12 @@ pub const ECP5: Proxy = Proxy {
     device: "--45k --package CABGA554 --speed 6",
 };
 
+/// nextpnr's timing result on a [`Proxy`].
 #[derive(Debug, Serialize)]
 pub struct Speed {
+    /// The highest frequency at which the slowest clock works.
     pub fmax_mhz: f64,
-    /// The nets on the slowest path, each with the time at which its signal has arrived.
+    /// The nets on the slowest path, each with the time in nanoseconds at which its signal arrives.
     pub critical_path: Vec<(String, f64)>,
 }
 
@@ -66,7 +71,7 @@ struct Segment {
     net: Option<String>,
 }
 
-/// Nothing, if the design is too large for the proxy.
+/// Places and routes a design on a proxy. Returns `None` if the design is too large for it.
 pub fn speed(
     project: &Project,
     Proxy { synthesis, router, device, .. }: &Proxy,
@@ -99,7 +104,7 @@ pub fn speed(
             arrival,
         ))
     });
-    // A chain of gates can share one name, and its last has the time.
+    // A chain of gates can share one name. Only its last gate is kept, which has the chain's arrival time.
     let nets: Vec<(String, f64)> = nets.collect();
     Ok(Some(Speed {
         critical_path: nets.chunk_by(|a, b| a.0 == b.0).filter_map(|chain| chain.last().cloned()).collect(),
@@ -107,7 +112,8 @@ pub fn speed(
     }))
 }
 
-/// A stand-in for each, which keeps a few words and every address bit in use.
+/// Returns a small stand-in for each ROM that is too large for the proxy. It keeps only a few words, but uses every
+/// address bit, so that the logic which makes the address is still timed.
 fn large_roms(project: &Project, circuit: &Circuit) -> impl Iterator<Item = (String, String)> {
     let roms = project.files.keys().filter_map(|path| path.strip_prefix("rtl/")?.strip_suffix(".mem"));
     roms.filter_map(|name| {

@@ -11,7 +11,7 @@ use crate::engine::Span;
 use crate::script::Scene;
 use crate::{Difference, Model, State, witness};
 
-/// The frames of one batch. Between two, the screen is black for a moment.
+/// How many frames are stepped in one batch. Between two batches, the screen is black for a moment.
 const BATCH: usize = 60;
 
 pub fn signature(picture: &Picture) -> u32 {
@@ -22,13 +22,16 @@ pub fn signature(picture: &Picture) -> u32 {
 /// One step of the board.
 struct Step {
     input: Input,
-    /// The frame whose picture it shows, and that picture's signature.
+    /// The frame whose picture the step shows, and the model's signature of that picture.
     shows: (u32, u32),
     reached: Reached,
 }
 
-/// `model` is the scene's at frame `span.from`, and `checked` is told what each update reached once its step has agreed.
-/// The board's memory and registers are compared after the last frame.
+/// Plays `span` on a board, and compares each picture's signature with the model's. The board's memory and registers
+/// are compared after the last frame.
+///
+/// `model` must be the scene's model at frame `span.from`. `checked` is told the coverage goals that each update
+/// reached, once its step has agreed.
 pub fn diff(
     link: &mut Link,
     shape: &Shape,
@@ -86,7 +89,7 @@ pub fn diff(
     }
 }
 
-/// The first frame whose picture is wrong, with the model's signature and the board's.
+/// Runs the `steps`, and returns the first frame whose picture is wrong, with the model's signature and the board's.
 fn run(link: &mut Link, steps: &[Step]) -> Result<Option<(u32, [u32; 2])>, LinkError> {
     let shown = link.step(&Vec::from_iter(steps.iter().map(|step| step.input.clone())))?;
     let both =
@@ -118,7 +121,8 @@ fn explain(
     Ok(mismatch)
 }
 
-/// How the board's memory differs from the model's, whose states before and after its last update these are.
+/// Describes how the board's memory differs from the model's, if it does. `before` and `expected` are the model's
+/// states before and after the last update.
 fn of_memories(
     link: &mut Link,
     shape: &Shape,

@@ -5,26 +5,34 @@ use std::time::Duration;
 
 use super::registers::MOST_BITS;
 
+/// Why a session with a board failed.
 #[derive(Debug, thiserror::Error)]
 pub enum LinkError {
+    /// The board said nothing for this long.
     #[error("timed out: no answer for {} s", .0.as_secs_f64())]
     Silent(Duration),
+    /// This many requests in a row got no sound reply.
     #[error("{0} requests in a row were lost or damaged")]
     Lost(u32),
+    /// A reply passed its CRC, but is not an answer to the request.
     #[error("the board's reply does not fit the request")]
     Garbled,
+    /// The board has ended the session by itself, after a reset or a long silence.
     #[error("the board has ended the session and let the design run on, so its state is not to be trusted")]
     Ended,
+    /// The bytes that were sent came straight back.
     #[error("the line echoes what is sent to it")]
     Echo,
+    /// Reading or writing the port failed.
     #[error("the port has gone ({0})")]
     Gone(#[from] io::Error),
+    /// The design's state registers have more bits than the link can move.
     #[error("the link moves at most {MOST_BITS} bits of `Reg::holding`")]
     TooManyBits,
 }
 
 impl LinkError {
-    /// What to do about it, if the board is a real one.
+    /// Advice for the user on what to do about the error, if the board is a real one.
     pub fn advice(&self) -> &'static str {
         match self {
             Self::Silent(_) => {

@@ -1,4 +1,7 @@
-//! Requests and replies over a line that loses and changes bytes.
+//! Exchanges requests and replies over a line that loses and changes bytes.
+//!
+//! During a session the board sends a *tick* in every frame, a byte that says whether it is busy or idle. Counting
+//! ticks, and not seconds, shows that a request was lost however slowly a simulated board runs.
 
 use std::time::Duration;
 
@@ -7,18 +10,18 @@ use sandgate_hdl::cores::link::protocol::{BUSY, DELIMITER, IDLE, PACKET_WORDS, R
 use super::port::{Port, READ_TIMEOUT};
 use super::{LinkError, instruction, packet};
 
-/// Less the sequence number and the CRC.
+/// The most words in a packet's body, which leaves out the sequence number and the CRC.
 const MOST_WORDS: usize = PACKET_WORDS as usize - 3;
-/// No packet has more on the line, where a word takes under three.
+/// No packet takes more bytes than this on the line, where a word takes under three.
 const MOST_BYTES: usize = 3 * MOST_WORDS;
-/// The largest order, with those that pick its page.
+/// Packets never shrink below this, which holds the largest instruction with those that pick its page.
 const FEWEST_WORDS: usize = 12;
-/// After this many idle frames in a row the request or its reply is lost. Fewer may have been on their way already.
+/// After this many idle ticks in a row, the request or its reply is lost. Fewer may have been on their way already.
 const IDLE_FRAMES: u32 = 4;
-/// No request takes so long.
+/// No request keeps the board busy for this many frames.
 const BUSY_FRAMES: u32 = 300;
 const MOST_ATTEMPTS: u32 = 50;
-/// Outside a session the board gives no clock, and a request is repeated this often.
+/// Outside a session the board sends no ticks, so a request is repeated at this interval.
 const CALL_AGAIN: Duration = READ_TIMEOUT;
 /// A board ignores these bytes, which are no packet, so they come back only on a line that echoes.
 const ECHO_PROBE: [u8; 4] = [0xE5, 0xE3, 0xE8, 0xEF];
@@ -27,13 +30,14 @@ pub struct Line<'a> {
     port: &'a mut dyn Port,
     patience: Duration,
     number: u16,
-    /// It halves when a request is lost, since a shorter one is more likely to pass.
+    /// The present limit on a packet's words. It halves when a request is lost, since a shorter one is more likely to
+    /// pass.
     room: usize,
     pub retries: u32,
 }
 
 impl<'a> Line<'a> {
-    /// The requests' numbers follow `number`.
+    /// Makes a line whose first request has the sequence number after `number`.
     pub fn new(port: &'a mut dyn Port, patience: Duration, number: u16) -> Self {
         Self { port, patience, number, room: MOST_WORDS, retries: 0 }
     }
@@ -43,7 +47,8 @@ impl<'a> Line<'a> {
         self.room
     }
 
-    /// Begins a session with an empty request, whose number may be the last one of an earlier session.
+    /// Begins a session. The request is empty, so it does no harm if the board takes its number for a repeat from an
+    /// earlier session.
     pub fn begin(&mut self) -> Result<(), LinkError> {
         self.port.write(&ECHO_PROBE)?;
         self.call(&[])?;
@@ -54,13 +59,13 @@ impl<'a> Line<'a> {
 
     pub fn end(&mut self) -> Result<(), LinkError> {
         match self.call(&[instruction(RELEASE, 0)]) {
-            // This is the answer to a repeat, if the first one has ended the session.
+            // If the first request has ended the session, this is how the board answers a repeat of it.
             Err(LinkError::Ended) => Ok(()),
             result => result,
         }
     }
 
-    /// A request with no ticks to go by.
+    /// Sends a request when there may be no ticks to go by, and repeats it by the clock until it is answered.
     fn call(&mut self, request: &[u16]) -> Result<(), LinkError> {
         self.number = self.number.wrapping_add(1);
         let start = self.port.now();
@@ -73,7 +78,7 @@ impl<'a> Line<'a> {
         Err(LinkError::Silent(self.patience))
     }
 
-    /// A request that must run only once. It keeps its number, so the board repeats only its reply.
+    /// Sends a request that must run only once. A retry keeps its number, so the board repeats only its reply.
     pub fn exchange(&mut self, request: &[u16]) -> Result<Vec<u16>, LinkError> {
         self.number = self.number.wrapping_add(1);
         self.repeat(request)
@@ -84,7 +89,8 @@ impl<'a> Line<'a> {
         self.persist(|line| line.attempt(request))
     }
 
-    /// A request that may run twice. After a loss, `plan` makes it afresh for less room. Gives the last plan's note.
+    /// Sends a request that does no harm if it runs twice. `plan` makes the request for a given room, and is called
+    /// again with less room after each loss. It also returns a value of its own, which comes back with the reply.
     pub fn transfer<T>(
         &mut self,
         mut plan: impl FnMut(usize) -> (Vec<u16>, T),
@@ -114,7 +120,7 @@ impl<'a> Line<'a> {
         self.port.clear()?;
         self.write(request)?;
         match self.listen(true) {
-            // A board that has ended the session gives no more ticks, and says why only if it is asked again.
+            // A board that has ended the session sends no more ticks, and says why only if it is asked again.
             Err(LinkError::Silent(_)) => self.write(request).and_then(|()| self.listen(true)),
             heard => heard,
         }
@@ -124,11 +130,11 @@ impl<'a> Line<'a> {
         Ok(self.port.write(&packet::encode(&[&[self.number], request].concat()))?)
     }
 
-    /// The reply to the latest request. Nothing, once the board's ticks show that none is coming or, outside a session,
-    /// once it is time to call again.
+    /// Waits for the reply to the latest request. Returns `None` once the board's ticks show that no reply is coming
+    /// or, outside a session, once it is time to repeat the request.
     fn listen(&mut self, in_session: bool) -> Result<Option<Vec<u16>>, LinkError> {
         let (mut heard, mut groups, mut idle, mut busy) = (self.port.now(), Vec::new(), 0, 0);
-        // Noise without end must not keep a call waiting.
+        // Only this many bytes count as signs of life, so that endless noise cannot keep a call waiting.
         let mut awaited = MOST_BYTES;
         // Ticks that are here already may be older than the request, if this computer was slow to send it.
         let mut backlog = self.port.backlog()?;
@@ -136,7 +142,7 @@ impl<'a> Line<'a> {
         while self.port.now() - heard < patience {
             let before = self.port.now();
             let byte = self.port.read()?;
-            // A read that takes longer than it may shows that this program was suspended, which is no silence.
+            // An overlong read means that this program was suspended, and that time is not the board's silence.
             heard += (self.port.now() - before).saturating_sub(READ_TIMEOUT);
             let Some(byte) = byte else { continue };
             match u64::from(byte) {
@@ -178,7 +184,7 @@ mod tests {
 
     const NUMBER: u16 = 5;
 
-    /// Only a hang runs out its patience.
+    /// Makes a line whose patience is so long that only a hang runs it out.
     fn line(port: &mut TTYPort) -> Line<'_> {
         Line::new(port, Duration::from_secs(300), NUMBER)
     }

@@ -1,5 +1,7 @@
-//! Moves a state's memory. Only the words in which a page differs from the one before cross the line. Each request
-//! first loads the page that it builds on, so it does not matter which of the lost ones the board has run.
+//! Moves a state's memory to and from the board, a page at a time, through the board's page buffer.
+//!
+//! Only the words in which a page differs from the one before cross the line. Each request first loads the page that it
+//! builds on, so it does not matter which of the lost requests the board has run.
 
 use sandgate_base::SelfTest;
 use sandgate_hdl::cores::link::protocol::*;
@@ -9,10 +11,10 @@ use super::pages::{PAGE_WORDS, Page};
 use super::{LinkError, instruction, numbers, report};
 
 const MOST_IN_A_PUT: usize = 16;
-/// The argument by which `LOAD` and `STORE` then move on to the next page.
+/// The argument that makes `LOAD` and `STORE` move on to the next page afterwards.
 const AND_NEXT: usize = 1;
 
-/// A request in the making, and the page that the board will be at.
+/// A request that is being built, and the page that the board will be at once it has run.
 #[derive(Default)]
 struct Request {
     words: Vec<u16>,
@@ -20,7 +22,7 @@ struct Request {
 }
 
 impl Request {
-    /// At most three words.
+    /// Adds an instruction that acts on `page`, after picking that page if necessary. It adds at most three words.
     fn on_page(&mut self, code: u64, page: &Page, argument: usize) {
         if self.page != Some(page.number) {
             self.words.extend([instruction(PAGE, 0), page.number]);
@@ -30,7 +32,7 @@ impl Request {
     }
 }
 
-/// The orders that write these words, with their offsets, into the board's buffer.
+/// Returns the instructions that write these words, each given with its offset, into the board's buffer.
 pub fn puts(words: &[(usize, u16)]) -> Vec<u16> {
     let runs = words.chunk_by(|low, high| low.0 + 1 == high.0).flat_map(|run| run.chunks(MOST_IN_A_PUT));
     let put = |run: &[(usize, u16)]| instruction(PUT, (run.len() - 1) << 8 | run[0].0);
@@ -63,7 +65,7 @@ pub fn write(
     while done.0 < pages.len() {
         (_, done) = line.transfer(|room| {
             let (mut request, (mut page, mut sent)) = (Request::default(), done);
-            // A page takes up to three words to load and three to store, and the rest go to its news.
+            // A page takes up to three words to load and three to store. The rest of the room goes to its new words.
             while page < pages.len() && request.words.len() + 8 <= room {
                 if sent > 0 || pages[page].is_shared {
                     request.on_page(LOAD, &pages[page], 0);
@@ -92,10 +94,10 @@ pub fn read(line: &mut Line, pages: &[Page], mut progress: impl FnMut(f64)) -> R
         let (own, last) = (pages[page].span(), pages[page.saturating_sub(1)].span());
         page > 0 && last.start <= own.start && own.end <= last.end
     };
-    // It holds the last page, and the next as far as that has come.
+    // The buffer holds the previous page, overwritten with as much of the next as has arrived.
     let mut buffer = [0; PAGE_WORDS];
     let (mut memory, mut page, mut from) = (Vec::new(), 0, 0);
-    // Orders for pages that the reply has no room for only take time on the line.
+    // Asking for more pages than the reply has room for only wastes time on the line, so this limits how many.
     let mut ahead = pages.len();
     while page < pages.len() {
         let first = page;
@@ -142,7 +144,8 @@ pub fn read(line: &mut Line, pages: &[Page], mut progress: impl FnMut(f64)) -> R
 /// Words that follow each other in a page, and the offset of the first.
 type Run<'a> = (usize, &'a [u16]);
 
-/// A reply's runs, and nothing at the end of each page. It is read from its end.
+/// Splits a reply into its runs, with `None` at the end of each page. Each run is followed by its length, so the reply
+/// is read from its end. The whole result is `None` if the reply is malformed.
 pub fn runs(mut reply: &[u16]) -> Option<Vec<Option<Run<'_>>>> {
     let mut runs = Vec::new();
     while let Some((trailer, rest)) = reply.split_last() {
@@ -156,7 +159,7 @@ pub fn runs(mut reply: &[u16]) -> Option<Vec<Option<Run<'_>>>> {
     Some(runs).filter(|runs| !runs.is_empty())
 }
 
-/// Whether the board has this `memory`, going by signatures.
+/// Whether the board holds this `memory`. It compares signatures, so the words need not cross the line.
 pub fn agrees(line: &mut Line, pages: &[Page], memory: &[u16]) -> Result<bool, LinkError> {
     let rows = pages
         .iter()

@@ -1,8 +1,8 @@
-//! Words to bytes on the line, and back.
+//! Encodes a packet's words as bytes on the line, and decodes them again.
 
 use sandgate_hdl::cores::link::protocol::DELIMITER;
 
-/// The words and their CRC, lowest bit first, in bytes of seven bits between two delimiters.
+/// Encodes the words and their CRC, lowest bit first and seven bits to a byte, between two delimiters.
 pub fn encode(words: &[u16]) -> Vec<u8> {
     let mut bytes = Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -10,7 +10,7 @@ pub fn encode(words: &[u16]) -> Vec<u8> {
     [DELIMITER as u8].into_iter().chain(groups).chain([DELIMITER as u8]).collect()
 }
 
-/// Takes what stood between two delimiters. Nothing, if that is damaged.
+/// Decodes the bytes that stood between two delimiters. Returns `None` if they are damaged.
 pub fn decode(groups: &[u8]) -> Option<Vec<u16>> {
     let mut bytes = regroup(groups, 7, 8);
     bytes.truncate(groups.len() * 7 / 16 * 2);
@@ -19,7 +19,7 @@ pub fn decode(groups: &[u8]) -> Option<Vec<u16>> {
     (crc32fast::hash(bytes) == u32::from_le_bytes(*crc)).then(|| words.collect())
 }
 
-/// From groups of `from` bits to groups of `to`, of which the last may be short.
+/// Repacks groups of `from` bits into groups of `to` bits, of which the last may be short.
 fn regroup(groups: &[u8], from: usize, to: usize) -> Vec<u8> {
     let bits = Vec::from_iter(groups.iter().flat_map(|group| (0..from).map(move |bit| group >> bit & 1)));
     bits.chunks(to).map(|bits| bits.iter().rfold(0, |group, bit| group << 1 | bit)).collect()

@@ -10,11 +10,11 @@ use crate::layout::Place;
 pub const PAGE_WORDS: usize = sandgate_hdl::cores::pages::PAGE_WORDS as usize;
 
 pub struct Page {
-    /// As `PAGE` takes it.
+    /// The page's number, in the form that the `PAGE` instruction takes.
     pub number: u16,
     /// Each word's offset in the page, and its index in the state's memory.
     pub words: Vec<(usize, usize)>,
-    /// Whether its other words may matter to the design.
+    /// Whether the page's other words may matter to the design, so that a write must preserve them.
     pub is_shared: bool,
 }
 
@@ -24,7 +24,7 @@ impl Page {
     }
 }
 
-/// The pages of the words whose indexes are `wanted`. A `Ram` has none.
+/// Returns the pages that hold the words whose indexes are `wanted`. A region in block RAM has no pages.
 pub fn of(regions: &[Region], wanted: impl Fn(usize) -> bool) -> Vec<Page> {
     let (mut pages, mut indexes) = (Vec::new(), 0..);
     for region in regions {

@@ -10,22 +10,25 @@ use crate::pins::terminal::BAUD;
 /// How long a real port waits for a byte.
 pub const READ_TIMEOUT: Duration = Duration::from_millis(500);
 
+/// A serial line to a board, which may be a real port or a simulation.
 pub trait Port {
+    /// Sends bytes. It is not an error if nothing takes them at the other end.
     fn write(&mut self, bytes: &[u8]) -> io::Result<()>;
 
-    /// The next byte, unless none comes for a while.
+    /// Returns the next byte, or `None` if none comes within the port's own short timeout.
     fn read(&mut self) -> io::Result<Option<u8>>;
 
     /// How many bytes have come and are not yet read.
     fn backlog(&self) -> io::Result<u32>;
 
-    /// Drops those bytes.
+    /// Drops the bytes that have come and are not yet read.
     fn clear(&mut self) -> io::Result<()>;
 
-    /// The clock that waits are measured by.
+    /// Returns the time by which waits are measured. A simulated port has a clock of its own.
     fn now(&self) -> Instant;
 }
 
+/// Opens the serial port with this name, such as `/dev/ttyUSB0`, at the link's baud rate.
 pub fn open_port(name: &str) -> serialport::Result<impl Port + use<>> {
     serialport::new(name, BAUD).timeout(READ_TIMEOUT).open_native()
 }
@@ -33,7 +36,7 @@ pub fn open_port(name: &str) -> serialport::Result<impl Port + use<>> {
 impl<P: SerialPort> Port for P {
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         match self.write_all(bytes) {
-            // Nothing takes bytes from the other end, which the silence will show.
+            // The other end is not taking bytes. The missing reply will report that.
             Err(error) if error.kind() == ErrorKind::TimedOut => Ok(()),
             result => result,
         }

@@ -9,10 +9,11 @@ use super::line::Line;
 use super::memory::{fitting, puts, runs};
 use super::{LinkError, instruction};
 
-/// What an instruction's argument can count.
+/// The most bits that the chain may have, which is as far as an instruction's argument can count.
 pub const MOST_BITS: usize = 4095;
 
-/// Each bit of the chain in the order in which they move: its register's name, and its place in that.
+/// Returns each bit of the chain in the order in which they move, as its register's name and its index in that
+/// register.
 fn bits(chain: &[StateRegister]) -> Result<Vec<(&str, usize)>, LinkError> {
     let own = chain.iter().rev().flat_map(|it| (0..it.width).rev().map(|bit| (it.holds.as_str(), bit)));
     Some(Vec::from_iter(own)).filter(|bits| bits.len() <= MOST_BITS).ok_or(LinkError::TooManyBits)

@@ -13,23 +13,25 @@ use crate::pins::{CYCLES_PER_FRAME, keyboard};
 use crate::testbench::{INPUT_START, Observation, Request};
 
 pub const FRAME_TIME: Duration = Duration::from_micros(16_667);
-/// A sound session is far shorter. One that goes on would otherwise use up all the retries meant for a bad cable.
+/// A working session is far shorter than this. Without a limit, a broken one would use up all the retries that are
+/// meant for a bad cable.
 const MOST_FRAMES: u32 = 100;
 
 pub struct Board {
     simulation: Simulation,
     switched_on: Instant,
-    /// How many hardware frames it has run.
+    /// How many hardware frames the board has run.
     pub frames: u32,
-    /// Made in its memory after the next frame.
+    /// Patches to make in the board's memory after the next frame.
     pub patches: Vec<Patch>,
-    /// From its own keyboard, in the middle of the next frame, when any short request has been answered.
+    /// Bytes for the board's own keyboard to send in the middle of the next frame, when any short request has been
+    /// answered.
     pub keys: Vec<u8>,
     /// What the last frame left at the pins.
     pub seen: Option<Observation>,
     /// Why the simulation cannot go on.
     pub failure: Option<Failure>,
-    /// Every byte that it has sent.
+    /// Every byte that the board has sent.
     pub sent: Vec<u8>,
     /// How many of those the computer has taken.
     taken: usize,
@@ -76,7 +78,7 @@ impl Board {
     }
 }
 
-/// It is shared, so that a check can look behind the link while a session is under way.
+/// The port to a simulated board. It only borrows the board, so that a check can look inside during a session.
 pub struct Cable<'a>(pub &'a RefCell<Board>);
 
 impl Port for Cable<'_> {

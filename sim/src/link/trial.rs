@@ -1,5 +1,5 @@
-//! A short session with the simulated RTL, which uses every part of the link. What the link reads and writes is held
-//! against the testbench's own view of the design, and what it steps against the model.
+//! A short session with the simulated RTL, which uses every part of the link. What the link reads and writes is
+//! compared with the testbench's own view of the design, and the frames that it steps are compared with the model's.
 
 mod inputs;
 
@@ -20,13 +20,15 @@ use crate::engine::{Failure, Simulator};
 use crate::script::Scene;
 use crate::{Devices, Difference, Layout, Model, Patch, ToolError};
 
-/// A sound board says something in every frame.
+/// How many frames of silence end the trial. A working board says something in every frame.
 const PATIENT_FRAMES: u32 = 3;
-/// One more than a `PUT` takes.
+/// How many words of each page are moved: one more than a `PUT` takes, so that two are needed.
 const WORDS_OF_A_PAGE: usize = 17;
 
-/// Gives the verdict, and how many frames the session took. The `project` must have a link. The session starts from
-/// the end of the `scene`, in which play should have changed the registers.
+/// Holds the session, and returns the verdict and how many frames it took. The `project` must have a link.
+///
+/// The session starts from the model's state at the end of the `scene`, so the scene should leave the registers with
+/// other values than at power-up.
 pub fn trial(
     simulator: &Simulator,
     project: &Project,
@@ -82,7 +84,7 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Gives the last picture on the monitor.
+    /// Runs every stage, and returns the last picture on the monitor.
     fn run(&mut self, project: &Project, devices: Devices) -> Result<Picture, Fault> {
         let mut cable = Cable(self.board);
         let link = &mut Link::on(Line::new(&mut cable, FRAME_TIME * PATIENT_FRAMES, 0))?;
@@ -110,8 +112,9 @@ impl Trial<'_> {
         self.release(link)
     }
 
-    /// Puts noise in the memory, behind the link's back. Gives that, and the first two and the last page of each region.
-    /// Most words of the second page are those of the first, so that it is sent by its changes.
+    /// Fills the memory with noise, without using the link. Returns a sample of pages, which are the first two and the
+    /// last of each region, and the noise. Most words of the second page equal those of the first, so that it is sent
+    /// by its changes.
     fn scramble_memory(&self) -> (Vec<Page>, Vec<u16>) {
         let (mut random, mut noise, mut sample) = (Rng::with_seed(0), self.model.state().memory, Vec::new());
         noise.fill_with(|| random.u16(..));
@@ -135,7 +138,8 @@ impl Trial<'_> {
         self.board.borrow_mut().patches = patches.collect();
     }
 
-    /// Only a few words of each page cross the line, but all of them pass through the buffer and the signature.
+    /// Reads and writes the sampled pages. Only a few words of each cross the line, but all of them pass through the
+    /// buffer and the signature.
     fn move_memory(&mut self, line: &mut Line, sample: &[Page], mut noise: Vec<u16>) -> Result<(), Fault> {
         let indexes = |page: &Page| Vec::from_iter(page.words.iter().map(|(_, index)| *index));
         let chosen = Vec::from_iter(
@@ -184,7 +188,7 @@ impl Trial<'_> {
         let shown = link.step(&played)?;
         require(shown == expected, "a picture's signature is not the model's")?;
 
-        // This step also shows a late design's last picture.
+        // For a design that shows late, this step also shows the last picture.
         self.stage = "repeating a request";
         let request = [&[instruction(STEP, 0)], &super::report(SIGNATURE)[..]].concat();
         let expected = signature(&self.advance(&link.held.clone()));
@@ -198,7 +202,7 @@ impl Trial<'_> {
         )
     }
 
-    /// Gives the picture that the monitor shows during the update.
+    /// Advances the model, and returns the picture that the monitor shows during that update.
     fn advance(&mut self, input: &Input) -> Picture {
         let before = self.layout.shows_late().then(|| self.model.picture());
         self.model.advance(input);
@@ -213,7 +217,8 @@ impl Trial<'_> {
         self.board.borrow_mut().keys.clone_from(&key.bytes);
         link.release()?;
         if link.shape() == shape::UNKNOWN {
-            // A link as old as that takes any request for the start of a session.
+            // A link without a shape checksum takes any request for the start of a session, so it cannot be asked to
+            // refuse one.
             self.board.borrow_mut().run_frame().map_err(LinkError::from)?;
         } else {
             let is_refused = matches!(link.line.exchange(&[instruction(PLAY, 0)]), Err(LinkError::Ended));

@@ -2,15 +2,16 @@
 
 use crate::testbench::taps::{EACH_CYCLE, Tap};
 
-/// Half a pixel's bits, for each pair.
+/// How many bits each pair carries in a cycle of the system clock, which is half of a pixel's ten.
 pub const BITS_PER_CYCLE: u32 = 5;
 const PAIRS: [&str; 4] = ["blue", "green", "red", "clock"];
 const CLOCK_SYMBOL: u32 = 0b00000_11111;
-/// By their two bits, of which the lower is the horizontal sync.
+/// The TMDS control symbols, indexed by the two bits that they carry. The lower bit is the horizontal sync.
 const CONTROL_SYMBOLS: [u32; 4] = [0b11_0101_0100, 0b00_1010_1011, 0b01_0101_0100, 0b10_1010_1011];
-/// The specification's encoder never has more ones than zeros, or fewer, by more than this.
+/// The largest running disparity that the specification's encoder can reach: the surplus of ones over zeros, or the
+/// reverse.
 const MOST_SURPLUS: i32 = 8;
-/// It locks after this many pixels of blanking in a row.
+/// The receiver locks after this many pixels of blanking in a row.
 const TO_LOCK: u32 = 16;
 
 /// On a board with DVI, the bench puts the pairs' latest bits here.
@@ -20,20 +21,22 @@ const BLANK_N: Tap = EACH_CYCLE.tap("vga_blank_n");
 const CLK: Tap = EACH_CYCLE.tap("vga_clk");
 const STRAY: Tap = EACH_CYCLE.tap("stray");
 
+/// Decodes the TMDS pairs, and checks them as it goes. It starts unlocked, and locks during blanking.
 #[derive(Default)]
 pub struct Receiver {
     /// The last 15 bits of each pair, with the latest highest.
     history: [u32; 4],
     surplus: [i32; 3],
     blank_pixels: u32,
-    /// The pixel that is on the VGA pins for its first cycle.
+    /// The pixel just decoded, which stays on the VGA pins for a second cycle.
     fresh: Option<u64>,
     /// Where in `history` a symbol begins.
     offset: u32,
 }
 
 impl Receiver {
-    /// Takes the pins in one cycle of the system clock, and gives them as VGA's.
+    /// Takes the pins in one cycle of the system clock, and returns them as VGA pins would be. Fails on anything that a
+    /// correct transmitter would not send.
     pub fn watch(&mut self, pins: u64) -> Result<u64, String> {
         for (pair, history) in (0..).zip(&mut self.history) {
             *history =
@@ -56,7 +59,8 @@ impl Receiver {
         self.history.map(|history| history >> offset & 0x3FF)
     }
 
-    /// The pairs mean nothing until the transmitter has settled, so nothing here is a fault.
+    /// Looks for the boundary between symbols. The pairs mean nothing until the transmitter has settled, so nothing
+    /// here is a fault.
     fn seek(&mut self) {
         let is_blank = |offset: &u32| {
             let [colors @ .., clock] = self.symbols(*offset);
@@ -101,7 +105,7 @@ impl Receiver {
     }
 }
 
-/// Bit 9 says that the rest was inverted, and bit 8 that each bit was made by XOR and not by XNOR.
+/// Decodes a data symbol. Bit 9 says that the low byte was inverted, and bit 8 that it was made by XOR and not by XNOR.
 fn byte_of(symbol: u32) -> u8 {
     let recoded = if symbol >> 9 == 1 { !symbol } else { symbol } as u8;
     let changes = recoded ^ recoded << 1;

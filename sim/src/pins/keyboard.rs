@@ -1,4 +1,5 @@
-//! A PS/2 keyboard, or a mouse in its place. These functions make the waveforms of keys, and `device` plays them as the host allows.
+//! A PS/2 keyboard, or a mouse in its place. These functions make the waveforms of keys, and `device` plays them as the
+//! host allows. The *host* is the design.
 
 mod burst;
 mod device;
@@ -10,33 +11,34 @@ use super::{CYCLES_PER_SECOND, Change, Waveform};
 
 /// The slowest and fastest clocks that PS/2 allows, and a usual one.
 pub const RATES_HZ: [u32; 3] = [10_000, 16_700, 12_500];
-/// Eleven bits, and a pause of two.
+/// The bit times from one byte to the next: eleven bits, and a pause of two.
 const BITS_PER_BYTE: u32 = 13;
 
-/// What is in the PS/2 socket.
+/// The device in the PS/2 socket. Most of these misbehave in some way, to test how the design copes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Keyboard {
-    /// Answers at once, even a reset, so that a scene can type in its first frame.
+    /// A keyboard that answers at once, even after a reset, so that a scene can type in its first frame.
     #[default]
     Ordinary,
-    /// Gets a bit of every packet wrong, until it is asked for that packet again. A keyboard's packet is one byte. In
-    /// a mouse's, the wrong byte is each in turn.
+    /// A device that gets one bit of every packet wrong, until it is asked for that packet again. A keyboard's packet
+    /// is one byte. In a mouse's packets, each byte in turn is the wrong one.
     Noisy,
-    /// Repeats AA, and sends no key until it has had a command.
+    /// A keyboard that repeats its power-up byte, AA, and sends no key until it has had a command.
     Shy,
-    /// A shy one that is plugged in 40 ms after power-up.
+    /// A shy keyboard that is plugged in 40 ms after power-up.
     Late,
-    /// Sends keys and takes commands, but never answers.
+    /// A keyboard that sends keys and takes commands, but never answers them.
     Mute,
-    /// Sends keys while the lines are free, and never takes a command.
+    /// A keyboard that sends keys while the lines are free, and never takes a command.
     Deaf,
+    /// The socket is empty.
     Absent,
     /// A mouse from power-up on. It is swapped for an ordinary keyboard when there is a key to send.
     Mouse,
 }
 
-/// Start bit, eight data bits from the lowest, odd parity, stop bit.
+/// Returns the bits of a byte on the line: a start bit, eight data bits from the lowest, odd parity and a stop bit.
 pub fn frame(byte: u8) -> [bool; 11] {
     std::array::from_fn(|bit| match bit {
         0 => false,
@@ -60,6 +62,7 @@ pub fn send_bits(bits: &[bool], start: u32, hz: u32) -> Waveform {
     edges.chain([(start + bits.len() as u32 * period, Change::Ps2Data(true))]).collect()
 }
 
+/// Returns the waveform that sends `bytes` one after another from cycle `start`, with a PS/2 clock of `hz`.
 pub fn send(bytes: &[u8], start: u32, hz: u32) -> Waveform {
     let spacing = BITS_PER_BYTE * (CYCLES_PER_SECOND / hz);
     (0..)

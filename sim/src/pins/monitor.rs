@@ -19,12 +19,14 @@ const HS: u64 = EACH_CYCLE.tap("vga_hs_n").mask();
 const VS: u64 = EACH_CYCLE.tap("vga_vs_n").mask();
 const BLANK: u64 = EACH_CYCLE.tap("vga_blank_n").mask();
 const CLK: u64 = EACH_CYCLE.tap("vga_clk").mask();
-/// A pin that must be constant is not.
+/// The wrapper sets this bit when a pin that must be constant has the wrong level.
 const STRAY: u64 = EACH_CYCLE.tap("stray").mask();
 pub(crate) const PINS: u64 = RGB | HS | VS | BLANK | CLK | STRAY;
 
+/// What the monitor noticed in one cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sight {
+    /// The cycle had nothing that the testbench must act on.
     Nothing,
     /// The first vertical sync began.
     Synced,
@@ -32,6 +34,7 @@ pub enum Sight {
     Picture,
 }
 
+/// Rebuilds pictures from the VGA pins, and checks their timing. It starts by waiting for a vertical sync.
 #[derive(Default)]
 pub struct Monitor {
     last: u64,
@@ -41,15 +44,17 @@ pub struct Monitor {
 }
 
 impl Monitor {
+    /// Makes the monitor wait for a vertical sync again, as after the PLL has lost its lock.
     pub fn lose_sync(&mut self) {
         (self.last, self.beam) = (0, None);
     }
 
+    /// The pixels received so far. The picture is complete just after [`Sight::Picture`].
     pub fn picture(&self) -> &Picture {
         &self.picture
     }
 
-    /// Takes the pins in one cycle of the system clock.
+    /// Takes the pins in one cycle of the system clock. Fails on wrong timing, or on colour outside the picture.
     #[inline]
     pub fn watch(&mut self, pins: u64) -> Result<Sight, String> {
         let last = std::mem::replace(&mut self.last, pins);

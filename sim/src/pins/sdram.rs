@@ -1,11 +1,12 @@
-//! An SDRAM that has only what all the boards' parts have, and fails on anything that the slowest might get wrong.
-//! Time is in cycles.
+//! A model of an SDRAM. It has only the features that every board's part has, and fails on anything that the slowest
+//! part might get wrong. Time is in cycles of the system clock.
 
 use sandgate_hdl::cores::pages::SRAM_IN_SDRAM;
 
 use super::sram::{StuckLines, garbage, masks};
 use crate::testbench::taps::{EACH_CYCLE, EACH_EDGE, Tap};
 
+/// How many 16-bit words the model has.
 pub const WORDS: usize = BANKS * ROWS * COLUMNS;
 const BANKS: usize = 4;
 const ROWS: usize = 4096;
@@ -48,7 +49,7 @@ const REFRESHES: usize = 8192;
 /// If no two refreshes are further apart, every row is in time, however long the run.
 const LONGEST_GAP: u64 = RETENTION / REFRESHES as u64;
 
-/// The same, as the parameters of the lanes' model.
+/// The limits above, as parameters for the lanes' Verilog model of the same chip.
 pub(crate) const LIMITS: [(&str, u64); 13] = [
     ("MODE", MODE as u64),
     ("POWER_UP", POWER_UP),
@@ -88,10 +89,10 @@ struct Burst {
     column: usize,
 }
 
-/// All that it forgets when its clock fails.
+/// All that the chip forgets when its clock fails.
 #[derive(Default)]
 struct Progress {
-    /// The cycles with CKE high.
+    /// How many cycles have passed with CKE high.
     now: u64,
     last_clock: Option<u64>,
     banks: [Bank; BANKS],
@@ -104,6 +105,7 @@ struct Progress {
     is_driving: bool,
 }
 
+/// The chip's contents, with the history that its timing rules need.
 pub struct Sdram {
     words: Vec<u16>,
     address_masks: (usize, usize),
@@ -112,7 +114,8 @@ pub struct Sdram {
     /// When each step of the refresh counter last came round, and when each row of each bank was last opened.
     refreshed: Vec<u64>,
     opened: Vec<u64>,
-    /// Of the pages that stand in for an SRAM: the last that was written, and how many were.
+    /// On a board with no SRAM, some pages stand in for it. These are the last such page written, and how many were
+    /// written.
     last_stand_in: usize,
     stand_ins: usize,
     last_written: usize,
@@ -121,7 +124,7 @@ pub struct Sdram {
 }
 
 impl Sdram {
-    /// Powers up full of garbage.
+    /// Makes a chip that is full of garbage, as at power-up, with these faults in its wiring.
     pub fn new(stuck: StuckLines) -> Self {
         Self {
             words: (0..WORDS).map(garbage).collect(),
@@ -138,11 +141,12 @@ impl Sdram {
         }
     }
 
-    /// A word's address is its bank, above its row, above its column.
+    /// Gives direct access to the contents. A word's index has the bank in its top bits, then the row, then the column.
     pub fn words(&mut self) -> &mut [u16] {
         &mut self.words
     }
 
+    /// The index of the word that was last written through the pins.
     pub fn last_written(&self) -> usize {
         self.last_written
     }
@@ -158,16 +162,17 @@ impl Sdram {
         self.has_lagged || refreshed.is_some_and(|then| now - then > LONGEST_GAP)
     }
 
+    /// The page that was last written, among those that stand in for the SRAM on a board that has none.
     pub fn last_stand_in_page(&self) -> usize {
         self.last_stand_in
     }
 
-    /// How many were written since this was last asked.
+    /// Returns how many such stand-in pages have been written since the last call.
     pub fn take_stand_in_pages(&mut self) -> usize {
         std::mem::take(&mut self.stand_ins)
     }
 
-    /// Its clock has failed, so it must be powered up again, and nothing in it can be trusted.
+    /// Tells the chip that its clock has failed. It must then be initialised again, and its contents are lost.
     pub fn interrupt(&mut self) {
         if self.state.mode_set.is_some() {
             self.words.iter_mut().enumerate().for_each(|(address, word)| *word = garbage(address));
@@ -175,13 +180,14 @@ impl Sdram {
         (self.state, self.stand_ins) = (Progress::default(), 0);
     }
 
-    /// The word that it has on the bus in the next cycle.
+    /// The word that the chip drives on the bus in the next cycle, if it drives one.
     #[inline]
     pub fn output(&self) -> Option<u16> {
         self.state.outgoing[0]
     }
 
-    /// Takes the pins in one cycle, from both of the wrapper's words.
+    /// Takes the pins in one cycle, as the wrapper's words `each_cycle` and `each_edge`. Fails with the rule that they
+    /// break.
     #[inline]
     pub fn watch(&mut self, pins: u64, data_pins: u64) -> Checked {
         let state = &mut self.state;

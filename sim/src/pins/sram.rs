@@ -1,13 +1,15 @@
-//! An asynchronous 256K x 16 SRAM that fails on anything a real one might get wrong. Time is in half cycles.
+//! A model of an asynchronous 256K x 16 SRAM, which fails on anything that a real one might get wrong. Time is in half
+//! cycles of the system clock.
 
 use serde::{Deserialize, Serialize};
 
 use crate::testbench::taps::EACH_EDGE;
 
+/// How many 16-bit words the chip has.
 pub const WORDS: usize = 1 << 18;
 
 const ADDRESS: u64 = EACH_EDGE.tap("sram_address").mask();
-/// Zero unless the FPGA drives it.
+/// The data bus, which reads as zero unless the FPGA drives it.
 const DATA: u64 = EACH_EDGE.tap("sram_written").mask();
 const DATA_SHIFT: u32 = DATA.trailing_zeros();
 const DRIVEN: u64 = EACH_EDGE.tap("sram_driven").mask();
@@ -17,17 +19,19 @@ pub(crate) const PINS: u64 = ADDRESS | DATA | DRIVEN | WE_N | OE_N;
 const IDLE: u64 = WE_N | OE_N;
 
 const CYCLE: u64 = 2;
-/// One-cycle accesses have corrupted data on real boards.
+/// The shortest read that is allowed. One-cycle accesses have corrupted data on real boards.
 const READ: u64 = 2 * CYCLE;
 
-/// Broken wiring, to show that the self-test finds it. A line is stuck at the level given.
+/// Faults in a memory's wiring, which tests plant to show that the self-test finds them. The default has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StuckLines {
+    /// An address line that is stuck: its number, and the level that it is stuck at.
     pub address: Option<(u8, bool)>,
+    /// A data line that is stuck: its number, and the level that it is stuck at.
     pub data: Option<(u8, bool)>,
 }
 
-/// Masks to AND and then OR with a bus.
+/// Returns the masks that apply a stuck line to a bus: AND with the first, and then OR with the second.
 pub(super) fn masks(stuck: Option<(u8, bool)>) -> (usize, usize) {
     stuck.map_or((usize::MAX, 0), |(line, level)| (!(1 << line), usize::from(level) << line))
 }
@@ -37,6 +41,7 @@ pub(crate) fn garbage(address: usize) -> u16 {
     ((address as u32 + 1).wrapping_mul(0x9E37_79B9) >> 13) as u16
 }
 
+/// The chip's contents, with the access that is under way.
 pub struct Sram {
     words: Box<[u16; WORDS]>,
     address_masks: (usize, usize),
@@ -52,7 +57,7 @@ pub struct Sram {
 }
 
 impl Sram {
-    /// Powers up full of garbage.
+    /// Makes a chip that is full of garbage, as at power-up, with these faults in its wiring.
     pub fn new(stuck: StuckLines) -> Self {
         Self {
             words: Vec::from_iter((0..WORDS).map(garbage)).try_into().expect("one word for each address"),
@@ -68,20 +73,22 @@ impl Sram {
         }
     }
 
+    /// Gives direct access to the contents, by address.
     pub fn words(&mut self) -> &mut [u16; WORDS] {
         &mut self.words
     }
 
+    /// The address of the word that was last written through the pins.
     pub fn last_written(&self) -> usize {
         self.last_written
     }
 
-    /// As [`take_writes`](Self::take_writes), which it leaves them for.
+    /// Like [`take_writes`](Self::take_writes), without resetting the count.
     pub fn writes(&self) -> usize {
         self.writes
     }
 
-    /// How many words were written since this was last asked.
+    /// Returns how many words have been written since the last call.
     pub fn take_writes(&mut self) -> usize {
         std::mem::take(&mut self.writes)
     }
@@ -101,6 +108,7 @@ impl Sram {
         (self.pins as usize & self.address_masks.0 | self.address_masks.1) % WORDS
     }
 
+    /// Takes the pins after one clock edge, at the time `now` in half cycles. Fails with the rule that they break.
     #[inline]
     pub fn watch(&mut self, now: u64, pins: u64) -> Result<(), &'static str> {
         let (before, changed) = (self.pins, self.pins ^ pins);

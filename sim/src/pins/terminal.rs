@@ -2,10 +2,11 @@
 
 use super::CYCLES_PER_SECOND;
 
+/// The line's nominal rate, in bits a second.
 pub const BAUD: u32 = 115_200;
-/// The slowest and the fastest sender that the design must take, and an exact one.
+/// The baud rates of the slowest and the fastest sender that the design must accept, and of an exact one.
 pub const RATES: [u32; 3] = [BAUD * 97 / 100, BAUD * 103 / 100, BAUD];
-/// As many as fit the rest of a frame at the slowest.
+/// How many bytes a scene may send in one frame, which is as many as fit after the input starts, at the slowest rate.
 pub const MAX_BYTES_PER_FRAME: usize = 176;
 
 const BITS: u64 = 10;
@@ -13,7 +14,7 @@ const BIT_CYCLES: f64 = CYCLES_PER_SECOND as f64 / BAUD as f64;
 /// How far from its time an edge may be, in bits. A receiver needs the rest for its own error.
 const TOLERANCE: f64 = 0.1;
 
-/// The line's level from each cycle on.
+/// The changes of the line, each as a cycle and the level from then on.
 pub type Levels = Vec<(u32, bool)>;
 
 /// Sends `bytes` back to back from cycle `start`.
@@ -26,10 +27,10 @@ pub fn send(bytes: &[u8], start: u32, baud: u32) -> Levels {
         .collect()
 }
 
-/// What the design sends. It looks at the line only when that changes, and counts cycles from power-up.
+/// Receives what the design sends. It looks at the line only when that changes, and counts cycles from power-up.
 #[derive(Default)]
 pub(crate) struct Terminal {
-    /// Of the byte under way: its start bit's edge first, then each change.
+    /// The cycle of each edge in the byte under way, beginning with that of its start bit.
     edges: Vec<u64>,
     bytes: Vec<u8>,
 }
@@ -43,7 +44,7 @@ impl Terminal {
         self.edges.clear();
     }
 
-    /// The line has changed.
+    /// Takes a change of the line, and fails if it comes at the wrong time.
     pub fn watch(&mut self, now: u64) -> Result<(), &'static str> {
         self.finish_byte(now)?;
         self.edges.push(now);
@@ -54,7 +55,7 @@ impl Terminal {
         Ok(())
     }
 
-    /// The bytes that have ended since this was last asked.
+    /// Returns the bytes that have been completed since the last call.
     pub fn take(&mut self, now: u64) -> Result<Vec<u8>, &'static str> {
         self.finish_byte(now).map(|()| std::mem::take(&mut self.bytes))
     }

@@ -15,9 +15,10 @@ use super::tree::Tree;
 use crate::ToolError;
 use crate::compile::Files;
 
-/// Declares the vendor's primitives.
+/// The name of the file that declares the vendor's primitives.
 const PRIMITIVES: &str = "sandgate-primitives.v";
 
+/// A design's Verilog, elaborated and flattened, in the form that the structural checks read.
 #[derive(Default)]
 pub struct Circuit {
     pub(super) nets: Vec<Net>,
@@ -26,20 +27,22 @@ pub struct Circuit {
     pub(super) processes: Vec<Process>,
     pub(super) reads: Vec<Read>,
     pub(super) loads: Vec<Load>,
-    /// Those that were found as the design was read.
+    /// The faults that were found while the design was read.
     pub(super) faults: Vec<String>,
 }
 
 /// A register or a memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Storage {
-    /// From the top module, with dots, and with any named blocks, as in `encoder.serializer.each_pair[0]`.
+    /// The path of its instance from the top module, with any named blocks, as in `encoder.serializer.each_pair[0]`.
     pub instance: String,
+    /// The name of the module that declares it.
     pub module: String,
+    /// Its name within that module.
     pub name: String,
-    /// Of a memory, that of one word.
+    /// How many bits it has or, for a memory, how many each word has.
     pub width: usize,
-    /// How many words a memory has. Nothing, for a register.
+    /// How many words a memory has, or `None` for a register.
     pub depth: Option<usize>,
 }
 
@@ -54,9 +57,9 @@ pub(super) struct Net {
     /// How many words an array has, and its lowest address.
     pub words: Option<(u64, i64)>,
     pub counts_down_to_zero: bool,
-    /// If it is a port of its module.
+    /// Its direction, if it is a port of its module.
     pub direction: Option<Direction>,
-    /// It counts a loop that synthesis unrolls, and so is no hardware.
+    /// Whether it counts a loop that synthesis unrolls, and so is not hardware.
     pub is_loop_index: bool,
     pub drives: Vec<Drive>,
 }
@@ -102,7 +105,7 @@ pub(super) enum Source {
 #[derive(Default)]
 pub(super) struct Process {
     pub place: String,
-    /// The signals on whose edges it runs, without its asynchronous resets. Nothing stands for an expression.
+    /// The signals on whose edges it runs, without its asynchronous resets. `None` stands for an expression.
     pub clocks: Vec<Option<Bit>>,
     /// What a combinational block leaves unassigned on some path.
     pub latched: Vec<Slice>,
@@ -114,7 +117,7 @@ pub(super) struct Read {
     pub slice: Slice,
     pub process: usize,
     pub place: String,
-    /// It only passes the bits on.
+    /// Whether the read only passes the bits on, with no logic.
     pub is_wire: bool,
 }
 
@@ -123,12 +126,12 @@ pub(super) struct Load {
     pub net: usize,
     pub process: usize,
     pub place: String,
-    /// Nothing, unless it is a constant.
+    /// The file's name, or `None` unless that is a constant in an `initial` block.
     pub file: Option<String>,
     pub radix: u32,
     /// The first address and the last, as far as they are given.
     pub addresses: Vec<i64>,
-    /// How many drives its memory had before it.
+    /// How many drives the memory had before this load, which orders the load among them.
     pub drives_before: usize,
 }
 
@@ -144,7 +147,7 @@ pub(super) struct Instance {
     pub parameters: BTreeMap<String, Parameter>,
 }
 
-/// Verilog does not say which of the two a parameter is.
+/// A parameter's value, read both as a number and as a string, since Verilog does not say which it is.
 #[derive(Clone, Default)]
 pub(super) struct Parameter {
     pub number: Option<i64>,
@@ -180,7 +183,7 @@ pub(super) fn overlap(a: &Range<u64>, b: &Range<u64>) -> Option<Range<u64>> {
     Some(a.start.max(b.start)..a.end.min(b.end)).filter(|common| !common.is_empty())
 }
 
-/// The first of the `wanted` that none of the `ranges` holds.
+/// Returns the first number in `wanted` that none of the `ranges` holds.
 pub(super) fn first_gap(wanted: &Range<u64>, ranges: impl Iterator<Item = Range<u64>>) -> Option<u64> {
     let mut ranges = Vec::from_iter(ranges);
     ranges.sort_by_key(|range| range.start);
@@ -200,6 +203,7 @@ pub(super) fn joined(scope: &str, name: &str) -> String {
 }
 
 impl Circuit {
+    /// Reads a project's Verilog with Verilator's front end. Fails if Verilator is missing, or rejects the Verilog.
     pub fn of(project: &Project) -> Result<Self, ToolError> {
         Self::read(project)?.map_err(Rejection::into_error)
     }
@@ -215,7 +219,7 @@ impl Circuit {
         let is_plain =
             |it: &sandgate_gen::project::Source| it.language == Language::Verilog || !it.path.ends_with(".v");
         let are_v_files_plain = project.listing().sources.iter().all(is_plain);
-        // A long chain of `else if` is a deep tree.
+        // A long chain of `else if` makes a deep tree, which is read by recursion.
         on_a_large_stack(|| {
             let tree = Tree::of(&files, &sources, &project.board().top, are_v_files_plain)?;
             Ok(tree.map(|tree| elaborate(&tree, &files, Self { faults, ..Self::default() })))
@@ -247,7 +251,7 @@ impl Circuit {
         &self.instances[0]
     }
 
-    /// The top module's, in the order of their declarations.
+    /// Returns the top module's ports, in the order of their declarations.
     pub(super) fn ports(&self) -> Vec<Port> {
         let port = |it: &Net| {
             Some(Port { name: it.name.clone(), width: it.width as usize, direction: it.direction? })

@@ -24,7 +24,7 @@ struct Need {
     port: &'static str,
     title: &'static str,
     clock: Clock,
-    /// The bit of `altpll`'s output by which the .sdc knows it.
+    /// The bit of `altpll`'s output by which the .sdc names this clock.
     position: u64,
 }
 
@@ -55,7 +55,8 @@ pub fn faults(circuit: &Circuit, project: &Project) -> Vec<String> {
     faults
 }
 
-/// An ECP5's PLL takes these from attributes, which Verilator's tree does not hold.
+/// Checks the loop filter of an ECP5's PLL. It is set by attributes, which Verilator's tree lacks, so this reads the
+/// text.
 fn loop_filter(project: &Project) -> Option<String> {
     project.board().ecp5()?;
     let text = String::from_iter(super::for_simulation(project).ok()?.files[PLL].split_whitespace());
@@ -119,7 +120,8 @@ impl<'a> Checker<'a> {
         faults
     }
 
-    /// The registers beside the output registers of DVI's pins are its serializer. All others are the system's.
+    /// Checks each register's clock. Those in the same instance as the DVI pins' output registers are the serializer,
+    /// which needs the fast clock. All others need the system clock.
     fn of_registers(&self) -> Vec<String> {
         let serializers =
             Vec::from_iter(self.dvi_pins().filter_map(|pin| self.primitive_behind(pin)?.0.instance().parent));
@@ -177,7 +179,8 @@ impl<'a> Checker<'a> {
         faults.collect()
     }
 
-    /// Simulation's clock is steady from the start, and a real one is not until the PLL has locked.
+    /// Checks that no `locked` input is tied to a constant or a pin. Simulation's clock is steady from the start, but a
+    /// real one is not until the PLL has locked.
     fn of_locks(&self) -> Vec<String> {
         let users = self.circuit.instances.iter().filter(|it| it.parent.is_some() && it.file != PLL);
         let inputs = users.filter_map(|it| Some((&it.place, it.ports.get("locked")?.each_bit().next()?)));
@@ -193,7 +196,8 @@ impl<'a> Checker<'a> {
         unheeded.map(fault).collect()
     }
 
-    /// In simulation every clock has the same edges, and logic that reads one has no glitches.
+    /// Finds clocks that are read as data. Simulation would hide that, since there every clock has the same edges, and
+    /// logic has no glitches.
     fn used_as_data(&self) -> Vec<String> {
         let is_clock = |bit: &Bit| {
             let is_plls =
@@ -222,7 +226,8 @@ impl<'a> Checker<'a> {
         faults.collect()
     }
 
-    /// On an ECP5 the SDRAM's clock goes through an output register, which keeps its phase.
+    /// Checks that an output carries the needed clock. On an ECP5, the SDRAM's clock must go through an output
+    /// register, which keeps its phase.
     fn leaves_as(&self, bit: Bit, need: Need) -> Result<(), String> {
         let is_forwarded = need.port == self.early.port && self.wiring.board.ecp5().is_some();
         match self.primitive_behind(bit) {
@@ -239,7 +244,8 @@ impl<'a> Checker<'a> {
         oddr.instance().ports["SCLK"].each_bit().try_for_each(|bit| self.carries(bit, need, false))
     }
 
-    /// A register may take either edge, since simulation shows which it has.
+    /// Checks that `bit` comes from a PLL output with the needed frequency and phase. A register's clock may be
+    /// inverted, since simulation shows which edge it uses.
     fn carries(&self, bit: Bit, need: Need, may_be_inverted: bool) -> Result<(), String> {
         let behind = self
             .primitive_behind(bit)

@@ -14,7 +14,7 @@ use super::primitives;
 use super::tree::{Node, Tree};
 use crate::compile::Files;
 
-/// `files` are those that the `tree` was read from.
+/// Adds the design in `tree` to `circuit`. `files` are those that the tree was read from.
 pub fn elaborate(tree: &Tree, files: &Files, circuit: Circuit) -> Circuit {
     let mut builder =
         Builder { tree, files, circuit, scopes: Vec::new(), instance: 0, context: Context::default() };
@@ -28,7 +28,7 @@ struct Builder<'a> {
     tree: &'a Tree,
     files: &'a Files,
     circuit: Circuit,
-    /// Those of the instance that is being read, from its module inwards.
+    /// The open scopes of the instance that is being read, from its module inwards.
     scopes: Vec<Scope<'a>>,
     instance: usize,
     context: Context<'a>,
@@ -37,7 +37,7 @@ struct Builder<'a> {
 #[derive(Default)]
 struct Scope<'a> {
     path: String,
-    /// Parameters, and the variables of functions and tasks, are no nets.
+    /// The net that each name stands for. It is `None` for a parameter, or a variable of a function or a task.
     names: HashMap<&'a str, Option<Slice>>,
     routines: HashMap<&'a str, &'a Node>,
 }
@@ -51,7 +51,7 @@ struct Context<'a> {
     target: Option<usize>,
     /// The functions and tasks that are being read, which may call themselves.
     calls: Vec<&'a str>,
-    /// Kept for a combinational block alone.
+    /// What each output depends on so far. It is kept only for a combinational block.
     cones: Cones,
 }
 
@@ -69,7 +69,7 @@ fn ports(module: &Node) -> impl Iterator<Item = &Node> {
 }
 
 impl<'a> Builder<'a> {
-    /// `shared` has the nets that the `inout` ports are joined to. Gives the new instance.
+    /// Adds an instance of `module`, and returns its index. `shared` has the nets that its `inout` ports are joined to.
     fn instantiate(
         &mut self,
         module: &'a Node,
@@ -190,7 +190,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// One instance, or an array of them.
+    /// Adds one instance, or an array of them.
     fn instances(&mut self, node: &'a Node) {
         let Some(module) = self.tree.modules.iter().find(|module| module.name == node.detail) else { return };
         let range = node.children.iter().find(|child| child.kind == "range");
@@ -317,7 +317,7 @@ impl<'a> Builder<'a> {
         self.scopes.iter().rev().find_map(|scope| scope.names.get(name))?.clone()
     }
 
-    /// The bits that a name with constant selects stands for.
+    /// Returns the bits that a name with constant selects stands for, or `None` for any other expression.
     fn exact(&self, node: &Node) -> Option<Slice> {
         let width = self.tree.shape(node).bits();
         let (from, low) = match (node.kind.as_str(), &node.children[..]) {
@@ -345,7 +345,7 @@ impl<'a> Builder<'a> {
         self.circuit.nets[slice.net].drives.push(Drive { bits: slice.bits.clone(), source, process });
     }
 
-    /// The bits of one connection are noted as one read.
+    /// Records a read. Neighbouring bits of one connection are merged into one read.
     fn note_read(&mut self, slice: Slice, is_wire: bool) {
         let process = self.process();
         match self.circuit.reads.last_mut() {

@@ -1,4 +1,4 @@
-//! Runs Verilator's front end, and keeps what it gave.
+//! Runs Verilator's front end, and caches its output.
 
 use std::fs;
 use std::path::Path;
@@ -11,9 +11,9 @@ use crate::cache;
 use crate::compile::{Files, headers, write_files};
 use crate::tools::{ToolError, VERILATOR};
 
-/// What Verilator printed. It lies in the folder that [`run`] gives.
+/// The name under which [`run`] offers Verilator's standard output as a product.
 pub const PRINTED: &str = "sandgate-printed";
-/// Empty, if Verilator took the Verilog.
+/// The file that holds Verilator's errors. It is empty if Verilator accepted the Verilog.
 const ERRORS: &str = "sandgate-errors";
 /// How many of Verilator's lines are shown. The first error is the cause, and the rest often follow from it.
 const SHOWN: usize = 25;
@@ -35,7 +35,7 @@ impl Rejection {
         LACK.captures_iter(&self.0).map(lack).collect()
     }
 
-    /// Where the first error is.
+    /// Returns the file that the first error is in.
     pub fn file(&self) -> Option<&str> {
         self.0.split(':').nth(1).map(str::trim)
     }
@@ -45,8 +45,8 @@ impl Rejection {
     }
 }
 
-/// Verilator cuts a file's name short at a space, and spells other letters than ASCII's in several ways. So it is given
-/// names in which those are written as numbers.
+/// Spells the spaces and non-ASCII characters in a path as numbers. Verilator cuts a file's name short at a space, and
+/// spells other characters than ASCII's in several ways.
 pub fn disguised(path: &str) -> String {
     let spelled =
         |it: char| if it.is_ascii_graphic() { it.to_string() } else { format!("~letter{}~", u32::from(it)) };
@@ -76,7 +76,7 @@ pub fn run<const N: usize>(
         let run = VERILATOR.attempt(VERILATOR.command().current_dir(folder).args(arguments))?;
         let errors =
             Vec::from_iter(run.stderr.lines().skip_while(|line| !line.starts_with("%Error")).take(SHOWN));
-        // Anything else, such as a crash, may not happen again, and so is not kept.
+        // A failure with no error message, such as a crash, may not happen again, and so is not cached.
         let errors =
             if errors.is_empty() { run.require_success().map(|_| String::new())? } else { errors.join("\n") };
         write_files(folder, &[(PRINTED.to_owned(), run.stdout), (ERRORS.to_owned(), errors)].into())

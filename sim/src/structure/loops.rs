@@ -1,4 +1,5 @@
-//! Logic that feeds itself is a latch or an oscillator. Simulation has no glitches, so it may show one as steady.
+//! Finds combinational loops. Logic that feeds itself is a latch or an oscillator, but simulation has no glitches, so
+//! it may show one as steady.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,7 +17,8 @@ struct Cone<'a> {
 pub fn faults(circuit: &Circuit) -> Vec<String> {
     let cones = cones(circuit);
     let mut needs = needs(circuit, &cones);
-    // What is left, once all that needs nothing of the rest has gone, is in a loop or follows one.
+    // Remove the cones that depend on no remaining cone, again and again. Any that are left are in a loop, or follow
+    // one.
     loop {
         let left = BTreeSet::from_iter(needs.keys().copied());
         needs.retain(|_, sources| !sources.is_disjoint(&left));
@@ -33,7 +35,7 @@ pub fn faults(circuit: &Circuit) -> Vec<String> {
     looped.or_else(|| ring_of_wires(circuit)).map(fault).into_iter().collect()
 }
 
-/// A bus is left out, since it reads what it drives.
+/// Returns the outputs of all combinational logic. A bidirectional bus is left out, since it reads what it drives.
 fn cones(circuit: &Circuit) -> Vec<Cone<'_>> {
     let cones = circuit.processes.iter().flat_map(|process| {
         process.cones.iter().map(|(output, inputs)| Cone { place: &process.place, output, inputs })
@@ -42,7 +44,8 @@ fn cones(circuit: &Circuit) -> Vec<Cone<'_>> {
     cones.filter(|cone| is_plain(&circuit.nets[cone.output.net])).collect()
 }
 
-/// For each cone, the ones whose every bit it reads. One that reads only some may be a chain of carries.
+/// Returns, for each cone, the cones whose every bit it reads. Reading only some bits does not count, since a carry
+/// chain does that without being a loop.
 fn needs(circuit: &Circuit, cones: &[Cone]) -> BTreeMap<usize, BTreeSet<usize>> {
     let mut starting_at = BTreeMap::<Bit, Vec<usize>>::new();
     for (number, Cone { output, .. }) in cones.iter().enumerate() {

@@ -1,5 +1,5 @@
-//! Holds each memory's file against the memory. Where a file falls short, simulation and the board fill the rest in
-//! different ways.
+//! Checks each `$readmemh` or `$readmemb` file against its memory. Where a file falls short, simulation and the board
+//! fill the rest in different ways.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -24,7 +24,8 @@ pub fn faults(circuit: &Circuit, project: &Project) -> Vec<String> {
     faults
 }
 
-/// For an engine that reads the Verilog with Yosys, on a board whose own tool is another.
+/// Fails if Yosys would give a memory other initial contents than Verilator does. Call it before simulating from
+/// Yosys's netlist.
 pub fn require_yosys_agrees(project: &Project) -> Result<(), ToolError> {
     let cause = overruled(&Circuit::of(project)?, project);
     cause.map_or(Ok(()), |cause| Err(ToolError(format!("{cause}. `--engine verilator` can check it"))))
@@ -36,7 +37,8 @@ fn by_memory(circuit: &Circuit) -> Vec<Vec<&Load>> {
     loads.chunk_by(|a, b| a.net == b.net).map(<[_]>::to_vec).collect()
 }
 
-/// Yosys gives a file the lowest priority, wherever the load stands among the assignments.
+/// Finds a word that both a file and an assignment fill, where the tools differ on which wins. Yosys gives a file the
+/// lowest priority, wherever the load stands among the assignments.
 fn overruled(circuit: &Circuit, project: &Project) -> Option<String> {
     circuit.loads.iter().find_map(|load| {
         let net = &circuit.nets[load.net];

@@ -32,7 +32,7 @@ fn contested(circuit: &Circuit, id: usize) -> Option<String> {
     })
 }
 
-/// A memory that is loaded from a file has its own check.
+/// Finds a bit that is read but has no driver. A memory that is loaded from a file has its own check.
 fn undriven(circuit: &Circuit, Read { slice, place, .. }: &Read) -> Option<String> {
     let index =
         first_gap(&slice.bits, circuit.nets[slice.net].drives.iter().map(|drive| drive.bits.clone()))?;
@@ -56,7 +56,8 @@ fn latched(circuit: &Circuit, read: &Read) -> Option<String> {
     ))
 }
 
-/// Synthesis makes a register of it, but a simulator may show the other block its new value at the same edge.
+/// Finds a variable that a clocked block assigns with `=` and another block reads. Synthesis makes a register of it,
+/// but a simulator may show the other block its new value at the same edge.
 fn raced(circuit: &Circuit, read: &Read) -> Option<String> {
     let drive =
         from_elsewhere(circuit, read).find(|it| it.source == Source::Register { is_blocking: true })?;

@@ -15,7 +15,7 @@ const ALTPLL_IDLE: [(&str, bool); 2] = [
     ("areset clkswitch configupdate scanaclr scanclk scandata scanread scanwrite", false),
     ("pllena pfdena fbin phaseupdown scanclkena", true),
 ];
-/// Only its edges act, and Quartus's wizard ties it to either level.
+/// An input that acts only on its edges, so it may be tied to either level, as Quartus's wizard does.
 const ALTPLL_STEP: &str = "phasestep";
 /// The other ports that Quartus's wizard connects, or says that it does not use.
 const ALTPLL_SPARE: &str = "activeclock clkbad0 clkbad1 clkloss inclk1 phasecounterselect phasedone scandataout scandone \
@@ -26,7 +26,7 @@ pub fn is_one(module: &str) -> bool {
     [ALTPLL, EHXPLLL, ODDR].contains(&module)
 }
 
-/// Empty modules, with the defaults that the vendors give.
+/// Declares the board's primitives as empty modules, with the defaults that the vendors give.
 pub fn declarations(board: &Board) -> String {
     let each =
         |names: &str, form: &dyn Fn(&str) -> String| String::from_iter(names.split_whitespace().map(form));
@@ -110,7 +110,8 @@ impl<'a> Primitive<'a> {
         }
     }
 
-    /// Quartus picks the counters itself, from the ratio and the period that it is told.
+    /// Works out a clock of an Altera PLL. Quartus picks the counters itself, from the ratio and the period that it is
+    /// told.
     fn of_altpll(self, output: u64, board: &Board) -> Result<Clock, String> {
         let own = |name: &str| format!("clk{output}_{name}");
         self.require("operation_mode", "NORMAL")?;
@@ -138,7 +139,8 @@ impl<'a> Primitive<'a> {
         Ok(Clock { mhz: board.pll().oscillator_mhz * ratio, lead_ns: -picoseconds / 1000.0 })
     }
 
-    /// The loop brings the output that feeds it back, over `CLKFB_DIV`, into step with the input over `CLKI_DIV`.
+    /// Works out a clock of an ECP5's PLL. The loop brings the feedback output, divided by `CLKFB_DIV`, into step with
+    /// the input, divided by `CLKI_DIV`.
     fn of_ehxplll(self, output: &str, board: &Board) -> Result<Clock, String> {
         self.require_tied(EHXPLLL_IDLE, false, true)?;
         let (feedback, ports) = (self.text("FEEDBK_PATH"), &self.instance().ports);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::circuit::Circuit;
 
-/// The path in `edited` of each instance of `generated` that has another there.
+/// Maps the path of each instance in `generated` to its path in `edited`, for those whose path has changed.
 pub fn instances(generated: &Circuit, edited: &Circuit) -> BTreeMap<String, String> {
     // The twin in `edited` of each instance in `generated`. A parent comes before its children.
     let mut twins = vec![Some(0)];

@@ -13,7 +13,7 @@ use super::front_end::{self, PRINTED, Rejection, disguised};
 use crate::ToolError;
 use crate::compile::Files;
 
-/// Includes each source in turn.
+/// The name of a file that includes each source in turn, so that one run preprocesses them all.
 const DRIVER: &str = "sandgate-sources.v";
 /// Starts a word that passes through the preprocessor in place of a directive, or between two files.
 const MARK: &str = "sandgate$mark$";
@@ -22,9 +22,10 @@ const VERILATORS_MACROS: &str = "verilator verilator3 VERILATOR SYSTEMVERILOG co
     SV_COV_OVERFLOW SV_COV_ERROR SV_COV_NOCOV SV_COV_OK SV_COV_PARTIAL";
 /// A string or an escaped name, in which nothing else can start.
 const OPAQUE: &str = r#""(?:[^"\\\n]|\\.)*"|\\\S+"#;
-/// The statement that `gen` writes to spoil a RAM's read.
+/// The statement that `gen` writes to *spoil* a RAM's read: it inverts the data when the word read is also being
+/// written.
 const SPOILER: &str = r"if\s*\([^;`]*\)\s*\w+\s*<=\s*~\s*words\s*\[[^;`]*\]\s*;";
-/// The same, as far as its condition is still that of a read of the word being written.
+/// Matches that statement only if its condition still tests for a read of the word being written.
 const WHOLE_SPOILER: &str = r"if\s*\(\s*write\s*&&\s*read\s*&&\s*write_address[\[\d:\]]*\s*==\s*read_address[\[\d:\]]*\s*\)\s*data\s*<=\s*~\s*words";
 /// Directives in comments that make a tool build other hardware than the Verilog describes.
 const UNCHECKED_DIRECTIVES: &str = "full_case parallel_case read_comments_as_hdl altera_attribute chip_pin \
@@ -38,25 +39,25 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
-/// The project with each source as the board's tool would see it, and its memories' files. A RAM keeps the line that
-/// spoils a read of the word being written, because the chip may give anything for such a read.
+/// Returns the project with each source as the board's tool would see it, and with its memories' files. Each RAM keeps
+/// the line that corrupts a read of the word being written, because the chip may give anything for such a read.
 pub fn for_simulation(project: &Project) -> Result<Project, ToolError> {
     Ok(Text::of(project, true)?.map_err(Rejection::into_error)?.project)
 }
 
-/// The same without that line, for Yosys to stand in for Quartus.
+/// Like [`for_simulation`], but without that line, so that Yosys builds what Quartus would.
 pub fn for_synthesis(project: &Project) -> Result<Project, ToolError> {
     Ok(Text::of(project, false)?.map_err(Rejection::into_error)?.project)
 }
 
-/// The words of each file that is simulated. Comments and spacing make no difference to them.
+/// Returns each simulated file with its comments gone and its spacing evened out, so that two projects can be compared.
 pub fn words(project: &Project) -> Result<Files, ToolError> {
     let files = for_simulation(project)?.files.into_iter();
     Ok(files.map(|(path, text)| (path, Vec::from_iter(text.split_whitespace()).join(" "))).collect())
 }
 
-/// A fault for each RAM that tells the board's tool that no word is read as it is written, and has lost the line by
-/// which simulation holds it to that.
+/// Returns a fault for each RAM that has `no_rw_check` but has lost the line that spoils its reads. The attribute
+/// promises that no word is read while it is written, and that line is how simulation tests the promise.
 pub fn unspoiled(project: &Project) -> Result<Vec<String>, ToolError> {
     let (project, spoiler) = (for_simulation(project)?, pattern(WHOLE_SPOILER));
     let is_unspoiled = |path: &&str| {
@@ -70,7 +71,8 @@ pub fn unspoiled(project: &Project) -> Result<Vec<String>, ToolError> {
     Ok(project.sources().filter(is_unspoiled).map(fault).collect())
 }
 
-/// Each source with a directive that tells Verilator its language, since it would take all for SystemVerilog.
+/// Returns each source, with plain Verilog wrapped in a directive that says so. Verilator would otherwise take every
+/// file for SystemVerilog.
 pub fn in_its_language(project: &Project) -> impl Iterator<Item = (String, String)> {
     project.listing().sources.into_iter().map(|Source { path, language }| {
         let text = match (&project.files[&path], language) {
@@ -123,7 +125,8 @@ impl Text {
     }
 }
 
-/// Quartus does not define `SYNTHESIS`.
+/// Returns the text of [`DRIVER`], which also defines the macros of the board's tool. Quartus does not define
+/// `SYNTHESIS`.
 fn driver(listing: &Listing, is_quartus: bool) -> String {
     let own: &[&str] = if is_quartus { &["ALTERA_RESERVED_QIS=1"] } else { &["YOSYS=1", "SYNTHESIS=1"] };
     let macros = own.iter().copied().chain(listing.macros.iter().map(String::as_str));
@@ -133,7 +136,7 @@ fn driver(listing: &Listing, is_quartus: bool) -> String {
         .collect()
 }
 
-/// Takes the guards from round the one statement that `gen` writes for simulation alone.
+/// Removes the guards that hide the spoiling statement from synthesis, so that simulation keeps it.
 fn unwrap_spoiler(text: &str) -> String {
     static GUARDED: LazyLock<Regex> = LazyLock::new(|| {
         let comments = r"(?:\s*//.*)*\s*";
@@ -144,8 +147,8 @@ fn unwrap_spoiler(text: &str) -> String {
     GUARDED.replace_all(text, "$1$2$3").into_owned()
 }
 
-/// Turns each directive in a comment into a mark. Any other comment gets a dash, or Verilator would read one that starts
-/// with its name as an order.
+/// Turns each synthesis directive in a comment into a mark that survives the preprocessor. Any other comment gets a
+/// dash, or Verilator would obey one that starts with its name.
 fn mark_directives(text: &str, is_quartus: bool) -> String {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         pattern(&format!(r#"(//.*|/\*(?s:.*?)\*/)|(`(?:define|undef)[ \t]+)|`include\s*"([^"]*)"|{OPAQUE}"#))
@@ -159,7 +162,7 @@ fn mark_directives(text: &str, is_quartus: bool) -> String {
             }
             None => format!("{}-{}", &comment[..2], &comment[2..]),
         },
-        // Quartus skips even these where translation is off. Yosys has obeyed them by then.
+        // Where translation is off, Quartus skips even `define` and `include`. Yosys obeys them regardless.
         (None, define) if is_off && is_quartus && found.get(2).is_some() => {
             format!("{define}sandgate_skipped_")
         }
@@ -239,8 +242,8 @@ fn unchecked_attributes(text: &str, path: &str) -> Vec<String> {
     faults.collect()
 }
 
-/// The shorthands of SystemVerilog that Verilator takes even when it is told to read Verilog. Its tree shows no trace of
-/// them.
+/// Finds a SystemVerilog shorthand that Verilator accepts even when it is told to read Verilog. Its tree shows no trace
+/// of these, so the text is searched.
 fn shorthand(text: &str, path: &str) -> Option<String> {
     static SHORTHAND: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [

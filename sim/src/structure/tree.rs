@@ -14,7 +14,7 @@ use crate::tools::{ToolError, VERILATOR};
 
 const FIRST_WITH_JSON: (u32, u32) = (5, 22);
 const TREE: &str = "sandgate-tree";
-/// Names the files that JSON's nodes refer to.
+/// The file in which Verilator lists the sources that the JSON's nodes refer to.
 const META: &str = "sandgate-meta";
 /// JSON keeps each kind of child under its own key. This is their order in XML, and any others follow.
 const SLOTS: [&str; 20] = [
@@ -46,7 +46,7 @@ pub struct Node {
     pub name: String,
     /// A variable's direction or "parameter", an instance's module, a module's name in its source, or an event's edge.
     pub detail: String,
-    /// Its type's key, if it has a value.
+    /// The key of the node's type, if it has a value.
     pub dtype: String,
     pub file: String,
     pub line: usize,
@@ -57,7 +57,7 @@ pub struct Node {
 /// The size of a type.
 #[derive(Clone, Copy, Default)]
 pub struct Shape {
-    /// Of one word.
+    /// The bits in one word.
     pub width: u64,
     /// How many words an array has, and its lowest address.
     pub words: Option<(u64, i64)>,
@@ -73,7 +73,7 @@ impl Shape {
 pub struct Tree {
     /// The top module is the first.
     pub modules: Vec<Node>,
-    /// By their keys. A type's `detail` is its range, and its `dtype` the type that it is made from.
+    /// The types, by their keys. A type's `detail` is its range, and its `dtype` the type that it is made from.
     types: HashMap<String, Node>,
     /// The path of each file, by the key that nodes have.
     files: HashMap<String, String>,
@@ -94,7 +94,7 @@ impl Node {
         }
     }
 
-    /// A constant of up to 32 bits is taken to be signed, as an `integer` is.
+    /// Returns a constant as a number. One of up to 32 bits is taken to be signed, as an `integer` is.
     pub fn number(&self) -> Option<i64> {
         let bits: String = self.levels()?.into_iter().rev().collect();
         let value = i64::from_str_radix(&bits, 2).ok()?;
@@ -128,7 +128,7 @@ impl Node {
         Self { kind: kind.to_owned(), children, ..Self::default() }
     }
 
-    /// `location` starts with the file's key, the line and the column.
+    /// Makes an empty node at a `location`, which starts with the file's key, the line and the column.
     fn at(location: &str) -> Self {
         let mut parts = location.split([',', ':']);
         let file = parts.next().unwrap_or_default().to_owned();
@@ -138,8 +138,8 @@ impl Node {
 }
 
 impl Tree {
-    /// Elaborates the `sources`, which are among the `files`, from the module `top` down. Unless `are_v_files_plain`,
-    /// some .v file is SystemVerilog.
+    /// Elaborates the `sources`, which are among the `files`, from the module `top` down. `are_v_files_plain` says that
+    /// no .v file is SystemVerilog.
     pub fn of(
         files: &Files,
         sources: &[&str],

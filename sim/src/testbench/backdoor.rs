@@ -1,4 +1,4 @@
-//! The design's state, reached other than through its pins.
+//! Reads and writes the design's state directly, without going through its pins.
 
 use sandgate_gen::verilog::{Storage, WORDS};
 use sandgate_hdl::cores::SramUse;
@@ -37,7 +37,8 @@ impl Bench {
         })
     }
 
-    /// `word` counts from the region's start. A word of the SRAM can be both in the SDRAM and in block RAM.
+    /// Replaces one word of a region, counted from the region's start. On a board with no SRAM, one of its words can be
+    /// both in the SDRAM and in block RAM, and then both copies change.
     pub(super) fn change(
         &mut self,
         region: Region,
@@ -57,12 +58,13 @@ impl Bench {
         Ok(())
     }
 
-    /// How many words each chip has taken so far.
+    /// Returns the counts of words written to the SRAM and to the SDRAM.
     pub(super) fn writes(&self) -> [usize; 2] {
         [self.sram.writes(), self.sdram.as_ref().map_or(0, Sdram::writes)]
     }
 
-    /// Call after each cycle, with the [`writes`](Self::writes) before it.
+    /// Notes the cycle if the watched word has just been written. Call it after each cycle, with the
+    /// [`writes`](Self::writes) from before that cycle.
     pub(super) fn note_write(&mut self, before: [usize; 2]) {
         let Some((region, word)) = self.watched.and_then(|(word, _)| locate(&self.setup.regions, word))
         else {
@@ -87,7 +89,7 @@ impl Bench {
         }
     }
 
-    /// The words from the region's start on. Nothing, if block RAM alone holds it.
+    /// Returns a chip's words from the region's start on, or `None` if only block RAM holds the region.
     fn chip_of(&mut self, region: Region) -> Option<&mut [u16]> {
         let bank_of = |address: usize| address / BANK_WORDS * BANK_WORDS;
         match (region.place, self.setup.memories.has_sram) {
@@ -107,7 +109,8 @@ impl Bench {
         }
     }
 
-    /// The block RAM that holds a region, if one does, and where it has each word from the region's start.
+    /// Returns the block RAM that holds a region, if one does, and a function from a word of the region to its address
+    /// there.
     fn block_of(&self, region: Region) -> Option<(Storage, impl Fn(usize) -> Option<usize> + use<>)> {
         let (storage, used) = match region.place {
             Place::Sdram => return None,
@@ -131,7 +134,8 @@ impl Bench {
         Block::find(&mut self.model, storage).ok_or_else(missing)
     }
 
-    /// A stray write beside a bank's rows would never show in them.
+    /// Checks that the frame wrote exactly as much as a bank holds. A stray write outside the bank's rows would never
+    /// show in their contents.
     pub(super) fn check_writes(&mut self) -> Result<(), String> {
         let (words, pages) =
             (self.sram.take_writes(), self.sdram.as_mut().map_or(0, |it| it.take_stand_in_pages()));

@@ -6,7 +6,8 @@ use sandgate_verilated_sys::Model;
 
 use super::scope;
 
-/// It is reached 16 bits at a time: the lowest 16 of each word have the first addresses, and so on.
+/// The storage of a register or a memory, reached 16 bits at a time. The first addresses are the lowest 16 bits of
+/// every word, the next are the following 16 bits of every word, and so on.
 pub struct Block<'a> {
     bytes: &'a mut [u8],
     width: usize,
@@ -14,7 +15,7 @@ pub struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    /// Nothing, if the Verilog has none of this name and size.
+    /// Returns `None` if the Verilog has no storage of this name and size.
     pub fn find(
         model: &'a mut Model,
         Storage { instance, name, width, depth, .. }: &Storage,
@@ -32,7 +33,7 @@ impl<'a> Block<'a> {
         self.bytes[first..][..bits.div_ceil(8)].iter().rfold(0, |word, byte| word << 8 | u16::from(*byte))
     }
 
-    /// Verilator counts on the bits above a word being clear.
+    /// Writes 16 bits. Any beyond the word's width are dropped, because Verilator counts on those being clear.
     pub fn set(&mut self, address: usize, value: u16) {
         let (first, bits) = self.locate(address);
         let (bytes, count) = ((value & u16::MAX >> (16 - bits)).to_le_bytes(), bits.div_ceil(8));
@@ -43,7 +44,7 @@ impl<'a> Block<'a> {
         (0..self.addresses()).for_each(|address| self.set(address, random.u16(..)));
     }
 
-    /// Its first byte, and how many bits it has.
+    /// Returns the first byte of an address, and how many bits it has.
     fn locate(&self, address: usize) -> (usize, usize) {
         let (word, part) = (address % self.depth, address / self.depth);
         (word * word_bytes(self.width) + 2 * part, (self.width - 16 * part).min(16))

@@ -16,7 +16,7 @@ const DEVICE_LINES: Tap = STIMULUS.taps("device_clk", "device_dat");
 const UART_RX: Tap = STIMULUS.tap("uart_rx");
 const UART_TX: Tap = EACH_CYCLE.tap("uart_tx");
 const PS2_PINS: Tap = EACH_CYCLE.taps("ps2_clk", "device_dat");
-/// All that it watches.
+/// The pins that the player watches, which change rarely: PS/2 and the serial line.
 pub const SLOW_PINS: Tap = EACH_CYCLE.taps("ps2_clk", "uart_tx");
 
 pub struct Player {
@@ -24,7 +24,7 @@ pub struct Player {
     terminal: Terminal,
     /// The stimulus, without the memories' words and the keyboard's lines.
     inputs: u64,
-    /// Those of this frame that are still to come.
+    /// This frame's changes that are still to come, each with its cycle.
     changes: VecDeque<(u64, Tap, u64)>,
 }
 
@@ -39,7 +39,7 @@ impl Player {
         }
     }
 
-    /// A hardware frame begins.
+    /// Queues a request's input, at the start of a hardware frame.
     pub fn begin(&mut self, now: u64, request: &Request) {
         let mut waveform = request.waveform.clone();
         waveform.sort_by_key(|(cycle, _)| *cycle);
@@ -52,7 +52,7 @@ impl Player {
         self.changes.make_contiguous().sort_by_key(|(due, ..)| *due);
     }
 
-    /// Does all that is due, and gives the cycles until more is.
+    /// Does all that is due, and returns how many cycles remain until more is.
     pub fn act(&mut self, now: u64) -> u64 {
         while let Some((_, tap, value)) = self.changes.pop_front_if(|(due, ..)| *due <= now) {
             self.inputs = tap.write(self.inputs, value);
@@ -68,7 +68,8 @@ impl Player {
         PLL_LOCKED.read(self.inputs) == 1
     }
 
-    /// [`watch`](Self::watch) needs to hear only of [`SLOW_PINS`] that differ from these.
+    /// Returns the [`SLOW_PINS`] as they were last watched. [`watch`](Self::watch) need only be called when they
+    /// differ.
     pub fn last_seen(&self) -> u64 {
         PS2_PINS.write(0, self.keyboard.last_seen().into()) | UART_TX.write(0, self.terminal.level().into())
     }
@@ -80,19 +81,20 @@ impl Player {
         if UART_TX.read(changed) == 1 { self.terminal.watch(now).map_err(from("UART")) } else { Ok(()) }
     }
 
-    /// What the terminal has received since this was last asked.
+    /// Returns what the terminal has received since the last call.
     pub fn take_serial(&mut self, now: u64) -> Result<Vec<u8>, String> {
         self.terminal.take(now).map_err(from("UART"))
     }
 
-    /// The PLL has had no lock, so the pins have meant nothing.
+    /// Forgets any transfer that was under way, because the PLL has had no lock and the pins have meant nothing.
     pub fn lose_host(&mut self, now: u64) {
         self.terminal.interrupt();
         self.keyboard.lose_host(now);
     }
 }
 
-/// Nothing for the keyboard's lines, as it chooses their moment itself.
+/// Returns the stimulus bits that a change sets. It is `None` for the PS/2 lines, since the keyboard times those
+/// itself.
 fn stimulus_of(change: Change) -> Option<(Tap, u64)> {
     match change {
         Change::Switches(up) => Some((SWITCHES, up.into())),

@@ -11,15 +11,17 @@ use super::{Bench, scope};
 use crate::layout::{Place, Region};
 use crate::seam::{self, SDRAM, SLOW_REFRESH, SRAM, Snapshot};
 
-/// Both go by the list of what `gen` wrote, so they are only for Verilog that nobody has edited.
+/// What the testbench does with the circuit's storage after each frame. Both options rely on the list of what `gen`
+/// wrote, so they are only for Verilog that nobody has edited.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Upkeep {
+    /// Whether to take a snapshot of the whole circuit's state, for checking the seams between slices.
     pub takes_snapshots: bool,
-    /// Gives the scratch random values, to show that they do not matter.
+    /// Whether to give all scratch random values, to show that they do not matter.
     pub scrambles: bool,
 }
 
-/// They go with the signatures of a snapshot.
+/// Returns the name of each signature in a snapshot.
 pub fn snapshot_names(storage: &[Storage]) -> Vec<String> {
     let kept = storage.iter().filter(|it| !it.is_free());
     kept.map(Storage::path).chain([SRAM, SDRAM].map(String::from)).collect()
@@ -65,7 +67,7 @@ impl Bench {
         snapshot
     }
 
-    /// For the words of a queue, the addresses of those that wait in it.
+    /// If `storage` holds the words of a queue, returns the addresses of those that wait in it.
     fn queued(&self, storage: &Storage) -> Option<Vec<usize>> {
         let [head, tail] = storage.ends()?.map(|end| {
             let (instance, name) = end.rsplit_once('.')?;
@@ -74,7 +76,7 @@ impl Bench {
         Some(seam::queued(storage, [head? as usize, tail? as usize]))
     }
 
-    /// Moves what waits in a queue on by some `places`, among random words.
+    /// Moves a queue's contents and both its ends on by some `places`, and fills the unused words at random.
     fn turn_queue(&mut self, storage: &Storage, places: usize, random: &mut Rng) -> Option<()> {
         let before = self.queued(storage)?;
         for end in storage.ends()? {

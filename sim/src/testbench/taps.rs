@@ -14,7 +14,7 @@ pub const STIMULUS: Word = Word(&[
     ("sdram_answers", 1),
 ]);
 
-/// Read after every rising edge.
+/// The signals that are read after every rising edge.
 pub const EACH_CYCLE: Word = Word(&[
     ("vga_rgb", 24),
     ("vga_hs_n", 1),
@@ -37,7 +37,7 @@ pub const EACH_CYCLE: Word = Word(&[
     ("sdram_dqm", 2),
 ]);
 
-/// Read after both edges.
+/// The signals that are read after both edges.
 pub const EACH_EDGE: Word = Word(&[
     ("sram_address", 18),
     ("sram_written", 16),
@@ -48,7 +48,7 @@ pub const EACH_EDGE: Word = Word(&[
     ("sdram_driven", 1),
 ]);
 
-/// Read once a frame.
+/// The signals that are read once a frame.
 pub const LIGHTS: Word = Word(&[
     ("displays_0", 7),
     ("displays_1", 7),
@@ -73,7 +73,7 @@ pub struct Tap {
 }
 
 impl Word {
-    /// In a constant, a wrong name does not compile.
+    /// Finds a wire by its name. A wrong name panics, which in a constant is a compile error.
     pub const fn tap(self, name: &str) -> Tap {
         let (mut index, mut low) = (0, 0);
         while !self.0[index].0.eq_ignore_ascii_case(name) {
@@ -93,7 +93,7 @@ impl Word {
         self.0.iter().map(|(_, width)| width).sum()
     }
 
-    /// As a Verilog concatenation.
+    /// Returns the word as a Verilog concatenation.
     pub fn packed(self) -> String {
         format!("{{{}}}", Vec::from_iter(self.0.iter().rev().map(|(name, _)| *name)).join(", "))
     }

@@ -21,11 +21,12 @@ use crate::witness::Probe;
 pub const TOP: &str = "TOP.bench.dut";
 /// No project has a file of this name.
 const BENCH: &str = "sandgate-bench.v";
-/// Keeps a board's names apart from the bench's own.
+/// The prefix that keeps a board's port names apart from the bench's own names.
 const PIN: &str = "pin_";
 const STATE: &str = "state.vlt";
 
-/// `project` is one that [`for_simulation`](crate::structure::for_simulation) gives.
+/// Returns all the files to compile for a simulation. `project` must come from
+/// [`for_simulation`](crate::structure::for_simulation).
 pub fn sources(project: &Project, probe: Option<&Probe>, upkeep: Upkeep) -> Files {
     let order = [STATE].into_iter().chain(project.sources().filter(|file| *file != PLL)).chain([PLL, BENCH]);
     let own = [
@@ -50,7 +51,8 @@ pub(crate) fn training() -> String {
         + include_str!("training.cpp")
 }
 
-/// The one way into the design besides its pins.
+/// Returns the Verilator configuration that makes the state, and any probed signals, public. That is the only way into
+/// the design besides its pins.
 fn expose_state(project: &Project, probe: Option<&Probe>, upkeep: Upkeep) -> String {
     let probed = probe.into_iter().flat_map(|probe| probe.signals.iter().chain([&probe.trigger]));
     let is_state = |it: &&Storage| it.module == SramUse::BLOCKS[0] || matches!(it.purpose, Purpose::State(_));
@@ -85,7 +87,8 @@ fn bench(project: &Project) -> String {
         .replace("@LIGHTS@", &LIGHTS.packed())
 }
 
-/// The top module, and from its pins the signals of every peripheral under their own names.
+/// Returns Verilog that instantiates the top module, and gives each peripheral's signals their own names again, from
+/// whichever pins the board has them on.
 pub(crate) fn board(project: &Project) -> impl Iterator<Item = String> {
     let (wiring, core) = (&project.wiring, project.instance(CORE));
     let outputs = wiring.ports.iter().filter(|port| port.direction == Direction::Output);
@@ -96,7 +99,7 @@ pub(crate) fn board(project: &Project) -> impl Iterator<Item = String> {
     let signals = Signal::all().filter(|signal| signal.direction == Direction::Output).map(move |signal| {
         let value = match signal.name {
             "vga_rgb" if wiring.has(DVI.name) => "{4'd0, dvi_3, dvi_2, dvi_1, dvi_0}".to_owned(),
-            // It tells the bench when to read the lights. The receiver decodes its own.
+            // The bench needs this sync to know when to read the lights. The DVI receiver decodes its own.
             "vga_vs_n" if wiring.has(DVI.name) => format!("dut.{core}.vga_vs_n"),
             _ => output(wiring, core, signal),
         };
@@ -119,7 +122,7 @@ fn outputs_on(wiring: &Wiring, wire: &Wire) -> bool {
     wiring.ports.iter().any(|port| port.name == wire.port && port.direction == Direction::Output)
 }
 
-/// The last bits that each pair has carried, with the latest highest.
+/// Returns Verilog that collects the last bits of each DVI pair, with the latest highest.
 fn dvi(wiring: &Wiring, core: &str) -> Vec<String> {
     let (pairs, top) = (&DVI.signals[0], BITS_PER_CYCLE - 1);
     let history = (0..pairs.width).flat_map(|pair| {
@@ -133,7 +136,8 @@ fn dvi(wiring: &Wiring, core: &str) -> Vec<String> {
     [pins].into_iter().chain(history).filter(|_| wiring.has(DVI.name)).collect()
 }
 
-/// A light that the board lacks is read where it leaves the core, so that it is checked on every board.
+/// Returns the expression for an output signal, taken from its pins. A light that the board lacks is read where it
+/// leaves the core, so that it is checked on every board.
 fn output(wiring: &Wiring, core: &str, signal: &Signal) -> String {
     let inside =
         |bits: Range<usize>| (!bits.is_empty()).then(|| part(&format!("dut.{core}.{}", signal.name), &bits));

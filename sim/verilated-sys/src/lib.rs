@@ -16,11 +16,12 @@ use libloading::Library;
 pub const SHIM: &str = include_str!("shim.cpp");
 /// The process's exit status when the Verilog calls `$finish` or `$stop`.
 pub const FINISHED: i32 = 70;
-/// Its exit status when Verilator gives up, as on logic that oscillates. The cause is the last line printed.
+/// The process's exit status when Verilator gives up, as on logic that oscillates. The cause is the last line printed.
 pub const FATAL: i32 = 71;
 /// The time from one clock edge to the next in a trace, as in shim.cpp.
 pub const PICOSECONDS_PER_EDGE: u64 = 9921;
 
+/// The library could not be opened, or lacks one of the shim's functions.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot load the compiled model: {0}")]
 pub struct LoadError(#[from] libloading::Error);
@@ -35,6 +36,10 @@ pub struct Outputs {
     pub edges: [u64; 2],
 }
 
+/// A running instance of a Verilated module.
+///
+/// Signals inside it are named by a `scope`, which is Verilator's dotted path of an instance, and a `name`. Only those
+/// that were made public when the module was Verilated can be reached.
 pub struct Model {
     handle: *mut c_void,
     cycle: unsafe extern "C" fn(*mut c_void, u64, *mut Outputs),
@@ -44,7 +49,7 @@ pub struct Model {
     poke: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, u32) -> bool,
     peek: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, *mut u32) -> bool,
     locate: unsafe extern "C" fn(*mut c_void, *const c_char, *const c_char, *mut u32) -> *const c_void,
-    /// Each with its size in bytes.
+    /// The address of each watched signal, and its size in bytes.
     watched: Vec<(*const c_void, u32)>,
     trace: unsafe extern "C" fn(*mut c_void, *const c_char) -> bool,
     delete: unsafe extern "C" fn(*mut c_void),
@@ -53,7 +58,8 @@ pub struct Model {
 // SAFETY, for every call below: the signatures are those in shim.cpp, `handle` lives until `drop`, and the
 // library is never unloaded, because Verilator's runtime leaves thread-local destructors behind.
 impl Model {
-    /// Every register without an initial value starts from random bits that `seed` picks.
+    /// Opens a library and powers its module up. Every register without an initial value starts from random bits that
+    /// `seed` picks.
     ///
     /// # Safety
     ///
@@ -79,7 +85,7 @@ impl Model {
         }
     }
 
-    /// A rising and a falling edge of `clock`.
+    /// Runs one cycle with this `stimulus`: a rising and then a falling edge of `clock`.
     #[inline]
     pub fn cycle(&mut self, stimulus: u64) -> Outputs {
         let mut outputs = Outputs::default();
@@ -92,7 +98,8 @@ impl Model {
         self.cycle = self.cycle_with_fast_clock;
     }
 
-    /// A public register or memory, if there is one. Each word takes 1, 2 or a multiple of 4 bytes, lowest first.
+    /// Returns the bytes of a public register or memory, if there is one. Each word takes 1, 2 or a multiple of 4
+    /// bytes, lowest first.
     pub fn bytes(&mut self, scope: &str, name: &str) -> Option<&mut [u8]> {
         let (scope, name, mut count) = (CString::new(scope).ok()?, CString::new(name).ok()?, 0);
         let place = unsafe { (self.bytes)(self.handle, scope.as_ptr(), name.as_ptr(), &mut count) };
@@ -100,6 +107,7 @@ impl Model {
         (!place.is_null()).then(|| unsafe { std::slice::from_raw_parts_mut(place, count) })
     }
 
+    /// Reads the port `on_demand`, which carries the outputs that are not needed in every cycle.
     pub fn on_demand(&self) -> u128 {
         let mut words = [0; 4];
         unsafe { (self.on_demand)(self.handle, &mut words) };
@@ -112,7 +120,7 @@ impl Model {
         unsafe { (self.poke)(self.handle, scope.as_ptr(), name.as_ptr(), value) }
     }
 
-    /// Reads one.
+    /// Reads a public register of up to 32 bits, or returns `None` if there is none.
     pub fn peek(&self, scope: &str, name: &str) -> Option<u32> {
         let (scope, name, mut value) = (CString::new(scope).ok()?, CString::new(name).ok()?, 0);
         unsafe { (self.peek)(self.handle, scope.as_ptr(), name.as_ptr(), &mut value) }.then_some(value)
@@ -128,6 +136,7 @@ impl Model {
         })
     }
 
+    /// Reads a signal by the number that [`watch`](Self::watch) returned. Panics if there is no such number.
     pub fn watched(&self, number: usize) -> u32 {
         match self.watched[number] {
             (place, 1) => unsafe { *place.cast::<u8>() }.into(),
@@ -136,12 +145,14 @@ impl Model {
         }
     }
 
-    /// Starts an FST file, once. Fails unless the model was built for tracing.
+    /// Starts writing waveforms to an FST file, which can be done only once. Returns false if the file cannot be
+    /// opened, or if the model was not built for tracing.
     pub fn start_trace(&mut self, path: &Path) -> bool {
         let Ok(path) = CString::new(path.as_os_str().as_encoded_bytes()) else { return false };
         unsafe { (self.trace)(self.handle, path.as_ptr()) }
     }
 
+    /// Closes the FST file, if one is open.
     pub fn stop_trace(&mut self) {
         unsafe { (self.trace)(self.handle, std::ptr::null()) };
     }

@@ -1,4 +1,4 @@
-//! Inputs whose loss on the way through the link would show.
+//! Finds inputs that have a visible effect, so that the trial would notice if the link lost them.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use sandgate_base::{Input, Key, Picture, SelfTest};
 
 use crate::{Devices, Model};
 
-/// An input, and the same without the part that is on trial.
+/// An input, and the same input without the part that is being tested.
 pub type Candidate = [Input; 2];
 
 /// For each kind of device, some ways to use it.
@@ -25,7 +25,8 @@ pub fn keys() -> Vec<Candidate> {
     Key::all().map(|key| alone(Input::default().with_bytes(&key.press()))).collect()
 }
 
-/// The buttons may need a switch to turn them on. A design that has none is tried with the switches alone.
+/// Returns candidates for the buttons, each under several settings of the switches, since a switch may have to enable
+/// them. The switches alone come last, for a design that ignores the buttons.
 fn controls() -> Vec<Candidate> {
     let mut random = Rng::with_seed(0);
     let switches = [(); 8].map(|()| Input::default().with_switches(random.u32(..1 << Input::SWITCHES)));
@@ -45,7 +46,7 @@ pub fn outcome(model: &(dyn Model + 'static), input: &Input) -> (Picture, BTreeM
     (model.picture(), model.state().registers)
 }
 
-/// The first of the `candidates` that makes a difference to that.
+/// Returns the first of the `candidates` whose tested part changes the model's [`outcome`].
 pub fn telling(model: &(dyn Model + 'static), candidates: Vec<Candidate>) -> Option<Input> {
     let mut tellers =
         candidates.into_iter().filter(|[with, without]| outcome(model, with) != outcome(model, without));

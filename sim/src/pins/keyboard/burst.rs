@@ -9,17 +9,17 @@ const PAUSE: u32 = CYCLES_PER_SECOND / 10_000;
 /// Changes of the PS/2 lines that follow each other with no pause.
 #[derive(Clone, Default)]
 pub struct Burst {
-    /// It starts no sooner than this cycle.
+    /// The earliest cycle in which the burst may start.
     pub due: u64,
-    /// Timed from its start.
+    /// The changes, timed from the burst's start.
     pub changes: Waveform,
     /// What a request to resend brings back: a keyboard's one byte, or all of a mouse's report. It is empty unless
     /// the burst is exactly one sound frame.
     pub packet: Vec<u8>,
-    /// Which of those bytes this is.
+    /// The index in `packet` of the byte that this burst sends.
     pub place: usize,
     pub is_mouse: bool,
-    /// The host has asked for it again.
+    /// Whether this is a repeat that the host has asked for.
     pub is_repeat: bool,
 }
 
@@ -28,7 +28,7 @@ impl Burst {
         Self::packet(&[byte], due, hz).remove(0)
     }
 
-    /// One for each of the `bytes`.
+    /// Returns one burst for each byte of a packet.
     pub fn packet(bytes: &[u8], due: u64, hz: u32) -> Vec<Self> {
         let burst = |(place, byte): (usize, &u8)| {
             let changes = send_bits(&frame(*byte), 0, hz);
@@ -44,7 +44,7 @@ impl Burst {
         bursts.into_iter().map(|burst| Self { is_mouse: true, ..burst })
     }
 
-    /// `waveform` is in order, and timed from cycle `start`.
+    /// Cuts a waveform into bursts at its pauses. `waveform` must be in order, and is timed from cycle `start`.
     pub fn cut(waveform: &Waveform, start: u64) -> Vec<Self> {
         let mut changes = waveform.clone();
         changes.retain(|(_, change)| matches!(change, Change::Ps2Clock(_) | Change::Ps2Data(_)));
@@ -70,7 +70,7 @@ fn decode(changes: &Waveform) -> Option<u8> {
     byte_in(&bits)
 }
 
-/// The byte whose frame these bits are.
+/// Returns the byte that these bits carry, or `None` if they are not a valid frame.
 pub fn byte_in(bits: &[bool]) -> Option<u8> {
     let byte = bits.get(1..9)?.iter().rfold(0, |byte, bit| byte << 1 | u8::from(*bit));
     (bits == frame(byte)).then_some(byte)

@@ -26,7 +26,8 @@ const ACKNOWLEDGED: u8 = 0xFA;
 const SELF_TEST_PASSED: u8 = 0xAA;
 const OVERRUN: u8 = 0x00;
 
-/// The fastest clock, so that a reset and twelve of the slowest bytes fit the first frame.
+/// The device's own bytes use the fastest clock, so that a reset and twelve of the slowest bytes fit in the first
+/// frame.
 const HZ: u32 = 16_700;
 const PERIOD: u32 = CYCLES_PER_SECOND / HZ;
 const FRAME_BITS: usize = 11;
@@ -45,25 +46,25 @@ enum State {
     Sending(Burst),
     /// The host holds the clock.
     Inhibited,
-    /// The host's bits so far.
+    /// The device is clocking in a command, and has these bits so far.
     Receiving(Vec<bool>),
-    /// The host asks to send, and waits in vain.
+    /// The host asks to send, and the device does not respond.
     Ignoring,
 }
 
 pub struct Device {
     kind: Keyboard,
     state: State,
-    /// A set bit is a line that the keyboard leaves alone.
+    /// The levels that the keyboard drives. A set bit is a line that it leaves alone.
     lines: u8,
     /// The changes that are left of the frame under way, in either direction.
     script: VecDeque<(u64, Change)>,
-    /// Answers and a byte that was cut short. They go before keys, and a reset drops them.
+    /// Answers to commands, and any byte that was cut short. They are sent before keys, and a reset drops them.
     urgent: VecDeque<Burst>,
     keys: VecDeque<Burst>,
-    /// When a keyboard that waits to be spoken to next says so.
+    /// The cycle in which a shy keyboard next repeats its announcement.
     announces_at: Option<u64>,
-    /// Whichever has something to say is plugged in.
+    /// Whether the mouse is plugged in. The two are swapped whenever the other has something to send.
     is_mouse: bool,
     /// A mouse reports nothing until it is enabled.
     is_enabled: bool,
@@ -100,12 +101,12 @@ impl Device {
         }
     }
 
-    /// Data above clock, each 0 while the keyboard pulls it low.
+    /// Returns the data line in bit 1 and the clock in bit 0. Each is 0 while the keyboard pulls it low.
     pub fn lines(&self) -> u8 {
         self.lines
     }
 
-    /// `watch` needs to hear only of pins that differ from these.
+    /// Returns the pins as they were last watched. `watch` need only be called when they differ from these.
     pub fn last_seen(&self) -> u8 {
         self.seen
     }
@@ -124,7 +125,7 @@ impl Device {
         }
     }
 
-    /// Does all that is due, and gives the cycles until more is.
+    /// Does all that is due, and returns how many cycles remain until more is.
     pub fn act(&mut self, now: u64) -> u64 {
         loop {
             let due = match self.state {
@@ -182,7 +183,7 @@ impl Device {
         Ok(())
     }
 
-    /// The host is in reset, so what it had begun is forgotten and is no fault.
+    /// Tells the device that the host is in reset. Whatever the host had begun is forgotten, and is not a fault.
     pub fn lose_host(&mut self, now: u64) {
         if !matches!(self.state, State::Idle | State::Sending(_)) {
             self.hold_off();
@@ -240,11 +241,12 @@ impl Device {
         self.state = State::Sending(burst);
     }
 
-    /// Ten pulses for the host's bits after its start bit, and one for the acknowledge bit.
+    /// Clocks in a command: ten pulses for the host's bits after its start bit, and one for the acknowledge bit.
     fn clock_in(&mut self, now: u64) {
         let levels: [bool; FRAME_BITS] = std::array::from_fn(|pulse| pulse + 1 < FRAME_BITS);
         let mut changes = send_bits(&levels, 0, HZ);
-        // Only a pull tells a released line from one that is driven high. This one lasts a cycle, in mid-pulse.
+        // A released line and one that is driven high look alike until the device pulls on them. So it pulls data low
+        // for one cycle in the middle of each pulse.
         for middle in (0..FRAME_BITS as u32 - 1).map(|pulse| pulse * PERIOD + PERIOD / 2) {
             changes.extend([(middle, Change::Ps2Data(false)), (middle + 1, Change::Ps2Data(true))]);
         }
@@ -306,7 +308,7 @@ impl Device {
             _ if self.kind == Keyboard::Mute => {}
             RESET => self.urgent = [answer(ACKNOWLEDGED)].into_iter().chain(self.announcement(now)).collect(),
             RESEND => {
-                // A waveform that was no sound frame does not tell which byte it stood for.
+                // If the last waveform was not a valid frame, the byte that it stood for is unknown.
                 let packet = if self.last_packet.is_empty() { &[OVERRUN] } else { &self.last_packet[..] };
                 for burst in Burst::packet(packet, now, HZ).into_iter().rev() {
                     self.urgent.push_front(Burst { is_repeat: true, ..burst });

@@ -13,7 +13,8 @@ pub struct Cones {
 }
 
 impl Cones {
-    /// A read of what the block has assigned stands for the inputs of that assignment.
+    /// Returns the signals from outside the block that these reads depend on. A read of something that the block has
+    /// already assigned stands for the inputs of that assignment.
     pub fn inputs(&self, reads: &[Read]) -> BTreeSet<Slice> {
         let mut inputs = self.conditions.clone();
         for Read { slice, .. } in reads {

@@ -36,7 +36,7 @@ impl<'a> Builder<'a> {
         let [edges, levels] =
             [edges, levels].map(|it| Vec::from_iter(it.iter().map(|it| self.exact(&it.children[0]))));
 
-        // A block tests its asynchronous resets, and not its clock.
+        // A block's body reads its asynchronous resets but not its clock, which tells the two apart.
         let is_reset = |edge: &Slice| edges.len() > 1 && read.iter().any(|it| it.common(edge).is_some());
         let clocks = edges.iter().filter(|edge| !edge.as_ref().is_some_and(is_reset));
         self.circuit.processes[process].clocks =
@@ -61,7 +61,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Adds what it may assign to `written`, and gives what it assigns on every path.
+    /// Reads a statement. It adds to `written` whatever the statement may assign, and returns what it assigns on every
+    /// path.
     fn statement(&mut self, node: &'a Node, kind: Source, written: &mut Vec<Slice>) -> Vec<Slice> {
         match (node.kind.as_str(), &node.children[..]) {
             ("assign" | "assigndly" | "contassign", [value, target, ..]) => {
@@ -81,7 +82,7 @@ impl<'a> Builder<'a> {
                     let is_certain = self.exact(target).is_some();
                     slices.iter().for_each(|slice| self.context.cones.assign(slice, &inputs, is_certain));
                 }
-                // A value that is made from itself is only as fresh as an earlier statement has made it.
+                // An assignment that reads its own target, such as `x = x + 1`, does not by itself prevent a latch.
                 let reads = &self.circuit.reads[first_read..];
                 let is_held =
                     self.exact(target).is_some_and(|target| reads.iter().any(|read| read.slice == target));
@@ -118,7 +119,7 @@ impl<'a> Builder<'a> {
                 self.load(node, file, memory, addresses);
                 Vec::new()
             }
-            // What is only printed is no hardware, and Verilator's own first value for a variable is not the design's.
+            // Printing is not hardware, and the first value that Verilator gives a variable is not the design's.
             ("display" | "initialstaticstmt", _) => Vec::new(),
             _ => {
                 self.expression(node);
@@ -127,7 +128,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// An `if` or a `case`. One that `is_full` always takes one of its `branches`.
+    /// Reads an `if` or a `case`. One that `is_full` always takes one of its `branches`.
     fn choice(
         &mut self,
         condition: &'a Node,
@@ -156,7 +157,7 @@ impl<'a> Builder<'a> {
         paths.into_iter().reduce(common).filter(|_| is_full).unwrap_or_default()
     }
 
-    /// Whether every value of the subject finds an item.
+    /// Whether a `case` has an item for every value of its subject.
     fn is_full(&self, subject: &Node, items: &[Node]) -> bool {
         let is_label = |node: &&Node| !node.dtype.is_empty() && !node.kind.contains("assign");
         let labels = Vec::from_iter(items.iter().flat_map(|it| &it.children).filter_map(Node::levels));
@@ -174,7 +175,8 @@ impl<'a> Builder<'a> {
             || (width <= 12 && (0..1 << width).all(is_matched))
     }
 
-    /// A select that is not constant may reach any bit of what it selects from.
+    /// Records a drive of `target`, and returns its bits. A select that is not constant may reach any bit of what it
+    /// selects from.
     fn assign(&mut self, target: &'a Node, source: Source) -> Vec<Slice> {
         match (target.kind.as_str(), &target.children[..], self.exact(target)) {
             (.., Some(slice)) => {
@@ -217,7 +219,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Simulation has two states, and would show both x and z as a clean level.
+    /// Refuses x, and z anywhere but on an inout pin. Simulation has two states, and would show either as a clean
+    /// level.
     fn constant(&mut self, node: &Node) {
         let levels = node.levels().unwrap_or_default();
         let net = self.context.target.map(|net| &self.circuit.nets[net]);
