@@ -1,4 +1,4 @@
-//! The rigid bodies, as a design.
+//! Implements [`Design`] for the rigid bodies.
 
 use std::io::{Write, stderr};
 use std::path::Path;
@@ -18,7 +18,7 @@ use crate::scene::FIELDS;
 
 const SELF_TEST: &str = "throws its ball at the pyramid, adds up every body in every frame";
 
-/// The design. It has no variants.
+/// The rigid bodies' design. It has no variants.
 pub struct Bodies;
 
 impl Design for Bodies {

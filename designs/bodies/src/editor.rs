@@ -14,7 +14,7 @@ use sandgate::{Key, Model};
 use super::golden::Stage;
 use super::scene::{list_to_toml, to_toml};
 
-/// Each with half its width and height, and whether it is a circle.
+/// The palette. Each entry has a label, a half width and half height in pixels, and whether it is a circle.
 const KINDS: [(&str, [f64; 2], bool); 6] = [
     ("box", [14.0, 14.0], false),
     ("plank", [48.0, 6.0], false),
@@ -23,9 +23,10 @@ const KINDS: [(&str, [f64; 2], bool); 6] = [
     ("ball", [16.0, 16.0], true),
     ("boulder", [40.0, 40.0], true),
 ];
-/// A throw would cover the drag in this many frames.
+/// A thrown body gets the velocity that would cover the length of the drag in this many frames.
 const THROW_FRAMES: f64 = 8.0;
 
+/// The mouse's state: the palette entry that it has chosen, and the drag under way.
 #[derive(Clone, Default)]
 pub struct Hand {
     kind: usize,

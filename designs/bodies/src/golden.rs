@@ -1,4 +1,4 @@
-//! The bodies on a scene's stage.
+//! Implements [`Model`] for the rigid bodies.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -12,11 +12,13 @@ use super::editor::Hand;
 use super::layout::{newcomer_patches, pack, unpack};
 use super::scene::to_toml;
 
+/// The golden model, with what a scene and the mouse add to it.
 #[derive(Clone)]
 pub struct Stage {
     pub bodies: Bodies,
+    /// The world at frame 0, from which a recording starts.
     pub(super) start: Arc<World>,
-    /// By the frame in which each joins. It waits as the newcomer from the frame before.
+    /// The bodies that join later, keyed by the frame in which each joins. Each becomes the newcomer one frame earlier.
     pub(super) arrivals: Arc<BTreeMap<u32, Body>>,
     pub(super) hand: Hand,
 }
@@ -83,7 +85,7 @@ impl Model for Stage {
 }
 
 impl Witness for Stage {
-    /// The bodies, without the impulses that they have from the frame before.
+    /// Returns one scene with all the bodies. A scene cannot hold impulses, so those of the previous frame are lost.
     fn stills(&self, _: &Difference) -> Vec<String> {
         vec![to_toml(&self.bodies.world, self.bodies.newcomer.into_iter().map(|body| (1, body)))]
     }

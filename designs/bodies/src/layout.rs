@@ -12,7 +12,7 @@ use sandgate::{Difference, Layout, Patch, Region, State, Waves};
 use super::table::{self, motion, shape};
 
 const RECORDS: usize = MAX_BODIES + 1;
-/// The engine has drawn by then, and is about to step.
+/// A cycle of the frame at which the engine has prepared the renderer's shapes and is about to step the physics.
 const STEP_CYCLE: u32 = 20_000;
 
 pub struct Records;
@@ -42,7 +42,7 @@ impl Numbers {
         self.records[..count].iter().copied().map(Body::from_fields).collect()
     }
 
-    /// Each of a body's contacts, in words.
+    /// Describes each of a body's contacts, for a mismatch report.
     fn contacts(&self, body: usize) -> Vec<String> {
         let involved =
             self.impulses.iter().filter(|[key, ..]| records_in(*key).contains(&(WALLS.len() + body)));
@@ -65,7 +65,7 @@ impl Layout for Records {
         .into()
     }
 
-    /// What each frame works out for a wall or a body, the editor's pointer, and each impulse's fourth number.
+    /// The scratch space is the derived part of each record, the editor's pointer, and each impulse's fourth number.
     fn scratch(&self) -> Vec<Region> {
         [
             (FIELDS, WALLS.len() + RECORDS, RECORD - FIELDS, RECORD),
@@ -121,7 +121,7 @@ impl Layout for Records {
     }
 }
 
-/// All four count numbers, each of which is two words.
+/// Builds a region from an address and lengths that count 32-bit numbers, where a [`Region`] counts 16-bit words.
 fn region((first, rows, numbers, stride): (usize, usize, usize, usize)) -> Region {
     Region::sram(2 * first, rows, 2 * numbers, 2 * stride)
 }
@@ -156,7 +156,8 @@ pub fn pack(Bodies { world, editor, newcomer, .. }: &Bodies) -> Vec<u16> {
         .collect()
 }
 
-/// The reverse of [`pack`]. It leaves out any body that no update could have made.
+/// Reads a state's memory into `bodies`, as the inverse of [`pack`]. It leaves out any body that no update could have
+/// made.
 pub fn unpack(state: &State, bodies: &mut Bodies) {
     let numbers = Numbers::of(state);
     let global = |global: Global| numbers.globals[global as usize];

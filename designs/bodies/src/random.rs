@@ -5,7 +5,8 @@ use bodies_facts::editor::KEYS;
 use fastrand::Rng;
 use sandgate::{Devices, Key, Script};
 
-/// Bodies of any size, some fixed and many overlapping. In every second scene the player types too.
+/// Writes a scene with bodies of any size, some fixed and many overlapping. About half of the scenes also press random
+/// keys.
 pub fn random_scene(random: &mut Rng, frames: u32) -> String {
     let count = random.usize(1..=MAX_BODIES);
     let mut between = |least: f64, most: f64| least + (most - least) * random.f64();
@@ -30,7 +31,7 @@ pub fn random_scene(random: &mut Rng, frames: u32) -> String {
             ),
         };
     }
-    // A pause should soon end, or little would move.
+    // Some keys are listed again to make them likelier. Enter is among them, because little moves if pauses last long.
     let names = KEYS
         .iter()
         .map(|(key, _)| *key)

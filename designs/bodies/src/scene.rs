@@ -1,4 +1,4 @@
-//! The bodies' fields of a scene. docs/bodies.md has the format.
+//! Reads and writes the bodies' fields of a scene. `designs/bodies/README.md` has the format.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -12,10 +12,11 @@ use super::golden::Stage;
 
 pub const FIELDS: [&str; 4] = ["gravity", "bounce", "friction", "body"];
 
-/// Of a fixed box's side, and of a fixed circle's diameter.
+/// The longest side of a fixed box, and the largest diameter of a fixed circle, in pixels.
 pub const LARGEST_FIXED: [f64; 2] = [640.0, 464.0];
+/// The largest spin that a file may give, in degrees a frame.
 pub const TOP_SPIN: f64 = 360.0;
-/// A body at rest is a little way into what it stands on.
+/// How far a body may start inside a wall, in pixels. A saved body at rest has sunk a little into what it stands on.
 const WALL_TOLERANCE: f64 = 0.5;
 
 impl Stage {
@@ -91,19 +92,20 @@ fn body(table: &Table) -> Result<Body, InputError> {
     Ok(if is_fixed { body } else { body.spinning(spin) })
 }
 
-/// From 0 to under 360.
+/// Converts any angle to one from 0 to under 360 degrees.
 pub fn turned_by(degrees: f64) -> Fixed {
     Some(Fixed::of(degrees.rem_euclid(360.0))).filter(|angle| *angle < Fixed::of(360.0)).unwrap_or_default()
 }
 
-/// The fields that give this world, and these bodies in their frames. Every number is exact.
+/// Writes the fields of a scene that starts with `world`, and adds each of the `arrivals` in its frame. Every number is
+/// written exactly.
 pub fn to_toml(world: &World, arrivals: impl Iterator<Item = (u32, Body)>) -> String {
     let [gravity, bounce, friction] = [world.gravity, world.bounce, world.friction].map(Fixed::exact);
     let list = list_to_toml(world.bodies.iter().map(|body| (0, *body)).chain(arrivals));
     format!("gravity = {gravity}\nbounce = {bounce}\nfriction = {friction}\n{list}")
 }
 
-/// The field `body`, with each in its frame.
+/// Writes the field `body`, from each body and the frame in which it joins.
 pub fn list_to_toml(bodies: impl Iterator<Item = (u32, Body)>) -> String {
     let mut text = "body = [\n".to_owned();
     for (frame, body) in bodies {

@@ -1,4 +1,4 @@
-//! The bodies as `bodies.csv`.
+//! Reads and writes `bodies.csv`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -41,20 +41,21 @@ pub fn shape(body: Body) -> &'static str {
     SHAPES[usize::from(body.is_circle)].0
 }
 
-/// x, y, the angle from -180 to 180, vx, vy and the spin.
+/// Formats a body's x, y, angle (from -180 to 180), vx, vy and spin.
 pub fn motion(body: Body) -> [String; 6] {
     let ([x, y], angle, [vx, vy]) =
         (body.at.map(Fixed::exact), body.angle.exact(), body.velocity.map(Fixed::exact));
     [x, y, if angle > 180.0 { angle - 360.0 } else { angle }, vx, vy, body.spin()].map(decimal)
 }
 
-/// Five places tell any two numbers apart.
+/// Rounds to five decimal places, which are enough to tell any two [`Fixed`] numbers apart.
 fn decimal(number: f64) -> String {
     ((number * 1e5).round() / 1e5 + 0.0).to_string()
 }
 
 impl Stage {
-    /// The bodies in a table, and whether it gave their sizes. Nothing, if `file` is no table of bodies.
+    /// Reads a table of bodies, and also returns whether it gave their sizes. Returns `None` if `file` is not such a
+    /// table.
     pub fn from_table(file: &Path) -> Option<Result<(Self, bool), InputError>> {
         Some(Sheet::open(file, "shape")?.and_then(|sheet| {
             let has_sizes = SIZE_COLUMNS.iter().any(|column| sheet.has(column));
@@ -65,7 +66,8 @@ impl Stage {
     }
 }
 
-/// A moving body may be some way into a wall, so only its centre has to be inside them.
+/// Reads one row. A saved body may have been pressed some way into a wall, so only its centre has to be inside the
+/// walls.
 fn body(record: Record, has_sizes: bool) -> Result<Body, InputError> {
     let is_circle = record.word("shape", &SHAPES)?;
     let is_fixed = has_sizes && record.word("fixed", &FLAGS)?;

@@ -1,81 +1,108 @@
-//! The rigid bodies' facts: limits, the method's constants, keys and colours. docs/bodies.md explains them. Units are
-//! pixels, frames and degrees.
+//! The facts that the rigid bodies' model and hardware share: limits, the method's constants, keys and colours.
+//!
+//! `designs/bodies/README.md` explains the method. Lengths are in pixels, speeds in pixels a frame, and angles in
+//! degrees, unless an item says otherwise. y grows downward.
 
 pub mod editor;
 pub mod look;
 pub mod memory;
 
-/// Every number has this many bits of fraction, in 32.
+/// Every number is signed fixed point in 32 bits, of which this many are the fraction.
 pub const FRACTION_BITS: u32 = 16;
 
+/// The most bodies that a world holds, not counting the walls.
 pub const MAX_BODIES: usize = 128;
-/// Pairs whose bounds overlap. A frame has time to examine this many.
+/// The most pairs of bodies with overlapping bounds that a frame has time to examine. Further pairs are left out.
 pub const MAX_PAIRS: usize = 608;
+/// The most contact points that a frame has time to solve. Further contacts are left out.
 pub const MAX_CONTACTS: usize = 768;
 
-/// The least and the most x and y inside the walls.
+/// The space inside the walls: the least and greatest x, then the least and greatest y.
 pub const INSIDE: [[f64; 2]; 2] = [[8.0, 632.0], [8.0, 472.0]];
-/// Each wall's centre, half width and half height. They are too thick for anything to come out of the far side.
+/// Each wall's centre x and y, half width and half height. The walls are thick so that nothing can come out of the far
+/// side.
 pub const WALLS: [[f64; 4]; 4] = [
     [320.0, 672.0, 720.0, 200.0],
     [-192.0, 240.0, 200.0, 640.0],
     [832.0, 240.0, 200.0, 640.0],
     [320.0, -192.0, 720.0, 200.0],
 ];
-/// Of a side or a diameter. Only a fixed body may be larger.
+/// The least and greatest side of a box or diameter of a circle. Only a fixed body may be larger.
 pub const SIZES: [f64; 2] = [8.0, 128.0];
 
+/// The default gravity, which is the downward speed that a body gains in each frame. A scene may set 0 to 2.
 pub const GRAVITY: f64 = 0.25;
+/// The default restitution, which is the share of its closing speed that a bounce gives back. A scene may set 0 to 1.
 pub const BOUNCE: f64 = 0.3;
+/// The default coefficient of friction. A scene may set 0 to 2.
 pub const FRICTION: f64 = 0.5;
 
-/// Along each axis, and at the radius of gyration.
+/// The limit on a body's speed along each axis, and on the speed that its spin has at its radius of gyration.
 pub const TOP_SPEED: f64 = 16.0;
-/// In radians. Contacts are straight lines for a frame, which a box that turned faster would make untrue.
+/// The limit on a box's spin, in radians a frame. The solver assumes that a contact point moves in a straight line for
+/// a whole frame, which would be far from true of a box that turned faster.
 pub const TOP_BOX_SPIN: f64 = 0.5;
-/// A box's corner is the root of three times as far out as its radius of gyration.
+/// The distance from a box's centre to its corner, in radii of gyration. It is the square root of three, rounded up.
 pub const CORNER: f64 = 1.75;
-/// Bodies that are at rest and this near have a contact.
+/// Two bodies at rest have a contact if the gap between them is less than this.
 pub const MARGIN: f64 = 0.5;
-/// How far a body can go in a frame, whatever strikes it. Within this, it has a contact with anything fixed.
+/// The furthest that a body can go in one frame, whatever strikes it. A body this close to a fixed one has a contact
+/// with it.
 pub const REACH: f64 = 23.0;
-/// The second box's face must be this much better to be chosen, so that the choice does not flicker.
+/// When two boxes meet, a face of the second gives the normal only if its gap is wider than the first's by this much.
+/// Without the margin, the choice would flicker from frame to frame.
 pub const PREFERENCE: f64 = 0.125;
-/// Faces that share less than this length do not touch, so that a box slides over a seam.
+/// Two faces that overlap by less than this length do not touch, so that a box can slide over the seam between two
+/// others.
 pub const SEAM: f64 = 0.125;
-/// A circle that would cut a corner by less than this goes past it, if it has this speed.
+/// A circle whose path would cut into a corner by less than this depth is let past it.
 pub const GRAZE: f64 = 0.25;
+/// The least speed, relative to the corner, at which a circle is let past. See [`GRAZE`].
 pub const GRAZE_SPEED: f64 = 0.5;
 /// A contact that closes slower than this does not bounce.
 pub const BOUNCE_SPEED: f64 = 1.0;
 
-/// Limits on a contact, which no sound frame reaches.
+/// The lower limit on a contact's gap, which is negative in an overlap. Like the next two limits, it bounds the
+/// solver's numbers, and an ordinary frame does not reach it.
 pub const DEEPEST: f64 = -127.0;
+/// The upper limit on the speed at which a bounce parts two bodies.
 pub const TOP_REBOUND: f64 = 31.0;
+/// The solver treats any wider gap as this wide.
 pub const WIDEST_GAP: f64 = 64.0;
 
+/// The number of substeps into which the solver divides a frame. It must be a power of two.
 pub const SUBSTEPS: u32 = 8;
+/// The number of passes over the contacts that apply bounces, after the last substep.
 pub const BOUNCE_PASSES: u32 = 3;
-/// An overlap that is left alone, so that a contact at rest stays closed.
+/// The depth of overlap that the solver leaves alone, so that a contact at rest stays closed.
 pub const SLOP: f64 = 1.0 / 16.0;
-/// The speed at which each pixel of overlap is undone, and the part of its impulse that a contact gives up meanwhile.
-/// Together they make a stiff, damped spring. A tall stack shakes if their product is doubled.
+/// The speed at which the solver undoes each pixel of overlap.
+///
+/// With [`GIVE`], it makes a contact a stiff, damped spring. A tall stack shakes if the product of the two is doubled.
 pub const STIFFNESS: f64 = 2.0;
+/// While it undoes an overlap, a contact gives up one part in this many of its impulse in each substep, which makes it
+/// soft. It must be a power of two.
 pub const GIVE: u32 = 16;
-/// The most speed at which an overlap is undone.
+/// The upper limit on the speed at which an overlap is undone.
 pub const TOP_PUSH: f64 = 1.0;
-/// In a substep. It is a speed, as a contact counts in the reduced mass of its two bodies.
+/// The upper limit on a contact's impulse in one substep. Impulses are divided by the reduced mass of their two bodies,
+/// so this is a speed.
 pub const TOP_IMPULSE: f64 = 63.0;
-/// No speed within a frame goes beyond this.
+/// While the solver runs, every speed saturates at plus or minus this.
 pub const SOLVER_RANGE: f64 = 2048.0;
 
-/// A body that is held up, and slower than this, keeps only `CALM` of its speed. So a pile stops rolling.
+/// A body that is held up against gravity and is slower than this keeps only [`CALM`] of its speed in each frame, so
+/// that a pile stops rolling.
 pub const CREEP: f64 = 0.125;
+/// The share of its speed that a body slower than [`CREEP`] keeps in each frame.
 pub const CALM: f64 = 15.0 / 16.0;
-/// One that is slower than this, and would move less, stops. So rounding cannot walk it away.
+/// A body that is held up stops dead if its speed and its travel in the frame are both under this, so that rounding
+/// errors cannot make it drift.
 pub const STILL: f64 = 1.0 / 256.0;
 
-/// Of t, t^3, t^5 and t^7 in the sine of t quarter turns. They add up to exactly one.
+/// The coefficients of t, t^3, t^5 and t^7 in a polynomial for the sine of t quarter turns. They add up to exactly one,
+/// so a right angle has an exact sine.
 pub const SINE: [f64; 4] = [102_943.0 / 65_536.0, -42_329.0 / 65_536.0, 5206.0 / 65_536.0, -284.0 / 65_536.0];
 
+/// The number of frames that the self-test checks.
 pub const SELF_TEST_FRAMES: u32 = 16;

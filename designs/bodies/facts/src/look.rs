@@ -1,28 +1,41 @@
-//! The colours.
+//! The colours of the bodies and their surroundings.
 
 use sandgate_base::Color;
 
+/// The colour of the walls.
 pub const BORDER: Color = Color::unpack(0x5A6478);
+/// The colour of the background's grid lines.
 pub const GRID: Color = Color::unpack(0x222A3A);
+/// The colour of a pixel whose shade differs from that of the pixel above it or to its left.
 pub const OUTLINE: Color = Color::unpack(0x080A10);
-/// The grid's lines are this far apart, from the inside of the walls.
+/// The distance between the grid's lines in pixels, counted from the inside of the walls.
 pub const GRID_PITCH: usize = 32;
 
-/// A shade is a place in [`color`]'s table. Each body has an even one, and half of a circle takes the next.
+/// The shade of a pixel that no body covers.
+///
+/// A *shade* is a number that [`color`] turns into a colour. Each body has an even shade. Half of a circle takes the
+/// odd shade after it, so that its spin can be seen.
 pub const BACKGROUND: u8 = 0;
+/// The shade of the pointer, which shows the selected body's speed and aim.
 pub const POINTER: u8 = 2;
+/// The shade of a fixed body.
 pub const FIXED: u8 = 4;
+/// The shade of the selected body. [`FIXED`] is added to it if that body is fixed.
 pub const SELECTED: u8 = 8;
-/// The first of the sixteen pairs that moving bodies take in turn.
+/// The first of the sixteen pairs of shades that moving bodies take in turn.
 pub const MOVING: u8 = 32;
+/// The number of shades. Every shade is less than this.
 pub const SHADES: u8 = 64;
 
-/// The pointer shows where the selected body will be after twice this many frames.
+/// Half the pointer's length, in frames of travel. Its tip is where the selected body's velocity would take it in twice
+/// this many frames.
 pub const POINTER_FRAMES: f64 = 4.0;
+/// Half the pointer's thickness, in pixels.
 pub const POINTER_HALF_WIDTH: f64 = 1.5;
 
 const HUES: [u32; 8] = [0xF06050, 0x40B0F0, 0xF0C040, 0x9080F0, 0x50C880, 0xF08C40, 0x40C8C8, 0xE070B8];
 
+/// Returns the colour of a shade. An odd shade is a third darker than the even one before it.
 pub fn color(shade: u8) -> Color {
     let whole = match shade & !1 {
         POINTER => 0xFF4040,

@@ -7,47 +7,54 @@ use bodies_facts::{CORNER, INSIDE, MARGIN, SINE, TOP_BOX_SPIN, TOP_SPEED};
 
 use super::real::{Fixed, Real, dot};
 
+/// A box or a circle. All bodies have the same density, so a body's mass follows from its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Body<R = Fixed> {
+    /// The x and y of its centre, in pixels. y grows downward.
     pub at: [R; 2],
-    /// Degrees clockwise, from 0 to under 360.
+    /// Its angle in degrees clockwise, from 0 to under 360.
     pub angle: R,
+    /// Its velocity to the right and down, in pixels a frame. Each part is within [`TOP_SPEED`] either way.
     pub velocity: [R; 2],
-    /// Its spin, as the speed at its radius of gyration. So turning has the same mass as moving, and the same range.
+    /// Its clockwise spin, as the speed at its radius of gyration, in pixels a frame. In this unit, rotation has the
+    /// same mass and the same range as motion along an axis, so the solver treats all three alike.
     pub rim: R,
-    /// Half its width and height. Both are a circle's radius.
+    /// Half its width and half its height, in pixels. For a circle, both are the radius.
     pub half: [R; 2],
+    /// Whether it is a circle and not a box.
     pub is_circle: bool,
+    /// Whether it is fixed in place. Neither gravity nor a collision moves a fixed body.
     pub is_fixed: bool,
 }
 
 impl<R: Real> Body<R> {
-    /// A box at rest, from its centre and half its sides.
+    /// Creates an upright box at rest from its centre and its half sides, in pixels.
     pub fn new([x, y, half_width, half_height]: [f64; 4]) -> Self {
         Self { at: [x, y].map(R::of), half: [half_width, half_height].map(R::of), ..Self::default() }
     }
 
-    /// The radius at which all its mass would have its inertia.
+    /// Returns the radius of gyration in pixels: the radius of a ring that has the body's mass and moment of inertia.
     pub fn gyration(&self) -> R {
         (dot(self.half, self.half) * R::of(if self.is_circle { 1.0 / 4.0 } else { 1.0 / 3.0 })).sqrt()
     }
 
+    /// Returns the limit on [`rim`](Self::rim) either way, in pixels a frame. A box is also held to [`TOP_BOX_SPIN`].
     pub fn top_rim(&self) -> R {
         let top = R::of(TOP_SPEED);
         if self.is_circle { top } else { top.min(self.gyration() * R::of(TOP_BOX_SPIN)) }
     }
 
-    /// Degrees a frame.
+    /// Returns the spin in degrees a frame, clockwise.
     pub fn spin(&self) -> f64 {
         (self.rim.exact() * self.turning().exact()).to_degrees()
     }
 
-    /// With this spin, or as much of it as it can have.
+    /// Returns the body with a `spin` in degrees a frame, cut to what [`top_rim`](Self::top_rim) allows.
     pub fn spinning(self, spin: f64) -> Self {
         Self { rim: R::of(spin.to_radians() / self.turning().exact()).within(self.top_rim()), ..self }
     }
 
-    /// Moved just as far as brings all of it inside the walls.
+    /// Returns the body moved by the least distance that puts all of it inside the walls.
     pub fn inside_walls(self) -> Self {
         let extent = Posed::new(self).extent();
         let room =
@@ -55,20 +62,23 @@ impl<R: Real> Body<R> {
         Self { at: [0, 1].map(|axis| self.at[axis].between(room(axis))), ..self }
     }
 
-    /// Radians for each pixel at the rim.
+    /// Returns the radians that the body turns for each pixel of travel at its radius of gyration, or zero if it is
+    /// fixed.
     pub fn turning(&self) -> R {
         if self.is_fixed { R::zero() } else { R::of(1.0).ratio(self.gyration()) }
     }
 }
 
 impl Body {
-    /// In the order of [`Field`](bodies_facts::memory::Field).
+    /// Returns the start of the body's record in the SRAM, in the order of [`Field`](bodies_facts::memory::Field).
     pub fn fields(&self) -> [Fixed; FIELDS] {
         let Self { at: [x, y], angle, velocity: [vx, vy], rim, half: [width, height], is_circle, is_fixed } =
             *self;
         [x, y, angle, vx, vy, rim, width, height, is_circle.into(), is_fixed.into()]
     }
 
+    /// Builds a body from the start of its record, without checking any range. It is the inverse of
+    /// [`fields`](Self::fields).
     pub fn from_fields([x, y, angle, vx, vy, rim, width, height, circle, fixed]: [Fixed; FIELDS]) -> Self {
         let [is_circle, is_fixed] = [circle, fixed].map(|flag| flag != Fixed::zero());
         Self { at: [x, y], angle, velocity: [vx, vy], rim, half: [width, height], is_circle, is_fixed }
@@ -87,7 +97,7 @@ pub fn heading<R: Real>(angle: R) -> [R; 2] {
     })
 }
 
-/// Brings back an angle that is less than a turn outside 0 to 360.
+/// Wraps an angle into 0 to 360 degrees. It must be less than a full turn outside that range.
 pub fn wrapped<R: Real>(angle: R) -> R {
     let turn = R::of(360.0);
     match angle {
@@ -97,15 +107,17 @@ pub fn wrapped<R: Real>(angle: R) -> R {
     }
 }
 
-/// A body at the start of a frame.
+/// A body at the start of a frame, with the values that are derived from it once for all its pairs.
 pub struct Posed<R> {
     pub body: Body<R>,
-    /// Along its width. A circle collides alike at any angle.
+    /// The unit vector along its width. A circle collides alike at any angle, so its axis always points right.
     pub axis: [R; 2],
+    /// The result of [`Body::turning`].
     pub turning: R,
-    /// A quarter of its area.
+    /// A quarter of its area. Only ratios of masses matter, so any common scale will do.
     pub mass: R,
-    /// How far it may reach out in this frame, other than by its velocity.
+    /// How far beyond its outline it looks for contacts, apart from its velocity: the distance that its spin can carry
+    /// a corner in this frame, plus half of [`MARGIN`].
     pub swing: R,
 }
 
@@ -119,7 +131,7 @@ impl<R: Real> Posed<R> {
         Self { body, axis, turning: body.turning(), mass, swing: swing + R::of(MARGIN / 2.0) }
     }
 
-    /// Half the width and height of the upright box round it.
+    /// Returns half the width and height of its axis-aligned bounding box.
     pub fn extent(&self) -> [R; 2] {
         let [cos, sin] = self.axis.map(R::abs);
         [dot([cos, sin], self.body.half), dot([sin, cos], self.body.half)]

@@ -1,4 +1,4 @@
-//! What the keys do.
+//! The editor, which carries out the keys' commands.
 
 use bodies_facts::editor::{
     BALL, BALL_VELOCITY, Command, KEYS, MOVE_STEP, NEW_BODY, PYRAMID_CORNER, PYRAMID_PITCH, PYRAMID_ROWS,
@@ -11,14 +11,18 @@ use super::body::{Body, heading, wrapped};
 use super::real::{Fixed, Real};
 use super::world::World;
 
+/// What the editor remembers between keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Editor {
+    /// Whether the physics is stopped. Most commands work only in a pause.
     pub is_paused: bool,
-    /// The last body is new, and takes the keys.
+    /// Whether the world's last body is selected, so that the keys move and shape it.
     pub has_selected: bool,
+    /// The selected body's speed, from 0 to 9 pixels a frame.
     pub speed: Fixed,
-    /// Degrees clockwise from the right.
+    /// The direction of the selected body's velocity, in degrees clockwise from the right, from 0 to under 360.
     pub aim: Fixed,
+    /// The random generator's last number, from 0 to under 1.
     pub random: Fixed,
 }
 
@@ -66,7 +70,7 @@ impl Editor {
         }
     }
 
-    /// Nothing happens if the world is full.
+    /// Adds a body, and selects it if `selects` is set. Nothing happens if the world is full.
     pub(super) fn add(&mut self, body: Body, selects: bool, world: &mut World) {
         if world.bodies.len() < MAX_BODIES {
             world.bodies.push(body);
@@ -93,7 +97,7 @@ impl Editor {
         body.inside_walls()
     }
 
-    /// From 0 to under 1.
+    /// Returns the next random number, from 0 to under 1.
     fn draw(&mut self) -> Fixed {
         self.random = (self.random * Fixed::of(RANDOM_STEP[0]) + Fixed::of(RANDOM_STEP[1])).fraction();
         self.random

@@ -1,4 +1,6 @@
-//! Rigid bodies. docs/bodies.md gives the method and the number formats.
+//! The golden model of the rigid bodies. `designs/bodies/README.md` gives the method and the number formats.
+//!
+//! [`World`] is the physics alone. [`Bodies`] adds the keyboard, the editor and the self-test, as the board has them.
 
 mod body;
 mod contact;
@@ -22,19 +24,25 @@ pub use self::picture::picture;
 pub use self::real::{Fixed, Real};
 pub use self::world::World;
 
+/// The state of the whole design between two frames.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bodies {
+    /// The bodies and the settings of the physics.
     pub world: World,
+    /// The pause, and the state of the keys that edit the world.
     pub editor: Editor,
-    /// It joins in the next frame, if there is room.
+    /// A body that joins the world in the next frame, if there is room for it.
     pub newcomer: Option<Body>,
+    /// The decoder of the keyboard's scan codes, which may be partway through a key.
     pub decoder: ScanCodes,
+    /// The self-test's progress and signature.
     pub self_test: SelfTest,
-    /// The lights show what the frame before left: how many bodies, a pause, and a crowd.
+    /// What the lights show: the number of bodies, the pause and the crowded flag, as the previous frame left them.
     shown: (usize, bool, bool),
 }
 
 impl Bodies {
+    /// Returns the state after a reset, in which a heavy ball is flying at the pyramid.
     pub fn power_up() -> Self {
         let (mut world, mut editor) = (World::default(), Editor::default());
         for command in [Command::Pause, Command::Pyramid, Command::Ball, Command::Resume] {
@@ -50,6 +58,8 @@ impl Bodies {
         }
     }
 
+    /// Runs one frame: admits the newcomer, obeys the keys, and steps the physics unless any part of the frame was
+    /// paused.
     pub fn advance(&mut self, input: &Input) {
         let events: Vec<KeyEvent> =
             input.bytes.iter().filter_map(|byte| self.decoder.receive(*byte)).collect();
@@ -64,7 +74,7 @@ impl Bodies {
             return;
         }
         self.newcomer.take().into_iter().for_each(|body| self.editor.add(body, false, &mut self.world));
-        // The hardware has time for the editor's longest commands, or for a step.
+        // In one frame the hardware has time for the editor's longest commands or for a step, but not for both.
         let mut has_paused = self.editor.is_paused || self.self_test.is_over();
         for event in events.into_iter().filter(|_| !self.self_test.has_begun()) {
             if let KeyEvent::Down(key) = event {
@@ -80,13 +90,14 @@ impl Bodies {
         }
     }
 
+    /// Returns what the board's lights show. The displays count the bodies, and LEDR0 is lit if the world is crowded.
     pub fn lights(&self) -> Lights {
         let (count, is_paused, is_crowded) = self.shown;
         Lights { leds: is_crowded.into(), ..self.self_test.lights(count, is_paused) }
     }
 }
 
-/// What the board's displays should read after its self-test.
+/// Returns the signature that the board's displays should show after its self-test.
 pub fn self_test_signature() -> u32 {
     let mut bodies = Bodies::power_up();
     bodies.advance(&Input::default().with_buttons(SelfTest::CHORD));

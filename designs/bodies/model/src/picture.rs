@@ -1,4 +1,5 @@
-//! The picture. A pixel belongs to a body if its centre is inside, with places cut to eighths of a pixel.
+//! Draws the bodies as the hardware does. A pixel belongs to a body if the pixel's centre is inside it. Positions and
+//! sizes are first rounded down to eighths of a pixel.
 
 use bodies_facts::INSIDE;
 use bodies_facts::look::{
@@ -12,16 +13,17 @@ use super::body::{Body, heading};
 use super::editor::Editor;
 use super::real::{Fixed, Real};
 
-/// A cosine or a sine counts these to one.
+/// The value that stands for one in the renderer's sines and cosines.
 const UNIT: i64 = 1 << 14;
 
-/// Pixels of one shade in a line, up to before `end`.
+/// A run of pixels of one shade in a line. It stops just before the column `end`.
 #[derive(Clone, Copy, Default)]
 struct Span {
     end: usize,
     shade: u8,
 }
 
+/// Draws the screen: the walls, the grid, the bodies, and the pointer of the body that the `editor` has selected.
 pub fn picture(bodies: &[Body], editor: &Editor) -> Picture {
     let selected = bodies.last().filter(|_| editor.has_selected);
     let shade =
@@ -67,7 +69,8 @@ fn pointer(body: &Body, editor: &Editor) -> Body {
     }
 }
 
-/// Notes each of a body's spans at its first pixel. Of two that start together, the longer stays, or else the later.
+/// Records each of a body's spans at its first pixel. If two spans start at the same pixel, the longer is kept, and a
+/// tie goes to the later body.
 fn mark(body: &Body, shade: u8, starts: &mut [[Span; WIDTH]]) {
     let [centre, [width, height]] =
         [body.at, body.half].map(|pair| pair.map(|length| i64::from(length.0 >> 13)));
@@ -97,7 +100,8 @@ fn mark(body: &Body, shade: u8, starts: &mut [[Span; WIDTH]]) {
     }
 }
 
-/// Where spans overlap, a pixel takes the one that started last, and after its end the one that reaches furthest.
+/// Turns a line's spans into the shade of each pixel. Where spans overlap, a pixel takes the one that started last.
+/// Once that one has ended, it takes the one that reaches furthest.
 fn shades(starts: &[Span; WIDTH]) -> [u8; WIDTH] {
     let (mut latest, mut furthest) = (Span::default(), Span::default());
     std::array::from_fn(|x| {

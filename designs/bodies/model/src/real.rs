@@ -1,11 +1,14 @@
-//! The numbers that the physics is written in. The hardware's are [`Fixed`]. The same method in `f64` tells a fault of
-//! rounding from a fault of the method.
+//! The number types that the physics is written in.
+//!
+//! The hardware computes in [`Fixed`]. Running the same method in `f64` shows whether a fault comes from rounding or
+//! from the method itself.
 
 use std::fmt::Debug;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use bodies_facts::FRACTION_BITS;
 
+/// The arithmetic that the physics needs. What the methods say of rounding applies to [`Fixed`].
 pub trait Real:
     Copy
     + Debug
@@ -16,48 +19,55 @@ pub trait Real:
     + Mul<Output = Self>
     + Neg<Output = Self>
 {
-    /// The nearest.
+    /// Returns the value nearest to `number`.
     fn of(number: f64) -> Self;
 
+    /// Returns the value as an `f64`, with no rounding.
     fn exact(self) -> f64;
 
-    /// The sum of the products, rounded once.
+    /// Returns the sum of the pairs' products. Only the sum is rounded, as in the hardware's datapath.
     fn weigh<const N: usize>(terms: [(Self, Self); N]) -> Self;
 
-    /// The quotient, rounded toward zero and kept within one either way.
+    /// Divides by a positive `whole`. The quotient is rounded toward zero, and clamped to the range from -1 to 1.
     fn ratio(self, whole: Self) -> Self;
 
-    /// Rounded down.
+    /// Returns the square root, rounded down. The value must not be negative.
     fn sqrt(self) -> Self;
 
-    /// Divided by a power of two, and rounded down.
+    /// Divides by `parts`, which must be a power of two, and rounds down.
     fn part(self, parts: u32) -> Self;
 
+    /// Returns zero.
     fn zero() -> Self {
         Self::default()
     }
 
+    /// Returns the lesser of the two values.
     fn min(self, other: Self) -> Self {
         if self < other { self } else { other }
     }
 
+    /// Returns the greater of the two values.
     fn max(self, other: Self) -> Self {
         if self < other { other } else { self }
     }
 
+    /// Returns the absolute value.
     fn abs(self) -> Self {
         self.max(-self)
     }
 
+    /// Clamps the value to the range from `-limit` to `limit`.
     fn within(self, limit: Self) -> Self {
         self.between([-limit, limit])
     }
 
+    /// Clamps the value to the range from `least` to `most`. If the two limits cross, `most` wins.
     fn between(self, [least, most]: [Self; 2]) -> Self {
         self.max(least).min(most)
     }
 
-    /// Turned round if `other` is negative.
+    /// Negates the value if `other` is negative.
     fn signed_as(self, other: Self) -> Self {
         if other < Self::zero() { -self } else { self }
     }
@@ -71,7 +81,7 @@ pub fn cross<R: Real>([ax, ay]: [R; 2], [bx, by]: [R; 2]) -> R {
     R::weigh([(ax, by), (-ay, bx)])
 }
 
-/// A vector's parts along a unit `axis`, and a quarter turn on from it.
+/// Returns a vector's components along a unit `axis`, and along that axis turned a quarter turn clockwise.
 pub fn seen_from<R: Real>(axis: [R; 2], vector: [R; 2]) -> [R; 2] {
     [dot(axis, vector), cross(axis, vector)]
 }
@@ -80,7 +90,10 @@ pub fn minus<R: Real>([ax, ay]: [R; 2], [bx, by]: [R; 2]) -> [R; 2] {
     [ax - bx, ay - by]
 }
 
-/// Sixteen bits of fraction. A result that would not fit becomes the nearest that does, and a half rounds up.
+/// A signed number with 16 bits of fraction, held as a count of 65,536ths. It runs from -32,768 to just under 32,768.
+///
+/// Arithmetic saturates, so a result that would not fit becomes the nearest that does. A product is rounded to the
+/// nearest value, and a tie rounds up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Fixed(pub i32);
 
@@ -91,15 +104,17 @@ impl Fixed {
         Self(bits.clamp(i32::MIN.into(), i32::MAX.into()) as i32)
     }
 
-    /// The lower first.
+    /// Splits the number into the SRAM's two words, with the lower half first.
     pub fn words(self) -> [u16; 2] {
         [self.0 as u16, (self.0 >> 16) as u16]
     }
 
+    /// Joins two words into a number. It is the inverse of [`words`](Self::words).
     pub fn from_words([lower, upper]: [u16; 2]) -> Self {
         Self(i32::from(upper) << 16 | i32::from(lower))
     }
 
+    /// Returns the fractional part, which is from 0 to under 1 even for a negative number.
     pub fn fraction(self) -> Self {
         Self(self.0.rem_euclid(ONE as i32))
     }

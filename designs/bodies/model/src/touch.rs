@@ -1,4 +1,6 @@
-//! Where two bodies touch, or will first if they come together.
+//! The narrow phase, which finds where two bodies touch, or where they will touch first if they come together.
+//!
+//! The body that the normal points out of is called its *owner*.
 
 use bodies_facts::{GRAZE, GRAZE_SPEED, PREFERENCE, SEAM};
 
@@ -6,18 +8,19 @@ use super::body::Posed;
 use super::real::{Real, cross, dot, minus, seen_from};
 
 pub struct Touch<R> {
-    /// The normal belongs to the pair's second body.
+    /// Whether the owner is the pair's second body.
     pub is_swapped: bool,
-    /// Out of its owner.
+    /// The unit normal, which points from the owner toward the other body.
     pub normal: [R; 2],
-    /// A point keeps its place in this list while the two bodies stay together.
+    /// Up to two points. Each keeps its index while the bodies stay together, so that its impulse can be carried over.
     pub points: Vec<Point<R>>,
 }
 
 pub struct Point<R> {
-    /// Negative in an overlap.
+    /// The distance between the surfaces, which is negative in an overlap.
     pub gap: R,
-    /// From the centre of the normal's owner, and of the other body, to its own surface: along the normal and across it.
+    /// The vector from each body's centre to the point on its own surface, with the owner's first. Each is given along
+    /// the normal and across it.
     pub arms: [[R; 2]; 2],
 }
 
@@ -37,13 +40,13 @@ pub fn touch<R: Real>(first: &Posed<R>, second: &Posed<R>) -> Touch<R> {
 
 struct Face<R> {
     gap: R,
-    /// Along its box's width or height.
+    /// The axis that the face looks along: 0 for its box's width, or 1 for its height.
     axis: usize,
-    /// Where the other box's centre is along that.
+    /// The position of the other box's centre along that axis. Its sign says which of the two faces this is.
     offset: R,
 }
 
-/// The face of `owner` that `other` is furthest outside.
+/// Finds the face of `owner` that `other` is furthest outside, as in a separating axis test.
 fn best_face<R: Real>(owner: &Posed<R>, other: &Posed<R>) -> Face<R> {
     let offset = seen_from(owner.axis, minus(other.body.at, owner.body.at));
     let [cos, sin] = seen_from(owner.axis, other.axis).map(R::abs);
@@ -53,7 +56,8 @@ fn best_face<R: Real>(owner: &Posed<R>, other: &Posed<R>) -> Face<R> {
     Face { gap: gaps[axis], axis, offset: offset[axis] }
 }
 
-/// The ends of the other box's facing edge, cut to the length of the owner's face. All is seen from the normal.
+/// Returns the normal and the points for two boxes. The points are the ends of the other box's facing edge, clipped to
+/// the length of the owner's face. The working coordinates run along the normal and across it.
 fn with_box<R: Real>(owner: &Posed<R>, other: &Posed<R>) -> ([R; 2], Vec<Point<R>>) {
     let (Face { axis, offset, .. }, [cos, sin]) = (best_face(owner, other), owner.axis);
     let normal = [[cos, sin], [-sin, cos]][axis].map(|part| part.signed_as(offset));
@@ -79,7 +83,8 @@ fn with_box<R: Real>(owner: &Posed<R>, other: &Posed<R>) -> ([R; 2], Vec<Point<R
     (normal, if shares_the_face { vec![point(-length), point(length)] } else { Vec::new() })
 }
 
-/// The owner is a box, or a point with a radius round it.
+/// Returns the normal and the point for a circle against a box or another circle. An owner that is a circle is treated
+/// as a box of no size, rounded by its radius.
 fn with_circle<R: Real>(owner: &Posed<R>, circle: &Posed<R>) -> ([R; 2], Vec<Point<R>>) {
     let (zero, one, radius) = (R::zero(), R::of(1.0), circle.body.half[0]);
     let (core, rounding) =
@@ -90,11 +95,12 @@ fn with_circle<R: Real>(owner: &Posed<R>, circle: &Posed<R>) -> ([R; 2], Vec<Poi
     let velocity = mirrored(seen_from(owner.axis, minus(circle.body.velocity, owner.body.velocity)));
     let passing = passing_normal(beyond, velocity, rounding + radius, owner.body.is_circle);
     let outward = passing.unwrap_or(beyond.map(|part| part.max(zero)));
-    // The square of the whole length might not fit.
+    // The vector is scaled down first, because the square of its full length might overflow.
     let eighths = outward.map(|part| part * R::of(1.0 / 8.0));
     let length = dot(eighths, eighths).sqrt() * R::of(8.0);
 
-    // Too near for a direction, it leaves by the nearest face.
+    // A centre that is inside the core, or within a pixel of it, gives no reliable direction. It leaves by the nearest
+    // face.
     let (distance, way) = match (length < one, outward.map(|part| part.ratio(length))) {
         (true, _) if beyond[0] < beyond[1] => (beyond[1], [zero, one]),
         (true, _) => (beyond[0], [one, zero]),
@@ -108,14 +114,16 @@ fn with_circle<R: Real>(owner: &Posed<R>, circle: &Posed<R>) -> ([R; 2], Vec<Poi
     (seen_from([cos, -sin], way), vec![Point { gap: distance - rounding - radius, arms }])
 }
 
-/// A contact is a whole plane for a frame, and the one that faces a circle could stop it though it would have gone past. If
-/// its path clears the nearest corner, this gives the way that a plane along that path faces. All is mirrored so that the
-/// circle's centre is `beyond` the corner in the positive quadrant.
+/// Returns the direction of a normal that lets a circle go past a corner, if its path clears that corner.
+///
+/// For a whole frame, a contact acts as an endless plane. A plane that faces the circle could therefore stop it even
+/// though it would have missed. A plane that lies along its path does not. The vectors are mirrored so that the
+/// circle's centre, which is `beyond` the corner, lies in the positive quadrant.
 fn passing_normal<R: Real>(beyond: [R; 2], velocity: [R; 2], reach: R, is_round: bool) -> Option<[R; 2]> {
     let (zero, eighth) = (R::zero(), R::of(1.0 / 8.0));
     let [place, path] = [beyond, velocity].map(|vector| vector.map(|part| part * eighth));
     let miss = cross(path, place);
-    // A box's plane may face no further round than its faces do.
+    // At a box's corner, the normal must lie between the normals of the two faces that meet there.
     let side = [-path[1], path[0]]
         .map(|part| part.signed_as(miss))
         .map(|part| if is_round { part } else { part.max(zero) });

@@ -9,15 +9,20 @@ use super::pairs::pairs;
 use super::real::{Fixed, Real};
 use super::solver::Solver;
 
+/// The bodies inside the four walls, and the settings of their physics. The default has no bodies.
 #[derive(Clone, Debug, PartialEq)]
 pub struct World<R = Fixed> {
+    /// The downward speed that a body gains in each frame, from 0 to 2 pixels a frame.
     pub gravity: R,
+    /// The restitution, from 0 to 1: the share of its closing speed that a bounce gives back.
     pub bounce: R,
+    /// The coefficient of friction, from 0 to 2.
     pub friction: R,
+    /// The bodies, without the walls. The hardware holds up to [`MAX_BODIES`](facts::MAX_BODIES).
     pub bodies: Vec<Body<R>>,
-    /// The last frame's, in order. In their pairs, the walls come before the bodies.
+    /// The impulses that the last step ended with, sorted by pair and then by point.
     pub impulses: Vec<Impulse<R>>,
-    /// The last frame had to leave out pairs or contacts.
+    /// Whether the last step had to leave out pairs or contacts, beyond [`MAX_PAIRS`] or [`MAX_CONTACTS`].
     pub is_crowded: bool,
 }
 
@@ -29,12 +34,13 @@ impl<R: Real> Default for World<R> {
 }
 
 impl<R: Real> World<R> {
+    /// Advances the physics by one frame: finds the contacts, solves them, and moves the bodies.
     pub fn step(&mut self) {
         let walls = WALLS.map(|wall| Body { is_fixed: true, ..Body::new(wall) });
         let posed: Vec<Posed<R>> = walls.iter().chain(&self.bodies).copied().map(Posed::new).collect();
         let mut solver = Solver::new(&posed, self.contacts(&posed), self.gravity, self.friction);
         solver.run_substeps();
-        // A bounce's impulse is no guide to the next frame's.
+        // The impulses are saved before the bounces, because a bounce happens once and would be a bad warm start.
         self.impulses = solver.impulses();
         solver.bounce();
         for (number, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_fixed) {
@@ -43,7 +49,7 @@ impl<R: Real> World<R> {
         }
     }
 
-    /// Each starts with the impulse that it ended the last frame with.
+    /// Finds this frame's contacts. One that the previous frame also had starts with the impulse that it ended with.
     fn contacts(&mut self, posed: &[Posed<R>]) -> Vec<Contact<R>> {
         let pairs = pairs(posed);
         let examined = pairs.iter().take(MAX_PAIRS);
@@ -63,7 +69,8 @@ impl<R: Real> World<R> {
     }
 }
 
-/// `travel` and `speed` are along x, along y and round the rim.
+/// Returns a body after its frame, with its speed limited, and slowed or stopped if it is nearly at rest. `travel` and
+/// `speed` are along x, along y and round the radius of gyration.
 fn moved<R: Real>(body: Body<R>, travel: [R; 3], speed: [R; 3], gravity: R) -> Body<R> {
     let tops = [R::of(TOP_SPEED), R::of(TOP_SPEED), body.top_rim()];
     let [travel, speed] = [travel, speed].map(|parts| [0, 1, 2].map(|part| parts[part].within(tops[part])));
@@ -75,7 +82,7 @@ fn moved<R: Real>(body: Body<R>, travel: [R; 3], speed: [R; 3], gravity: R) -> B
     }
     let [vx, vy, rim] = if is_under(speed, CREEP) { speed.map(|part| part * R::of(CALM)) } else { speed };
     Body {
-        // Contacts keep it inside the walls. This is for a frame too crowded to have them all.
+        // Contacts normally keep a body inside the walls. The clamp is for a frame too crowded to keep them all.
         at: [0, 1].map(|axis| (body.at[axis] + travel[axis]).between(INSIDE[axis].map(R::of))),
         angle: wrapped(body.angle + travel[2] * body.turning() * R::of(1.0_f64.to_degrees())),
         velocity: [vx, vy],
