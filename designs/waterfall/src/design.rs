@@ -1,4 +1,4 @@
-//! The waterfall, as a design.
+//! Implements [`Design`] for the waterfall.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use crate::table::from_table;
 
 const SELF_TEST: &str = "fills the screen with random particles, runs them through both memories";
 
-/// The design. It has no variants.
+/// The waterfall's design. It has no variants.
 pub struct Waterfall;
 
 impl Design for Waterfall {
@@ -30,7 +30,8 @@ impl Design for Waterfall {
         "A waterfall of 84,000 particles, with a bar to move through it"
     }
 
-    /// A particle that lands straight down used to go right more often than left.
+    /// Projects from before edition 1 kick a particle that lands straight down to the right more often than to the
+    /// left.
     fn corrected_in(&self) -> u32 {
         1
     }

@@ -1,4 +1,4 @@
-//! The waterfall as the tool runs it.
+//! Implements [`Model`] for the waterfall.
 
 use sandgate::witness::Witness;
 use sandgate::{Input, Lights, Model, Picture, State};
@@ -8,7 +8,7 @@ use waterfall_model::Waterfall;
 use super::layout::pack;
 use super::restore::restore;
 
-/// The model, as the tool runs it.
+/// The waterfall's golden model, wrapped so that sandgate can run it as a [`Model`].
 #[derive(Clone)]
 pub struct Golden(pub Waterfall);
 

@@ -9,14 +9,17 @@ const SLOT_WORDS: usize = 4;
 const PIXELS_PER_WORD: usize = 4;
 const PICTURE_WORDS: usize = PIXELS / PIXELS_PER_WORD;
 const ROW_STRIDE: usize = 256;
-/// In a slot's second word it means live, and in its third blue.
+/// The top bit of a word. It marks a live particle in a slot's second word, and a blue one in its third.
 const FLAG: u16 = 1 << 15;
-/// About this many slots pass before the screen's first line, in beats that are shorter than 10 cycles.
+/// About this many slots are updated before the screen's first line. The display is not reading then, so each takes
+/// fewer than the usual 10 cycles.
 const EARLY_SLOTS: usize = 8500;
 
+/// The waterfall's [`Layout`], which says where its state lies in memory and explains a mismatch in it.
 pub struct Particles;
 
 impl Particles {
+    /// Decodes every slot from a state's memory. An empty slot is `None`.
     pub fn slots(state: &State) -> Vec<Option<Particle>> {
         words(state).iter().map(unpack).collect()
     }
@@ -104,12 +107,12 @@ fn pixel(particle: &Particle) -> Option<Point> {
     Point::checked((particle.at[0] / PER_PIXEL).into(), (particle.at[1] / PER_PIXEL).into())
 }
 
-/// Faulty hardware can leave a particle anywhere.
+/// Decodes a slot, but treats it as empty if its particle is off the screen, where faulty hardware can leave one.
 pub fn on_screen(words: &[u16; SLOT_WORDS]) -> Option<Particle> {
     unpack(words).filter(|particle| pixel(particle).is_some())
 }
 
-/// x, y, vx, vy and the colour. The numbers are exact.
+/// Formats a particle's x, y, vx, vy and colour, in pixels and frames. The numbers are exact.
 pub fn columns(&Particle { at: [x, y], velocity: [vx, vy], is_blue }: &Particle) -> [String; 5] {
     let [x, y, vx, vy] = [(x, PER_PIXEL), (y, PER_PIXEL), (vx, PER_SPEED), (vy, PER_SPEED)]
         .map(|(parts, unit)| (f64::from(parts) / f64::from(unit)).to_string());

@@ -1,4 +1,4 @@
-//! From settings and particles to the text of a scene: for a still, and at random.
+//! Writes scenes from settings and particles: small ones that reproduce a mismatch, and random ones.
 
 use fastrand::Rng;
 use sandgate::geometry::{HEIGHT, WIDTH};
@@ -13,8 +13,10 @@ use waterfall_model::Particle;
 use super::golden::Golden;
 use super::layout::columns;
 
-/// A particle's scatter depends on its slot, so a still may need many copies to meet the same.
+/// How many copies of the faulty particle each reproducing scene has. A particle's random kick depends on its slot, so
+/// it may take many copies before one gets the kick that showed the fault.
 const COPIES: [usize; 2] = [1, 200];
+/// The number of particles that a random scene places.
 const PLACED: usize = 500;
 
 impl Witness for Golden {
@@ -27,7 +29,7 @@ impl Witness for Golden {
     }
 }
 
-/// A scene with random settings, solids, particles and play.
+/// Writes a scene with random settings, solids, particles and input.
 pub fn random_scene(random: &mut Rng, frames: u32, devices: Devices) -> String {
     let screen = [WIDTH, HEIGHT].map(|size| size as i32);
     let rect = |random: &mut Rng| {
@@ -55,7 +57,7 @@ pub fn random_scene(random: &mut Rng, frames: u32, devices: Devices) -> String {
     Script::random(random, frames, &Vec::from_iter(Key::all()), devices).to_toml(Some("waterfall"), &fields)
 }
 
-/// Every number is exact.
+/// Writes a scene's fields for these settings and particles. Every number is written exactly.
 fn to_toml(settings: &Settings, placed: &[Particle]) -> String {
     let Settings { particles, flow, source, .. } = settings;
     let ratio = |parts: i32, unit: i32| f64::from(parts) / f64::from(unit);

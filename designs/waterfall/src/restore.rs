@@ -1,4 +1,4 @@
-//! From the state that the hardware holds back to the model. A value out of its range becomes one that is in it.
+//! Rebuilds the model from the state that the hardware holds. A value that is out of range is replaced by one in range.
 
 use sandgate::geometry::{HEIGHT, WIDTH};
 use sandgate::{ScanCodes, State};
@@ -42,7 +42,7 @@ fn settings(state: &State) -> Settings {
         bounce: pair("bounce", WHOLE),
         scatter: up_to("scatter", WHOLE),
         source: [up_to("source x", WIDTH as i32 - SPOUT[0]), up_to("source y", HEIGHT as i32 - SPOUT[1])],
-        // A speed is 15 bits, with its sign.
+        // The register holds a signed speed in 15 bits, so the shifts extend its sign.
         launch: pair("launch", 0x7FFF).map(|speed| (speed << 17 >> 17).clamp(-MAX_LAUNCH, MAX_LAUNCH)),
         bar: rect("bar").unwrap_or(Settings::DEFAULT.bar),
         solids: std::array::from_fn(|solid| rect(&format!("solid {solid}")).unwrap_or(Rect::EMPTY)),

@@ -1,4 +1,4 @@
-//! The waterfall's fields of a scene. docs/waterfall.md has the format.
+//! Reads the waterfall's fields of a scene. `designs/waterfall/README.md` has the format.
 
 use std::ops::RangeInclusive;
 
@@ -25,7 +25,7 @@ pub const FIELDS: [&str; 11] = [
 ];
 
 const SCREEN: [i32; 2] = [WIDTH as i32, HEIGHT as i32];
-/// It leaves room for the spout's spread.
+/// The highest launch speed along an axis. It is below [`TOP_SPEED`] to leave room for the source's random spread.
 pub const MAX_LAUNCH: i32 = 24 * PER_SPEED;
 
 pub fn read(scene: &Table) -> Result<Waterfall, InputError> {
@@ -65,7 +65,8 @@ pub fn read(scene: &Table) -> Result<Waterfall, InputError> {
     Ok(Waterfall::new(settings, &placed))
 }
 
-/// The nearest whole number of parts, of which `unit` make one. What is not zero does not become zero.
+/// Reads a number as the nearest whole count of `1 / unit`, within `parts`. A number that is not zero never rounds to
+/// zero.
 fn scaled(value: Value, unit: i32, parts: RangeInclusive<i32>) -> Result<i32, InputError> {
     let [least, most] = [parts.start(), parts.end()].map(|end| (f64::from(*end) / f64::from(unit)).round());
     let exact = value.number(least..=most)? * f64::from(unit);

@@ -1,4 +1,4 @@
-//! The particles as `particles.csv`.
+//! Reads and writes `particles.csv`.
 
 use std::path::Path;
 
@@ -18,7 +18,8 @@ pub fn write(slots: &[Option<Particle>]) -> Vec<u8> {
     csv::table(["id", "x", "y", "vx", "vy", "color"], rows)
 }
 
-/// The waterfall as it powers up, with each particle in the slot of its `id`. Nothing, if `file` is no table of particles.
+/// Reads a table of particles into a waterfall with the default settings. Each particle goes in the slot that its `id`
+/// names. Returns `None` if `file` is not such a table.
 pub fn from_table(file: &Path) -> Option<Result<Waterfall, InputError>> {
     Some(Sheet::open(file, "color")?.and_then(|sheet| {
         let mut waterfall = Waterfall::new(Settings::DEFAULT, &[]);
@@ -33,7 +34,8 @@ pub fn from_table(file: &Path) -> Option<Result<Waterfall, InputError>> {
 }
 
 fn particle(record: Record) -> Result<Particle, InputError> {
-    // A spreadsheet may have rounded the last place on the screen up to its edge.
+    // A spreadsheet may have rounded the last position on the screen up to the edge, so the edge is accepted and
+    // clamped.
     let parts = |column: &str, unit: i32, [least, most]: [i32; 2]| {
         let [from, to] = [least, most].map(|end| (f64::from(end) / f64::from(unit)).round());
         Ok(((record.number(column, from..=to)? * f64::from(unit)).round() as i32).clamp(least, most))

@@ -2,48 +2,61 @@
 
 use super::{MAX_SOLIDS, PER_SCATTER, PER_SPEED, WHOLE};
 
-/// Whole pixels, with both ends included.
+/// A rectangle of whole pixels on the screen. All four edges are part of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rect {
+    /// Its first column, from 0 to 639.
     pub left: i32,
+    /// Its first row, from 0 to 479.
     pub top: i32,
+    /// Its last column, from `left` to 639.
     pub right: i32,
+    /// Its last row, from `top` to 479.
     pub bottom: i32,
 }
 
 impl Rect {
-    /// It ends before it begins, so no pixel is in it.
+    /// The rectangle that marks an unused solid. It ends before it begins, so no pixel is in it.
     pub const EMPTY: Self = Self { left: 1023, top: 511, right: 0, bottom: 0 };
 
+    /// Creates a rectangle from its top left pixel and its size in pixels.
     pub const fn new([x, y, width, height]: [i32; 4]) -> Self {
         Self { left: x, top: y, right: x + width - 1, bottom: y + height - 1 }
     }
 }
 
-/// Each is in the units of the hardware. Pairs are x and y.
+/// The waterfall's settings, in the hardware's units. A pair holds the value for x and then the value for y.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
-    /// The first slots hold particles that a scene placed.
+    /// The number of slots, from the first, that are kept for particles that a scene placed.
     pub placed: i32,
-    /// The source has this many slots after those.
+    /// The number of slots that the source may fill, which follow the placed ones. The two counts add up to at most
+    /// [`SLOTS`](crate::SLOTS).
     pub particles: i32,
-    /// The most births in a frame.
+    /// The most births in a frame, from 0 to [`MAX_FLOW`](crate::controls::MAX_FLOW).
     pub flow: i32,
+    /// The downward speed that a particle gains in each frame, in units of 1/[`PER_SPEED`] of a pixel a frame. It is
+    /// from 0 to [`MAX_GRAVITY`](crate::controls::MAX_GRAVITY).
     pub gravity: i32,
-    /// The share of its speed that drag leaves a particle.
+    /// The share of its speed that a particle keeps after each frame's drag, from 0 to [`WHOLE`].
     pub keep: [i32; 2],
-    /// The share that a bounce leaves it: off an upright face, and off a level one.
+    /// The share of its speed that a particle keeps when it bounces off an upright face, and off a level one. Each is
+    /// from 0 to [`WHOLE`].
     pub bounce: [i32; 2],
+    /// The strength of a bounce's random kick, from 0 to [`WHOLE`]. The usual strength is [`PER_SCATTER`].
     pub scatter: i32,
-    /// The spout's top left pixel.
+    /// The top left pixel of the spout, where particles are born.
     pub source: [i32; 2],
-    /// A new particle's mean velocity.
+    /// A new particle's mean velocity, in units of 1/[`PER_SPEED`]. Each part is up to 24 pixels a frame either way.
     pub launch: [i32; 2],
+    /// The bar that the player moves.
     pub bar: Rect,
+    /// The fixed obstacles. Unused entries are [`Rect::EMPTY`], and building a solid pushes the last entry out.
     pub solids: [Rect; MAX_SOLIDS],
 }
 
 impl Settings {
+    /// The settings at power-up and after a reset, in which the water falls on a flight of stairs.
     pub const DEFAULT: Self = Self {
         placed: 0,
         particles: 84_000,
@@ -58,7 +71,7 @@ impl Settings {
         solids: stairs(),
     };
 
-    /// The flow that keeps nearly all of these in use on the stairs, wherever the bar is.
+    /// Returns the flow that keeps nearly all of this many `particles` in use on the stairs, wherever the bar is.
     pub const fn steady_flow(particles: i32) -> i32 {
         const SHORT_LIFE: i32 = 122;
         (particles + SHORT_LIFE - 1) / SHORT_LIFE

@@ -1,4 +1,4 @@
-//! What the keyboard, the mouse, the terminal and the buttons do, in that order.
+//! Applies a frame's input from the keyboard, the mouse, the terminal and the buttons, in that order.
 
 use sandgate_base::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
 use sandgate_base::{Input, KeyEvent, ScanCodes};
@@ -9,16 +9,21 @@ use waterfall_facts::{Rect, Settings, WHOLE};
 
 use super::obstacles::SCREEN;
 
+/// The settings, and what the design remembers of its input between frames.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Controls {
+    /// The settings as the scene and the keys have left them.
     pub settings: Settings,
+    /// Whether the player has paused the waterfall.
     pub is_paused: bool,
+    /// The decoder of the keyboard's scan codes, which may be partway through a key.
     pub decoder: ScanCodes,
-    /// The keys that move the bar and are down, numbered like the board's buttons.
+    /// A bit for each of the four keys that move the bar, set while it is down. The bits are numbered like the board's
+    /// buttons.
     pub held: u8,
 }
 
-/// What is asked of one update alone.
+/// The commands that apply to one frame only, and so are not kept in the settings.
 #[derive(Default)]
 pub(super) struct Requests {
     pub restart: bool,
@@ -90,7 +95,7 @@ impl Controls {
         self.move_bar([step(KEY_RIGHT) - step(KEY_LEFT), step(KEY_DOWN) - step(KEY_UP)]);
     }
 
-    /// It also brings a bar that has grown back on to the screen.
+    /// Moves the bar, keeping it on the screen. This also brings back a bar that has grown past an edge.
     fn move_bar(&mut self, [dx, dy]: [i32; 2]) {
         let Rect { left, top, right, bottom } = self.settings.bar;
         let (dx, dy) = (dx.clamp(-left, SCREEN[0] - 1 - right), dy.clamp(-top, SCREEN[1] - 1 - bottom));
@@ -102,7 +107,7 @@ fn command(key: &str) -> Option<Command> {
     KEYS.iter().find(|(letter, _)| key.chars().eq([*letter])).map(|(_, command)| *command)
 }
 
-/// The bit of the button that moves the bar the same way, if any.
+/// Returns the bit of the button that moves the bar the same way as `command`, or 0 if the command is not a move.
 fn way(command: Command) -> u8 {
     match command {
         Command::Left => 1 << KEY_LEFT,

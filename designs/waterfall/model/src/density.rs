@@ -1,4 +1,4 @@
-//! The picture.
+//! Draws the picture by counting the particles in each pixel.
 
 use sandgate_base::geometry::{PIXELS, Point};
 use sandgate_base::{Color, Picture};
@@ -12,6 +12,7 @@ use super::motion::pixel;
 pub struct Density(Vec<[u8; 2]>);
 
 impl Density {
+    /// Counts the live particles in `slots`, all of which must be on the screen.
     pub fn of(slots: &[Option<Particle>]) -> Self {
         let mut counts = vec![[0; 2]; PIXELS];
         for particle in slots.iter().flatten() {
@@ -22,12 +23,14 @@ impl Density {
         Self(counts)
     }
 
-    /// Four pixels to a word, with the leftmost lowest and white below blue.
+    /// Packs the counts as the SRAM holds them. A word has four pixels, with the leftmost in its lowest bits. Each
+    /// pixel has two bits for white, and above them two for blue.
     pub fn words(&self) -> impl Iterator<Item = u16> {
         let (words, _) = self.0.as_flattened().as_chunks::<8>();
         words.iter().map(|counts| counts.iter().rfold(0, |word, count| word << 2 | u16::from(*count)))
     }
 
+    /// Colours each pixel by its counts, and then draws the solids and the bar over the water.
     pub fn picture(&self, settings: &Settings) -> Picture {
         let water = self.0.iter().map(|[white, blue]| WATER[usize::from(*blue)][usize::from(*white)].0);
         let mut picture = Picture::from_pixels(water.collect());

@@ -1,4 +1,4 @@
-//! The waterfall. docs/waterfall.md gives its rules in words.
+//! The golden model of the waterfall. `designs/waterfall/README.md` gives its rules in words.
 
 mod controls;
 mod density;
@@ -15,30 +15,40 @@ pub use self::density::Density;
 use self::motion::Frame;
 use self::source::Source;
 
-/// Pairs are x and y, in the units of [`waterfall_facts`].
+/// One live particle. Particles meet the bar and the solids, but never each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Particle {
+    /// Its x and y on the screen, in 64ths of a pixel. y grows downward.
     pub at: [i32; 2],
+    /// Its velocity to the right and down, in 512ths of a pixel a frame. Each part is from -16,384 to 16,383.
     pub velocity: [i32; 2],
+    /// Whether it is blue and not white. It changes colour in each frame in which it bounces.
     pub is_blue: bool,
 }
 
+/// The state of the whole design between two frames.
 #[derive(Clone)]
 pub struct Waterfall {
+    /// The [`SLOTS`] slots, each of which is empty or holds a live particle.
     pub slots: Vec<Option<Particle>>,
+    /// The settings, and the state of the keys that change them.
     pub controls: Controls,
+    /// The self-test's progress and signature.
     pub self_test: SelfTest,
-    /// The generator's state. It takes one step for each slot in each frame.
+    /// The xorshift generator's state. It takes one step for each slot in each frame, whatever the slot holds.
     pub random: u32,
+    /// Whether an odd number of frames has run. It says which of the SRAM's two banks holds this frame's picture.
     pub is_odd_frame: bool,
-    /// The line of the report that this frame sent, from 1, or 0 for none.
+    /// The line of [`REPORT`] that this frame sent, counted from 1, or 0 if it sent none.
     pub report_line: usize,
-    /// The hardware knows a frame's count only when the next begins.
+    /// The number of particles that the previous frame left alive. The lights and the report use it, because the
+    /// hardware knows a frame's count only when the next frame begins.
     live_before: usize,
 }
 
 impl Waterfall {
-    /// `placed` must fit the slots that `settings` keeps for them.
+    /// Creates the waterfall at frame 0, with the `placed` particles in its first slots. There must be no more of them
+    /// than `settings.placed`.
     pub fn new(settings: Settings, placed: &[Particle]) -> Self {
         Self {
             slots: (0..SLOTS).map(|slot| placed.get(slot).copied()).collect(),
@@ -51,6 +61,7 @@ impl Waterfall {
         }
     }
 
+    /// Runs one frame: obeys the input, and then updates every slot.
     pub fn advance(&mut self, input: &Input) {
         let was_bar = self.controls.settings.bar;
         let mut requests = self.controls.take(input);
@@ -96,23 +107,27 @@ impl Waterfall {
         }
     }
 
+    /// Returns whether the particles stand still, because the player has paused or the self-test is over.
     pub fn is_paused(&self) -> bool {
         self.controls.is_paused || self.self_test.is_over()
     }
 
+    /// Counts the live particles.
     pub fn live(&self) -> usize {
         self.slots.iter().flatten().count()
     }
 
+    /// Draws the screen: the particles, the solids and the bar.
     pub fn picture(&self) -> Picture {
         Density::of(&self.slots).picture(&self.controls.settings)
     }
 
+    /// Returns what the board's lights show. The displays count the particles that the previous frame left alive.
     pub fn lights(&self) -> Lights {
         self.self_test.lights(self.live_before, self.is_paused())
     }
 
-    /// What this frame sent to the terminal.
+    /// Returns the text that this frame sent to the terminal, which is one line of the report or nothing.
     pub fn report(&self) -> String {
         let Some(line) = self.report_line.checked_sub(1) else { return String::new() };
         let Settings { flow, gravity, bounce: [upright, level], bar, .. } = self.controls.settings;
@@ -133,7 +148,7 @@ impl Waterfall {
     }
 }
 
-/// What the board's displays should read after its self-test.
+/// Returns the signature that the board's displays should show after its self-test.
 pub fn self_test_signature() -> u32 {
     let mut waterfall = Waterfall::new(Settings::DEFAULT, &[]);
     waterfall.advance(&Input::default().with_buttons(SelfTest::CHORD));
@@ -141,14 +156,14 @@ pub fn self_test_signature() -> u32 {
     waterfall.self_test.signature()
 }
 
-/// Marsaglia's generator of 32 bits.
+/// Takes one step of Marsaglia's 32-bit xorshift generator.
 fn xorshift(state: u32) -> u32 {
     let state = state ^ state << 13;
     let state = state ^ state >> 17;
     state ^ state << 5
 }
 
-/// `count` of the `random` bits, from `lowest` up.
+/// Extracts `count` bits of `random`, starting at bit `lowest`.
 fn draw(random: u32, lowest: u32, count: u32) -> i32 {
     (random >> lowest & ((1 << count) - 1)) as i32
 }

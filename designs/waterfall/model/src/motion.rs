@@ -1,5 +1,7 @@
-//! One particle's frame. Neighbouring slots hold unrelated particles, so a processor cannot guess which will bounce, and
-//! the common choices are made without branches.
+//! What happens to one particle in one frame.
+//!
+//! Neighbouring slots hold unrelated particles, so a processor cannot predict which of them will bounce. The common
+//! choices are therefore made without branches.
 
 use std::hint::select_unpredictable as select;
 
@@ -11,15 +13,15 @@ use super::{Particle, draw};
 const X: usize = 0;
 const Y: usize = 1;
 
-/// What is the same for every particle in a frame.
+/// The settings and look-up tables that all particles share in one frame.
 pub struct Frame<'a> {
     settings: &'a Settings,
     was_bar: Extent,
     bar: Extent,
     solids: Overlaps,
-    /// The solids, and the box round the bar's way.
+    /// The solids, and the box that the bar sweeps in this frame. A particle outside them all is not pushed.
     dangers: Overlaps,
-    /// By axis, forward and then backward.
+    /// The faces that can be hit, indexed by axis and then by direction: forward first, backward second.
     faces: [[Faces; 2]; 2],
 }
 
@@ -39,7 +41,8 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Nothing, if the particle is gone.
+    /// Applies drag and gravity to a particle, moves it and bounces it. Returns `None` if it leaves the screen or comes
+    /// to rest.
     #[inline]
     pub fn moved(&self, particle: Particle, random: u32) -> Option<Particle> {
         let mut at = particle.at;
@@ -55,8 +58,8 @@ impl<'a> Frame<'a> {
         })
     }
 
-    /// The bar moves along x and then along y, and pushes what it meets. A particle is gone if it began inside anything,
-    /// or is pushed off the screen or at a solid.
+    /// Lets the bar push a particle. The bar moves along x and then along y. Returns `None` if the particle began
+    /// inside the bar or a solid, or if it is pushed off the screen or into a solid.
     #[inline]
     pub fn pushed(&self, particle: Particle) -> Option<Particle> {
         let [x, y] = particle.at;
@@ -85,7 +88,8 @@ impl<'a> Frame<'a> {
         is_free.then_some(Particle { at: [new_x, new_y], ..particle })
     }
 
-    /// Moves along one axis, up to the first face in the way, and says whether there was one. Nothing, if it leaves.
+    /// Moves `at` along one axis, up to the first face in the way. Returns whether it hit a face, or `None` if it left
+    /// the screen.
     #[inline]
     fn travel(&self, at: &mut [i32; 2], axis: usize, speed: i32) -> Option<bool> {
         const FINER: i32 = PER_SPEED / PER_PIXEL;
@@ -95,7 +99,8 @@ impl<'a> Frame<'a> {
         is_on_screen(axis, at[axis]).then_some(at[axis] != to)
     }
 
-    /// Every bounce also kicks the particle sideways, mostly along its way, and lifts it, now and then by a lot.
+    /// Returns the velocity after any bounce. A bounce also kicks the particle sideways, usually in its direction of
+    /// travel, and lifts it, now and then by a lot.
     #[inline]
     fn bounced(&self, velocity: [i32; 2], hits: [bool; 2], random: u32) -> [i32; 2] {
         let goes_left = (velocity[X] < 0) != hits[X];
@@ -112,7 +117,8 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// Rounds toward zero, so that neither way is favoured and any drag stops a particle in the end.
+/// Multiplies a speed by a share. It rounds toward zero, so that neither direction is favoured and any drag stops a
+/// particle in the end.
 fn share(speed: i32, share: i32) -> i32 {
     speed * share / WHOLE
 }
@@ -125,12 +131,12 @@ pub fn pixel(position: i32) -> i32 {
     position.div_euclid(PER_PIXEL)
 }
 
-/// The last position short of this pixel.
+/// Returns the last position before this pixel begins.
 fn before(pixel: i32) -> i32 {
     pixel * PER_PIXEL - 1
 }
 
-/// The first position past this pixel.
+/// Returns the first position after this pixel ends.
 fn after(pixel: i32) -> i32 {
     (pixel + 1) * PER_PIXEL
 }

@@ -4,10 +4,10 @@
 use sandgate_base::geometry::{HEIGHT, WIDTH};
 use waterfall_facts::Rect;
 
-/// The pixels on the screen along x and y.
+/// The screen's width and height, in pixels.
 pub const SCREEN: [i32; 2] = [WIDTH as i32, HEIGHT as i32];
 
-/// The first and last pixel along x and y.
+/// A rectangle as its first and last pixel along x, and then along y.
 pub type Extent = [[i32; 2]; 2];
 
 pub fn extent(rect: Rect) -> Extent {
@@ -42,7 +42,7 @@ impl Overlaps {
         }
     }
 
-    /// The box has these two pixels at opposite corners.
+    /// Returns whether any rectangle touches the box that has these two pixels at opposite corners.
     #[inline]
     pub fn any_between(&self, from: [i32; 2], to: [i32; 2]) -> bool {
         let along = |axis: usize| {
@@ -54,7 +54,8 @@ impl Overlaps {
 
 /// The faces that a particle can meet while it goes one way along one axis.
 pub struct Faces {
-    /// In the order that they would be met, and then one beyond all reach for each bit that is left.
+    /// Each face's coordinate, in the order in which a particle would meet them. The remaining entries are far off the
+    /// screen, so that an empty set finds a face that is never reached.
     pixels: [i32; u32::BITS as usize + 1],
     ahead: Table,
     in_line: Table,
@@ -74,7 +75,7 @@ impl Faces {
         }
     }
 
-    /// The pixel of the first face that is ahead of `pixel` in this `line`.
+    /// Returns the coordinate of the first face ahead of `pixel` in the row or column `line`.
     #[inline]
     pub fn first(&self, pixel: i32, line: i32) -> i32 {
         self.pixels[(self.ahead.at(pixel) & self.in_line.at(line)).trailing_zeros() as usize]

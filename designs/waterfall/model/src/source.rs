@@ -6,12 +6,13 @@ use waterfall_facts::{PER_PIXEL, Settings};
 
 use super::{Particle, draw};
 
-/// One frame's births.
+/// The source during one frame. It fills empty slots until the frame's flow is used up.
 pub struct Source<'a> {
     settings: &'a Settings,
     slots: Range<usize>,
     births_left: i32,
-    /// For the self-test, which must reach all of both memories.
+    /// Whether particles are born all over the screen and with no limit on the flow, so that the self-test reaches all
+    /// of both memories.
     fills_the_screen: bool,
 }
 
@@ -22,7 +23,7 @@ impl<'a> Source<'a> {
         Self { settings, slots, births_left: if is_open { flow } else { 0 }, fills_the_screen }
     }
 
-    /// A particle for this empty slot, if one is due.
+    /// Returns a new particle for this empty slot, or `None` if the slot is not the source's or the flow is used up.
     pub fn bear(&mut self, slot: usize, random: u32) -> Option<Particle> {
         if self.births_left == 0 || !self.slots.contains(&slot) {
             return None;
@@ -35,7 +36,7 @@ impl<'a> Source<'a> {
         } else {
             [in_spout(x, draw(random, 0, 6)), in_spout(y, draw(random, 6, 7))]
         };
-        // Two pixels a frame either way along x, and one along y.
+        // The velocity varies by up to two pixels a frame either way along x, and by up to one along y.
         let velocity = [vx + 2 * draw(random, 13, 10) - 1024, vy + 2 * draw(random, 23, 9) - 512];
         Some(Particle { at, velocity, is_blue: true })
     }
