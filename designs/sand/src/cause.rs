@@ -1,4 +1,4 @@
-//! The first visit in which the RTL departs from the model.
+//! Finds the first visit in which the RTL departs from the model.
 
 use sand_facts::{Element, RuleSet};
 use sand_model::Game;
@@ -9,7 +9,8 @@ use sandgate::{Difference, Input};
 
 use super::layout::{cycle_of, grid};
 
-/// The window's cells, as rows from above and behind. The first eight targets are these without the centre.
+/// The RTL's names for the window's cells, row by row from above, and from behind to ahead. Targets 1 to 8 of a move
+/// are these cells without the centre.
 pub const WINDOW: [&str; 9] = [
     "above_behind",
     "above",
@@ -22,10 +23,10 @@ pub const WINDOW: [&str; 9] = [
     "below_ahead",
 ];
 const OUTCOME: [&str; 4] = ["target", "given", "replace", "replacement"];
-/// The cells above and below change places.
+/// The target that makes the cells above and below change places, as in a lift or a drop.
 const THROUGH: u32 = 9;
 
-/// A sample is the window, the outcome, the line of the rule that fired, and the draws.
+/// Lists the signals to sample at each visit: the window, the outcome, the line of the rule that fired, and the draws.
 pub fn probe(rules: &RuleSet) -> Probe {
     let signal = |module: &str, instance: &str, name: String| Signal {
         module: module.to_owned(),
@@ -41,11 +42,11 @@ pub fn probe(rules: &RuleSet) -> Probe {
     Probe { trigger: signal("CA_Walker", "walker", "decide".to_owned()), signals: signals.collect() }
 }
 
-/// One visit in the RTL, turned to face the way that the screen does.
+/// One visit in the RTL. Its windows are mirrored where needed, so that they run from left to right like the model's.
 struct Sample<'a> {
     before: Window,
     after: Window,
-    /// Where it sent the cell, or what a rule left.
+    /// The neighbour that the cell moved to, or that a rule wrote. 0 stands for none.
     target: u32,
     rule_line: Option<u32>,
     draws: &'a [Option<u32>],
@@ -76,12 +77,13 @@ impl<'a> Sample<'a> {
     }
 }
 
-/// A target's place in the window.
+/// Converts a target from 1 to 8 into an index of [`WINDOW`].
 fn place(target: u32) -> usize {
     target as usize - usize::from(target <= 4)
 }
 
-/// `game` is about to make the update that `samples` come from.
+/// Compares the RTL's `samples` with the model, visit by visit, and describes the first difference. `game` must be
+/// about to make the update that the samples come from.
 pub fn cause(
     rules: &RuleSet,
     mut game: Game,

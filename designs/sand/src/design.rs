@@ -1,4 +1,4 @@
-//! The sand game, as a design.
+//! Implements [`Design`] for the sand game.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -25,7 +25,8 @@ impl Design for Sand {
         "A falling-sand game in which every pixel is a cell"
     }
 
-    /// A blank faucet used to erase the cells under it.
+    /// In projects from before edition 1, a faucet of blank erases the cells under it. Other rule sets are not
+    /// affected.
     fn corrected_in(&self) -> u32 {
         self.0.faucets.contains(&Element::BLANK).into()
     }
@@ -162,7 +163,7 @@ impl Variants for Sand {
     }
 }
 
-/// The bytes of a file that is named as a PNG.
+/// Reads a file whose name ends in `.png`. Returns `None` for any other name.
 fn png(file: &Path) -> Option<Result<Vec<u8>, InputError>> {
     file.extension()
         .filter(|extension| extension.eq_ignore_ascii_case("png"))

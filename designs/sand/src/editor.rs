@@ -30,7 +30,7 @@ impl Sandbox {
 }
 
 impl Editor for Sandbox {
-    /// However many paints made the first frame, the recording needs only its picture.
+    /// Replaces frame 0's paints with the image that they made, since a recording needs only the result.
     fn begin(&mut self) {
         let stage = Arc::make_mut(&mut self.stage);
         (stage.image, self.painted) = (self.game.world().clone(), 0);
@@ -57,7 +57,8 @@ impl Editor for Sandbox {
         }
     }
 
-    /// The game may have this element already, or be stopped, and then no change would tell the mouse.
+    /// Gives the mouse the element of this key. Following the game's selection is not enough, because that does not
+    /// change if the game has this element already or its controls are locked.
     fn press(&mut self, key: Key) {
         self.tool = self.stage.rules.select(|spec| spec.key == Some(key)).iter().next().unwrap_or(self.tool);
     }
@@ -105,7 +106,8 @@ impl Editor for Sandbox {
         self.stage.rules_to_toml() + "\n" + &self.stage.paints_to_toml(frames, earlier_by)
     }
 
-    /// Elements keep their names, or vanish.
+    /// Carries the world over to the rules in `source`. Elements are matched by name, and those that are missing become
+    /// blank.
     fn continued(&self, source: Option<&str>) -> Result<Box<dyn Model>, InputError> {
         let rules = RuleSet::parse("the rules", source.unwrap_or(&self.stage.rules.source))?;
         let renamed: [Option<Element>; Element::LIMIT] =

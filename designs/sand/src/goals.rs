@@ -1,24 +1,25 @@
-//! The rules and motions that a run can use.
+//! The goals of coverage, which are the rules and motions that a run can exercise.
 
 use sand_facts::rule::{Product, Rule};
 use sand_facts::{Element, ElementSet, Motion, RuleSet};
 use sand_model::story::Tally;
 use sandgate::coverage::{Goal, Reached};
 
+/// One thing that a run should make happen.
 #[derive(Clone, Copy)]
 pub enum Aim {
-    /// By its place among the reactions, and whether it wins its chance.
+    /// The reaction of this index fires, by winning its chance (`true`) or by losing it (`false`).
     Rule(usize, bool),
     Moves(Element),
     Sinks(Element),
     Lifts(Element),
     Drops(Element),
-    /// It is thrown, loses its support or pours.
+    /// The element is thrown, loses its support or pours a clone.
     Acts(Element),
     Levelling,
 }
 
-/// In the order of the layout's goals.
+/// Lists a rule set's aims, in the same order as [`goals`].
 pub fn aims(rules: &RuleSet) -> Vec<Aim> {
     let reactions = rules.reactions().into_iter().enumerate().flat_map(|(number, rule)| {
         [Some(Aim::Rule(number, true)), rule.otherwise.map(|_| Aim::Rule(number, false))]
@@ -49,7 +50,8 @@ pub fn sinks_in(rules: &RuleSet, element: Element) -> ElementSet {
     })
 }
 
-/// A throw counts only where a rule can make the element.
+/// Returns the words for an element's special act under momentum, if it has one. Being thrown counts only if a rule can
+/// make the element.
 fn act(rules: &RuleSet, element: Element) -> Option<&'static str> {
     let matter = rules.momentum()?.of(element);
     let makes = |rule: &Rule| rule.products().any(|product| product == Product::Element(element));

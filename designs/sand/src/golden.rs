@@ -1,4 +1,4 @@
-//! The game on a scene's stage.
+//! Implements [`Model`] for the sand game.
 
 use std::sync::Arc;
 
@@ -14,17 +14,19 @@ use super::layout::{pack, patches};
 use super::restore::restore;
 use super::{Stage, states};
 
+/// The golden model, with the scene that it runs and the mouse's state.
 #[derive(Clone)]
 pub struct Sandbox {
     pub stage: Arc<Stage>,
     pub game: Game,
-    /// What the mouse draws. It follows the keys, but a click can also pick an element that has none.
+    /// The element that the mouse draws. It follows the keys, but a click can also pick an element that has no key.
     pub tool: Element,
-    /// The mouse's brush. It follows the keys too, but the wheel can take it further.
+    /// The radius of the mouse's brush, in cells. It follows the keys too, but the wheel can make it larger than they
+    /// can.
     pub radius: i64,
-    /// How many paints have been made.
+    /// The number of paints that have been applied. It seeds the mouse's next paint.
     pub painted: usize,
-    /// Those that the palette leaves out.
+    /// The elements that the palette leaves out.
     pub hidden: ElementSet,
     pub aims: Arc<[Aim]>,
 }

@@ -1,5 +1,8 @@
-//! Worlds as PNG files. Under momentum a text chunk holds the cells' states, and then the colour of each code, since a
-//! cloner's state is a code. Another holds the rules. Both are in base64, and a paint program may drop them or keep them.
+//! Saves and opens worlds as PNG files, in which each cell is a pixel of its element's colour.
+//!
+//! Two text chunks, both in base64, carry what the pixels cannot. One holds the rules. Under momentum, the other holds
+//! the cells' states and then the colour of each code, which is needed because a cloner's state is a code. A paint
+//! program may keep these chunks or drop them.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -17,7 +20,7 @@ use sandgate::{Color, document};
 const STATES: &str = "sandgate states";
 const RULES: &str = "sandgate rules";
 
-/// For a scene that has the rules already.
+/// Encodes a world without its rules, for a scene that has them already.
 pub(crate) fn encode(world: &World, rules: &RuleSet) -> Vec<u8> {
     encode_beside(world, rules, None)
 }
@@ -26,13 +29,14 @@ pub(crate) fn encode_with_rules(world: &World, rules: &RuleSet) -> Vec<u8> {
     encode_beside(world, rules, Some((RULES, BASE64_STANDARD.encode(&rules.source))))
 }
 
-/// The text of the rules that a world was saved under, if it carries them.
+/// Returns the text of the rules that a PNG was saved under, or `None` if it does not carry them or they are damaged.
 pub fn carried_rules(bytes: &[u8]) -> Option<String> {
     let text = chunk(bytes, RULES, 2 * document::MAX_FILE_BYTES as usize).ok()???;
     String::from_utf8(text).ok()
 }
 
-/// Whether a world opens under these rules with nothing left out.
+/// Returns whether a PNG opens under these rules with nothing lost. Every colour must be an element's, and saved states
+/// need rules with momentum.
 pub fn fits(bytes: &[u8], rules: &RuleSet) -> bool {
     decode(bytes, rules, false).is_ok() && (rules.momentum().is_some() || states(bytes) == Ok(Vec::new()))
 }
@@ -59,6 +63,10 @@ pub fn open(source: &str, folder: &Path, rules: &RuleSet, snap: bool) -> Result<
     decode(&bytes, rules, snap).map_err(|cause| format!("{name}: {cause}"))
 }
 
+/// Reads a world from the bytes of a 640x480 PNG. Transparent pixels become blank.
+///
+/// With `snap`, each pixel takes the element of the nearest colour. Without it, a pixel that is partly transparent or
+/// has no element's colour is an error. So is a damaged chunk of states, under momentum.
 pub fn decode(bytes: &[u8], rules: &RuleSet, snap: bool) -> Result<World, String> {
     let unreadable = |error| format!("not a readable PNG ({error})");
     let decoder = PngDecoder::with_limits(Cursor::new(bytes), Limits::default()).map_err(unreadable)?;
@@ -100,7 +108,7 @@ pub fn decode(bytes: &[u8], rules: &RuleSet, snap: bool) -> Result<World, String
     Ok(world)
 }
 
-/// What `encode` put in the chunk, or nothing if there is none.
+/// Returns the bytes that `encode` put in the chunk of states, or an empty vector if there is no such chunk.
 fn states(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let Some(states) = chunk(bytes, STATES, 2 * PIXELS)? else { return Ok(Vec::new()) };
     states.filter(|states| states.len() > PIXELS).ok_or_else(|| {
@@ -108,8 +116,9 @@ fn states(bytes: &[u8]) -> Result<Vec<u8>, String> {
     })
 }
 
-/// The chunk with this `keyword`, if there is one, and then its bytes, unless it is damaged or longer than `limit`. Other
-/// programs may move it, or store it uncompressed.
+/// Reads the text chunk with this `keyword`. The outer `None` means that there is no such chunk, and the inner one that
+/// it is damaged or unpacks to more than `limit`. Other programs may move a chunk or store it uncompressed, so the
+/// whole file is searched for both kinds.
 fn chunk(bytes: &[u8], keyword: &str, limit: usize) -> Result<Option<Option<Vec<u8>>>, String> {
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().map_err(|error| error.to_string())?;
     reader.finish().map_err(|error| error.to_string())?;

@@ -16,10 +16,13 @@ const ROW_STRIDE: usize = 256;
 const FIRST_ROW: u32 = 2 * CYCLES_PER_LINE + 310;
 const CYCLES_PER_VISIT: usize = 2;
 
-/// The game's layout under these rules.
+/// The sand game's [`Layout`] under these rules, which says where its cells lie in memory and explains a mismatch in
+/// them.
 pub struct Cells(pub RuleSet);
 
 impl Cells {
+    /// Decodes the world from a state's memory. Under momentum, foam becomes its liquid again and each cell gets its
+    /// state.
     pub fn world(&self, state: &State) -> World {
         let codes = unpack(&state.memory, self.0.cell_width());
         let mut world = World::from_fn(self.0.edge, |point| Element(codes[point.index()]));
@@ -32,7 +35,7 @@ impl Cells {
         world
     }
 
-    /// With what its state means.
+    /// Names a cell's element and says what its state means, for a mismatch report.
     fn describe(&self, cell: Cell) -> String {
         let (rules, [right, down]) = (&self.0, cell.velocity());
         let (name, matter) =
@@ -127,7 +130,7 @@ impl Layout for Cells {
     }
 }
 
-/// How many rows are walked before the cell's, and how many of its row's cells before it.
+/// Returns a cell's place in the order of visits: the number of rows before its own, and of cells before it in its row.
 fn visit(Point { x, y }: Point) -> (usize, usize) {
     (HEIGHT - 1 - y, if y % 2 == 0 { x } else { WIDTH - 1 - x })
 }
@@ -160,7 +163,7 @@ pub fn cycle_of(rules: &RuleSet, cell: Point) -> u32 {
         + (cells * CYCLES_PER_VISIT) as u32
 }
 
-/// Each row on a new line, in columns.
+/// Formats a 3x3 window of names in aligned columns, with each row on a new line.
 pub fn grid(names: &[[String; 3]; 3]) -> String {
     let width = names.iter().flatten().map(|name| name.chars().count()).max().unwrap_or(0);
     names
@@ -201,7 +204,8 @@ pub fn unpack(words: &[u16], width: CellWidth) -> Vec<u8> {
     (0..WIDTH * HEIGHT).map(cell).collect()
 }
 
-/// A cell can reach into the word after its own.
+/// Returns the changes to memory that paint these cells. A 6-bit cell can straddle two words, and then needs two
+/// patches.
 pub fn patches(cells: &[(Point, Element)], width: CellWidth) -> Vec<Patch> {
     let halves = cells.iter().flat_map(|(point, element)| {
         let (word, shift) = place(*point, width);

@@ -1,11 +1,12 @@
-//! What shows of a stack of paints. Working from the top down, a covered cell is never looked at again.
+//! Works out which cells of a stack of paints are visible. It starts with the top paint, so that a cell which is
+//! already covered is never looked at again.
 
 use sand_facts::Element;
 use sandgate::geometry::{HEIGHT, Point, WIDTH};
 
 use super::Paint;
 
-/// Each painted cell in reading order, with the element of the last paint to pick it.
+/// Returns each painted cell in reading order, with the element of the last paint that covers it.
 pub fn visible_cells(paints: &[Paint]) -> Vec<(Point, Element)> {
     let mut rows: Vec<Option<Row>> = vec![None; HEIGHT];
     for paint in paints.iter().rev() {

@@ -11,19 +11,23 @@ const FIELDS: [&str; 9] =
     ["frame", "element", "rect", "circle", "line", "radius", "density", "stripes", "seed"];
 const FAR: i64 = 100_000;
 
+/// An edit that sets the cells of a shape to one element.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Paint {
+    /// The element that the cells get. Blank erases them.
     pub element: Element,
+    /// The area that is painted.
     pub shape: Shape,
-    /// The share of the shape's cells that are painted. The others stay as they are.
+    /// The share of the shape's cells that are painted, from 0 to 1. The others stay as they are.
     pub density: f64,
-    /// Only even rows are painted.
+    /// Whether only even rows are painted.
     pub stripes: bool,
-    /// Varies which cells `density` picks.
+    /// The seed that decides which cells `density` picks.
     pub seed: u32,
 }
 
 impl Paint {
+    /// Creates a paint that covers every cell of `shape`.
     pub fn solid(element: Element, shape: Shape) -> Self {
         Self { element, shape, density: 1.0, stripes: false, seed: 0 }
     }
@@ -35,13 +39,14 @@ impl Paint {
         self.rows().flat_map(row).filter(move |point| picks(*point))
     }
 
-    /// The rows in which it may paint.
+    /// Returns the rows in which this paint may change a cell.
     pub(super) fn rows(&self) -> impl Iterator<Item = usize> {
         let rows = if self.density > 0.0 { self.shape.rows() } else { 0..0 };
         rows.filter(|y| !self.stripes || y % 2 == 0)
     }
 
-    /// Says whether `density` picks a cell, by SplitMix64's finaliser. It is part of the scene format.
+    /// Returns a test of whether `density` picks a cell. The hash is SplitMix64's finaliser. It is part of the scene
+    /// format, so it must not change.
     pub(super) fn picker(&self) -> impl Fn(Point) -> bool {
         let (seed, threshold) = (u64::from(self.seed), (self.density * (1_u64 << 32) as f64).ceil() as u64);
         move |Point { x, y }| {
@@ -52,7 +57,7 @@ impl Paint {
         }
     }
 
-    /// The paint at `position` in a scene's list, and its frame.
+    /// Reads a paint and its frame. `position` is its index in the scene's list, which is its default seed.
     pub(super) fn parse(item: Value, position: u32, rules: &RuleSet) -> Result<(u32, Self), InputError> {
         let table = item.table(&FIELDS)?;
         let number = |value: Value| value.integer(-FAR..=FAR);

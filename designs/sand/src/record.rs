@@ -1,4 +1,4 @@
-//! From a [`Stage`] back to text that needs no other file.
+//! Writes a [`Stage`] as the text of a scene that needs no other file.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,8 @@ use toml::Value;
 use super::{Paint, Shape, Stage, image};
 
 impl Stage {
-    /// With the paints up to frame `last`.
+    /// Writes the stage as a scene's fields, with its rules and image embedded, and its paints up to and including
+    /// frame `last`.
     pub fn to_toml(&self, last: u32) -> String {
         self.to_toml_with(&self.rules_to_toml(), last)
     }
@@ -18,7 +19,7 @@ impl Stage {
         format!("rules_text = {}", Value::from(self.rules.source.as_str()))
     }
 
-    /// The same for frame 0, but built-in rules go by their name.
+    /// Writes the stage with only frame 0's paints. Built-in rules are named and not embedded.
     pub(super) fn to_short_toml(&self) -> String {
         let built_in = RuleSet::KIND.built_in.iter().find(|(_, text)| *text == self.rules.source);
         built_in

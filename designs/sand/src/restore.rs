@@ -1,4 +1,4 @@
-//! From the state that the hardware holds back to the game. A value out of its range becomes one that is in it.
+//! Rebuilds the game from the state that the hardware holds. A value that is out of range is replaced by one in range.
 
 use sand_facts::controls::{Control, MAX_FAUCET_SIZE, MAX_RADIUS, switch};
 use sand_facts::troll::{FRAMES, FRAMES_PER_PICTURE};
@@ -32,7 +32,7 @@ fn controls(rules: &RuleSet, state: &State) -> Controls {
         radius: byte("radius", MAX_RADIUS),
         element: Element(up_to("element", rules.elements.len() - 1) as u8),
         faucets: std::array::from_fn(|faucet| byte(&format!("faucet {faucet}"), MAX_FAUCET_SIZE)),
-        // Each update works it out afresh.
+        // `drawing` is not part of the state, because each update works it out from the keys and switches.
         drawing: false,
         paused: flag("paused"),
         troll_age: flag("troll runs").then_some(troll_age),
@@ -41,7 +41,7 @@ fn controls(rules: &RuleSet, state: &State) -> Controls {
         keyboard: Keyboard {
             decoder: ScanCodes::restored(|name| state.register(name)),
             held: up_to("held controls", (1 << Control::ALL.len()) - 1) as u16,
-            // A key's code is a byte, and whether it is extended.
+            // A key's code has nine bits: a byte, and a bit that says whether the key is extended.
             held_element_key: Some(up_to("held element key", 0x1FF) as u16).filter(|code| *code != 0),
         },
     }

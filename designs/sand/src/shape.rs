@@ -1,16 +1,18 @@
-//! The cells that a shape covers, a row at a time. They are part of the scene format, so all is in whole numbers.
+//! The cells that a shape covers, a row at a time. They are part of the scene format, so only integer arithmetic is
+//! used, which gives the same cells on every machine.
 
 use std::ops::Range;
 
 use sandgate::geometry::{HEIGHT, WIDTH};
 
+/// The area of a paint. Its numbers are in cells, and it may reach beyond the screen, where it is clipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
-    /// x, y, width, height.
+    /// A rectangle: the x and y of its top left cell, its width and its height.
     Rect([i64; 4]),
-    /// x, y, radius.
+    /// A disc: the x and y of its centre, and its radius.
     Circle([i64; 3]),
-    /// x0, y0, x1, y1, and how far the line spreads to each side.
+    /// A line with round ends: x0, y0, x1 and y1, and then how far it spreads to each side.
     Line([i64; 4], i64),
 }
 
@@ -18,16 +20,17 @@ type Columns = Range<i64>;
 
 const NONE: Columns = 0..0;
 const ALL: Columns = 0..WIDTH as i64;
-/// Beyond any product of two coordinates, with room to add one.
+/// A stand-in for infinity. It is beyond any product of two coordinates, and such a product can be added without
+/// overflow.
 const UNBOUNDED: i64 = i64::MAX / 2;
 
 impl Shape {
-    /// The rows of the screen that it reaches.
+    /// Returns the rows of the screen that the shape reaches.
     pub(super) fn rows(self) -> Range<usize> {
         clip(self.bounds().1, HEIGHT)
     }
 
-    /// The columns that it covers in one of its rows, from left to right and each once.
+    /// Returns the columns that the shape covers in row `y`, from left to right and each only once.
     pub(super) fn spans(self, y: usize) -> impl Iterator<Item = Range<usize>> {
         let spans = match self {
             Self::Rect(_) => [ALL, NONE, NONE],
@@ -38,7 +41,7 @@ impl Shape {
         spans.into_iter().map(move |span| clip(both(&span, &columns), WIDTH)).filter(|span| !span.is_empty())
     }
 
-    /// The columns and rows of the box round it.
+    /// Returns the columns and rows of the shape's bounding box.
     fn bounds(self) -> (Range<i64>, Range<i64>) {
         let reach = |from: i64, to: i64, radius: i64| from.min(to) - radius..from.max(to) + radius + 1;
         match self {
@@ -57,7 +60,7 @@ fn chord([centre_x, centre_y, radius]: [i64; 3], y: i64) -> Columns {
 /// A line covers what lies within `radius` + 1/2 of it between its ends, and within `radius` beyond them.
 fn line_spans([x0, y0, x1, y1]: [i64; 4], radius: i64, y: i64) -> [Columns; 3] {
     let (dx, dy) = (x1 - x0, y1 - y0);
-    // Both distances are measured from the start, and multiplied by the length.
+    // Both distances are measured from the line's start, and multiplied by its length so that they stay whole numbers.
     let along = |distances| solve(dx, (y - y0) * dy - x0 * dx, distances);
     let across = |distances| solve(dy, -(y - y0) * dx - x0 * dy, distances);
     let end = dx * dx + dy * dy;

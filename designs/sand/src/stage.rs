@@ -16,21 +16,26 @@ use crate::{Paint, image};
 
 const MAX_PAINTS: usize = 200_000;
 
+/// The sand game's part of a scene: its rules, its first world, and the paints that change it later.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stage {
+    /// The rules that the scene runs under.
     pub rules: RuleSet,
-    /// Frame 0, before its paint.
+    /// The world at frame 0, before that frame's paints.
     pub image: World,
+    /// Each faucet's size at frame 0 from left to right, from 0 (off) to [`MAX_FAUCET_SIZE`].
     pub faucets: [u8; 4],
-    /// The game's frame counter at frame 0. Chances depend on it.
+    /// The game's frame counter at frame 0, which is less than [`FRAME_COUNT`]. Chances depend on it.
     pub start_frame: u32,
-    /// By the frame whose world they change, once its update is over.
+    /// The paints, keyed by frame. They are applied in order once that frame's update is over.
     pub paints: BTreeMap<u32, Vec<Paint>>,
 }
 
 impl Stage {
+    /// The fields of a scene that [`read`](Self::read) looks at.
     pub const FIELDS: [&str; 5] = ["image", "snap", "faucets", "start_frame", "paint"];
 
+    /// Creates a stage with an empty world, no paints, and the faucets at their power-up size.
     pub fn blank(rules: RuleSet) -> Self {
         Self {
             image: World::blank(rules.edge),
@@ -41,7 +46,8 @@ impl Stage {
         }
     }
 
-    /// Paths in the `scene` are relative to `folder`.
+    /// Reads the sand game's fields of a `scene`, whose paths are relative to `folder`. Fails if a field is invalid or
+    /// the image cannot be opened.
     pub fn read(scene: &Table, folder: &Path, rules: RuleSet) -> Result<Self, InputError> {
         let mut stage = Self::blank(rules);
         stage.faucets = scene
@@ -68,11 +74,12 @@ impl Stage {
         Ok(stage)
     }
 
-    /// The cells painted in this frame, each once.
+    /// Returns each cell that is painted in `frame` once, with the element of the last paint that covers it.
     pub fn paint_at(&self, frame: u32) -> Vec<(Point, Element)> {
         self.paints.get(&frame).map_or_else(Vec::new, |paints| visible_cells(paints))
     }
 
+    /// Starts the golden model on this stage, at frame 0 and before that frame's paints.
     pub fn into_model(self) -> Box<dyn Model> {
         Box::new(Sandbox::new(self))
     }

@@ -13,7 +13,7 @@ pub fn region() -> Region {
     Region::sdram(WORDS)
 }
 
-/// Nothing, for a world without momentum.
+/// Packs a world's states into the SDRAM's words. A world without momentum gives no words.
 pub fn pack(world: &World) -> Vec<u16> {
     let mut words = Vec::new();
     for (number, row) in world.state_rows().rev().enumerate() {
@@ -32,7 +32,7 @@ pub fn read(memory: &[u16], point: Point) -> u8 {
     (memory[word] >> shift) as u8
 }
 
-/// A painted cell is at rest.
+/// Returns the patch that zeroes a cell's state, since a painted cell starts at rest.
 pub fn cleared(point: Point) -> Patch {
     let (word, shift) = place(point);
     Patch::new(word, 0xff << shift, 0)

@@ -1,5 +1,7 @@
-//! Scenes made to try every rule and motion of a rule set. Their worlds are thousands of small patches, each a visit
-//! that should fire one, or should just miss it.
+//! Generates scenes that try every rule and motion of a rule set.
+//!
+//! Each world holds thousands of 3x3 patches. A patch is arranged so that the visit to its centre should use one rule
+//! or motion, or should just miss it.
 
 use fastrand::Rng;
 use sand_facts::controls::SELF_TEST_FRAMES;
@@ -18,16 +20,17 @@ use super::goals::{Aim, aims, goals, sinks_in};
 use super::golden::registers;
 use super::{Paint, Shape, Stage};
 
-/// So many worlds aim at everything, and up to as many again at what those have missed.
+/// The number of worlds that aim at every goal. Up to as many again then aim at the goals that those missed.
 const WORLDS: usize = 8;
-/// The second shows what the first has left in the hardware.
+/// The frames that each world runs for. The second frame shows any wrong state that the first left in the hardware.
 const FRAMES: u32 = 2;
-/// From one patch to the next. An odd height puts them in rows of both directions.
+/// The distance from one patch to the next, in columns and rows. An odd height puts patches in rows of both directions.
 const PITCH: [usize; 2] = [4, 5];
 
 const POOL_DEPTH: usize = 96;
 
-/// Each scene's name and text. After the worlds come `frames` of random play, the troll and the self-test.
+/// Returns each scene's name and text. The worlds of patches are followed by `frames` of random play, the troll and the
+/// self-test.
 pub fn trials(rules: &RuleSet, seed: u16, frames: u32) -> Vec<(String, String)> {
     let mut maker = Maker { rules, reactions: rules.reactions(), random: Rng::with_seed(seed.into()) };
     let (aims, goals, mut reached, mut scenes) = (aims(rules), goals(rules), Reached::default(), Vec::new());
@@ -61,9 +64,10 @@ pub fn trials(rules: &RuleSet, seed: u16, frames: u32) -> Vec<(String, String)> 
     scenes
 }
 
-/// Two scenes show all four pictures. One has a change of picture, and the other the troll's end and a new start.
+/// Writes two scenes that together show all four of the troll's pictures. One has a change of picture, and the other
+/// has the troll's end and a new start.
 fn troll(rules: &RuleSet) -> [String; 2] {
-    // Each word of its ROM covers cells of two colours, so that neither ink can be taken for a clear pixel.
+    // Stripes put two colours under each pixel of the troll, so that neither ink can be mistaken for a clear pixel.
     let screen = Shape::Rect([0, 0, WIDTH as _, HEIGHT as _]);
     let last = Element(rules.elements.len() as u8 - 1);
     let stripes =
@@ -120,7 +124,7 @@ impl Maker<'_> {
         }
     }
 
-    /// A band across the world, with a rough surface and a few things afloat.
+    /// Pours a band of liquid across the world for levelling to work on, with a rough surface and a few things afloat.
     fn pour_a_pool(&mut self, image: &mut World, momentum: &Momentum) {
         let (liquid, top) = (self.member(momentum.liquids()), self.random.usize(..HEIGHT - POOL_DEPTH));
         let mut surface = POOL_DEPTH / 8;
@@ -156,7 +160,8 @@ impl Maker<'_> {
         }
     }
 
-    /// How many patches it gets for each one of a rule that fires whenever it matches.
+    /// Returns an aim's weight in the choice of patches. A rule that needs luck to fire gets more patches than one that
+    /// fires whenever it matches, whose weight is 1.
     fn rarity(&self, aim: Aim) -> usize {
         let Aim::Rule(number, _) = aim else { return 1 };
         let rule = &self.reactions[number];
@@ -205,7 +210,7 @@ impl Maker<'_> {
         }
     }
 
-    /// One patch in three is a near miss.
+    /// Builds a patch that matches `rule`. One patch in three is then altered to be a near miss.
     fn reaction(&mut self, rule: &Rule) -> Window {
         let (cell, ground) = (self.member(rule.cells), self.random.u8(..4));
         let mut patch = [[(); 3]; 3].map(|row| {
@@ -222,7 +227,7 @@ impl Maker<'_> {
         let mut counts = rule.counts.clone();
         counts.extend(rule.touch.map(|touch| Count::at_least(1, touch.elements, touch.at)));
         counts.extend(rule.copy.map(|copy| Count::at_least(1, copy.elements, origin(copy.from))));
-        // Each may undo another, so they take turns at being last.
+        // Arranging one count may undo another, so they are arranged several times in random order.
         for _ in 0..if counts.len() > 1 { 4 } else { 1 } {
             self.random.shuffle(&mut counts);
             for count in &counts {

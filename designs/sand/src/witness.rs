@@ -1,4 +1,5 @@
-//! What the game can tell of its updates.
+//! Implements [`Witness`] for the sand game: its coverage, the cause of a mismatch, and small scenes that reproduce
+//! one.
 
 use sand_facts::Element;
 use sandgate::coverage::Reached;
@@ -9,7 +10,8 @@ use sandgate::{Difference, Input};
 use super::golden::Sandbox;
 use super::{Paint, Shape, Stage, cause, goals};
 
-/// How far each still reaches from a cell, sideways and then up and down. A liquid can come from anywhere in its row.
+/// How much of the world each reproducing scene keeps round the faulty cell: the distance sideways, and then up and
+/// down. The last keeps whole rows, because a liquid can come from anywhere in its row.
 const REACHES: [[usize; 2]; 5] = [[1, 1], [2, 2], [6, 4], [9, 9], [WIDTH, 1]];
 
 impl Witness for Sandbox {
@@ -30,7 +32,7 @@ impl Witness for Sandbox {
                 |point: &Point| point.x.abs_diff(centre.x) <= across && point.y.abs_diff(centre.y) <= down;
             let cells = Point::all().filter(is_near).filter(|point| world.get(*point) != Element::BLANK);
             if self.stage.rules.momentum().is_some() {
-                // A paint has no velocity.
+                // A paint cannot give a cell a velocity, so these cells go in an image.
                 let mut image = blank.image.clone();
                 cells.for_each(|point| image.put(point, world.cell(point)));
                 return Stage { image, ..blank.clone() };

@@ -1,15 +1,17 @@
-//! Rules that can never fire. It may miss one, but never names one that can.
+//! Finds rules that can never fire. The analysis may miss a dead rule, but it never reports one that can fire.
 
 use crate::element::{Element, ElementSet};
 use crate::places::Places;
 use crate::rule::{Count, Origin, Rule};
 use crate::rule_set::RuleSet;
 
-/// Counts that can come out in more ways are taken to agree. Two never can.
+/// The most combinations of totals that [`contradict`] tracks. Beyond this it gives up, and assumes that the counts can
+/// all hold. A rule with only two counts never has so many.
 const MOST_TALLIES: usize = 100;
 
 impl RuleSet {
-    /// For each of its reactions, why it can never fire, if so.
+    /// Returns an entry for each of the [`reactions`](Self::reactions): the reason that it can never fire, or `None` if
+    /// none was found.
     pub fn why_dead(&self) -> Vec<Option<&'static str>> {
         let (reactions, all) = (self.reactions(), self.select(|_| true));
         let why = |(number, rule): (usize, &Rule)| {
@@ -54,7 +56,8 @@ fn copies_what_it_cannot_touch(rule: &Rule) -> bool {
     })
 }
 
-/// Tries every way to fill the neighbours, as far as the counts can tell those apart.
+/// Returns whether the counts cannot all hold at once. It fills the window one place at a time in every way that the
+/// counts can tell apart, and keeps the combinations of totals that are still possible.
 fn contradict(counts: &[Count], all: ElementSet) -> bool {
     let mut tallies = vec![vec![0; counts.len()]];
     for (dx, dy) in Places::AROUND.with(Places::at(0, 0)).offsets() {
@@ -112,8 +115,8 @@ fn outdoes(rival: &Rule, rule: &Rule) -> bool {
     touches && copies && rival.counts.iter().all(holds)
 }
 
-/// Whether `earlier` rules take `cell` whenever `rule` would. They may share the work, by the element and the place of
-/// the neighbour that it is near or touches.
+/// Returns whether the `earlier` rules take `cell` whenever `rule` would. No single rule has to do so: the neighbour
+/// that `rule` is near or touches is split into cases by element and place, and each case may fall to a different rule.
 fn is_shadowed(rule: &Rule, cell: Element, earlier: &[Rule]) -> bool {
     let rivals =
         Vec::from_iter(earlier.iter().filter(|rival| rival.ends_search() && rival.cells.contains(cell)));

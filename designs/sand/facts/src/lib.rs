@@ -20,7 +20,7 @@ pub use self::element::{Brush, CURSOR_COLOR, Element, ElementSet, ElementSpec, M
 pub use self::places::{Place, Places};
 pub use self::rule_set::{CellWidth, RuleSet};
 
-/// Every pixel is a cell.
+/// The number of cells in the world, which has one for every pixel of the screen.
 pub const CELLS: usize = sandgate_base::geometry::PIXELS;
 /// The leftmost column of each faucet.
 pub const FAUCET_X: [usize; 4] = [120, 248, 376, 504];

@@ -16,7 +16,7 @@ use crate::{chance, momentum};
 const FORMAT: i64 = 2;
 
 impl RuleSet {
-    /// Parses and checks `text`. Errors name `file`.
+    /// Parses and checks the `text` of a rule file. `file` is the name that an error gives for it.
     pub fn parse(file: &str, text: &str) -> Result<Self, InputError> {
         let document = Document::parse(file, text)?.up_to_format(FORMAT);
         let root = document.root(&["update", "edge", "faucets", "troll_flame", "element", "rule"])?;

@@ -1,29 +1,37 @@
 //! Where a cell's neighbours lie.
 
-/// The places of format 1, none of which tells left from right.
+/// The groups of neighbours that a rule file of format 1 can name. None of them tells left from right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
+    /// The cell directly above.
     Above,
+    /// The cell directly below.
     Below,
+    /// The two cells to the left and right.
     Beside,
+    /// The two upper diagonal neighbours.
     AboveCorners,
+    /// The two lower diagonal neighbours.
     BelowCorners,
 }
 
 impl Place {
+    /// All five groups, which together cover the eight neighbours.
     pub const ALL: [Self; 5] =
         [Self::Above, Self::Below, Self::Beside, Self::AboveCorners, Self::BelowCorners];
 }
 
-/// Some of the 3x3 cells round a visited one.
+/// A set of positions in the 3x3 window round a visited cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Places(u16);
 
 impl Places {
+    /// The four neighbours that share a side with the cell.
     pub const SIDES: Self = Self(0b010_101_010);
+    /// All eight neighbours.
     pub const AROUND: Self = Self(0b111_101_111);
 
-    /// The words of format 1, widest first.
+    /// The words for places in format 1. The larger sets come first, so that [`words`](Self::words) prefers them.
     pub const NAMES: [(&str, Self); 8] = [
         ("around", Self::AROUND),
         ("sides", Self::SIDES),
@@ -35,7 +43,7 @@ impl Places {
         ("below_corners", Self(0b100_000_100)),
     ];
 
-    /// Those that format 2 adds.
+    /// The words that format 2 adds, which tell left from right.
     pub const SIDED_NAMES: [(&str, Self); 6] = [
         ("left", Self::at(-1, 0)),
         ("right", Self::at(1, 0)),
@@ -45,19 +53,22 @@ impl Places {
         ("below_right", Self::at(1, 1)),
     ];
 
+    /// Returns whether every position of `place` is in this set.
     pub const fn contains(self, place: Place) -> bool {
         self.covers(Self::NAMES[3 + place as usize].1)
     }
 
+    /// Returns whether every position of `other` is in this set.
     pub const fn covers(self, other: Self) -> bool {
         other.0 & !self.0 == 0
     }
 
+    /// Returns the union of the two sets.
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
-    /// The fewest words that name this set.
+    /// Returns the fewest words that name this set. The centre is called `here`.
     pub fn words(self) -> Vec<&'static str> {
         let mut named = Self::default();
         let mut words = Vec::new();
@@ -74,21 +85,22 @@ impl Places {
 }
 
 impl Places {
-    /// The one that is `dx` to the right and `dy` down.
+    /// Returns the set of the one position that is `dx` to the right and `dy` down. Each must be -1, 0 or 1.
     pub const fn at(dx: isize, dy: isize) -> Self {
         Self(1 << (3 * dx + dy + 4))
     }
 
-    /// Each one's `dx` and `dy`.
+    /// Returns the `dx` and `dy` of each position in the set.
     pub fn offsets(self) -> impl Iterator<Item = (isize, isize)> {
         (0..9).filter(move |bit| self.0 >> bit & 1 == 1).map(|bit| (bit / 3 - 1, bit % 3 - 1))
     }
 
+    /// Returns the number of positions in the set, from 0 to 9.
     pub const fn size(self) -> u8 {
         self.0.count_ones() as u8
     }
 
-    /// With left and right exchanged.
+    /// Returns the set with left and right exchanged.
     pub fn mirrored(self) -> Self {
         self.offsets().fold(Self::default(), |places, (dx, dy)| places.with(Self::at(-dx, dy)))
     }

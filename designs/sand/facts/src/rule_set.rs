@@ -10,11 +10,14 @@ use crate::rule::{Belt, Product, Rule};
 /// How many bits a cell takes in the SRAM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CellWidth {
+    /// Four bits, for up to 16 elements without momentum.
     Four,
+    /// Six bits, for up to 64 elements, and for every rule set with momentum.
     Six,
 }
 
 impl CellWidth {
+    /// Returns the width as a number of bits, 4 or 6.
     pub const fn bits(self) -> usize {
         match self {
             Self::Four => 4,
@@ -29,19 +32,24 @@ impl CellWidth {
 pub struct RuleSet {
     /// The file's text, so that projects and recordings can carry their rules.
     pub source: String,
+    /// The 2 to 64 elements, indexed by code. The first is blank.
     pub elements: Vec<ElementSpec>,
     /// The file's `rule` list.
     pub rules: Vec<Rule>,
     pub(crate) belts: Vec<Belt>,
     pub(crate) momentum: Option<Momentum>,
-    /// Where each element stands in the file.
+    /// The line of the file on which each element is defined.
     pub(crate) lines: Vec<usize>,
+    /// The fixed element that lies beyond the left and right borders.
     pub edge: Element,
+    /// The element that each faucet pours, from left to right. A faucet of blank pours nothing.
     pub faucets: [Element; 4],
+    /// The element that the troll scatters.
     pub troll_flame: Element,
 }
 
 impl RuleSet {
+    /// Returns the narrowest cell that can hold this rule set's codes. Momentum always takes six bits.
     pub fn cell_width(&self) -> CellWidth {
         if self.elements.len() <= 16 && self.momentum.is_none() { CellWidth::Four } else { CellWidth::Six }
     }
@@ -56,13 +64,14 @@ impl RuleSet {
         self.iter().filter(|(_, spec)| test(spec)).map(|(element, _)| element).collect()
     }
 
-    /// The element of this name, in any letter case.
+    /// Finds the element of this name, in any letter case.
     pub fn element(&self, name: &str) -> Option<Element> {
         let name = name.to_lowercase();
         self.select(|spec| spec.name.to_lowercase() == name).iter().next()
     }
 
-    /// An element's name. Broken hardware and the self-test can produce codes that have none.
+    /// Returns an element's name. Broken hardware and the self-test can produce unused codes, which are named like
+    /// `code 17`.
     pub fn name(&self, element: Element) -> String {
         self.elements
             .get(element.index())
@@ -80,7 +89,7 @@ impl RuleSet {
         std::array::from_fn(|code| self.elements.get(code).map_or(Color::BLACK, |spec| spec.color))
     }
 
-    /// How many draws a visit can need.
+    /// Returns how many [draws](crate::chance) a visit can need, from 3 to 32.
     pub fn draws(&self) -> usize {
         self.reactions().iter().map(|rule| rule.draw + rule.chance.draws()).fold(PAINT_DRAW + 1, usize::max)
     }
@@ -90,27 +99,30 @@ impl RuleSet {
         self.rules.iter().zip(self.why_dead()).filter_map(|(rule, why)| why.and(Some(rule)))
     }
 
-    /// All that a visit tries before a cell's own motion, in order: the rules, and then the belts.
+    /// Returns everything that a visit tries before a cell's own motion, in order: the file's rules, and then two rules
+    /// for each belt.
     pub fn reactions(&self) -> Vec<Rule> {
         let belts = self.belts.iter().flat_map(|belt| belt.reactions(self.line(belt.element)));
         self.rules.iter().cloned().chain(belts).collect()
     }
 
-    /// If the file chooses that update. Its elements then have their motions here, and none in a visit.
+    /// Returns the settings for momentum, if the file chooses that update. The elements' motions are then in those
+    /// settings, and a visit applies none.
     pub fn momentum(&self) -> Option<&Momentum> {
         self.momentum.as_ref()
     }
 
+    /// Returns what `element` carries and which way, or `None` if it is not a belt.
     pub fn belt(&self, element: Element) -> Option<Belt> {
         self.belts.iter().copied().find(|belt| belt.element == element)
     }
 
-    /// Where an element stands in the file.
+    /// Returns the line of the file that defines an element, or 0 for an unused code.
     pub fn line(&self, element: Element) -> usize {
         self.lines.get(element.index()).copied().unwrap_or(0)
     }
 
-    /// Those that rules make and no key selects.
+    /// Returns the elements other than blank that rules make but no key selects.
     pub fn internal_states(&self) -> ElementSet {
         let reactions = self.reactions();
         let made = reactions.iter().flat_map(Rule::products).filter_map(|product| match product {

@@ -1,22 +1,31 @@
 //! The troll's animation: four pictures of a face that rocks from side to side as it laughs.
 
+/// The number of pictures, which are shown in a loop.
 pub const PICTURES: usize = 4;
+/// A picture's width, in its own pixels.
 pub const PICTURE_WIDTH: usize = 160;
+/// A picture's height, in its own pixels.
 pub const PICTURE_HEIGHT: usize = 120;
-/// Each picture pixel covers this many cells each way.
+/// Each pixel of a picture covers this many cells each way, so that the picture fills the screen.
 pub const SCALE: usize = 4;
+/// How many frames each picture stays on the screen. The troll scatters flames as each one appears.
 pub const FRAMES_PER_PICTURE: u8 = 10;
+/// The length of the whole animation, in frames.
 pub const FRAMES: u8 = 120;
 
-/// A picture pixel. The discriminant is its code in the ROM.
+/// A pixel of a picture. The discriminant is its code in the ROM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ink {
+    /// The world shows through.
     Clear = 0,
+    /// The outline and the features of the face.
     Black = 1,
+    /// The skin and the teeth.
     White = 2,
 }
 
-/// One pixel of one picture. Whole numbers keep it the same on every machine.
+/// Returns the pixel at `x` and `y` of a `picture`, which must be less than [`PICTURES`]. The face is drawn with
+/// integer arithmetic, so that it is the same on every machine.
 pub fn ink(picture: usize, x: usize, y: usize) -> Ink {
     let (tilt, laugh) = [(-1, 0), (0, 5), (1, 0), (0, 8)][picture];
     let (x, y) = (x as i64 - 80, y as i64 - 58);

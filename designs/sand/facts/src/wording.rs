@@ -7,7 +7,7 @@ use crate::rule::{Copying, Count, Origin, Product, Rule, Touch};
 use crate::rule_set::RuleSet;
 
 impl RuleSet {
-    /// Such as `water near plant (corners) -> plant with chance 1/4`.
+    /// Describes a rule in one line, such as `water near plant (corners) -> plant with chance 1/4`.
     pub fn wording(&self, rule: &Rule) -> String {
         let (cells, places) = (self.list(rule.cells), |at: Places| at.words().join(", "));
         if let Some(belt) = rule.belt {

@@ -1,10 +1,11 @@
-//! The random draws of a visit: a function of the frame, the row and the column alone. docs/chances.md defines
-//! it, and it can never change.
+//! The random draws of a visit, which are a function of the frame, the row and the column alone.
+//!
+//! `designs/sand/docs/chances.md` defines the function. It can never change, because every saved scene depends on it.
 
 use sand_facts::chance::{Chance, MAX_DRAWS};
 use sandgate_base::geometry::WIDTH;
 
-/// Eight draws to a word, the earliest lowest.
+/// One draw's values for a whole row. A word holds eight visits, with the earliest in its lowest bits.
 type Stream = [u32; WIDTH / 8];
 
 /// Every draw of every visit in one row.
@@ -21,7 +22,7 @@ impl Default for RowChances {
 }
 
 impl RowChances {
-    /// Turns to row `y` of `frame`, and makes at least its first `draws` draws.
+    /// Moves to row `y` of `frame`, and computes at least the first `draws` draws of each of its visits.
     pub fn start(&mut self, frame: u32, y: usize, draws: usize) {
         let key = frame << 9 | y as u32;
         self.mixer = Mixer { high: (key >> 16) as u16, low: key as u16, round: 0 };
@@ -36,7 +37,8 @@ impl RowChances {
         }
     }
 
-    /// Four random bits for the row's `visit`th visit, counted in its direction of travel.
+    /// Returns draw number `draw`, from 0 to 15, of the row's `visit`th visit. Visits are counted from 0 in the row's
+    /// direction. Panics if that draw has not been computed.
     pub fn draw(&self, draw: usize, visit: usize) -> u8 {
         (self.streams[draw][visit / 8] >> (visit % 8 * 4) & 15) as u8
     }

@@ -9,26 +9,36 @@ use sandgate_base::{Input, Key, SelfTest};
 
 use crate::keyboard::Keyboard;
 
-/// The frame counter has 23 bits, so chances repeat after 38 hours.
+/// The number of frames after which the 23-bit frame counter wraps. Chances then repeat, which takes 38 hours.
 pub const FRAME_COUNT: u32 = 1 << 23;
 
-/// Everything but the cells that one update hands to the next.
+/// All the state that one update hands to the next, apart from the cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Controls {
-    /// Updates since the last reset.
+    /// The number of updates since the last reset, modulo [`FRAME_COUNT`]. Every chance depends on it.
     pub frame: u32,
+    /// The self-test's progress and signature.
     pub self_test: SelfTest,
+    /// The cell at the centre of the brush.
     pub cursor: Point,
+    /// The brush's radius in cells, from 0 to [`MAX_RADIUS`].
     pub radius: u8,
+    /// The selected element, which the brush and a fill paint.
     pub element: Element,
+    /// Each faucet's size from left to right, from 0 (off) to [`MAX_FAUCET_SIZE`].
     pub faucets: [u8; 4],
+    /// Whether the brush paints in this update.
     pub drawing: bool,
+    /// Whether the player has paused the game.
     pub paused: bool,
-    /// How many updates the troll has run for.
+    /// How many updates the troll has run for, which is less than [`troll::FRAMES`], or `None` while it is away.
     pub troll_age: Option<u8>,
-    /// The troll was asked for in a pause.
+    /// Whether the troll was asked for in a pause, and will start when the pause ends.
     pub troll_waits: bool,
+    /// The slide switches in the last frame, with bit n set if switch n was up. They are kept to detect a switch being
+    /// raised.
     pub switches: u32,
+    /// The keys that are down, and any scan code that is partly received.
     pub keyboard: Keyboard,
 }
 
@@ -37,7 +47,7 @@ pub struct Controls {
 pub(crate) enum Task {
     Clear,
     Fill,
-    /// The self-test's pattern.
+    /// Writes the self-test's pattern into every cell.
     Noise,
     Visit {
         flames: bool,
@@ -45,6 +55,7 @@ pub(crate) enum Task {
 }
 
 impl Controls {
+    /// Returns the controls at power-up and after a reset. The selected element is the rule set's `edge`.
     pub fn at_power_up(rules: &RuleSet) -> Self {
         Self {
             frame: 0,
@@ -149,7 +160,7 @@ impl Controls {
         self.cursor.y = self.cursor.y.saturating_add_signed(dy).min(HEIGHT - 1);
     }
 
-    /// Says whether the picture changed, which sets cells alight.
+    /// Ages the troll by one update. Returns whether a new picture appears, which is when the troll scatters flames.
     fn advance_troll(&mut self) -> bool {
         let older = self.troll_age.map(|age| age + 1).filter(|age| *age < troll::FRAMES);
         self.troll_age = if std::mem::take(&mut self.troll_waits) { Some(0) } else { older };

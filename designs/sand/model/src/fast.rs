@@ -1,7 +1,8 @@
-//! The same update as `plain`, for any rule file, without visiting the cells where nothing can happen.
+//! Computes the same update as `plain`, for any rule file, but skips the cells where nothing can happen.
 //!
-//! A *chunk* is 64 cells of one row. `filter` finds the cells of a chunk that might react or move. A chunk with
-//! none sleeps until one nearby has some. Plain moves come from a table, and everything else takes `plain`'s visit.
+//! A *chunk* is 64 cells of one row. `filter` finds a chunk's *candidates*, which are the cells that might react or
+//! move. A chunk with no candidates sleeps until one nearby has some. A candidate that can only move looks its move up
+//! in a table, and every other candidate gets `plain`'s visit.
 
 mod filter;
 mod lanes;
@@ -22,16 +23,16 @@ use crate::world::{STRIDE, World, offset};
 pub(crate) type Chunks = u16;
 const CHUNKS: usize = WIDTH / CHUNK;
 pub(crate) const ALL: Chunks = (1 << CHUNKS) - 1;
-/// A visit changes cells one row away, and those are read by visits one row further.
+/// How many rows away a visit can wake a chunk. It changes cells one row away, and visits one row further read those.
 const REACH: usize = 2;
-/// A move needs only the first two draws, so the rest are made when a rule asks.
+/// A move needs only the first two draws, so the rest are computed only when a rule may need them.
 const MOTION_DRAWS: usize = COIN_DRAW + 1;
 
 #[derive(Clone)]
 pub(crate) struct Fast {
     filter: Filter,
     moves: Moves,
-    /// The chunks in which anything could happen, in the last update and then in this one.
+    /// The chunks that had candidates in the last update. `run` replaces them with those of the update that it runs.
     active: [Chunks; HEIGHT],
 }
 
@@ -40,7 +41,7 @@ impl Fast {
         Self { filter: Filter::new(rules, use_vectors), moves: Moves::new(rules), active: [ALL; HEIGHT] }
     }
 
-    /// Call when anything else has changed the world.
+    /// Makes the next update scan every chunk. Call it when anything but `run` has changed the world.
     pub(crate) fn wake_all(&mut self) {
         self.active.fill(ALL);
     }
@@ -49,7 +50,7 @@ impl Fast {
         self.active.iter_mut().zip(changed).for_each(|(active, changed)| *active |= changed);
     }
 
-    /// Brings `old`, the world before the last update, level with `world`.
+    /// Makes `old`, the world before the last update, equal to `world`. It copies only the rows that can have changed.
     pub(crate) fn catch_up(&self, old: &mut World, world: &World) {
         for y in (0..HEIGHT).filter(|y| nearby(&self.active, *y, 1) != 0) {
             let start = offset(Point::new(0, y));
@@ -86,7 +87,7 @@ impl Fast {
         let mut active: Chunks = 0;
         for turn in 0..CHUNKS {
             let chunk = if AHEAD == 1 { turn } else { CHUNKS - 1 - turn };
-            // This chunk and the two beside it.
+            // The chunk is skipped unless it or one of the two beside it is awake.
             if (stirred | active) << 1 >> chunk & 0b111 == 0 {
                 continue;
             }
@@ -121,8 +122,8 @@ impl Fast {
             let at = offset(Point::new(x, y));
             let cell = update.world.codes[at];
 
-            // A change wakes the next two cells if they heed their current neighbours, and a step ahead is
-            // visited again whatever lay there.
+            // A change makes candidates of the next two cells, if they depend on their current neighbours. A cell that
+            // stepped ahead is visited again, whatever lay there before.
             let (changed, stepped_ahead) = if is_inner_row && self.filter.only_moves(cell, scan, x % CHUNK) {
                 let draws = [MOVE_DRAW, COIN_DRAW].map(|draw| update.chances.draw(draw, number));
                 let window = &mut update.world.codes[at - STRIDE - 1..];

@@ -6,11 +6,12 @@ use sandgate_base::{Key, KeyEvent, ScanCodes};
 /// What the game remembers of the keyboard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Keyboard {
-    /// The prefixes that have arrived so far.
+    /// The decoder of scan codes, which remembers the prefixes that have arrived so far.
     pub decoder: ScanCodes,
-    /// A bit for each [`Control`].
+    /// A bit for each [`Control`], set while its key is down.
     pub held: u16,
-    /// The code of the element key pressed last, while it is down. Only that one can repeat.
+    /// The code of the element key that was pressed last, while it is down. A keyboard repeats only its last key, so
+    /// this is enough to tell a repeat from a new press.
     pub held_element_key: Option<u16>,
 }
 

@@ -1,5 +1,7 @@
-//! The sand game. It shares the rule file with the hardware, and no logic. `plain` is the definition of an update,
-//! and `fast` gives the same cells sooner.
+//! The golden model of the sand game. It shares the rule file with the hardware, but no logic.
+//!
+//! [`Game`] runs it frame by frame. The module `plain` is the definition of an update, and `fast` computes the same
+//! cells in less time.
 
 pub mod chances;
 mod controls;

@@ -1,5 +1,7 @@
-//! The update with momentum: `levelling`, then the game's own visits, then `forces`, then `moves`. docs/momentum.md
-//! defines it. `fast` gives the same cells sooner.
+//! The update with momentum, which `designs/sand/docs/momentum.md` defines.
+//!
+//! It runs `levelling`, the game's own visits, `forces` and `moves`, in that order. The module `fast` computes the same
+//! forces and moves in less time.
 
 pub(crate) mod fast;
 mod forces;
@@ -18,31 +20,35 @@ use crate::plain::Visit;
 use crate::story::Tally;
 use crate::world::{STRIDE, World, offset};
 
-/// An element, and the byte that goes with it. A loose cell keeps its velocity there, a supported one its distance from
-/// the ground, and a cloner what it pours.
+/// A cell under momentum, which has a byte of state beside its element.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cell {
+    /// The element that the cell holds.
     pub element: Element,
+    /// A byte whose meaning depends on the element. A loose cell keeps its [velocity](Self::velocity) here, a supported
+    /// cell its distance from the ground, and a cloner the code that it pours, or 0 for none.
     pub state: u8,
 }
 
 impl Cell {
+    /// Creates a loose cell with a velocity to the right and down. Each part is from -7 to 7 half cells a frame.
     pub fn moving(element: Element, [right, down]: [i8; 2]) -> Self {
         Self { element, state: (down << 4 | right & 15) as u8 }
     }
 
-    /// To the right and down, in half cells a frame.
+    /// Reads the state as a velocity to the right and down, in half cells a frame. Each part is four signed bits, and
+    /// the part to the right is the lower.
     pub fn velocity(self) -> [i8; 2] {
         [(self.state << 4) as i8 >> 4, self.state as i8 >> 4]
     }
 }
 
-/// A rule set's matter, by code.
+/// A rule set's physical properties, as tables indexed by code.
 pub struct Physics {
     matter: [Matter; Element::LIMIT],
-    /// A code's push in the high four bits, and its resistance in the low.
+    /// Each code's *grip*: its push in the high four bits, and its resistance in the low four.
     grips: [u8; Element::LIMIT],
-    /// The code that each has as foam, and the element that each such code stands for.
+    /// The code that each element has as foam. `elements` is the inverse.
     foams: [Element; Element::LIMIT],
     elements: [Element; Element::LIMIT],
     octants: [[[u8; 2]; 32]; TOP_SPEED as usize],
@@ -52,7 +58,7 @@ pub struct Physics {
 pub(crate) struct Drift<'a> {
     pub physics: &'a Physics,
     pub frame: u32,
-    /// As it was before the visits.
+    /// The world as it was before the visits.
     pub old: &'a World,
     pub world: &'a mut World,
     pub chances: &'a mut RowChances,
@@ -60,6 +66,7 @@ pub(crate) struct Drift<'a> {
 }
 
 impl Physics {
+    /// Builds the tables for a rule set's `momentum`.
     pub fn new(momentum: &Momentum) -> Self {
         let codes: [Element; Element::LIMIT] = std::array::from_fn(|code| Element(code as u8));
         let (mut foams, mut elements) = (codes, codes);
@@ -73,12 +80,14 @@ impl Physics {
         }
     }
 
-    /// What the SRAM holds for it.
+    /// Returns the code that the SRAM holds for a cell. That is its element, unless it is a liquid fast enough to be
+    /// foam.
     pub fn code(&self, cell: Cell) -> Element {
         let is_fast = cell.velocity()[1].unsigned_abs() >= FOAM_SPEED;
         if is_fast { self.foams[cell.element.index() % Element::LIMIT] } else { cell.element }
     }
 
+    /// Returns the world as the SRAM holds it, with the codes of foam and without states. The `world` must have states.
     pub fn stored(&self, world: &World) -> World {
         let cells = world
             .codes
@@ -93,7 +102,9 @@ impl Physics {
         self.elements[code.index() % Element::LIMIT]
     }
 
-    /// The nearest cell that an update can make. `recode` gives today's code for what a cloner was pouring.
+    /// Returns the nearest cell that an update could have made, for a `cell` from a file or from faulty hardware.
+    ///
+    /// A cloner's state is a code, which may come from another rule set. `recode` translates it into this one's.
     pub fn tamed(&self, cell: Cell, recode: impl Fn(Element) -> Option<Element>) -> Cell {
         let matter = self.of(cell.element);
         let state = match (matter.motion, matter.support) {
@@ -120,7 +131,7 @@ impl Physics {
         self.of(element).motion == Some(Motion::Liquid)
     }
 
-    /// A cell that a visit has changed keeps its velocity only if it was loose and still is.
+    /// Clears the state of a cell that a visit has changed. It keeps its velocity only if it was loose and still is.
     fn renew(&self, old: &World, world: &mut World, at: usize) {
         let is_loose = |code| self.of(Element(code)).motion.is_some();
         let (was, is) = (old.codes[at], world.codes[at]);
@@ -162,7 +173,8 @@ impl Drift<'_> {
         self.chances.start(!self.frame % FRAME_COUNT, y, FORCE_DRAWS);
     }
 
-    /// `row` is the cell and the two beside it, before any force. The row below has had its forces already.
+    /// Applies the forces to the cell at `point`, and returns the result. The cell and the two beside it are passed in
+    /// as they were before any force, whereas the row below has had its forces already.
     #[inline(always)]
     fn force(&mut self, point: Point, [left, cell, right]: [Cell; 3]) -> Cell {
         let at = offset(point);
@@ -172,7 +184,8 @@ impl Drift<'_> {
             below: self.world.cell_at(at + STRIDE),
             below_corners: [at + STRIDE - 1, at + STRIDE + 1].map(|at| Element(self.world.codes[at])),
         };
-        // A row's draws run in its direction, and that mirror is its own inverse.
+        // Draws are numbered in the row's direction. Mirroring is its own inverse, so `Visit::new` also maps a column
+        // to its number.
         let number = Visit::new(point.y, point.x).point.x;
         let [gravity, drag, coins, spray] = std::array::from_fn(|draw| self.chances.draw(draw, number));
         let draws = Draws { gravity, drag, coins, spray, pulls: self.frame.is_multiple_of(4) };

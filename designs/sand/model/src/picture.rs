@@ -11,7 +11,7 @@ use crate::controls::Controls;
 use crate::world::World;
 
 impl World {
-    /// The cells in their exact colours.
+    /// Draws each cell in its element's exact colour, with no shades, cursor or troll.
     pub fn picture(&self, rules: &RuleSet) -> Picture {
         let palette = rules.palette().map(|Color([r, g, b])| u32::from_le_bytes([r, g, b, 0]));
         let color = |code: &u8| u128::from(palette[usize::from(*code) % palette.len()]);
@@ -25,7 +25,8 @@ impl World {
         Picture::from_pixels(fours.into_flattened())
     }
 
-    /// The codes that the SRAM holds, each in the shade of its place.
+    /// Draws a world of codes as the SRAM holds them under momentum. Each pixel takes the shade that its texture gives
+    /// it.
     pub(crate) fn shaded(&self, momentum: &Momentum) -> Picture {
         let (swatches, mut rgb) = (momentum.swatches(), Vec::with_capacity(CELLS));
         for (y, row) in self.rows().enumerate() {

@@ -17,7 +17,7 @@ use crate::world::World;
 /// Bits 2:1 of the coin draw pick the side that a visit touches.
 const TOUCHED: [Step; 4] = [ABOVE, BELOW, BEHIND, AHEAD];
 
-/// Each code's own rules in their order, each with its place among all of them.
+/// For each code, the rules that apply to it in order, each with its index among all the reactions.
 pub(crate) type RulesOf = [Vec<(usize, Rule)>; Element::LIMIT];
 
 /// The positions that something has risen into in this update. The scan climbs, so without these marks it would
@@ -29,7 +29,8 @@ impl Risen {
         Self([[false; WIDTH + 2]; 4])
     }
 
-    /// Only the visited row and its two neighbours matter, so rows take turns.
+    /// Clears the marks of the row above `y`. Only the visited row and its two neighbours matter, so four rows are
+    /// reused in turn.
     pub(crate) fn start_row(&mut self, y: usize) {
         self.0[(y + 3) % 4].fill(false);
     }
@@ -46,7 +47,7 @@ pub(crate) struct Update<'a> {
     pub painter: Painter<'a>,
     pub frame: u32,
     pub paused: bool,
-    /// The previous frame.
+    /// The world as the previous frame left it.
     pub old: &'a World,
     pub world: &'a mut World,
     pub risen: Risen,
@@ -60,7 +61,7 @@ pub(crate) struct Visit {
     pub point: Point,
     /// How many visits came before it in its row.
     pub number: usize,
-    /// +1 or -1.
+    /// The row's direction: +1 to the right, or -1 to the left.
     pub ahead: isize,
 }
 
@@ -77,7 +78,7 @@ impl Update<'_> {
         self.walk(|update, visit| _ = update.visit(visit));
     }
 
-    /// The same, and `listen` hears of every visit.
+    /// Runs the update like [`run`](Self::run), and calls `listen` after every visit.
     pub(crate) fn narrate(self, listen: &mut dyn FnMut(Story)) {
         let count = self.rules.draws();
         self.walk(|update, visit @ Visit { point, number, ahead }| {
@@ -153,7 +154,8 @@ impl Update<'_> {
         None
     }
 
-    /// `nearby` is every element that lay in the cell or round it in the previous frame.
+    /// Returns whether all of a rule's conditions hold. `nearby` is every element that was in the 3x3 window in the
+    /// previous frame, which lets most counts be settled without counting.
     fn matches(&self, visit: Visit, rule: &Rule, nearby: ElementSet) -> bool {
         let holds = |&Count { elements, at, least, most }: &Count| {
             let is_one = |&(dx, dy): &_| elements.contains(self.old.neighbour(visit.point, dx, dy));
@@ -192,7 +194,7 @@ impl Update<'_> {
         }
     }
 
-    /// Moves the cell, or lets a fixed one pass its neighbours through. Either is a swap.
+    /// Moves the cell by its motion, or lets a fixed cell lift or drop a neighbour through itself. Either is a swap.
     fn shift(&mut self, visit: Visit, cell: Element) -> Deed {
         let Some(spec) = self.rules.elements.get(cell.index()) else { return Deed::Stayed };
         let Some(motion) = spec.motion else {
@@ -232,7 +234,7 @@ impl Update<'_> {
         self.world.neighbour(visit.point, step.ahead * visit.ahead, step.down)
     }
 
-    /// Whatever is put beyond a border is gone.
+    /// Writes a neighbour, and marks it as risen if it is in the row above. Whatever is put beyond a border is lost.
     fn put(&mut self, visit: Visit, step: Step, element: Element) {
         let dx = step.ahead * visit.ahead;
         if let Some(point) =

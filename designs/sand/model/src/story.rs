@@ -1,4 +1,5 @@
-//! What an update did: in sum, for coverage, and visit by visit, to find the cause of a mismatch.
+//! Records of what an update did. A [`Tally`] sums it up for coverage, and a [`Story`] describes one visit, to help
+//! find the cause of a mismatch.
 
 use sand_facts::{Element, ElementSet};
 use sandgate_base::geometry::Point;
@@ -6,21 +7,30 @@ use sandgate_base::geometry::Point;
 /// What a visit did, before any paint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deed {
-    /// The game is paused, the brush holds the cell, or it has risen.
+    /// The cell was not updated, because the game is paused, the brush is erasing it, or it has just risen into this
+    /// place.
     Skipped,
+    /// No rule fired, and nothing moved.
     Stayed,
-    /// `rule` is its place among the reactions.
+    /// A rule fired.
     Fired {
+        /// The rule's index in [`RuleSet::reactions`](sand_facts::RuleSet::reactions).
         rule: usize,
+        /// Whether the rule won its chance. If it lost, the cell became its `otherwise`.
         won: bool,
     },
-    /// By `dx` to the right and `dy` down, into a blank or else by sinking.
+    /// The cell changed places with a neighbour.
     Moved {
+        /// The step to the right: -1, 0 or 1.
         dx: isize,
+        /// The step down: -1, 0 or 1.
         dy: isize,
+        /// Whether the cell sank through another element, and did not move into a blank.
         sank: bool,
     },
+    /// The cell, which is fixed, passed the one below it to the blank above it.
     Lifted,
+    /// The cell, which is fixed, passed the one above it to the blank below it.
     Dropped,
 }
 
@@ -29,12 +39,17 @@ pub enum Deed {
 pub struct Tally {
     /// For each reaction, whether it fired by losing its chance, and by winning it.
     pub fired: Vec<[bool; 2]>,
+    /// The elements that moved into a blank. Under momentum, these are the ones that the forces left with a velocity.
     pub moved: ElementSet,
+    /// The elements that sank through another.
     pub sank: ElementSet,
+    /// The fixed elements that lifted a cell.
     pub lifted: ElementSet,
+    /// The fixed elements that dropped a cell.
     pub dropped: ElementSet,
-    /// Under momentum, those that were thrown, lost their support or poured.
+    /// The elements that were thrown, lost their support or poured a clone. Only momentum has these.
     pub acted: ElementSet,
+    /// Whether levelling moved any liquid, which happens only under momentum.
     pub levelled: bool,
 }
 
@@ -59,18 +74,23 @@ impl Tally {
 /// The 3x3 cells round a visit, as rows from the top left.
 pub type Window = [[Element; 3]; 3];
 
-/// One visit in full.
+/// Everything that one visit saw and did.
 #[derive(Clone, Debug)]
 pub struct Story {
+    /// The position of the visited cell.
     pub point: Point,
-    /// +1 if its row runs to the right, or -1.
+    /// The direction of its row: +1 if the visits run to the right, or -1 if they run to the left.
     pub ahead: isize,
-    /// In the previous frame, which is what counts look at.
+    /// The window in the previous frame, which is what a rule's counts look at.
     pub old: Window,
+    /// The window as the visit found it, with the changes of earlier visits.
     pub before: Window,
+    /// The window as the visit left it, including any paint.
     pub after: Window,
+    /// What the visit did.
     pub deed: Deed,
-    /// The `dx` and `dy` of the side that it touches.
+    /// The `dx` and `dy` of the side that the visit touches.
     pub touched: (isize, isize),
+    /// The visit's draws in order, each from 0 to 15.
     pub draws: Vec<u8>,
 }

@@ -1,29 +1,31 @@
-//! The cells.
+//! The grid of cells.
 
 use sand_facts::Element;
 use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
 
 use crate::momentum::Cell;
 
-/// The distance between two rows, with a border cell at each end.
+/// The distance in bytes from one row to the next. Each row has a border cell at both ends.
 pub(crate) const STRIDE: usize = WIDTH + 2;
 
-/// 640x480 cells inside a frame of what lies beyond them: `edge` to the left and right, blank above and below.
+/// The 640x480 cells. A border one cell thick surrounds them, so that every cell has eight neighbours. It holds the
+/// rule set's `edge` to the left and right, and blank above and below.
 #[derive(Clone, PartialEq, Eq)]
 pub struct World {
     pub(crate) codes: Vec<u8>,
-    /// The byte that goes with each code under momentum. Otherwise there are none.
+    /// Each cell's [state](Cell::state) under momentum. Without momentum, the vector is empty.
     pub(crate) states: Vec<u8>,
 }
 
 impl World {
+    /// Creates a world of blank cells, with `edge` beyond its left and right borders.
     pub fn blank(edge: Element) -> Self {
         let mut row = [Element::BLANK.0; STRIDE];
         (row[0], row[STRIDE - 1]) = (edge.0, edge.0);
         Self { codes: row.repeat(HEIGHT + 2), states: Vec::new() }
     }
 
-    /// Takes each cell from `element_at`.
+    /// Creates a world by calling `element_at` for each cell, in reading order.
     pub fn from_fn(edge: Element, mut element_at: impl FnMut(Point) -> Element) -> Self {
         let mut world = Self::blank(edge);
         Self::points().for_each(|point| world.set(point, element_at(point)));
@@ -35,15 +37,18 @@ impl World {
         Point::all()
     }
 
+    /// Returns the element at `point`.
     pub fn get(&self, point: Point) -> Element {
         Element(self.codes[offset(point)])
     }
 
+    /// Sets the element at `point`, and leaves the cell's state as it is.
     pub fn set(&mut self, point: Point, element: Element) {
         self.codes[offset(point)] = element.0;
     }
 
-    /// A cell's neighbour, at most one step away each way. It may lie beyond a border.
+    /// Returns the element `dx` to the right of `point` and `dy` below it, which may be in the border. Each must be -1,
+    /// 0 or 1.
     pub fn neighbour(&self, point: Point, dx: isize, dy: isize) -> Element {
         Element(self.codes[offset(point).wrapping_add_signed(dy * STRIDE as isize + dx)])
     }
@@ -61,16 +66,19 @@ impl World {
             .collect()
     }
 
+    /// Counts the cells that hold `element`.
     pub fn count(&self, element: Element) -> usize {
         self.rows().flatten().filter(|code| **code == element.0).count()
     }
 }
 
 impl World {
+    /// Returns the element at `point` with its state, which is 0 in a world without momentum.
     pub fn cell(&self, point: Point) -> Cell {
         Cell { element: self.get(point), state: self.states.get(offset(point)).copied().unwrap_or(0) }
     }
 
+    /// Sets both the element and the state at `point`. A world that had no states gets them, and the others are 0.
     pub fn put(&mut self, point: Point, cell: Cell) {
         self.states.resize(self.codes.len(), 0);
         self.put_at(offset(point), cell);
@@ -89,7 +97,7 @@ impl World {
         (self.codes[at], self.states[at]) = (cell.element.0, cell.state);
     }
 
-    /// What has moved above or below the screen is gone.
+    /// Clears the border rows above and below the screen, so that whatever has moved there is gone.
     pub(crate) fn empty_the_sky(&mut self) {
         Self::empty_the_sky_of(&mut self.codes);
         Self::empty_the_sky_of(&mut self.states);

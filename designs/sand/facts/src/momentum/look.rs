@@ -5,33 +5,42 @@ use sandgate_base::Color;
 use super::Momentum;
 use crate::element::Element;
 
+/// The number of shades that each element has.
 pub const SHADES: usize = 4;
 /// A texture repeats after this many columns and rows.
 pub const TILE: [usize; 2] = [64, 32];
 const BRICK: [usize; 2] = [8, 4];
 const STREAK: usize = 8;
 
+/// How an element is drawn under momentum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Look {
-    /// The shades run from the first to the second.
+    /// The colours of its first and last shade. The other shades lie evenly between them.
     pub calm: [Color; 2],
+    /// The colours of a liquid's first and last shade while it is foam.
     pub foam: [Color; 2],
+    /// The pattern that gives each pixel its shade. Foam is always drawn as [`Texture::Grain`].
     pub texture: Texture,
 }
 
+/// A pattern of shades. It is fixed to the screen, and does not move with the cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Texture {
+    /// Each pixel has a random shade.
     #[default]
     Grain,
+    /// Each horizontal run of eight pixels has a random shade.
     Streaks,
+    /// Staggered bricks of 8x4 pixels take the first two shades, and the mortar takes the last.
     Bricks,
 }
 
 impl Texture {
+    /// Each texture's word in a rule file, in the order of the variants.
     pub const NAMES: [(&str, Self); 3] =
         [("grain", Self::Grain), ("streaks", Self::Streaks), ("bricks", Self::Bricks)];
 
-    /// The shade of the pixel at `x` and `y`.
+    /// Returns the shade of the pixel at `x` and `y`, which is less than [`SHADES`].
     pub fn shade(self, x: usize, y: usize) -> usize {
         let (x, y) = (x % TILE[0], y % TILE[1]);
         match self {
@@ -51,14 +60,14 @@ fn noise(x: usize, y: usize) -> usize {
     (mix(mix(mix((1 + x + y * TILE[0]) as u32))) >> 24) as usize
 }
 
-/// `part` of the way from one colour to another, in `whole` steps.
+/// Returns the colour that is `part / whole` of the way from one colour to another.
 pub(crate) fn blend([from, to]: [Color; 2], part: usize, whole: usize) -> Color {
     let channel = |at: usize| usize::from(from.0[at]) * (whole - part) + usize::from(to.0[at]) * part;
     Color(std::array::from_fn(|at| (channel(at) / whole) as u8))
 }
 
 impl Momentum {
-    /// For each code in the SRAM.
+    /// Returns the texture and the shades of each code that the SRAM can hold, including the codes of foam.
     pub fn swatches(&self) -> [(Texture, [Color; SHADES]); Element::LIMIT] {
         let shades = |ends| std::array::from_fn(|shade| blend(ends, shade, SHADES - 1));
         std::array::from_fn(|code| match self.foams().find(|(_, foam)| foam.index() == code) {

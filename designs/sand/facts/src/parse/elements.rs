@@ -25,7 +25,7 @@ pub(super) struct Elements {
     pub names: Names,
 }
 
-/// `update` is the file's field, if it chooses momentum.
+/// Reads and checks the elements. `update` is the file's `update` field if that chooses momentum, and otherwise `None`.
 pub(super) fn parse(list: Value, format: i64, update: Option<Value>) -> Result<Elements, InputError> {
     let items = list.items();
     if !(2..=Element::LIMIT).contains(&items.len()) {

@@ -1,4 +1,4 @@
-//! A share that the hardware can draw: a whole number of equal steps.
+//! Reads a share that the hardware can draw, which must be a whole number of equal steps.
 
 use sandgate_base::document::{InputError, Value};
 

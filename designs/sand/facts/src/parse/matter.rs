@@ -9,7 +9,7 @@ use crate::element::{Element, ElementSet, ElementSpec, Motion};
 use crate::momentum::look::{Look, Texture, blend};
 use crate::momentum::{HEAVIEST, Matter, Momentum, Support, TOP_SPEED};
 
-/// Each with who may have it.
+/// Each field's name, and the kind of element that may have it.
 pub(super) const FIELDS: [(&str, Owner); 9] = [
     ("weight", Owner::Loose),
     ("drag", Owner::Loose),
@@ -31,8 +31,10 @@ pub(super) enum Owner {
     Gas,
 }
 
-/// `update` is the file's field, if it chooses momentum. That takes the motions from the `specs`, as a visit then moves
-/// nothing.
+/// Reads the elements' fields for momentum. `update` is the file's `update` field if that chooses momentum. Otherwise
+/// it is `None`, and any of these fields is an error.
+///
+/// Under momentum a visit applies no motion, so the motions are moved out of `specs` and into the result.
 pub(super) fn parse(
     update: Option<Value>,
     tables: &[Table],

@@ -1,4 +1,4 @@
-//! The names of elements and tags, which share one space.
+//! The names of elements and tags, which share one namespace.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ impl Names {
         Self { format, elements: Vec::new(), tags: BTreeMap::new() }
     }
 
-    /// Fails in a file of format 1, where `what` stands at `value`.
+    /// Fails if the file is of format 1. The error points at `value`, and says that `what` needs format 2.
     pub(super) fn needs_format_2(&self, value: Value, what: &str) -> Result<(), InputError> {
         if self.format >= 2 {
             Ok(())
@@ -32,7 +32,7 @@ impl Names {
         }
     }
 
-    /// An element, or a word for one that the visit finds.
+    /// Reads a product, which is an element's name, `self` or `copy`.
     pub(super) fn product(&self, value: Value) -> Result<Product, InputError> {
         let name = value.text()?.to_lowercase();
         match WORDS.iter().find(|(word, _)| *word == name && self.find(word).is_none()) {
@@ -53,7 +53,7 @@ impl Names {
         Ok(())
     }
 
-    /// Call once every element has been added.
+    /// Gives `element` a tag. Call it only after every element has been added, so that a clash of names is found.
     pub(super) fn add_tag(&mut self, value: Value, element: Element) -> Result<(), InputError> {
         let (name, member) = (new_name(value)?, ElementSet::from_iter([element]));
         if self.elements.contains(&name) {
@@ -64,7 +64,7 @@ impl Names {
         Ok(())
     }
 
-    /// Exactly one element.
+    /// Reads the name of exactly one element. A tag or `any` is an error.
     pub(super) fn element(&self, value: Value) -> Result<Element, InputError> {
         let name = value.text()?.to_lowercase();
         self.find(&name).ok_or_else(|| match self.group(&name) {
@@ -73,7 +73,7 @@ impl Names {
         })
     }
 
-    /// Elements, tags and "any", alone or in a list.
+    /// Reads a set, which is an element, a tag, `any`, or a list of those.
     pub(super) fn set(&self, value: Value) -> Result<ElementSet, InputError> {
         value.items().into_iter().try_fold(ElementSet::default(), |set, item| {
             let name = item.text()?.to_lowercase();

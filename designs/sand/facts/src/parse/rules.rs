@@ -90,7 +90,7 @@ fn check_fields(table: &Table, names: &Names) -> Result<(), InputError> {
     Err(table.whole.error(cause))
 }
 
-/// `near`, and then each of `count`.
+/// Reads a rule's `near` and then each entry of its `count`, all as counts.
 fn counts(table: &Table, names: &Names) -> Result<Vec<Count>, InputError> {
     let at = table.get("near_at").or(table.get("at").filter(|_| table.get("near").is_some()));
     let at = at.map_or(Ok(Places::AROUND), |at| places(at, names))?;

@@ -1,7 +1,9 @@
-//! Finds the cells of a chunk where something might happen. It may name too many, never too few.
+//! Finds the cells of a chunk where something might happen. It may find too many, but never too few.
 //!
-//! Every question has one form: does the cell *want* a class that one of certain neighbours *gives*? A byte holds
-//! eight classes, and further sets of elements share them.
+//! A *class* is a bit that stands for a set of elements. Each member of the set *gives* the class, and an element that
+//! can act when such a member is next to it *wants* the class. Every test then has one form, which suits vector
+//! instructions: does the cell want a class that one of certain neighbours gives? A byte holds eight classes, and any
+//! further sets have to share them.
 
 use fearless_simd::{Level, Simd, dispatch};
 use sand_facts::{CellWidth, Element, ElementSet, Motion, Places, RuleSet};
@@ -10,12 +12,13 @@ use super::lanes::{Bytes, Lanes, Table};
 use crate::world::{STRIDE, World};
 
 pub(crate) const CHUNK: usize = 64;
-/// A byte's classes, besides the one that every element gives.
+/// The number of classes in a byte, besides the one that every element gives.
 const CLASSES: usize = 7;
 const MAX_PROBES: usize = 4;
 const UP: isize = -(STRIDE as isize);
 const DOWN: isize = STRIDE as isize;
 
+/// One test of the neighbours at `offsets`, with the classes that each element wants and gives.
 #[derive(Clone)]
 struct Probe {
     offsets: &'static [isize],
@@ -54,7 +57,8 @@ impl Probe {
     }
 }
 
-/// Probes of the same neighbours. Sets that share a class keep each other's cells awake, so they are dealt out.
+/// Several probes of the same neighbours. Two sets that share a class keep each other's cells awake for nothing, so the
+/// sets are spread over the probes, and share only when all are full.
 struct Probes([Probe; MAX_PROBES]);
 
 impl Probes {
@@ -77,12 +81,13 @@ impl Probes {
 const EVERYTHING: ElementSet = ElementSet(u64::MAX);
 const BLANK: ElementSet = ElementSet(1);
 
-/// Bit n is the chunk's nth cell from the left.
+/// The result of scanning a chunk. In each mask, bit n is the chunk's nth cell from the left.
 pub(super) struct Scan {
     pub candidates: u64,
-    /// Cells that heed their current neighbours, so that an earlier visit can make them candidates.
+    /// The cells that depend on their current neighbours, so that an earlier visit in this update can make them
+    /// candidates.
     pub restless: u64,
-    /// The classes that each cell's old neighbours give to each probe.
+    /// For each probe of the previous frame, the classes that each cell's neighbours give.
     nearby: [[u8; CHUNK]; MAX_PROBES],
 }
 
@@ -91,7 +96,8 @@ pub(super) struct Filter {
     old: Vec<Probe>,
     current: Vec<Probe>,
     restless: Table,
-    /// Elements with a motion and no rule that touches.
+    /// The elements whose moves can come from the table. They have a motion, and the `old` probes cover all their
+    /// rules.
     movers: ElementSet,
     width: CellWidth,
     level: Level,

@@ -9,7 +9,8 @@ pub(super) type Table = [u8; Element::LIMIT];
 /// A byte for each cell of a chunk.
 pub(super) type Bytes<S> = u8x64<S>;
 
-/// Everything that uses this must be inlined into `dispatch!`, to be compiled for the instructions of `S`.
+/// The vector operations for one instruction set. Every function that uses them must be inlined into `dispatch!`, or it
+/// will not be compiled for the instructions of `S`.
 #[derive(Clone, Copy)]
 pub(super) struct Lanes<S> {
     pub simd: S,
@@ -34,7 +35,7 @@ impl<S: Simd> Lanes<S> {
         }
     }
 
-    /// Bit n is set if byte n is not zero.
+    /// Returns a mask in which bit n is set if byte n is not zero.
     #[inline(always)]
     pub(super) fn nonzero(self, bytes: Bytes<S>) -> u64 {
         !bytes.simd_eq(self.zero()).to_bitmask()

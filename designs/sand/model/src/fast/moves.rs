@@ -1,4 +1,4 @@
-//! Moves by table, with no branches: random choices are what a processor cannot predict.
+//! Moves cells by table look-up. A processor cannot predict a random choice, so a table is quicker than branches.
 
 use std::sync::LazyLock;
 
@@ -12,15 +12,17 @@ use crate::world::STRIDE;
 /// The cells from the visited one's upper left neighbour to its lower right.
 type Window = [u8; 2 * STRIDE + 3];
 
-/// A move draw matters only by its class: 0, 1, 2 to 7, or 8 to 15. These are one of each.
+/// The motions tell only four ranges of the move draw apart: 0, 1, 2 to 7, and 8 to 15. This is one value from each.
 const DRAW_CLASSES: [u8; 4] = [0, 1, 2, 8];
 const CLASS_OF_DRAW: [u8; 16] = [0, 1, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3];
 const STAY: u8 = 4;
 const AHEAD_POSITION: usize = 5;
 
-/// The position that `plain` moves to, counted along the window's rows from behind to ahead. From the top, an
-/// index holds the motion (2 bits), the draw's class (2), the coin (1), the cells that yield (3) and the blank
-/// neighbours (8).
+/// The position that `plain` moves a cell to, for every case. Positions run from 0 to 8 along the window's rows, from
+/// behind to ahead.
+///
+/// From its highest bits down, an index holds the motion (2 bits), the range of the draw (2), the coin (1), the cells
+/// below that can be sunk through (3) and the blank neighbours (8).
 static STEPS: LazyLock<Box<[u8; 1 << 16]>> = LazyLock::new(|| {
     Box::new(std::array::from_fn(|index| {
         let bit = |n: usize| index >> n & 1 == 1;
@@ -34,7 +36,7 @@ static STEPS: LazyLock<Box<[u8; 1 << 16]>> = LazyLock::new(|| {
 #[derive(Clone, Copy, Default)]
 struct Mover {
     sinks_in: u64,
-    /// The motion's bits of an index.
+    /// The element's motion, shifted to its place in an index of `STEPS`.
     table: u16,
     marks: bool,
 }
@@ -101,7 +103,7 @@ impl Moves {
     }
 }
 
-/// Each position's place in a [`Window`].
+/// Returns the offset in a [`Window`] of each position, for a row that runs in the direction `ahead`.
 const fn offsets(ahead: isize) -> [u16; 16] {
     let (above, level, below) = (1, 1 + STRIDE as u16, 1 + 2 * STRIDE as u16);
     let mut offsets = [0; 16];

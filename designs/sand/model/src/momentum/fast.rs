@@ -1,7 +1,8 @@
-//! The same forces and moves, without the chunks in which nothing can happen.
+//! Computes the same forces and moves as the parent module, but skips the chunks in which nothing can happen.
 //!
-//! A chunk sleeps once it and those round it have stood still for a frame, since every force that depends on a draw
-//! leaves a cell that `is_restless`. The moves take a whole chunk at a time.
+//! A chunk sleeps once it and the chunks round it have stood still for a frame. Standing still by luck does not count:
+//! any cell that a different draw could have changed passes `is_restless`, which keeps its chunk awake. The moves use
+//! vector instructions on a whole chunk at a time.
 
 mod meetings;
 
@@ -18,11 +19,12 @@ use crate::world::{STRIDE, World, offset};
 
 #[derive(Clone)]
 pub(crate) struct Fast {
-    /// The chunks that changed or were restless, in the last update and then in this one.
+    /// The chunks that changed or were restless in the last update. `run` replaces them with those of the update that
+    /// it runs.
     pub stirred: [Chunks; HEIGHT],
     /// The chunks that may hold a cloner with something to pour. Only near those can a blank change.
     pouring: [Chunks; HEIGHT],
-    /// Of each of the world's codes.
+    /// The grip of each cell of the world, so that the moves need no table look-ups.
     grips: Vec<u8>,
     level: Level,
 }
@@ -94,7 +96,10 @@ impl Fast {
     }
 }
 
-/// A bit for each of a chunk's cells that is not blank. Codes have six bits, so adding to them carries no further.
+/// Returns a bit for each of a chunk's cells that is not blank.
+///
+/// Adding 0x7f to a code sets its top bit unless it is zero. Codes have six bits, so nothing carries into the next
+/// byte. The multiplication then gathers eight top bits into one byte.
 fn filled(codes: &[u8]) -> u64 {
     codes[..CHUNK].as_chunks().0.iter().rfold(0, |bits, eight| {
         let flags = (u64::from_le_bytes(*eight) + 0x7f7f_7f7f_7f7f_7f7f) & 0x8080_8080_8080_8080;
@@ -139,7 +144,7 @@ impl Planes<'_> {
         }
     }
 
-    /// Here rows are counted from the one above the screen.
+    /// Lets every cell meet the one below it, bottom row first. Row 0 here is the border above the screen.
     #[inline(always)]
     fn sweep_up<S: Simd>(&mut self, simd: S, pace: i8, stirred: &mut [Chunks; HEIGHT]) {
         for upper in (0..=HEIGHT).rev() {
@@ -157,7 +162,8 @@ impl Planes<'_> {
         }
     }
 
-    /// Gives the chunks that changed. Pairs that are `shifted` start a cell before their chunk.
+    /// Lets the cells of row `y` meet two by two, and returns the neighbouring chunks that this changed. If `shifted`
+    /// is set, the pairs start one cell before their chunk.
     #[inline(always)]
     fn pair_off<S: Simd>(
         &mut self,

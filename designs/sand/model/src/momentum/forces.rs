@@ -6,7 +6,7 @@ use sand_facts::{Element, Motion};
 use super::{Cell, Physics};
 use crate::story::Tally;
 
-/// Pairs are left, then right.
+/// The neighbours that a cell's forces depend on. Each pair is the left one and then the right one.
 pub(super) struct Around {
     pub above: Cell,
     pub beside: [Cell; 2],
@@ -14,31 +14,33 @@ pub(super) struct Around {
     pub below_corners: [Element; 2],
 }
 
-/// Four random bits each.
+/// The random numbers for one cell's forces. Each of the four draws is from 0 to 15.
 #[derive(Clone, Copy)]
 pub(super) struct Draws {
     pub gravity: u8,
     pub drag: u8,
     pub coins: u8,
     pub spray: u8,
-    /// Gravity acts in every fourth frame. Left to chance alone, it would tear a falling body into streaks.
+    /// Whether gravity acts in this frame, as it does in every fourth. If each cell left that to chance alone, a
+    /// falling body would tear into streaks.
     pub pulls: bool,
 }
 
 impl Draws {
-    /// 0 for the left, or 1.
+    /// Picks a side at random: 0 for the left, or 1 for the right.
     fn side(self) -> usize {
         usize::from(self.coins & 1)
     }
 }
 
-/// How fast anything sinks in a liquid, and a gas wanders.
+/// The speed at which anything sinks in a liquid and a gas wanders, in half cells a frame.
 const SLOW: i8 = 2;
-/// A landing at this speed splashes.
+/// The least speed at which a landing splashes, in half cells a frame.
 const HARD: i8 = 4;
 
 impl Physics {
-    /// A cell that `is_new` came to its place in this update's visit. A painted blast is at rest, and is thrown too.
+    /// Returns a cell after this frame's forces. `is_new` says that a visit put it here in this update, which throws an
+    /// element that has `thrown`. A blast at rest is thrown too, because a painted one starts with no velocity.
     #[inline(always)]
     pub(super) fn force(
         &self,
@@ -74,19 +76,21 @@ impl Physics {
         Cell::moving(cell.element, velocity)
     }
 
+    /// Returns whether `cell` pushes hard enough to get into a place that holds `other`.
     pub(super) fn enters(&self, cell: Cell, other: Element) -> bool {
         self.grip(cell.element) >> 4 > self.grip(other) & 15
     }
 
-    /// A blast hands its velocity to the cell above it, and so does what it has flung, so a buried charge throws a plume.
-    /// The faster the cell falls the less likely that is, or a body that lands would bounce whole.
+    /// Returns whether `cell` takes the velocity of the one `below` it. A blast hands its velocity upward, and so does
+    /// what it has flung, so a buried charge throws a plume. The second is less likely the faster `cell` is falling, or
+    /// else a body that lands would bounce as a whole.
     fn heaves(&self, below: Cell, cell: Cell, draws: Draws) -> bool {
         let (matter, resists) = (self.of(below.element), draws.spray as i8 <= 2 * cell.velocity()[1].max(0));
         matter.blasts || matter.motion.is_some() && below.velocity()[1] <= -HARD && !resists
     }
 
-    /// The speed of a falling cell below. It has had its forces, so a stack falls as one. But nothing follows what
-    /// sinks through it.
+    /// Returns the downward speed of the cell `below`, if `cell` should keep up with it. That cell has had its forces,
+    /// so a stack falls as one. A cell does not follow one that is merely sinking through it.
     fn lead(&self, cell: Cell, below: Cell) -> Option<i8> {
         let least = if self.enters(below, cell.element) { SLOW } else { 0 };
         self.of(below.element).motion.map(|_| below.velocity()[1]).filter(|speed| *speed > least)
@@ -101,7 +105,7 @@ impl Physics {
         [across * sign(0), down * sign(1)]
     }
 
-    /// A liquid that has landed turns its fall into a run, and may splash.
+    /// Returns the velocity of a liquid that has landed. It turns its fall into a sideways run, and may splash.
     fn flow(&self, cell: Cell, matter: &Matter, around: &Around, draws: Draws) -> [i8; 2] {
         let [run, impact] = cell.velocity();
         let (is_bare, leap) = (around.above.element == Element::BLANK, (draws.gravity & 3) as i8);
@@ -137,7 +141,7 @@ impl Physics {
         [toward(side, speed), if splashes { leap - impact } else { 0 }]
     }
 
-    /// A powder that has landed runs down a slope, or scatters, or comes to rest.
+    /// Returns the velocity of a powder that has landed. It runs down a slope, scatters, or comes to rest.
     fn slide(&self, cell: Cell, around: &Around, draws: Draws) -> [i8; 2] {
         let [run, impact] = cell.velocity();
         let slopes = [0, 1].map(|side| {
@@ -148,7 +152,8 @@ impl Physics {
         [if slopes[side] || scatters { toward(side, SLOW + (draws.drag & 1) as i8) } else { run / 2 }, 0]
     }
 
-    /// A blank or fixed cell.
+    /// Updates a blank or fixed cell. A cloner may pour into a blank, a supported cell works out its distance from the
+    /// ground, and an empty cloner looks for something to pour.
     fn stand(&self, cell: Cell, around: &Around, draws: Draws, tally: &mut Tally) -> Cell {
         let (matter, side) = (self.of(cell.element), draws.side());
         if cell.element == Element::BLANK {
@@ -179,7 +184,8 @@ impl Physics {
     }
 }
 
-/// A step up is free and any other costs one, so no loop of the element can hold itself up.
+/// Returns a cell's distance from the ground, going by its neighbours' distances. Resting on the cell below adds
+/// nothing, and any other neighbour adds one. Every loop has such a step, so no loop of the element can hold itself up.
 fn distance_to_ground(element: Element, support: Support, around: &Around) -> u8 {
     let by_way_of = |cell: Cell| match cell.element {
         same if same == element => cell.state,
@@ -206,13 +212,14 @@ fn float(cell: Cell, matter: &Matter, draws: Draws) -> [i8; 2] {
     [run, if lags { fall + 1 } else { (fall - 1).max(-top_speed(matter)) }]
 }
 
-/// The way that a cell is running, or else the coin's, unless only the other one is open.
+/// Chooses a side: the one that the cell is running toward, or a random one if it is still. If only the other side is
+/// open, that one is chosen.
 fn heading(run: i8, is_open: [bool; 2], draws: Draws) -> usize {
     let wish = if run == 0 { draws.side() } else { usize::from(run > 0) };
     wish ^ usize::from(!is_open[wish] && is_open[1 - wish])
 }
 
-/// The sideways speed of a cell in flight. What `sinks` drifts apart.
+/// Returns the sideways speed of a cell in flight. Cells that are sinking get random nudges, so that they drift apart.
 fn coast(cell: Cell, matter: &Matter, sinks: bool, draws: Draws) -> i8 {
     match cell.velocity()[0] {
         0 if sinks && draws.spray < 8 => toward(draws.side(), SLOW),

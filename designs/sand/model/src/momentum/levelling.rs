@@ -1,4 +1,5 @@
-//! Pressure without a pressure field: each frame, one pool's high surface goes to the free places over its low surface.
+//! Levels pools, which gives the effect of pressure without a pressure field. In each frame one pool is surveyed, and
+//! cells from the high parts of its surface move to the blanks above the low parts.
 
 use sand_facts::Element;
 use sand_facts::momentum::{LOOKS, SEARCH_START, SEARCH_STEP};
@@ -7,7 +8,7 @@ use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
 use super::Physics;
 use crate::world::World;
 
-/// Clockwise, from up.
+/// The four directions as steps in x and y, clockwise from up.
 const HEADINGS: [[i64; 2]; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 const UP: usize = 0;
 const SEARCH_ROWS: usize = HEIGHT.next_power_of_two();
@@ -17,7 +18,8 @@ struct Survey<'a> {
     physics: &'a Physics,
     world: &'a World,
     looks: usize,
-    /// In each column the lowest bare one, or else the lowest. Going by the walk's order would favour one side.
+    /// Each column's surface cell: the lowest that is under a blank, or else the lowest of all. Taking the first or
+    /// last that the walk finds would favour one side.
     surface: [Option<Top>; WIDTH],
 }
 
@@ -25,19 +27,21 @@ struct Survey<'a> {
 #[derive(Clone, Copy)]
 struct Top {
     point: Point,
-    /// Its row. One that is pressed counts as being in the top row, or what sinks would lift the pool by its swaps.
+    /// The row that the cell counts as being in. A cell under something that sinks counts as being in row 0, so that it
+    /// is moved away first. Otherwise the sinking body would lift the liquid as it swapped places with it.
     level: usize,
     is_bare: bool,
 }
 
 impl Physics {
-    /// The cells that levelling changes. Half lose the pool's liquid, and half gain it.
+    /// Returns the cells that levelling changes, with their new elements. Half lose the pool's liquid, and half gain
+    /// it.
     pub(crate) fn level(&self, world: &World, frame: u32) -> Vec<(Point, Element)> {
         let mut survey = Survey { physics: self, world, looks: 0, surface: [None; WIDTH] };
         let Some((start, liquid)) = survey.find_pool(frame) else { return Vec::new() };
         survey.walk(start, liquid);
 
-        // In a scattered order that changes with the frame, so that no side is served first.
+        // The columns are taken in a scattered order that changes with the frame, so that neither side is served first.
         let order = (0..1 << COLUMN_BITS).map(|turn: u16| turn.reverse_bits() >> (16 - COLUMN_BITS));
         let columns = order.map(|x| usize::from(x ^ share(frame, 0) >> (16 - COLUMN_BITS)));
         let surface = Vec::from_iter(columns.filter_map(|x| *survey.surface.get(x)?));
@@ -62,14 +66,15 @@ fn share(frame: u32, axis: usize) -> u16 {
 }
 
 impl Survey<'_> {
-    /// The code at a place, or `None` beyond the screen. Nothing, once the looks are used up.
+    /// Reads the code at a place. The outer `None` means that the frame's looks are used up, and the inner one that the
+    /// place is off the screen.
     fn look(&mut self, [x, y]: [i64; 2]) -> Option<Option<Element>> {
         self.looks += 1;
         (self.looks <= LOOKS)
             .then(|| Point::checked(x, y).map(|point| self.physics.code(self.world.cell(point))))
     }
 
-    /// The first calm liquid on some columns.
+    /// Searches columns, from a start that depends on the frame, for the first liquid that is not foam.
     fn find_pool(&mut self, frame: u32) -> Option<([i64; 2], Element)> {
         let [x, y] =
             [(0, WIDTH), (1, SEARCH_ROWS)].map(|(axis, size)| (usize::from(share(frame, axis)) * size) >> 16);
@@ -84,7 +89,8 @@ impl Survey<'_> {
         None
     }
 
-    /// Climbs to the pool's outline, and follows that once round with the outside on its left hand.
+    /// Climbs to the pool's outline and follows it once round, with the outside on the left, recording the surface.
+    /// Returns `None` if the looks run out first.
     fn walk(&mut self, mut place: [i64; 2], liquid: Element) -> Option<()> {
         let (mut heading, mut start) = (UP, None);
         while start != Some((place, heading)) {

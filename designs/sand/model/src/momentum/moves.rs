@@ -1,11 +1,12 @@
-//! What becomes of two cells that share a side, in one step. Every move is such a swap.
+//! What happens when two cells that share a side meet in one step. They may swap places, share their speed or rebound,
+//! and such a swap is the only way that a cell moves.
 
 use sand_facts::Element;
 use sand_facts::momentum::{PACES, PACKED, STEPS, UTMOST};
 
 use super::{Cell, Physics};
 
-/// Marks the code of a cell that has moved along this axis in this step.
+/// The bit that is set in the code of a cell that has already moved along this axis in this step.
 pub(super) const MOVED: u8 = 0x80;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,7 +20,8 @@ pub(super) fn pace(frame: u32, step: usize) -> i8 {
 }
 
 impl Physics {
-    /// The first of the pair is to the left, or above.
+    /// Returns what the pair's two places hold after they meet. The first place is the left or the upper one. A cell
+    /// tries to move only if its speed toward the other exceeds `pace`.
     pub(super) fn meet(&self, pair: [Cell; 2], axis: Axis, pace: i8) -> [Cell; 2] {
         let speed = pair.map(|cell| cell.velocity()[axis as usize]);
         let push = pair.map(|cell| self.grip(cell.element) >> 4);
@@ -40,7 +42,7 @@ impl Physics {
             });
         }
 
-        // A blast keeps its speed, and so does a fall, which the next forces turn into an impact.
+        // A blocked blast keeps its speed. So does a blocked fall, which the next frame's forces turn into an impact.
         let hits = |it: usize| goes(it) && push[it] < UTMOST && (it, axis) != (0, Axis::Vertical);
         let shoves = |it: usize| hits(it) && (1..=push[it]).contains(&push[1 - it]);
         let sum = speed[0] + speed[1];

@@ -1,8 +1,8 @@
-//! Where each motion goes.
+//! Chooses the step that each motion takes.
 
 use sand_facts::Motion;
 
-/// From the visited cell to a neighbour.
+/// The offset from the visited cell to a neighbour. `ahead` is measured in the row's direction, and not to the right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Step {
     pub ahead: isize,
@@ -16,14 +16,15 @@ pub(crate) const AHEAD: Step = Step { ahead: 1, down: 0 };
 
 /// All that a mover knows of its neighbours.
 pub(crate) struct Surroundings {
-    /// Rows from above to below, each from behind to ahead.
+    /// Which cells of the window are blank. The rows run from above to below, and each runs from behind to ahead.
     pub blank: [[bool; 3]; 3],
     /// The cells below that the mover can sink in on this visit, from behind to ahead.
     pub yields: [bool; 3],
 }
 
 impl Surroundings {
-    /// The move for a draw from 0 to 15 and a coin that favours the side ahead, or behind.
+    /// Chooses a step, or `None` to stay. `draw` is from 0 to 15, and `favours_ahead` is the coin that picks the side
+    /// to try first.
     pub(crate) fn step(&self, motion: Motion, draw: u8, favours_ahead: bool) -> Option<Step> {
         let favoured = if favours_ahead { 1 } else { -1 };
         let either_side = |down| [favoured, -favoured].map(|ahead| Step { ahead, down });
@@ -50,7 +51,9 @@ impl Surroundings {
         }
     }
 
-    /// Each open, pushed diagonal takes 1/16. With neither, the mover hangs 1/16, which breaks up a column.
+    /// Chooses the step of a grain or powder that can fall. Each lower diagonal that is open and pushed takes 1/16 of
+    /// the falls. If there is no such diagonal, the cell hangs still 1/16 of the time, which breaks up a falling
+    /// column.
     fn fall(&self, draw: u8) -> Option<Step> {
         let [behind, ahead] = [-1, 1].map(|ahead| self.first_pushed([Step { ahead, down: 1 }]));
         match (draw, behind, ahead) {
@@ -76,7 +79,8 @@ impl Surroundings {
         self.is_blank(step) || (step.down == 1 && self.yields[(step.ahead + 1) as usize])
     }
 
-    /// Something lies above, below or on the other side.
+    /// Returns whether a move toward `side` is pushed, which means that something lies above, below or on the other
+    /// side.
     fn is_pushed(&self, side: isize) -> bool {
         let opposite = [-1, 0, 1].map(|down| Step { ahead: -side, down });
         [ABOVE, BELOW].into_iter().chain(opposite).any(|step| !self.is_blank(step))

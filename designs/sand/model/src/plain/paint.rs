@@ -17,7 +17,8 @@ pub(crate) struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    /// The brush stops what it erases, but lets its own element pour.
+    /// Returns whether the brush keeps this cell from reacting or moving. It freezes what it is about to erase, but
+    /// lets its own element pour out.
     pub(crate) fn freezes(&self, point: Point, cell: Element) -> bool {
         self.is_brushed(point) && cell != self.controls.element
     }

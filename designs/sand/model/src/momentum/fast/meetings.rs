@@ -1,4 +1,5 @@
-//! A chunk's meetings at once. Everything here must be inlined into `dispatch!`, to be compiled for its instructions.
+//! The vector form of `Physics::meet`, which handles a whole chunk at once. Everything here must be inlined into
+//! `dispatch!`, or it will not be compiled for the chosen instructions.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x64, mask8x64, u8x64};
@@ -7,7 +8,8 @@ use sand_facts::momentum::{PACKED, UTMOST};
 use crate::fast::CHUNK;
 use crate::momentum::moves::{Axis, MOVED};
 
-/// The world as its moves see it. A grip is a code's push in the high four bits, and its resistance in the low.
+/// The world as three arrays with a byte for each cell. A grip is a code's push in the high four bits, and its
+/// resistance in the low four.
 pub(super) struct Planes<'a> {
     pub codes: &'a mut [u8],
     pub states: &'a mut [u8],
@@ -30,7 +32,7 @@ struct Intent<S: Simd> {
 }
 
 impl Planes<'_> {
-    /// The chunk at `upper` meets the one at `lower`. Says whether any cell changed.
+    /// Lets the chunk at `upper` meet the one at `lower`. Returns whether any cell may have changed.
     #[inline(always)]
     pub(super) fn meet_below<S: Simd>(&mut self, simd: S, [upper, lower]: [usize; 2], pace: i8) -> bool {
         let (axis, first, second) = (Axis::Vertical, self.load(simd, upper), self.load(simd, lower));
@@ -119,7 +121,7 @@ impl<S: Simd> Cells<S> {
         }
     }
 
-    /// What their places hold afterwards.
+    /// Returns what these cells' places hold after they meet `other`.
     #[inline(always)]
     fn after(
         self,
@@ -146,13 +148,14 @@ impl<S: Simd> Cells<S> {
     }
 }
 
-/// Rounded toward zero. Only the lowest bits are right.
+/// Halves each speed, rounding toward zero. The shift is unsigned, so the top bit is wrong, but only the low four are
+/// used.
 #[inline(always)]
 fn half<S: Simd>(speed: i8x64<S>) -> i8x64<S> {
     (speed.simd_lt(0).select(speed + 1, speed).bitcast::<u8x64<S>>() >> 1).bitcast()
 }
 
-/// Each lane's number, masked and then flipped.
+/// Returns `lane & mask ^ flip` for each lane.
 const fn lanes(mask: u8, flip: u8) -> [u8; CHUNK] {
     let (mut numbers, mut lane) = ([0; CHUNK], 0);
     while lane < CHUNK {
@@ -167,7 +170,7 @@ fn partners<S: Simd>(bytes: u8x64<S>) -> u8x64<S> {
     bytes.swizzle_dyn_within_blocks(u8x64::from_slice(bytes.simd, &const { lanes(15, 1) }))
 }
 
-/// Whether it holds for a cell or for its partner.
+/// Returns the lanes in which `holds` is true of the cell or of its partner.
 #[inline(always)]
 fn either<S: Simd>(simd: S, holds: mask8x64<S>) -> mask8x64<S> {
     holds | partners(holds.select(u8x64::splat(simd, 0), u8x64::splat(simd, 1))).simd_eq(0)
