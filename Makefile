@@ -7,7 +7,7 @@ EXAMPLES := examples/logo examples/fire
 TEST := cargo test --locked --workspace
 SUITE := $(TEST) --test suite --
 
-.PHONY: all build tools build-tools test-tools test test-slow lint prove fit bitstreams ulx3s mutants faults soak de2-115 bench install-check quartus animations
+.PHONY: all build tools build-tools test-tools test test-slow test-long lint prove fit bitstreams ulx3s mutants faults soak de2-115 bench install-check quartus animations
 
 all: tools build
 	$(SANDGATE) gen --out out/quartus
@@ -57,6 +57,10 @@ bitstreams: build-tools build
 # These take too long for CI. docs/verification.md and docs/speed.md describe them.
 test-slow: test-tools
 	$(SUITE) --ignored slow_
+
+# Every ignored test: the slow ones, and those of the targets below.
+test-long: test-tools
+	$(SUITE) --ignored
 
 mutants: test-tools
 	$(SUITE) --ignored mutants:: --nocapture --test-threads 1

@@ -81,9 +81,13 @@ impl HardwareArgs {
 
     /// The files that [`open`](Self::open) reads.
     pub fn files(&self, designs: &Designs) -> Vec<PathBuf> {
-        let file =
-            |(flag, name): &(String, PathBuf)| designs.variants_named(flag).kind().file(name, Path::new(""));
-        self.variants.0.iter().filter_map(file).chain(Board::files(&self.board)).collect()
+        self.variant_file(designs).into_iter().chain(Board::files(&self.board)).collect()
+    }
+
+    /// The file that a flag such as `--rules` names, unless it names a built-in variant.
+    pub fn variant_file(&self, designs: &Designs) -> Option<PathBuf> {
+        let (flag, name) = self.variants.0.last()?;
+        designs.variants_named(flag).kind().file(name, Path::new(""))
     }
 }
 

@@ -86,8 +86,7 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
         keys: Keys::of(&mut window),
         variant_file: args
             .hardware
-            .files(designs)
-            .pop()
+            .variant_file(designs)
             .or(opened.variant_file.clone())
             .map(WatchedFile::new),
         status: Status::default(),

@@ -179,11 +179,6 @@ pub enum PinError {
 }
 
 impl Board {
-    /// The built-in boards that Quartus builds for.
-    pub fn all() -> impl Iterator<Item = Self> {
-        Self::built_in().take(ALTERA.len())
-    }
-
     /// Every built-in board, with the Altera boards first.
     pub fn built_in() -> impl Iterator<Item = Self> {
         let smaller = SMALLER_ULX3S.map(|size| {

@@ -134,7 +134,7 @@ impl<'a> Record<'a> {
         number.filter(|number| range.contains(number)).ok_or_else(|| self.must_be(column, what()))
     }
 
-    /// Reads the cell in `column` as a whole number from 0 to `count - 1`. A spreadsheet's `3.0` or `3,00` is accepted.
+    /// Reads the cell in `column` as a whole number from 0 to `count.saturating_sub(1)`. A spreadsheet's `3.0` or `3,00` is accepted.
     pub fn index(self, column: &str, count: usize) -> Result<usize, InputError> {
         // Three zeros are not stripped, because `1.000` means a thousand in much of the world.
         let cell = self.cell(column)?;

@@ -2,11 +2,8 @@
 
 use std::collections::VecDeque;
 
-use sandgate_base::Input;
+use sandgate_base::{Input, SelfTest};
 use sandgate_sim::Devices;
-
-/// KEY0 and KEY3, which together reset a design.
-const RESET_BUTTONS: u8 = 0b1001;
 
 #[derive(Clone, Default)]
 pub struct Pending {
@@ -32,7 +29,7 @@ impl Pending {
         input.mouse = self.moved.map(|distance| distance.clamp(-reach, reach) as i16);
         self.move_mouse(input.mouse.map(|distance| -i64::from(distance)));
         input.bytes = self.typed.drain(..self.typed.len().min(devices.bytes_per_frame(false))).collect();
-        input.buttons |= if std::mem::take(&mut self.resets) { RESET_BUTTONS } else { 0 };
+        input.buttons |= if std::mem::take(&mut self.resets) { SelfTest::RESET_CHORD } else { 0 };
         input
     }
 

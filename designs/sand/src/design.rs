@@ -145,7 +145,12 @@ impl Variants for Sand {
         let meaning = |rules: &RuleSet| {
             let reactions = rules.reactions().into_iter().map(|reaction| Rule { line: 0, ..reaction });
             let settings = (rules.edge, rules.faucets, rules.troll_flame);
-            (rules.elements.clone(), Vec::from_iter(reactions), rules.momentum().cloned(), settings)
+            (
+                rules.elements.clone(),
+                Vec::from_iter(reactions),
+                rules.momentum().map(|momentum| momentum.matter.clone()),
+                settings,
+            )
         };
         RuleSet::parse("", text).is_ok_and(|other| meaning(&other) == meaning(&self.0))
     }

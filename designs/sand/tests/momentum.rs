@@ -117,3 +117,11 @@ fn slow_the_gallery_and_random_rules_agree_on_lanes() {
     desk.write("play.toml", scene.to_toml());
     desk.sandgate("diff play.toml --engine lanes").passes_in_slices();
 }
+
+#[test]
+fn a_comment_does_not_make_other_rules() {
+    let rules = RuleSet::built_in("momentum").unwrap();
+    let (design, text) = (sandgate_sand::Sand(rules.clone()), &rules.source);
+    assert!(sandgate::Variants::means(&design, &format!("# Mine.\n\n{text}")));
+    assert!(!sandgate::Variants::means(&design, &RuleSet::built_in("pyro").unwrap().source));
+}

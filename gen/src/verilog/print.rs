@@ -9,7 +9,7 @@ mod stock;
 mod text;
 mod waivers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sandgate_constraints::Direction::Output;
 
@@ -42,9 +42,9 @@ pub fn files(design: &Design, logic: fn(&Design, &Module) -> String) -> BTreeMap
 }
 
 pub fn module(design: &Design, module: &Module) -> String {
-    let mut printer =
-        Printer { module, exprs: ExprPrinter::new(module), waivers: Waivers::of(design, module) };
-    let mut logic = vec![printer.assignments()];
+    let (exprs, waivers) = (ExprPrinter::new(module), Waivers::of(design, module));
+    let mut printer = Printer { module, exprs, waivers, procedural: process::procedural_outputs(module) };
+    let mut logic = vec![printer.assignments(), printer.combinational()];
     logic.extend(module.instances.iter().map(|instance| printer.instance(design, instance)));
     logic.extend(module.tristates.iter().map(|tristate| printer.tristate(tristate)));
     logic.extend(
@@ -53,7 +53,11 @@ pub fn module(design: &Design, module: &Module) -> String {
 
     let sections = [vec![printer.exprs.declarations(), printer.declarations()], logic].concat();
     let is_register = |port| {
-        module.aliases.get(&port).is_some_and(|id| matches!(module.nets[*id].role, Role::Register { .. }))
+        printer.procedural.contains(&port)
+            || module
+                .aliases
+                .get(&port)
+                .is_some_and(|id| matches!(module.nets[*id].role, Role::Register { .. }))
     };
     frame(module, &printer.waivers, is_register, sections)
 }
@@ -62,6 +66,8 @@ struct Printer<'a> {
     module: &'a Module,
     exprs: ExprPrinter<'a>,
     waivers: Waivers,
+    /// The outputs that an `always @*` block drives.
+    procedural: BTreeSet<NetId>,
 }
 
 impl Printer<'_> {
@@ -88,6 +94,7 @@ impl Printer<'_> {
         let assigned = module.drivers.iter().filter(|(id, _)| {
             matches!(module.nets[**id].role, Role::Port(Output) | Role::Local | Role::Term)
                 && !module.aliases.contains_key(id)
+                && !self.procedural.contains(id)
         });
         assigned
             .map(|(id, value)| format!("assign {} = {};", module.nets[*id].name, self.exprs.print(value)))

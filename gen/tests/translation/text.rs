@@ -34,6 +34,28 @@ impl Logic for Counter {
 }
 
 #[test]
+fn an_output_that_is_assigned_under_a_comment_keeps_its_branches() {
+    block!(Chooser {
+        pub a: Signal<In, Bits<2>>,
+        pub y: Signal<Out, Bits<2>>,
+    });
+    impl Logic for Chooser {
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.y.next = self.a.val();
+            if self.a.val() == 2 {
+                comment!("Skip two.");
+                self.y.next = 3.into();
+            }
+        }
+    }
+    let files = files(&Chooser::default());
+    assert_lints_clean(&files);
+    let block = "always @* begin\n        y = a;\n        if (a == 2'd2) begin\n            // Skip two.\n            y = 2'd3;";
+    assert!(files["rtl/Chooser.v"].contains(block), "{}", files["rtl/Chooser.v"]);
+}
+
+#[test]
 fn parameters_keep_their_radix_and_their_formula() {
     parameters! {
         TIMING:

@@ -86,13 +86,13 @@ impl Worker {
                 let garbled = ToolError::during("understand the simulation");
                 return postcard::from_bytes(&answer).map_err(|error| Silence::Lost(garbled(error)));
             }
-            Err(_) => self.inquest(),
+            Err(_) => self.diagnose(),
         };
         Err(self.silence.insert(silence).clone())
     }
 
     /// Works out why the child stopped answering, from its exit status and the last line that it printed.
-    fn inquest(&mut self) -> Silence {
+    fn diagnose(&mut self) -> Silence {
         let status = self.child.wait();
         let last_words = self.end();
         match status.map(|status| (status.code(), status)) {

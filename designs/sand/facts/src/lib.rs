@@ -17,7 +17,7 @@ pub mod troll;
 mod wording;
 
 pub use self::element::{Brush, CURSOR_COLOR, Element, ElementSet, ElementSpec, Motion};
-pub use self::places::{Place, Places};
+pub use self::places::Places;
 pub use self::rule_set::{CellWidth, RuleSet};
 
 /// The number of cells in the world, which has one for every pixel of the screen.

@@ -1,26 +1,5 @@
 //! Where a cell's neighbours lie.
 
-/// The groups of neighbours that a rule file of format 1 can name. None of them tells left from right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    /// The cell directly above.
-    Above,
-    /// The cell directly below.
-    Below,
-    /// The two cells to the left and right.
-    Beside,
-    /// The two upper diagonal neighbours.
-    AboveCorners,
-    /// The two lower diagonal neighbours.
-    BelowCorners,
-}
-
-impl Place {
-    /// All five groups, which together cover the eight neighbours.
-    pub const ALL: [Self; 5] =
-        [Self::Above, Self::Below, Self::Beside, Self::AboveCorners, Self::BelowCorners];
-}
-
 /// A set of positions in the 3x3 window round a visited cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Places(u16);
@@ -52,11 +31,6 @@ impl Places {
         ("below_left", Self::at(-1, 1)),
         ("below_right", Self::at(1, 1)),
     ];
-
-    /// Returns whether every position of `place` is in this set.
-    pub const fn contains(self, place: Place) -> bool {
-        self.covers(Self::NAMES[3 + place as usize].1)
-    }
 
     /// Returns whether every position of `other` is in this set.
     pub const fn covers(self, other: Self) -> bool {

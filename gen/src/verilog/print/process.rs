@@ -1,17 +1,56 @@
-//! Prints clocked blocks.
+//! Prints `always` blocks.
+
+use std::collections::BTreeSet;
+
+use sandgate_constraints::Direction::Output;
 
 use super::Printer;
 use super::cases::leading_case;
 use super::text::{Lines, comment, indent, range};
 use super::waivers::Waivers;
-use crate::verilog::design::Process;
-use crate::verilog::expr::Expr;
-use crate::verilog::flow::Statement;
+use crate::verilog::design::{Module, Process, Role};
+use crate::verilog::expr::{Expr, NetId};
+use crate::verilog::flow::{self, Statement};
 use crate::verilog::keywords::UPDATE;
 
 const SHORT_LINE: usize = 80;
 
+/// The outputs whose assignments stand in branches that have comments. An `assign` would fold those branches into one
+/// long expression, and lose the comments.
+pub(super) fn procedural_outputs(module: &Module) -> BTreeSet<NetId> {
+    let is_procedural = |id: &NetId| {
+        let own = assignments_to(module, &BTreeSet::from([*id]));
+        let mut reads_only_wires = true;
+        flow::walk(&own, &mut |_, expr| {
+            reads_only_wires &=
+                expr.nets().into_iter().all(|net| module.nets[net].live && !module.is_temporary(net));
+        });
+        reads_only_wires && own.iter().any(|it| matches!(it, Statement::If(..)) && has_comment(it))
+    };
+    let outputs = module.drivers.keys().filter(|id| module.nets[**id].role == Role::Port(Output));
+    outputs.copied().filter(|id| !module.aliases.contains_key(id)).filter(is_procedural).collect()
+}
+
+fn assignments_to(module: &Module, nets: &BTreeSet<NetId>) -> Vec<Statement> {
+    flow::slice(&module.statements, nets, &BTreeSet::new(), &mut BTreeSet::new())
+}
+
+fn has_comment(statement: &Statement) -> bool {
+    match statement {
+        Statement::If(_, then, otherwise) => then.iter().chain(otherwise).any(has_comment),
+        other => matches!(other, Statement::Comment(_)),
+    }
+}
+
 impl Printer<'_> {
+    pub(super) fn combinational(&mut self) -> Lines {
+        if self.procedural.is_empty() {
+            return Lines::new();
+        }
+        let body = self.statements(&assignments_to(self.module, &self.procedural));
+        [vec!["always @* begin".to_owned()], indent(body), vec!["end".to_owned()]].concat()
+    }
+
     pub(super) fn process(&mut self, number: usize, process: &Process) -> Lines {
         if process.body.is_empty() {
             return Lines::new();
@@ -51,7 +90,11 @@ impl Printer<'_> {
             match first {
                 Statement::Comment(text) => lines.extend(comment(text)),
                 Statement::Assign(id, value) => {
-                    let arrow = if self.module.is_temporary(*id) { "=" } else { "<=" };
+                    let arrow = if self.module.is_temporary(*id) || self.procedural.contains(id) {
+                        "="
+                    } else {
+                        "<="
+                    };
                     lines.push(format!(
                         "{} {arrow} {};",
                         self.module.nets[*id].name,

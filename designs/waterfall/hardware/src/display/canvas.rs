@@ -36,16 +36,14 @@ pub struct Canvas {
     bank: Reg<Bit>,
     plotting: Reg<Bit>,
     spot: Reg<Bits<17>>,
-    /// Which of the word's eight counts.
-    field: Reg<Bits<3>>,
+    /// The lower of the two bits that count the particle's pixel and colour in its word.
+    field: Reg<Bits<4>>,
     showing: Reg<Bit>,
     next_row: Reg<Bits<9>>,
     next_word: Reg<Bits<8>>,
     read: Reg<Bits<16>>,
     shown: Signal<Local, Bits<18>>,
     plotted: Signal<Local, Bits<17>>,
-    count: Signal<Local, Bits<2>>,
-    counted: Signal<Local, Bits<16>>,
 }
 module!(Canvas as "Density_Canvas", LAST_WORD, V_VISIBLE, FULL);
 
@@ -70,18 +68,19 @@ impl Logic for Canvas {
         self.shown.next =
             bit_cast::<18, 9>(self.next_row.q.val()) << 8 | bit_cast::<18, 8>(self.next_word.q.val());
 
+        self.plotted.next = self.shown.val().get_bits::<17>(0);
+        if self.plots.val() {
+            self.plotted.next = bit_cast::<17, 9>(self.row.val()) << 8
+                | bit_cast::<17, 8>(self.column.val().get_bits::<8>(2));
+        }
+
         self.sram.strobe_n.next = true;
         match self.beat.cycle.val().index() {
             9 => {
                 comment!("Read the particle's word.");
-                self.plotted.next = self.shown.val().get_bits::<17>(0);
-                if self.plots.val() {
-                    self.plotted.next = bit_cast::<17, 9>(self.row.val()) << 8
-                        | bit_cast::<17, 8>(self.column.val().get_bits::<8>(2));
-                }
                 self.spot.d.next = self.plotted.val();
                 self.field.d.next =
-                    (self.column.val().get_bits::<3>(0) << 1).replace_bit(0, self.is_blue.val());
+                    (self.column.val().get_bits::<4>(0) << 2).replace_bit(1, self.is_blue.val());
                 self.plotting.d.next = self.plots.val();
                 self.showing.d.next = self.screen_has_room.val() && self.next_row.q.val() != V_VISIBLE;
                 self.sram.address.next =
@@ -93,16 +92,12 @@ impl Logic for Canvas {
                 self.sram.address.next = self.shown.val().replace_bit(17, !self.bank.q.val());
             }
             2 => {
-                self.counted.next = self.sram.word.val();
-                for i in 0..8 {
-                    self.count.next = self.sram.word.val().get_bits::<2>(2 * i);
-                    if self.field.q.val().index() == i && self.count.val() != FULL {
-                        self.counted.next =
-                            bits_of(self.counted.val()).replace_bit(2 * i, self.count.val() + 1);
-                    }
-                }
                 if self.plotting.q.val() {
-                    self.sram.data.next = self.counted.val();
+                    comment!("Count the particle in its word, unless its pixel is full.");
+                    self.sram.data.next = self.sram.word.val();
+                    if (self.sram.word.val() >> self.field.q.val()).get_bits::<2>(0) != FULL {
+                        self.sram.data.next = self.sram.word.val() + (bits::<16>(1) << self.field.q.val());
+                    }
                 }
             }
             3 => self.sram.oe_n.next = true,
