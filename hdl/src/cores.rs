@@ -1,4 +1,7 @@
 //! Hardware that any design can use: the board's clock, memory, monitor, keyboard, mouse, serial line and displays.
+//!
+//! Most designs need only the [`Shell`], which wires the other cores together. All of them run on the system clock of
+//! 50.4 MHz, and every count of cycles assumes that rate.
 
 pub mod decimal;
 pub mod fifo;

@@ -15,14 +15,15 @@ use self::pll::Pll;
 use self::port::{PortAtom, ports_of};
 use crate::kit::*;
 
-/// The core's instance.
+/// The name of the core's instance in the top module.
 pub const CORE: &str = "game";
 const PLL: &str = "pll";
 const ENCODER: &str = "encoder";
 
-/// Its ports are known only at run time, so it builds the syntax tree that `hdl_gen` would. It can be translated, and
-/// not simulated in rust-hdl.
+/// The top module. Its ports depend on the board and are known only at run time, so it builds by hand the syntax tree
+/// that `hdl_gen` would. It can be translated to Verilog, but not simulated in rust-hdl.
 pub struct Top {
+    /// Which of the board's pins carries each of the core's signals.
     pub wiring: Wiring,
     pll: Pll,
     dvi: Option<DviOutput>,
@@ -31,6 +32,7 @@ pub struct Top {
 }
 
 impl Top {
+    /// Wires a `core` to a `board`. It fails if the core's ports cannot be matched with what the board has.
     pub fn new(core: Box<dyn Block>, board: &Board) -> Result<Self, WiringError> {
         let core_ports = ports_of(core.as_ref());
         let wiring = Wiring::of(board, &Vec::from_iter(core_ports.iter().map(|(port, _)| port.clone())))?;
@@ -49,6 +51,7 @@ impl Top {
         format!("{CORE}${}", port.map_or(signal, |(_, path)| path))
     }
 
+    /// Assigns one of the board's output ports from whatever the wiring puts on each of its bits.
     fn drive_output(&self, port: &Port) -> Statement {
         let parts = self.wiring.wires.iter().filter(|wire| wire.port == port.name).filter_map(|wire| {
             let value = match wire.carries {
@@ -67,6 +70,8 @@ impl Top {
         assign(port.name.clone(), assemble(parts, port.width))
     }
 
+    /// Connects one of the core's inputs or bidirectional ports to its pins. Bits that have no pin get their idle
+    /// level.
     fn feed_core(&self, port: &Port) -> Option<Statement> {
         let signal = sandgate_constraints::Signal::all().find(|signal| signal.name == port.name)?;
         let mut wires = self.wiring.wires_of(signal);

@@ -1,16 +1,24 @@
+//! Binary to decimal, for showing a count on the displays.
+
 use crate::kit::*;
 
+/// How many decimal digits a [`Decimal`] gives.
 pub const DIGITS: usize = 5;
 const BITS: u64 = 17;
 
-/// Turns a number under 100,000 into decimal digits, by doubling them and adding a bit at a time.
+/// Turns a number under 100,000 into decimal digits by "double dabble": in each cycle it doubles the digits so far, and
+/// adds the number's next bit.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Decimal {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// High for one cycle to begin converting `number`. A conversion that is under way is dropped.
     pub start: Signal<In, Bit>,
+    /// The number to convert. It is read only in the cycle of `start`.
     pub number: Signal<In, Bits<17>>,
-    /// Four bits each, with the units lowest. They are ready 18 cycles after `start`, and stay.
+    /// Five digits of four bits each, with the units lowest. They are valid from 18 cycles after `start` until the next
+    /// `start`.
     pub digits: Signal<Out, Bits<20>>,
     rest: Reg<Bits<17>>,
     bits_left: Reg<Bits<5>>,

@@ -1,29 +1,42 @@
+//! A PS/2 keyboard, as Adam Chapweske's "The PS/2 Keyboard Interface" describes it.
+//!
+//! The work is split into layers, and each layer's file lists the traps that it deals with. `ps2.rs` moves single
+//! bytes, `scan_code_reader.rs` resets the device and recovers from errors, `scan_code.rs` turns scan codes into key
+//! events, and `mouse.rs` takes over if the device turns out to be a mouse.
+
 use super::link::Ps2In;
 use super::mouse::Mouse;
 use super::scan_code::ScanCodeToEvent;
 use super::scan_code_reader::ScanCodeReader;
 use crate::kit::*;
 
-/// A PS/2 keyboard, from its two pins to key events. It can share its socket with a mouse.
+/// A PS/2 keyboard, from its two pins to key events. If it is built for that, a mouse can take the keyboard's place.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Keyboard {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// Open drain: these two are only ever pulled low.
+    /// The PS/2 clock line. It is open drain, so it is only ever pulled low or let go.
     pub ps2_clk: Signal<InOut, Bit>,
+    /// The PS/2 data line, which is open drain too.
     pub ps2_dat: Signal<InOut, Bit>,
-    /// `key` went down or repeated in this cycle.
+    /// High for one cycle when `key` goes down, and again each time that it repeats.
     pub pressed: Signal<Out, Bit>,
+    /// High for one cycle when `key` comes up.
     pub released: Signal<Out, Bit>,
-    /// The scan code, with bit 8 set for an extended key.
+    /// The key's scan code in set 2, with bit 8 set for an extended key. It is valid with `pressed` or `released`.
     pub key: Signal<Out, Bits<9>>,
-    /// No key can be trusted to be down.
+    /// High when no key can be trusted to be down: in reset, when a keyboard is plugged in, and when a byte is lost.
     pub all_up: Signal<Out, Bit>,
-    /// The mouse has moved by `dx` and `dy`, which is upward.
+    /// High for one cycle when the mouse reports. It stays low in a build that takes no mouse.
     pub moved: Signal<Out, Bit>,
+    /// How far the mouse went to the right, in its own counts. It is valid with `moved`.
     pub dx: Signal<Out, Signed<9>>,
+    /// How far the mouse went up, in its own counts. It is valid with `moved`.
     pub dy: Signal<Out, Signed<9>>,
+    /// The scan codes and the moves that a computer plays over the serial link, in place of the real device's.
     pub link: Ps2In,
     mouse: Vec<Mouse>,
     clk_line: TristateBuffer<Bit>,
@@ -34,10 +47,12 @@ pub struct Keyboard {
 module!(Keyboard as "PS2_Keyboard");
 
 impl Keyboard {
+    /// A port that takes only a keyboard.
     pub fn new() -> Self {
         Self { decoder: ScanCodeToEvent::new(), ..Self::default() }
     }
 
+    /// A port that takes a keyboard or a mouse, and finds out for itself which is plugged in.
     pub fn or_mouse() -> Self {
         Self { mouse: vec![Mouse::default()], ..Self::new() }
     }

@@ -1,5 +1,5 @@
-//! The serial link, by which a computer holds the design, reads and writes its state, and steps it. docs/link.md has
-//! the protocol.
+//! The serial link, by which a computer holds the design, reads and writes its state, and runs it a frame at a time.
+//! docs/link.md has the protocol.
 
 mod buffer;
 mod controller;
@@ -16,77 +16,111 @@ use super::uart::{UartReceiver, UartTransmitter};
 use crate::Target;
 use crate::kit::*;
 
-/// All of the link but its UART. Its outputs are zero while no computer has spoken, so lanes and proofs leave it out.
+/// The Verilog name of the module that is all of the link but its UART. Its outputs are zero until a computer has
+/// spoken, so simulation in lanes and the proofs can leave it out.
 pub const CONTROLLER: &str = <LinkController as Described>::NAME;
-/// The back end threads every `Reg::holding` between the ports of these names, in a module that has them.
+/// The ports of the scan chain. The back end finds the module that has ports of these names, and joins every
+/// `Reg::holding` in the design into one shift register between them.
 pub const STATE_CHAIN: [&str; 3] = ["state_shift", "state_head", "state_tail"];
-/// It gives this port a checksum of that chain, and of where the rest of the state lies.
+/// The port that the back end ties to a checksum of the scan chain, and of where the rest of the state lies.
 pub const STATE_SHAPE: &str = "state_shape";
 
 bus! {
     /// What the link sees of the picture, and how it holds the design.
     FramesOut => FramesIn ("FramesIn") {
-        /// `color` is the picture's next pixel.
+        /// High for one cycle for each visible pixel, unless the design is held.
         shows: Bit,
+        /// That pixel's colour, as 0xRRGGBB. It is valid with `shows`.
         color: Bits<24>,
-        /// A picture has ended. `hold` counts about 300 cycles later.
+        /// High for one cycle after the last visible pixel. `hold` is sampled about 300 cycles later.
         has_shown: Bit,
-        /// Once a frame, held or not.
+        /// High in the last cycle of the last visible line of every frame, whether or not the design is held.
         ticks: Bit,
+        /// High for the whole of each frame in which the design is held.
         is_held: Bit,
     }
     back {
+        /// Asks for the design to stand still in the next frame.
         hold: Bit,
     }
 }
 
 bus! {
-    /// The keyboard and the mouse that the link plays.
+    /// The keyboard and the mouse that a computer plays over the link.
     Ps2Out => Ps2In ("Ps2In") {
-        /// They replace the real ones.
+        /// High while these signals replace the real keyboard and mouse.
         plays: Bit,
+        /// High for one cycle when `code` is a new byte from the played keyboard.
         typed: Bit,
+        /// One byte of a scan code, as a keyboard would send it.
         code: Bits<8>,
+        /// High for one cycle when the played mouse moves.
         moved: Bit,
+        /// How far the mouse goes to the right. It is valid with `moved`.
         dx: Signed<9>,
+        /// How far the mouse goes up. It is valid with `moved`.
         dy: Signed<9>,
     }
 }
 
-/// The design's own use of the line. It gets every byte but the link's, which are all above 127.
+/// The design's own use of the serial line.
+///
+/// The design gets every byte under 128, since a packet's contents all lie above that. During a session of the link it
+/// hears only the letters that the computer plays, and what it sends is dropped.
 #[derive(LogicInterface, Default)]
 pub struct Terminal {
-    /// `letter` is new in this cycle.
+    /// High for one cycle when a byte has arrived.
     pub received: Signal<Out, Bit>,
+    /// The byte that arrived. It is valid with `received`.
     pub letter: Signal<Out, Bits<8>>,
+    /// High while the transmitter can take a byte.
     pub ready: Signal<Out, Bit>,
-    /// While `ready`, sends `sent`.
+    /// Asks to send `sent`. The byte is taken in a cycle in which `ready` is high too.
     pub send: Signal<In, Bit>,
+    /// The byte to send.
     pub sent: Signal<In, Bits<8>>,
 }
 
-/// The serial line, and all that a computer can do through it. While one plays, its controls replace the board's.
+/// The serial line, and all that a computer can do through it. While the computer plays the design's inputs, its
+/// keyboard, mouse, buttons and switches replace the board's.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Link {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// The serial line from the computer. It need not be in step with the clock.
     pub rx: Signal<In, Bit>,
+    /// The serial line to the computer.
     pub tx: Signal<Out, Bit>,
+    /// The picture, and the means of holding the design. It joins the VGA controller.
     pub video: FramesIn,
+    /// The keyboard and the mouse that the computer plays.
     pub keyboard: Ps2Out,
+    /// The design's own use of the line.
     pub terminal: Optional<Terminal>,
+    /// The board's buttons. A bit is 0 while its button is pressed.
     pub board_buttons_n: Optional<Signal<In, Bits<4>>>,
+    /// The buttons that the design should obey: the computer's while it plays, and otherwise the board's.
     pub buttons_n: Optional<Signal<Out, Bits<4>>>,
+    /// The board's switches. A bit is 1 while its switch is up.
     pub board_switches: Optional<Signal<In, Bits<18>>>,
+    /// The switches that the design should obey: the computer's while it plays, and otherwise the board's.
     pub switches: Optional<Signal<Out, Bits<18>>>,
+    /// Reads and writes the SRAM a page at a time, while the design is held.
     pub sram: Optional<PagesOut>,
+    /// Reads and writes the SDRAM a page at a time, while the design is held.
     pub sdram: Optional<PagesOut>,
-    /// The registers that last from frame to frame are one shift register, from its head to its tail.
+    /// The registers that last from frame to frame form one shift register, the scan chain. It moves on by one bit in
+    /// each cycle in which this is high.
     pub state_shift: Signal<Out, Bit>,
+    /// The bit that enters the scan chain.
     pub state_head: Signal<Out, Bit>,
+    /// The bit that leaves the scan chain.
     pub state_tail: Signal<In, Bit>,
-    /// A checksum of that chain and of the state's regions of memory.
+    /// A constant checksum of the scan chain's layout and of the state's regions of memory. It lets a computer check
+    /// that it expects the state in the same places.
     pub state_shape: Signal<In, Bits<32>>,
     receiver: UartReceiver,
     transmitter: UartTransmitter,
@@ -95,26 +129,32 @@ pub struct Link {
 module!(Link as "Serial_Link");
 
 impl Link {
+    /// A link that reports the target's identity. Its `with_` methods add the ports that are `Optional`.
     pub fn new(target: &Target) -> Self {
         Self { controller: LinkController::new(target.identity), ..Self::default() }
     }
 
+    /// Adds `terminal`.
     pub fn with_terminal(self) -> Self {
         Self { terminal: Optional::present(), ..self }
     }
 
+    /// Adds `board_buttons_n` and `buttons_n`.
     pub fn with_buttons(self) -> Self {
         Self { board_buttons_n: Optional::present(), buttons_n: Optional::present(), ..self }
     }
 
+    /// Adds `board_switches` and `switches`.
     pub fn with_switches(self) -> Self {
         Self { board_switches: Optional::present(), switches: Optional::present(), ..self }
     }
 
+    /// Adds `sram`. Without it, every page of the SRAM reads as zeros.
     pub fn with_sram(self) -> Self {
         Self { sram: Optional::present(), ..self }
     }
 
+    /// Adds `sdram`. Without it, every page of the SDRAM reads as zeros.
     pub fn with_sdram(self) -> Self {
         Self { sdram: Optional::present(), ..self }
     }

@@ -7,10 +7,10 @@ use crate::kit::*;
 const SELF_TEST_PASSED: u64 = 0xAA;
 const MOUSE_ID: u64 = 0x00;
 const ACKNOWLEDGED: u64 = 0xFA;
-/// A report is over after 5 ms without another byte. At 100 reports a second, the silence between two is longer.
+/// A report is given up after 5 ms without another byte. At 100 reports a second, the silence between two is longer.
 const PATIENCE: u64 = 252_000;
 
-/// What the next byte is taken for.
+/// What the next byte is expected to be.
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 enum Next {
     ScanCode,
@@ -22,33 +22,37 @@ enum Next {
     Remainder,
 }
 
-/// Tells a mouse from a keyboard in the same socket, and reads its reports. Both announce themselves with AA, but only a
-/// mouse follows that with 00. It is then silent until it is enabled.
+/// Tells a mouse from a keyboard in the same socket, and reads the mouse's reports. Both devices announce themselves
+/// with the byte AA, but only a mouse follows that with 00. A mouse is then silent until it is enabled.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Mouse {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// The device answered the reset with AA, which does not come as a `code`.
+    /// High for one cycle when the device answers the reset with AA. That byte does not come as a `code`.
     pub greeted: Signal<In, Bit>,
-    /// `code` is new in this cycle.
+    /// High for one cycle when `code` is a new byte from the device.
     pub valid: Signal<In, Bit>,
+    /// The byte from the device.
     pub code: Signal<In, Bits<8>>,
-    /// With `valid`: the code stands for a byte that was lost.
+    /// High with `valid` if a byte was lost, and `code` only stands in for it.
     pub lost: Signal<In, Bit>,
-    /// The mouse has been asked for its packet again.
+    /// High while the device has been asked to resend. A mouse then starts its report over.
     pub asked_again: Signal<In, Bit>,
-    /// Asks for the command that enables a mouse.
+    /// High for one cycle to send the command that makes a mouse report.
     pub enable: Signal<Out, Bit>,
-    /// `code` is the mouse's, and not for the keyboard's decoder.
+    /// High while bytes belong to the mouse, and must be kept from the keyboard's decoder.
     pub claims: Signal<Out, Bit>,
-    /// `dx` and `dy` are new in this cycle.
+    /// High for one cycle after a whole report, unless one of its counts overflowed.
     pub moved: Signal<Out, Bit>,
+    /// How far the mouse went to the right, in its own counts. It is valid with `moved`.
     pub dx: Signal<Out, Signed<9>>,
-    /// Upward.
+    /// How far the mouse went up, in its own counts. It is valid with `moved`.
     pub dy: Signal<Out, Signed<9>>,
     expects: Reg<Next>,
-    /// The last byte was AA, so a zero now is a mouse's identity. A mouse sends the two together.
+    /// Set if the last byte was AA. A mouse sends AA and 00 together, so a zero that comes now identifies one.
     announced: Scratch<Bit>,
     waited: Scratch<Bits<18>>,
     overflowed: Scratch<Bit>,

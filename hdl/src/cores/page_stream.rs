@@ -1,27 +1,38 @@
+//! Streams a design's state out of the SDRAM and back once a frame, for state that is too large for block RAM.
+
 use crate::cores::fifo::{FIFO_WORDS, Fifo};
 use crate::cores::pages::{PAGE_WORDS, PagesOut};
 use crate::kit::*;
 
 const RECORD_WORDS: u64 = 4;
 const ROOM_FOR_A_PAGE: u64 = FIFO_WORDS - PAGE_WORDS;
-/// It leaves room for eight records, which is more than a pipeline holds.
+/// Leaves room for eight records, which is more than a pipeline holds.
 const ROOM_FOR_THE_PIPELINE: u64 = FIFO_WORDS - 8 * RECORD_WORDS;
 
-/// Streams the SDRAM's first pages to a pipeline and back into their places.
+/// Reads the SDRAM's first pages in order, hands their words to a pipeline, and writes the pipeline's results back to
+/// the same places. A queue on each side lets the pipeline keep its own pace between the SDRAM's bursts.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct PageStream {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// High for one cycle to begin a pass through all the pages.
     pub start: Signal<In, Bit>,
-    /// This frame only writes zeros.
+    /// High for the whole of a pass that reads nothing, and fills the pages with zeros.
     pub fresh: Signal<In, Bit>,
-    /// A record of four words is waiting, and there will be room for it afterwards.
+    /// High if a record of four words is waiting, and there will be room for its result.
     pub has_record: Signal<Out, Bit>,
+    /// Takes the next word that was read from the SDRAM.
     pub pop: Signal<In, Bit>,
+    /// The word that was taken, from the cycle after `pop` until the next.
     pub popped: Signal<Out, Bits<16>>,
+    /// Queues `pushed` to be written back. Words go back in the order in which they were read.
     pub push: Signal<In, Bit>,
+    /// The word to write back.
     pub pushed: Signal<In, Bits<16>>,
+    /// The requests for pages of the SDRAM.
     pub sdram: PagesOut,
     pages: Const<Bits<11>>,
     incoming: Fifo<16>,
@@ -34,6 +45,7 @@ pub struct PageStream {
 module!(PageStream as "Page_Stream", RECORD_WORDS, PAGE_WORDS, ROOM_FOR_A_PAGE, ROOM_FOR_THE_PIPELINE);
 
 impl PageStream {
+    /// A stream of the pages from 0 up to `pages`, which must be under 2,048.
     pub fn new(pages: usize) -> Self {
         let pages = Const::noted(pages.to_bits(), Note::Label("PAGES".to_owned()));
         Self { pages, incoming: Fifo::new(), outgoing: Fifo::new(), ..Self::default() }

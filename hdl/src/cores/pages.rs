@@ -2,24 +2,33 @@
 
 use crate::kit::*;
 
+/// How many words of 16 bits make a page.
 pub const PAGE_WORDS: u64 = 256;
-/// Where a design streams its SRAM's banks through the SDRAM, they begin at this page.
+/// The SDRAM's page at which the SRAM's contents begin, in a design that keeps them there because the board has no
+/// SRAM.
 pub const SRAM_IN_SDRAM: u64 = 3 << 12;
 
 bus! {
-    /// Moves a page of 256 words, at the memory's pace.
+    /// Moves a page of 256 words to or from a memory. The words go in order, and the memory sets the pace: a client
+    /// cannot stall a page once it has begun.
     PagesOut => PagesIn ("PagesIn") {
-        /// Asks for a page, until `ready`.
+        /// Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
         begins: Bit,
+        /// High to write the page, and low to read it.
         writes: Bit,
+        /// The page's number.
         page: Bits<14>,
-        /// The next word, in the cycle after `takes_word`.
+        /// The next word to write. It must be there in the cycle after `takes_word`.
         write_data: Bits<16>,
     }
     back {
+        /// High if the memory accepts a request in this cycle.
         ready: Bit,
+        /// High for one cycle for each word of a page that is being read.
         read_valid: Bit,
+        /// The word that was read. It is valid with `read_valid`.
         read_data: Bits<16>,
+        /// High for one cycle for each word of a page that is being written, a cycle before the word is needed.
         takes_word: Bit,
     }
 }

@@ -1,3 +1,13 @@
+//! The PS/2 line protocol, as Adam Chapweske's "The PS/2 Mouse/Keyboard Protocol" describes it.
+//!
+//! A frame is a start bit, eight data bits with the lowest first, odd parity and a stop bit. These are the traps:
+//! - Both lines are open drain, so neither end may ever drive one high.
+//! - The device makes the clock, at 10 to 16.7 kHz, even while the host sends. To ask for that, the host holds the
+//!   clock low for at least 100 us, pulls the data line low, and lets the clock go.
+//! - The clock's edges are slow and noisy, so one edge can look like several.
+//! - Nothing but a pause separates two frames. Without a timeout, one lost edge would put every later frame out of
+//!   step.
+
 use crate::kit::*;
 
 parameters! {
@@ -13,7 +23,7 @@ parameters! {
     const RELEASE_CLOCK_AT: u64 = START_BIT_AT + START_BIT_SETUP;
     /// A device has 20 ms to take a command, and as long again to begin its answer.
     const DEADLINE: u64 = 1_008_000;
-    /// The stop bit of a device's frame, and the acknowledge bit of a command.
+    /// The place of the stop bit in a device's frame, and of the acknowledge bit in a command's.
     const LAST_BIT: u64 = 10;
 }
 
@@ -26,33 +36,41 @@ enum Bus {
     Awaiting,
 }
 
-/// The host's end of a PS/2 cable, a byte at a time, for any kind of device. The device's clock is slow and
-/// noisy, so it is filtered and never clocks logic. Every wait has a limit, because the socket may be empty.
+/// The host's end of a PS/2 cable, a byte at a time, for any kind of device. The device's clock is slow and noisy, so
+/// it is filtered and never clocks logic. Every wait has a limit, because the socket may be empty.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Ps2Port {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// The level on the PS/2 clock line. It need not be in step with the system clock.
     pub ps2_clk: Signal<In, Bit>,
+    /// The level on the PS/2 data line. It need not be in step either.
     pub ps2_dat: Signal<In, Bit>,
-    /// The lines are open drain: each is pulled low or left alone.
+    /// High to pull the clock line low. The lines are open drain, so each is either pulled low or let go.
     pub pull_clk: Signal<Out, Bit>,
+    /// High to pull the data line low.
     pub pull_dat: Signal<Out, Bit>,
-    /// Drops whatever is under way, and sends `command`.
+    /// High for one cycle to send `command`. Whatever is under way is dropped.
     pub send: Signal<In, Bit>,
+    /// The byte to send. It is read only in the cycle of `send`.
     pub command: Signal<In, Bits<8>>,
-    /// `data` is a sound byte, in this cycle only.
+    /// High for one cycle when a frame has arrived with the right parity and a stop bit.
     pub received: Signal<Out, Bit>,
+    /// The frame's byte. It is valid with `received`.
     pub data: Signal<Out, Bits<8>>,
-    /// A whole frame came, with the wrong parity.
+    /// High for one cycle when a whole frame has arrived with the wrong parity.
     pub damaged: Signal<Out, Bit>,
-    /// A frame broke off, or had no stop bit.
+    /// High for one cycle when a frame has broken off, or had no stop bit.
     pub broken: Signal<Out, Bit>,
-    /// The device did not take the command, or said nothing after it.
+    /// High for one cycle when the device has not taken a command, or has said nothing for 20 ms after it.
     pub unanswered: Signal<Out, Bit>,
     clk_sync: Reg<Bits<2>>,
     dat_sync: Reg<Bits<2>>,
     filtered_clk: Reg<Bit>,
+    /// For how many cycles the clock line has differed from its filtered level.
     differs_for: Reg<Bits<6>>,
     state: Reg<Bus>,
     bits_seen: Scratch<Bits<4>>,

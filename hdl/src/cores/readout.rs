@@ -1,20 +1,30 @@
+//! A count on the board's eight 7-segment displays.
+
 use super::decimal::{DIGITS, Decimal};
 use super::seven_segment::{DARK, DASH, LETTER_P, SevenSegment};
 use crate::kit::*;
 
-/// Shows a count on the displays, with P for a pause. A self-test shows dashes and then its signature.
+/// Shows a count in decimal, with a P on the leftmost display during a pause. A self-test shows dashes while it runs,
+/// and then its signature in hex.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Readout {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
-    /// The displays are up to date after two of these, 18 cycles apart.
+    /// High for one cycle to update the displays. A new count shows after three of these, which must be at least 18
+    /// cycles apart: one to convert it, one to choose its glyphs, and one to drive the pins.
     pub refresh: Signal<In, Bit>,
+    /// The number to show. It must be under 100,000.
     pub count: Signal<In, Bits<17>>,
+    /// High to show the P.
     pub paused: Signal<In, Bit>,
+    /// High to show dashes in place of the count.
     pub test_has_begun: Signal<In, Bit>,
+    /// High to show `signature` in place of the count or the dashes.
     pub test_is_over: Signal<In, Bit>,
+    /// The self-test's checksum.
     pub signature: Signal<In, Bits<32>>,
-    /// From right to left.
+    /// Each display's segments, starting with the rightmost display. A segment lights on 0.
     pub displays: [Signal<Out, Bits<7>>; 8],
     decimal: Decimal,
     digits: [SevenSegment; 8],
@@ -23,6 +33,7 @@ pub struct Readout {
 module!(Readout as "Count_Readout", DIGITS, DARK, DASH, LETTER_P);
 
 impl Readout {
+    /// A readout with its table of glyphs, which `default` leaves empty.
     pub fn new() -> Self {
         Self { digits: std::array::from_fn(|_| SevenSegment::new()), ..Self::default() }
     }

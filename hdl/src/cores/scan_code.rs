@@ -1,3 +1,9 @@
+//! Scan code set 2, which every PS/2 keyboard uses after a reset.
+//!
+//! A key sends its code when it goes down, and again each time that it repeats. It sends F0 and the same code when it
+//! comes up. An extended key, such as an arrow, puts E0 before either. The trap is that the keyboard's own messages,
+//! such as AA after its self-test, come in the same stream.
+
 use crate::kit::*;
 
 const EXTENDED: u64 = 0xE0;
@@ -7,22 +13,27 @@ const SELF_TEST_FAILED: u64 = 0xFC;
 const OVERRUN_LOW: u64 = 0x00;
 const OVERRUN_HIGH: u64 = 0xFF;
 
-/// Turns scan codes of set 2 into key events. Fake shifts, PrintScreen and Pause need no special care:
-/// they come out as keys that nothing listens to.
+/// Turns scan codes of set 2 into key events. PrintScreen, Pause and the extra shift codes that some keys send need no
+/// special care: they come out as keys that nothing listens to.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct ScanCodeToEvent {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// `code` is new in this cycle.
+    /// High for one cycle when `code` is a new byte from the keyboard.
     pub valid: Signal<In, Bit>,
+    /// The byte from the keyboard.
     pub code: Signal<In, Bits<8>>,
-    /// `key` went down, repeated or came up in this cycle.
+    /// High for one cycle when `key` goes down, repeats or comes up. That is the cycle after its last byte.
     pub changed: Signal<Out, Bit>,
-    /// The scan code, with bit 8 set for an extended key.
+    /// The key's scan code, with bit 8 set for an extended key. It is valid with `changed`.
     pub key: Signal<Out, Bits<9>>,
+    /// High with `changed` if the key came up.
     pub is_up: Signal<Out, Bit>,
-    /// The keyboard was plugged in or lost a key, so no key can be trusted to be down.
+    /// High when no key can be trusted to be down: in reset, and for one cycle when the keyboard is plugged in or has
+    /// lost a key.
     pub all_up: Signal<Out, Bit>,
     saw_extended: Reg<Bit>,
     saw_released: Reg<Bit>,

@@ -1,3 +1,8 @@
+//! The commands and replies of a PS/2 keyboard, as Adam Chapweske's "The PS/2 Keyboard Interface" describes them.
+//!
+//! The keyboard answers a reset (FF) with an acknowledgement (FA), and then with AA once its self-test has passed. The
+//! trap is that it also sends AA unasked when it is plugged in. Either end sends FE to ask for the last byte again.
+
 use super::ps2::Ps2Port;
 use crate::kit::*;
 
@@ -17,37 +22,45 @@ enum Greeting {
     Over,
 }
 
-/// Gets scan codes from a keyboard. Many send no key until they have had a command, so it resets the keyboard
-/// once. One that was absent or still starting gets a second chance when it announces itself, and no third:
-/// a reset ends in the same announcement, so answering every one would loop.
+/// Gets scan codes from a keyboard. Many keyboards send no key until they have had a command, so this resets the
+/// keyboard once. One that was absent or still starting is reset again when it announces itself. There is no third try,
+/// because a reset ends in the same announcement, and answering every one would loop.
 ///
-/// A byte with the wrong parity is asked for once more. A byte that is lost comes out as the overrun code,
-/// because it may have been a key's release.
+/// A byte with the wrong parity is asked for once more. A byte that is lost comes out as the overrun code, because it
+/// may have been a key's release.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct ScanCodeReader {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// The level on the PS/2 clock line.
     pub ps2_clk: Signal<In, Bit>,
+    /// The level on the PS/2 data line.
     pub ps2_dat: Signal<In, Bit>,
+    /// High to pull the clock line low.
     pub pull_clk: Signal<Out, Bit>,
+    /// High to pull the data line low.
     pub pull_dat: Signal<Out, Bit>,
-    /// `code` is new in this cycle.
+    /// High for one cycle when `code` is a new byte from the device.
     pub valid: Signal<Out, Bit>,
+    /// The byte from the device, or 00 in place of one that was lost.
     pub code: Signal<Out, Bits<8>>,
-    /// With `valid`: the code stands for a byte that was lost.
+    /// High with `valid` if a byte was lost, and `code` only stands in for it.
     pub lost: Signal<Out, Bit>,
-    /// The device has been asked to repeat itself. A keyboard repeats one byte, but a mouse its whole packet.
+    /// High from a request to resend until the byte comes or is given up. A keyboard then repeats one byte, but a mouse
+    /// repeats its whole report.
     pub asked_again: Signal<Out, Bit>,
-    /// The device has answered the reset with its announcement.
+    /// High for one cycle when the device answers the first reset with its announcement, AA.
     pub greeted: Signal<Out, Bit>,
-    /// Sends the command that makes a mouse report.
+    /// High for one cycle to send the command that makes a mouse report.
     pub enable: Signal<In, Bit>,
     port: Ps2Port,
     was_lost: Reg<Bit>,
     was_greeted: Reg<Bit>,
     greeting: Reg<Greeting>,
-    /// The last command asked for a byte again, and that byte is still due.
+    /// Set if the last command asked for a byte again, and that byte has not come yet.
     repeat_is_due: Reg<Bit>,
     send: Reg<Bit>,
     command: Scratch<Bits<8>>,

@@ -1,9 +1,17 @@
+//! A controller for single-data-rate SDRAM. It uses the JEDEC commands, as data sheets such as that of ISSI's
+//! IS42S16400 give them. These are the traps:
+//! - After power-up the part needs 200 us without a command, a precharge of all banks and eight refreshes, and only
+//!   then its mode. Some parts need less.
+//! - It forgets its contents unless it is refreshed, whether or not anybody reads or writes.
+//! - A full-page burst does not end by itself, but wraps round its row until it is stopped.
+//! - A write's first word goes with its command, but a read's first word comes two cycles after it (the CAS latency).
+
 use super::pages::PAGE_WORDS;
 use crate::kit::*;
 
 parameters! {
     TIMING:
-    /// RAS, CAS and WE, which are all active low.
+    /// Each command is the levels of RAS, CAS and WE, which are all active low.
     const NOP: u64 = 0b111;
     const ACTIVATE: u64 = 0b011;
     const READ: u64 = 0b101;
@@ -12,25 +20,27 @@ parameters! {
     const PRECHARGE: u64 = 0b010;
     const REFRESH: u64 = 0b001;
     const SET_MODE: u64 = 0b000;
+    /// With A10 high, a precharge closes every bank.
     const ALL_BANKS: u64 = 0b100_0000_0000;
     /// A CAS latency of two, and bursts that run until they are stopped.
     const MODE: u64 = 0b010_0111;
 
-    /// A little over 200 us.
+    /// The cycles to wait after reset before the first command: a little over 200 us.
     pub const POWER_UP: u64 = 10_240;
     const FIRST_REFRESHES: u64 = 8;
-    /// With a whole burst after it, this is under the 7.8 us that a part with 8,192 rows allows between refreshes.
+    /// An idle controller refreshes after this many cycles. Even if a whole burst starts just before then, two
+    /// refreshes are less than 7.8 us apart, which is what a part with 8,192 rows needs.
     const LONGEST_REST: u64 = 96;
 
-    /// The steps of a burst, from the one that has ACTIVATE on the pins. Each is the last before its command is there.
+    /// A burst's steps count from 0, when ACTIVATE is on the pins. A command is on the pins one step after its `_AT`.
     const ACCESS_AT: u64 = 1;
     const STOP_AT: u64 = ACCESS_AT + PAGE_WORDS;
     const PRECHARGE_AT: u64 = STOP_AT + 1;
     const REFRESH_AT: u64 = PRECHARGE_AT + 2;
     const LAST_STEP: u64 = REFRESH_AT + 3;
-    /// From one burst's start to the next's.
+    /// The cycles from the start of one burst to the earliest start of the next.
     pub const BURST_CYCLES: u64 = LAST_STEP + 2;
-    /// A word passes the command's register, the CAS latency and the input register.
+    /// A word that is read is delayed by the command's register, the CAS latency and the input register.
     const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
     const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;
 }
@@ -44,36 +54,53 @@ enum State {
 }
 
 /// Reads or writes the SDRAM a page of 256 words at a time, in 265 cycles. It uses only what every part has: 4 banks of
-/// 4,096 rows of 256 words. Each burst ends with a refresh, so no client can starve those, and every pin is a register.
+/// 4,096 rows of 256 words. Each burst ends with a refresh, so a busy client cannot hold the refreshes off. Every pin
+/// comes straight from a register, which keeps the timing at the pins the same from one compile to the next.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SdramController {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
-    /// The part is powered up afresh after it.
+    /// Starts the part's power-up sequence again, which takes a little over 200 us.
     pub reset: Signal<In, Bit>,
+    /// High while the controller is idle, and can begin a burst.
     pub ready: Signal<Out, Bit>,
-    /// While `ready`, begins a burst.
+    /// Begins a burst, in a cycle in which `ready` is high too.
     pub start: Signal<In, Bit>,
+    /// High to write the page, and low to read it. It is read as the burst begins.
     pub writes: Signal<In, Bit>,
-    /// The bank above the row.
+    /// The bank in the top two bits, and the row in the other twelve. It is read as the burst begins.
     pub page: Signal<In, Bits<14>>,
+    /// High for 256 cycles in a row during a read, starting six cycles after the burst was accepted.
     pub read_valid: Signal<Out, Bit>,
+    /// The word that was read. It is valid with `read_valid`.
     pub read_data: Signal<Out, Bits<16>>,
-    /// `write_data` must be the next word in the cycle after.
+    /// High for 256 cycles in a row during a write, starting in the cycle after the burst was accepted.
     pub takes_word: Signal<Out, Bit>,
+    /// The next word to write. It must be there in the cycle after `takes_word`.
     pub write_data: Signal<In, Bits<16>>,
+    /// The part's clock enable. It is low only in reset.
     pub cke: Signal<Out, Bit>,
+    /// The row address strobe. Together with `cas_n` and `we_n`, it spells the command.
     pub ras_n: Signal<Out, Bit>,
+    /// The column address strobe.
     pub cas_n: Signal<Out, Bit>,
+    /// The write enable.
     pub we_n: Signal<Out, Bit>,
+    /// The bank that the command is for.
     pub bank: Signal<Out, Bits<2>>,
+    /// The row, the column or the mode, depending on the command.
     pub address: Signal<Out, Bits<12>>,
+    /// The masks of the two bytes. They are high until the power-up sequence is over, and then stay low.
     pub dqm: Signal<Out, Bits<2>>,
+    /// The data bus. The controller drives it only during a write.
     pub dq: Signal<InOut, Bits<16>>,
     state: Reg<State>,
+    /// Cycles since reset, during the wait after power-up.
     waited: Reg<Bits<14>>,
+    /// The step of the burst, or for how many cycles the controller has been idle.
     step: Reg<Bits<9>>,
-    /// Those of the power-up that are still due.
+    /// How many of the power-up sequence's refreshes are still due.
     refreshes: Reg<Bits<4>>,
     writing: Reg<Bit>,
     taking: Reg<Bit>,

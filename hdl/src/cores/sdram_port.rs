@@ -1,35 +1,54 @@
+//! The SDRAM's pins, and the port that shares them between a design and the link.
+
 use super::pages::PagesIn;
 use super::sdram::SdramController;
 use crate::kit::*;
 
-/// A core asks for the SDRAM with an `Optional` port of this type, named `sdram`.
+/// The SDRAM's pins. The shell has these among its own. A core that does without the shell asks for the SDRAM with an
+/// `Optional` port of this type, named `sdram`.
 #[derive(LogicInterface, Default)]
 pub struct SdramPins {
+    /// The clock enable.
     pub cke: Signal<Out, Bit>,
+    /// The row address strobe. Together with `cas_n` and `we_n`, it spells the command.
     pub ras_n: Signal<Out, Bit>,
+    /// The column address strobe.
     pub cas_n: Signal<Out, Bit>,
+    /// The write enable.
     pub we_n: Signal<Out, Bit>,
+    /// The bank that the command is for.
     pub bank: Signal<Out, Bits<2>>,
+    /// The row, the column or the mode, depending on the command.
     pub address: Signal<Out, Bits<12>>,
+    /// The masks of the two bytes. A byte is masked on 1.
     pub dqm: Signal<Out, Bits<2>>,
+    /// The data bus.
     pub dq: Signal<InOut, Bits<16>>,
 }
 
-/// The SDRAM, for the design and for the link. The link asks only while it holds the design, so the two never meet.
+/// Shares the SDRAM between the design and the link. The link asks only while it holds the design, so the two do not
+/// compete.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SdramPort {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Starts the SDRAM's power-up sequence again.
     pub reset: Signal<In, Bit>,
+    /// The design's requests for pages.
     pub own: Optional<PagesIn>,
+    /// The link's requests for pages. They go first.
     pub link: PagesIn,
+    /// The SDRAM's pins.
     pub pins: Optional<SdramPins>,
     bursts: SdramController,
+    /// Set while the burst under way is the link's.
     is_lent: Reg<Bit>,
 }
 module!(SdramPort as "SDRAM_Port");
 
 impl SdramPort {
+    /// A port with all of its signals. `default` leaves out `own` and `pins`.
     pub fn new() -> Self {
         Self { own: Optional::present(), pins: Optional::present(), ..Self::default() }
     }

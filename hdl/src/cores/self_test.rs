@@ -1,51 +1,63 @@
+//! Restarting and testing a design from the board's buttons, with no computer attached.
+//!
+//! A chord is two buttons held together. Left and right restart the design. Up and down restart it and run it for a
+//! fixed number of frames, while words from its memory are folded into a signature.
+
 use sandgate_base::buttons::{KEY_DOWN, KEY_LEFT, KEY_RIGHT, KEY_UP};
 
 use super::signature::Signature;
 use crate::kit::*;
 
 bus! {
-    /// The self-test, as a design sees it. But for `will_restart` and `signature`, each output holds for a whole frame,
-    /// from the cycle after `new_frame`.
+    /// The self-test, as a design sees it. Apart from `will_restart` and `signature`, each output holds for a whole
+    /// frame, from the cycle after `new_frame`.
     SelfTestOut => SelfTestIn ("SelfTestIn") {
         /// The buttons that were pressed as this frame began.
         buttons: Bits<4>,
-        /// A chord is held, or reset is, so the frame that begins next will restart the design.
+        /// High while a chord of buttons is held, and in reset. The frame that begins next will then restart the
+        /// design.
         will_restart: Bit,
-        /// This frame puts the design back as it is at power-up.
+        /// High in a frame that must put the design back as it is at power-up.
         restarts: Bit,
-        /// A test is running or is over, so the design must ignore its controls.
+        /// High while a test is running or is over. The design must then ignore its controls.
         has_begun: Bit,
-        /// This frame's words go into the signature.
+        /// High in each frame whose words go into the signature.
         is_running: Bit,
-        /// The design must stand still, and show the signature.
+        /// High once the test has ended. The design must then stand still, and show the signature.
         is_over: Bit,
         /// The checksum of the test's words so far.
         signature: Bits<32>,
     }
     back {
-        /// `word` belongs in the signature, if the test is running.
+        /// High for one cycle to fold `word` into the signature. It is ignored unless the test is running.
         valid: Bit,
         /// A word that the design has read back from its memory.
         word: Bits<16>,
     }
 }
 
-/// Reads the board's buttons once a frame. One chord of them restarts the design, and the other runs its self-test.
+/// Reads the board's buttons once a frame. Left and right together restart the design, and up and down together run its
+/// self-test.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SelfTest {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// High in the last cycle of the last visible line. The buttons are sampled then.
     pub new_frame: Signal<In, Bit>,
     /// A bit is 1 while its button is pressed.
     pub buttons: Signal<In, Bits<4>>,
+    /// What the design is told, and the words that it gives for the signature.
     pub test: Optional<SelfTestOut>,
     sum: Signature<16>,
     last_age: Const<Bits<8>>,
     pressed: Reg<Bits<4>>,
     restarting: Reg<Bit>,
     clearing: Reg<Bit>,
-    /// 0 in play, 1 in the frame that restarts, and so on until the test is over.
+    /// Counts the test's frames. It is 0 in normal play and 1 in the frame that restarts, and stops when the test is
+    /// over.
     age: Reg<Bits<8>>,
     wants_reset: Signal<Local, Bit>,
     wants_test: Signal<Local, Bit>,
@@ -53,6 +65,7 @@ pub struct SelfTest {
 module!(SelfTest as "SelfTest_Controller", KEY_LEFT, KEY_RIGHT, KEY_UP, KEY_DOWN);
 
 impl SelfTest {
+    /// A self-test that folds so many `frames` into its signature.
     pub fn lasting(frames: u32) -> Self {
         let last_age = Const::noted((frames + 2).to_bits(), Note::Label("OVER".to_owned()));
         Self {

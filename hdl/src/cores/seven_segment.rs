@@ -1,8 +1,12 @@
+//! One 7-segment display, and the glyphs that it can show. Glyphs 0 to 15 are the hex digits.
+
 use crate::kit::*;
 
-/// Glyphs 0 to 15 are the hex digits.
+/// The glyph of a capital P.
 pub const LETTER_P: u64 = 16;
+/// The glyph with only the middle segment lit.
 pub const DASH: u64 = 17;
+/// The glyph with no segment lit.
 pub const DARK: u64 = 18;
 
 const ALL_OFF: u64 = 0x7F;
@@ -16,11 +20,13 @@ const SHAPES: [u8; 18] = [
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SevenSegment {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// High for one cycle to show `glyph`, from the next cycle until the next refresh.
     pub refresh: Signal<In, Bit>,
-    /// 0 to 15 are the hex digits, 16 is P, 17 is a dash and the rest are dark.
+    /// What to show: 0 to 15 are the hex digits, 16 is P, 17 is a dash and the rest are dark.
     pub glyph: Signal<In, Bits<5>>,
-    /// A segment lights on 0.
+    /// Bit 0 is the top segment, bits 1 to 5 run clockwise, and bit 6 is the middle. A segment lights on 0.
     pub segments_n: Signal<Out, Bits<7>>,
     shapes: [Const<Bits<7>>; 18],
     pins: Reg<Bits<7>>,
@@ -28,6 +34,7 @@ pub struct SevenSegment {
 module!(SevenSegment as "Seven_Segment", ALL_OFF);
 
 impl SevenSegment {
+    /// A driver with its table of glyphs, which `default` leaves empty.
     pub fn new() -> Self {
         let shapes = std::array::from_fn(|glyph| {
             let name = match glyph as u64 {

@@ -1,17 +1,27 @@
+//! A RAM that uses fewer memory blocks than its next power of two would.
+
 use crate::kit::*;
 
 const LOWER_WORDS: usize = 512;
 
-/// A RAM of between 512 and 768 words, as two. As one, synthesis would round it up to 1,024.
+/// A RAM of between 512 and 768 words, built as one of 512 and one of the rest. The tools would round a single RAM up
+/// to 1,024 words.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SplitRam<const D: usize> {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Writes `write_data` to `write_address` in this cycle.
     pub write: Signal<In, Bit>,
+    /// The place of the word to write.
     pub write_address: Signal<In, Bits<10>>,
+    /// The word to write.
     pub write_data: Signal<In, Bits<D>>,
+    /// Reads the word at `read_address`. That must not be the word that is being written.
     pub read: Signal<In, Bit>,
+    /// The place of the word to read.
     pub read_address: Signal<In, Bits<10>>,
+    /// The word that was read, from the cycle after `read` until the next read.
     pub data: Signal<Out, Bits<D>>,
     lower: Ram<D, 9>,
     upper: Ram<D, 8>,
@@ -20,6 +30,8 @@ pub struct SplitRam<const D: usize> {
 module!(SplitRam<D> as "Split_RAM");
 
 impl<const D: usize> SplitRam<D> {
+    /// A RAM of `depth` words, which are unknown until they are written. `name` and `summary` are for the Verilog
+    /// modules of its two parts.
     pub fn new(name: &str, summary: &str, depth: usize) -> Self {
         Self {
             about: About::of_width(D),
@@ -29,6 +41,7 @@ impl<const D: usize> SplitRam<D> {
         }
     }
 
+    /// Declares that its words do not matter at the end of a frame, as [`Ram::scratch`] does.
     pub fn scratch(self) -> Self {
         Self { lower: self.lower.scratch(), upper: self.upper.scratch(), ..self }
     }

@@ -1,4 +1,11 @@
 //! The SRAM: the chip, or block RAM in its place. An address is {bank, row, word}, and each row is a page.
+//!
+//! The chip is an asynchronous SRAM of 256K words of 16 bits, such as ISSI's IS61LV25616 on the DE2. These are the
+//! traps:
+//! - It has no clock, so any glitch on its write enable is a write. Every pin therefore comes straight from a register.
+//! - The address must stand still from before the write enable falls until after it rises, or other words are spoiled.
+//! - The way out through the pins, into the chip and back takes longer than a cycle, so a read lasts two.
+//! - The chip goes on driving the bus for a moment after a read, so the bus must rest for a cycle before a write.
 
 pub mod on_chip;
 mod pager;
@@ -10,16 +17,22 @@ use super::pages::PagesIn;
 use crate::Target;
 use crate::kit::*;
 
-/// With this bit set, the link's page is in whichever bank the design wrote last.
+/// A bit of the page number that the link gives. If it is set, the page is in whichever bank the design wrote last.
 pub const LAST_BANK: usize = 10;
+/// The bit of a page number that picks the bank. The bits below it are the row.
 pub const BANK: usize = 9;
 
-/// A core asks for the SRAM with an `Optional` port of this type, named `sram`.
+/// The SRAM's pins. The shell has these among its own. A core that does without the shell asks for the SRAM with an
+/// `Optional` port of this type, named `sram`.
 #[derive(LogicInterface, Default)]
 pub struct SramPins {
+    /// The word's address.
     pub address: Signal<Out, Bits<18>>,
+    /// The output enable. The chip drives `dq` while it is low.
     pub oe_n: Signal<Out, Bit>,
+    /// The write enable. The chip stores `dq` as it rises.
     pub we_n: Signal<Out, Bit>,
+    /// The data bus.
     pub dq: Signal<InOut, Bits<16>>,
 }
 
@@ -60,15 +73,20 @@ bus! {
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SramPort {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// What the design wants the pins to do next, and the word that they read.
     pub access: Optional<SramIn>,
+    /// The link's requests for pages. They are served between two of the design's accesses.
     pub link: PagesIn,
+    /// The chip's pins. They are absent where block RAM stands in for it.
     pub pins: Optional<SramPins>,
     pager: SramPager,
     on_chip: Optional<OnChipSram>,
     buffer: Optional<TristateBuffer<Bits<16>>>,
-    /// Half a cycle late, so that the address and the data stand still at both its edges.
+    /// The write strobe, half a cycle late, so that the address and the data stand still at both of its edges.
     we_pin: Optional<Reg<Bit>>,
     address: Reg<Bits<18>>,
     oe_n: Reg<Bit>,
@@ -80,6 +98,7 @@ pub struct SramPort {
 module!(SramPort as "SRAM_Port");
 
 impl SramPort {
+    /// A port to the target's SRAM. If the board has none, block RAM stands in for the part that is `used`.
     pub fn new(target: &Target, used: SramUse) -> Self {
         if target.has_sram() {
             Self::at_pins()
@@ -92,6 +111,7 @@ impl SramPort {
         }
     }
 
+    /// A port to a real chip.
     pub fn at_pins() -> Self {
         Self {
             access: Optional::present(),
@@ -101,7 +121,8 @@ impl SramPort {
         }
     }
 
-    /// For writes that last two cycles, and so move the address together with the strobe.
+    /// Delays the write strobe by half a cycle. Writes that last only two cycles need this, because their address
+    /// changes on the same clock edge as the strobe. It has no effect on block RAM.
     pub fn with_late_strobe(self) -> Self {
         Self { we_pin: (self.pins.count() > 0).then(Reg::falling_edge).into(), ..self }
     }

@@ -1,19 +1,30 @@
+//! Video timing for 640x480 at 60 Hz, as VESA's Display Monitor Timing standard (DMT) lists it. These are the traps:
+//! - The standard's pixel clock is 25.175 MHz. Half of the system clock is 25.2 MHz, which is within its tolerance of
+//!   0.5%.
+//! - Both sync pulses are active low in this mode.
+//! - A monitor takes its black level from the blanking, so the colour must be zero outside the picture.
+//! - A design needs time to work out a colour. So the picture and the syncs at the pins lag `x` by [`LATENCY`] pixels.
+
 use super::link::FramesOut;
 use crate::kit::*;
 
 parameters! {
     TIMING:
+    /// The visible pixels in a line.
     pub const H_VISIBLE: u64 = 640;
     const H_FRONT: u64 = 16;
     const H_SYNC: u64 = 96;
     const H_BACK: u64 = 48;
+    /// The pixels in a line, with its blanking. Each lasts two cycles.
     pub const H_TOTAL: u64 = H_VISIBLE + H_FRONT + H_SYNC + H_BACK;
 
+    /// The visible lines in a frame.
     pub const V_VISIBLE: u64 = 480;
     const V_FRONT: u64 = 10;
     const V_SYNC: u64 = 2;
     const V_BACK: u64 = 33;
     const V_TOTAL: u64 = V_VISIBLE + V_FRONT + V_SYNC + V_BACK;
+    /// The cycles in a frame: 840,000.
     pub const FRAME_CYCLES: u64 = 2 * H_TOTAL * V_TOTAL;
 
     /// A pixel's colour is due this many pixels after `x` named it.
@@ -30,36 +41,46 @@ parameters! {
     const LAST_Y: u64 = V_TOTAL - 1;
 }
 
-/// 640x480 at 60 Hz, two cycles to a pixel: sync, blanking, pixel position and the new-frame pulse.
-/// Reset starts it just after the last visible line, so the first frame is a whole one.
+/// Makes the timing for 640x480 at 60 Hz, with two cycles to a pixel: the syncs, the blanking, the beam's position and
+/// the pulse that starts each frame. Reset leaves it just after the last visible line, so the first frame is a whole
+/// one.
 ///
 /// The link holds the design by withholding `pixel`, `line_end` and `new_frame` for whole frames, which are black.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct VgaController {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// The second cycle of a pixel: `x` moves on at its end.
+    /// High in the second cycle of each pixel. `x` moves on at the end of that cycle.
     pub pixel: Signal<Out, Bit>,
+    /// The column, from 0 to 799. The first 640 are visible.
     pub x: Signal<Out, Bits<10>>,
+    /// The line, from 0 to 524. The first 480 are visible.
     pub y: Signal<Out, Bits<10>>,
-    /// The line after `y`.
+    /// The line that follows `y`.
     pub next_y: Signal<Out, Bits<10>>,
-    /// The last cycle of a line.
+    /// High in the last cycle of each line.
     pub line_end: Signal<Out, Bit>,
-    /// The last cycle of the last visible line.
+    /// High in the last cycle of the last visible line.
     pub new_frame: Signal<Out, Bit>,
-    /// 0xRRGGBB for the pixel that `x` named four pixels ago.
+    /// 0xRRGGBB for the pixel that `x` named four pixels ago. It is sampled with `pixel`.
     pub color: Signal<In, Bits<24>>,
-    /// The other pins change as it falls, and the DAC latches them as it rises.
+    /// The pixel clock, at 25.2 MHz. The other pins change as it falls, and the DAC latches them as it rises.
     pub vga_clk: Signal<Out, Bit>,
+    /// The horizontal sync. It is low for 96 pixels in each line.
     pub hs_n: Signal<Out, Bit>,
+    /// The vertical sync. It is low for two lines in each frame.
     pub vs_n: Signal<Out, Bit>,
+    /// High inside the picture, and low in the blanking.
     pub blank_n: Signal<Out, Bit>,
+    /// 0xRRGGBB for the DAC. It is zero in the blanking.
     pub rgb: Signal<Out, Bits<24>>,
+    /// What the link sees of the picture, and its request to hold the design.
     pub link: FramesOut,
     second_cycle: Reg<Bit>,
-    /// The last cycle of a line, held or not.
+    /// High in the last cycle of each line, even while the design is held.
     wraps: Reg<Bit>,
     held: Reg<Bit>,
     ends_pixel: Reg<Bit>,

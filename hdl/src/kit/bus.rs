@@ -1,7 +1,8 @@
 //! Signals that travel together.
 
-/// Declares the two ends of a bundle of signals. Those after `back` run from the sink to the source. `Source::join`
-/// connects a source to a sink, and `link` passes either end through a module.
+/// Declares the two ends of a bundle of signals, as a source type and a sink type. The signals run from the source to
+/// the sink, except those after `back`, which run the other way. `Source::join` connects a source to a sink, and `link`
+/// passes either end through a module to its child.
 #[macro_export]
 macro_rules! bus {
     (

@@ -1,4 +1,4 @@
-//! A constant chosen at run time.
+//! A constant of the hardware whose value is chosen when the Rust runs, such as one that comes from a rule file.
 
 use rust_hdl::prelude::*;
 
@@ -13,20 +13,24 @@ pub struct Const<T: Synth> {
 }
 
 impl<T: Synth> Const<T> {
+    /// A constant with no note, which the Verilog names after its field if it needs a name.
     pub fn new(value: T) -> Self {
         Self { value, note: None }
     }
 
+    /// A constant with a note for the back end, such as the [`Note::Label`] that names it in the Verilog.
     pub fn noted(value: T, note: Note) -> Self {
         Self { value, note: Some(note) }
     }
 
+    /// The value. Logic reads a constant just as it reads a signal.
     pub fn val(&self) -> T {
         self.value
     }
 }
 
 impl<const N: usize> Const<Bits<N>> {
+    /// A constant from any unsigned integer, which must fit in `N` bits.
     pub fn number(value: impl ToBits) -> Self {
         Self::new(value.to_bits())
     }

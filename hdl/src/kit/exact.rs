@@ -1,6 +1,7 @@
 //! The arithmetic that rust-hdl lacks: products of any widths, and shifts and casts that keep the sign.
 //!
-//! rust-hdl's macro takes no new method, and no function unless its name starts like a cast's. Hence the names.
+//! rust-hdl's macro accepts no new method, and no function unless its name starts like a cast's. That is why these are
+//! called `bit_cast_exact` and `get_bits`.
 
 use std::marker::PhantomData;
 use std::ops::{Mul, Shl};
@@ -31,7 +32,8 @@ impl<T> Exact<T> {
         Self(number, PhantomData)
     }
 
-    /// rust-hdl's macro asks each cast for its width. The back end knows this one by its answer.
+    /// Only for rust-hdl's macro, which asks each cast for its width. The back end knows this cast by the answer,
+    /// `usize::MAX`.
     pub fn bits(&self) -> usize {
         usize::MAX
     }
@@ -51,7 +53,8 @@ impl<const N: usize> Exact<Bits<N>> {
 }
 
 impl<const N: usize> Exact<Signed<N>> {
-    /// `M` bits from `offset` upward, with copies of the sign beyond the top. So it rounds down.
+    /// `M` bits from `offset` upward, with copies of the sign beyond the top. As a division by a power of two, this
+    /// rounds down.
     pub fn get_bits<const M: usize>(&self, offset: usize) -> Signed<M> {
         signed_cast(self.slice(offset))
     }
@@ -75,6 +78,7 @@ impl<T> Shl<u64> for Exact<T> {
 
 /// `Bits`, `Signed`, or an integer constant.
 pub trait Number {
+    /// The value as an integer of any size.
     fn exact(self) -> BigInt;
 }
 

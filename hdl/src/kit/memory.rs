@@ -1,5 +1,6 @@
-//! RAM and ROM that Quartus maps to memory blocks: one clock, a registered read, no reset, and exactly as deep as
-//! needed. The back end knows them by their `depth` and their ports, and writes their Verilog.
+//! RAM and ROM in the shape that Quartus maps to memory blocks: one clock, a registered read and no reset. Each is
+//! exactly as deep as needed. The back end recognises them by their `depth` and their ports, and writes their Verilog
+//! itself.
 
 use num_bigint::BigUint;
 use rust_hdl::prelude::*;
@@ -7,27 +8,36 @@ use rust_hdl::prelude::*;
 use super::constant::Const;
 use super::note::{HandWritten, Note};
 
-/// `D`-bit words behind `A`-bit addresses. `data` follows a `read` by one cycle, and stays until the next.
+/// A RAM of `D`-bit words behind `A`-bit addresses, with one port to write and one to read.
 ///
-/// The chip may give anything for a read of the word being written, so simulators give the old word's complement.
+/// The chip may give anything for a read of the word that is being written. Simulators give the old word's complement,
+/// so that a design which relies on such a read fails in them too.
 #[derive(LogicBlock, Default)]
 pub struct Ram<const D: usize, const A: usize> {
     about: HandWritten,
     depth: Const<Bits<64>>,
     file: Const<Bit>,
     purpose: Const<Bit>,
+    /// The clock of both ports.
     pub clock: Signal<In, Clock>,
+    /// Writes `write_data` to `write_address` in this cycle.
     pub write: Signal<In, Bit>,
+    /// The place of the word to write. An address beyond the last word may write anywhere.
     pub write_address: Signal<In, Bits<A>>,
+    /// The word to write.
     pub write_data: Signal<In, Bits<D>>,
+    /// Reads the word at `read_address`.
     pub read: Signal<In, Bit>,
+    /// The place of the word to read. An address beyond the last word may give anything.
     pub read_address: Signal<In, Bits<A>>,
+    /// The word that was read, from the cycle after `read` until the next read.
     pub data: Signal<Out, Bits<D>>,
     _words: Vec<Bits<D>>,
 }
 
 impl<const D: usize, const A: usize> Ram<D, A> {
-    /// Its words are unknown until they are written. `name` and `summary` are its Verilog module's.
+    /// A RAM of `depth` words, which are unknown until they are written. `name` and `summary` are for its Verilog
+    /// module.
     pub fn new(name: &str, summary: &str, depth: usize) -> Self {
         Self {
             about: HandWritten::module(name, summary),
@@ -37,24 +47,26 @@ impl<const D: usize, const A: usize> Ram<D, A> {
         }
     }
 
-    /// It holds `words` at power-up. A reset does not bring them back.
+    /// A RAM that holds `words` at power-up. A reset does not bring them back.
     pub fn with_contents(name: &str, summary: &str, words: Vec<impl Into<BigUint>>) -> Self {
         let depth = words.len();
         let (file, _words) = contents(name, words);
         Self { file, _words, ..Self::new(name, summary, depth) }
     }
 
-    /// Its words last from frame to frame. They are the part of the model's state that the layout's `Region::ram` has
-    /// under this name.
+    /// Declares that its words last from frame to frame. They are the part of the model's state that the layout's
+    /// `Region::ram` has under this name.
     pub fn holding(self, state: &str) -> Self {
         Self { purpose: Const::noted(false, Note::Label(state.to_owned())), ..self }
     }
 
+    /// Declares that it is a queue's, so that only the words between the head and the tail matter.
     pub(crate) fn of_queue(self) -> Self {
         Self { purpose: Const::noted(false, Note::Queue), ..self }
     }
 
-    /// Its words and its `data` are like a [`Scratch`](super::Scratch) register.
+    /// Declares that its words and its `data` do not matter at the end of a frame, like a [`Scratch`](super::Scratch)
+    /// register.
     pub fn scratch(self) -> Self {
         Self { purpose: Const::noted(false, Note::Scratch), ..self }
     }
@@ -80,29 +92,33 @@ impl<const D: usize, const A: usize> Logic for Ram<D, A> {
     }
 }
 
-/// A table of `D`-bit words behind `A`-bit addresses. `data` follows a `read` by one cycle, and stays until the next.
+/// A table of `D`-bit words behind `A`-bit addresses.
 #[derive(LogicBlock, Default)]
 pub struct Rom<const D: usize, const A: usize> {
     about: HandWritten,
     depth: Const<Bits<64>>,
     file: Const<Bit>,
     purpose: Const<Bit>,
+    /// The clock of its read port.
     pub clock: Signal<In, Clock>,
+    /// Reads the word at `address`.
     pub read: Signal<In, Bit>,
+    /// The place of the word to read. An address beyond the last word may give anything.
     pub address: Signal<In, Bits<A>>,
+    /// The word that was read, from the cycle after `read` until the next read.
     pub data: Signal<Out, Bits<D>>,
     _words: Vec<Bits<D>>,
 }
 
 impl<const D: usize, const A: usize> Rom<D, A> {
-    /// `name` and `summary` are its Verilog module's. A word is any unsigned integer, or `Bits`.
+    /// A table of `words`, each an unsigned integer or `Bits`. `name` and `summary` are for its Verilog module.
     pub fn new(name: &str, summary: &str, words: Vec<impl Into<BigUint>>) -> Self {
         let (about, depth) = (HandWritten::module(name, summary), Const::number(words.len()));
         let (file, _words) = contents(name, words);
         Self { about, depth, file, _words, ..Self::default() }
     }
 
-    /// Its `data` is a [`Scratch`](super::Scratch) register.
+    /// Declares that its `data` does not matter at the end of a frame, like a [`Scratch`](super::Scratch) register.
     pub fn scratch(self) -> Self {
         Self { purpose: Const::noted(false, Note::Scratch), ..self }
     }

@@ -12,29 +12,47 @@ use super::constant::Const;
 /// What the back end needs to know beyond rust-hdl's syntax tree.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Note {
-    /// The enclosing block is a Verilog module. `comments` pairs fields with their doc comments.
-    Module { name: String, summary: String, comments: Vec<(String, String)> },
+    /// The enclosing block is a Verilog module.
+    Module {
+        /// The module's name in Verilog.
+        name: String,
+        /// The comment above the module.
+        summary: String,
+        /// The name of each field that has a doc comment, with that comment.
+        comments: Vec<(String, String)>,
+    },
     /// The enclosing block is a register.
-    Register { falling_edge: bool, powers_up_zero: bool },
+    Register {
+        /// It takes its value on the clock's falling edge, and not the rising one.
+        falling_edge: bool,
+        /// It is zero at power-up, and not unknown.
+        powers_up_zero: bool,
+    },
     /// What the enclosing register or memory holds at the end of a frame does not matter.
     Scratch,
     /// The enclosing memory is a queue's. Only its words from the register `head` up to `tail` matter.
     Queue,
     /// The enclosing module reads this file.
-    DataFile { path: String, text: String },
+    DataFile {
+        /// Where the file goes, from the project's folder.
+        path: String,
+        /// The file's contents.
+        text: String,
+    },
     /// This constant is a Rust `const`, which takes the width of whatever it meets.
     Integer,
-    /// The same, with the source text of its value, from [`parameters!`](crate::parameters).
+    /// This constant is a Rust `const` from [`parameters!`](crate::parameters). The text is the source of its value.
     Parameter(String),
     /// This constant's name in Verilog.
     Label(String),
-    /// The same, for a constant whose bits each mean something, and so print in binary.
+    /// This constant's name in Verilog, for one whose bits each mean something, and so print in binary.
     Mask(String),
     /// This constant is a set. These are the labels of its members, lowest bit first.
     Members(Vec<String>),
 }
 
 impl Note {
+    /// The note that a constant carries, if it has one.
     pub fn of(atom: &dyn Atom) -> Option<Self> {
         match atom.constraints().pop()?.constraint {
             Constraint::Custom(json) => serde_json::from_str(&json).ok(),
@@ -50,6 +68,7 @@ impl Note {
 
 /// A block that becomes a Verilog module. Implement it with [`module!`](crate::module).
 pub trait Described: Documented + DocumentedFieldsOpt {
+    /// The module's name in Verilog.
     const NAME: &str;
     /// Each Rust `const` that its logic uses, by name.
     const INTEGERS: &[(&str, i128)];
@@ -83,13 +102,13 @@ macro_rules! parameters {
 
 /// The field that carries a module's name, doc comments and `const`s to the back end.
 pub struct About<M> {
-    /// In place of the one that `module!` gives.
+    /// The module's name, if it is not the one that `module!` gives.
     name: Option<String>,
     module: PhantomData<M>,
 }
 
 impl<M: Described> About<M> {
-    /// For a module of which one design has several widths. The width ends its name.
+    /// For a generic module that one design has in several widths. Each needs its own name, so the width is appended.
     pub fn of_width(bits: usize) -> Self {
         Self::named(&format!("{}_{bits}", M::NAME))
     }

@@ -5,7 +5,10 @@ use std::ops::{Deref, DerefMut};
 use rust_hdl::core::ast::VerilogLink;
 use rust_hdl::prelude::*;
 
-/// Logic that uses it must stand in a loop over `0..self.it.count()`.
+/// A port or a child that is either present or absent when the hardware is built. The default is absent.
+///
+/// Logic that uses a field `part` must stand in a loop over `0..self.part.count()`. The back end unrolls that loop, so
+/// the logic vanishes along with the part.
 #[derive(Default)]
 pub struct Optional<T> {
     /// Boxed, to keep a core with many options small on the stack.
@@ -14,20 +17,22 @@ pub struct Optional<T> {
 }
 
 impl<T: Default> Optional<T> {
-    /// The part is there, as its `Default` makes it.
+    /// A part that is there, as its `Default` makes it.
     pub fn present() -> Self {
         Self::present_if(true)
     }
 
-    /// Another, which is there if this one is.
+    /// A new part, which is there if this one is.
     pub fn twin(&self) -> Self {
         Self::present_if(self.is_present)
     }
 
+    /// A part that is there only if `is_present`.
     pub fn present_if(is_present: bool) -> Self {
         Self { part: Box::default(), is_present }
     }
 
+    /// 1 if the part is there, and 0 if not.
     pub fn count(&self) -> usize {
         self.is_present.into()
     }

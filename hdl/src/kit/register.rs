@@ -9,8 +9,12 @@ use super::note::Note;
 /// The back end inlines it into its module's clocked block.
 #[derive(LogicBlock)]
 pub struct Reg<T: Synth, const IS_SCRATCH: bool = false> {
+    /// The value that it takes at the next clock edge. `dff_setup!` makes that its present value unless the logic
+    /// assigns another.
     pub d: Signal<In, T>,
+    /// The value that it holds.
     pub q: Signal<Out, T>,
+    /// Its clock.
     pub clock: Signal<In, Clock>,
     about: Const<Bit>,
     holds: Const<Bit>,
@@ -18,22 +22,24 @@ pub struct Reg<T: Synth, const IS_SCRATCH: bool = false> {
     _powers_up_zero: bool,
 }
 
-/// A register whose value at the end of a frame does not matter, because it is written again before it is next used.
-/// Two slices of a run may differ in it. `check --scramble` shows whether that is true.
+/// A register whose value at the end of a frame does not matter, because it is written again before it is next used. A
+/// long run that is checked in slices may then start each slice with any value here. `check --scramble` tests that
+/// claim.
 pub type Scratch<T> = Reg<T, true>;
 
 impl<T: Synth> Reg<T> {
+    /// A register that takes its value on the clock's falling edge.
     pub fn falling_edge() -> Self {
         Self::new(true, false)
     }
 
-    /// For the reset generator, which has no reset to rely on.
+    /// A register that is zero at power-up. It is for logic that has no reset to rely on, such as the reset generator.
     pub fn powering_up_zero() -> Self {
         Self::new(false, true)
     }
 
-    /// A register that lasts from frame to frame. A run that starts in mid-scene sets it to the value that the
-    /// model gives under this name.
+    /// A register that is part of the design's state, and lasts from frame to frame. A run that starts in the middle of
+    /// a scene sets it to the value that the model gives under this name. The link can read and write it too.
     pub fn holding(state: &str) -> Self {
         Self { holds: Const::noted(false, Note::Label(state.to_owned())), ..Self::default() }
     }

@@ -22,7 +22,7 @@ impl<const N: usize> Word<N> {
         (offset..N).zip(0..M).fold(self.0, |word, (to, from)| word.replace_bit(to, field.get_bit(from)))
     }
 
-    /// rust-hdl's macro asks each cast for its width.
+    /// Only for rust-hdl's macro, which asks each cast for its width.
     pub fn bits(&self) -> usize {
         N
     }

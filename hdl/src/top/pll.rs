@@ -4,15 +4,19 @@ use sandgate_constraints::{Board, DVI, SDRAM_LEAD_NS, Wiring};
 
 use crate::kit::*;
 
+/// Makes the design's clocks from the board's oscillator.
 #[derive(LogicBlock, Default)]
 pub struct Pll {
     about: HandWritten,
+    /// The board's oscillator.
     pub inclk0: Signal<In, Clock>,
+    /// The system clock.
     pub c0: Signal<Out, Clock>,
-    /// For an SDRAM, if there is one.
+    /// The SDRAM's clock, if there is an SDRAM. It leads the system clock by `SDRAM_LEAD_NS`.
     pub early: Vec<Signal<Out, Clock>>,
-    /// For DVI's serializer, if there is one.
+    /// The clock of DVI's serializer, if there is one.
     pub fast: Optional<Signal<Out, Clock>>,
+    /// High while the clocks are stable. It is not in step with them.
     pub locked: Signal<Out, Bit>,
     _verilog: String,
 }
@@ -36,6 +40,7 @@ impl Pll {
     }
 }
 
+/// The Verilog for an Altera PLL.
 fn altpll(board: &Board, has_early: bool) -> String {
     let (family, clock) = (&board.family, &board.clock);
     let (period, multiply, divide) = (clock.period_ps, clock.multiply, clock.divide);
@@ -86,7 +91,8 @@ wire leading;
 ODDRX1F to_pin (.SCLK(leading), .RST(1'b0), .D0(1'b1), .D1(1'b0), .Q(early_0));
 ";
 
-/// Its first output only closes the loop, which leaves the others free to divide the VCO by anything.
+/// The Verilog for an ECP5's PLL. Its first output only closes the loop, which leaves the others free to divide the VCO
+/// by anything.
 fn ehxplll(board: &Board, has_early: bool, has_fast: bool) -> String {
     let pll = board.pll();
     let lead_in_eighths = (SDRAM_LEAD_NS * pll.vco_mhz() / 1000.0 * 8.0).round() as u32;

@@ -55,6 +55,7 @@ impl Probe for PortFinder {
     }
 }
 
+/// Presents a port of the top module to rust-hdl as if it were a signal.
 pub struct PortAtom<'a> {
     pub port: &'a Port,
     pub is_clock: bool,

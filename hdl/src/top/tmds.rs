@@ -1,28 +1,37 @@
+//! Transition-minimised differential signalling (TMDS), by the encoding algorithm in "Digital Visual Interface",
+//! revision 1.0. The traps are that the count of ones over zeros runs on from symbol to symbol, and that the blanking
+//! clears it.
+
 use crate::kit::*;
 
-/// The symbols of the two control bits, outside the picture.
+/// The four symbols that stand for the two control bits, outside the picture.
 const CONTROL_00: u64 = 0b11_0101_0100;
 const CONTROL_01: u64 = 0b00_1010_1011;
 const CONTROL_10: u64 = 0b01_0101_0100;
 const CONTROL_11: u64 = 0b10_1010_1011;
 
-/// One channel of DVI 1.0. The first step recodes a byte to have few transitions. The second inverts that or not,
-/// whichever brings the line's ones and zeros closer to even. `symbol` follows `data` by two steps.
+/// Encodes one channel of DVI 1.0, in two stages. The first recodes a byte to have few transitions. The second inverts
+/// the result or not, whichever brings the line's ones and zeros closer to even.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct TmdsEncoder {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// High once in each pixel, to take the inputs and move both stages on.
     pub step: Signal<In, Bit>,
-    /// `data` is sent, and otherwise `control`.
+    /// High inside the picture, where `data` is sent. Outside it, `control` is sent.
     pub shows: Signal<In, Bit>,
+    /// The pixel's value in this channel.
     pub data: Signal<In, Bits<8>>,
+    /// The two control bits.
     pub control: Signal<In, Bits<2>>,
+    /// The ten bits to send, lowest first. They follow the inputs by two steps.
     pub symbol: Signal<Out, Bits<10>>,
     is_shown: Reg<Bit>,
     controls: Reg<Bits<2>>,
     recoded: Reg<Bits<8>>,
     uses_xor: Reg<Bit>,
-    /// Half of how many more ones than zeros have been sent, in two's complement.
+    /// Half the difference between the ones and the zeros sent since the blanking, in two's complement.
     surplus: Reg<Bits<4>>,
     encoded: Reg<Bits<10>>,
     ones: Signal<Local, Bits<4>>,

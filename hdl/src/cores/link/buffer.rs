@@ -5,6 +5,7 @@ use crate::kit::*;
 
 const LAST_WORD: u64 = PAGE_WORDS - 1;
 
+/// A RAM that holds one packet or one page.
 pub fn words() -> Ram<16, 8> {
     Ram::new("Link_RAM", "A packet or a page.", PAGE_WORDS as usize)
 }
@@ -19,35 +20,49 @@ enum State {
     Scanning,
 }
 
-/// Two pages, through which all of the design's state passes. What comes from the design goes into the older one, so
-/// each page can be told by how it differs from the one before. In a picture that is little.
+/// A buffer of two pages, through which all of the design's state passes. What comes from the design overwrites the
+/// older page, so a reply can give only the words that differ from the page before. That keeps replies short, because
+/// one row of a picture is usually much like the next.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct LinkPages {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// The instruction that is being run.
     pub order: OrderIn,
+    /// High from the cycle after one of the buffer's longer instructions starts, until it has finished.
     pub is_busy: Signal<Out, Bit>,
+    /// Moves a page to or from the design's memory.
     pub pages: PagesOut,
+    /// High if the chosen page is in the SDRAM, and low if it is in the SRAM.
     pub in_sdram: Signal<Out, Bit>,
+    /// High when the reply has no room for more of the page.
     pub reply_is_full: Signal<In, Bit>,
-    /// `word` is for the reply, or for the signature.
+    /// High for one cycle to add `word` to the reply.
     pub appends: Signal<Out, Bit>,
+    /// High for one cycle to fold `word` into the signature.
     pub sums: Signal<Out, Bit>,
+    /// A word of the page, or the marker that ends a run of words or a page.
     pub word: Signal<Out, Bits<16>>,
+    /// Moves the scan chain on by one bit.
     pub state_shift: Signal<Out, Bit>,
+    /// The bit that enters the scan chain. While the chain is only being read, this is the bit that leaves it, so that
+    /// the state ends up where it began.
     pub state_head: Signal<Out, Bit>,
+    /// The bit that leaves the scan chain.
     pub state_tail: Signal<In, Bit>,
     even: Ram<16, 8>,
     odd: Ram<16, 8>,
     state: Reg<State>,
     newer_is_odd: Reg<Bit>,
     page: Reg<Bits<16>>,
-    /// A word, or in a scan a bit.
+    /// The word of the page that is next, or in a scan the bit.
     cursor: Reg<Bits<12>>,
     /// How many words in a row have gone into the reply.
     run: Reg<Bits<8>>,
-    /// A scan's bits move a cycle after their word is read, with no gaps.
+    /// The chain moves one cycle behind `cursor`, because a bit's word must first be read from the buffer.
     shifting: Reg<Bit>,
     shifted_bit: Reg<Bits<12>>,
     gathered: Reg<Bits<16>>,
@@ -94,7 +109,7 @@ impl Logic for LinkPages {
                 self.newer.val().get_bit(self.shifted_bit.q.val().get_bits::<4>(0).index());
         }
 
-        // A run of words is followed by its length and its end, and a page by a zero.
+        // In a reply, each run of words is followed by a word with its length and its end, and the page by a zero.
         self.gives_word.next = !self.is_at_end.val()
             && !self.reply_is_full.val()
             && (self.order.code.val() == WORDS || self.even.data.val() != self.odd.data.val());

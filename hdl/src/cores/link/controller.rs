@@ -15,27 +15,43 @@ const SIGNATURE_END: u64 = SIGNATURE + 1;
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct LinkController {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// `data` is new from the line in this cycle.
+    /// High for one cycle when a byte has arrived from the line.
     pub received: Signal<In, Bit>,
+    /// The byte that arrived.
     pub data: Signal<In, Bits<8>>,
-    /// While the line is `ready`, sends `sent`.
+    /// Asks to send `sent`. The byte is taken in a cycle in which `ready` is high too.
     pub send: Signal<Out, Bit>,
+    /// The byte to send: part of a reply, or the tick that marks each frame of a session.
     pub sent: Signal<Out, Bits<8>>,
+    /// High while the transmitter can take a byte.
     pub ready: Signal<In, Bit>,
-    /// The line is the link's alone.
+    /// High while the link has the line to itself, so that the design must neither hear nor use it.
     pub in_session: Signal<Out, Bit>,
+    /// The picture, and the means of holding the design.
     pub video: FramesIn,
+    /// The keyboard and the mouse that the computer plays.
     pub keyboard: Ps2Out,
+    /// High for one cycle when the played byte is a letter for the design's terminal, and not a scan code.
     pub has_letter: Signal<Out, Bit>,
+    /// The buttons that the computer plays. A bit is 1 while its button is pressed.
     pub buttons: Signal<Out, Bits<4>>,
+    /// The switches that the computer plays. A bit is 1 while its switch is up.
     pub switches: Signal<Out, Bits<18>>,
+    /// Moves a page to or from the design's memory.
     pub pages: PagesOut,
+    /// High if the chosen page is in the SDRAM, and low if it is in the SRAM.
     pub in_sdram: Signal<Out, Bit>,
+    /// Moves the scan chain of the design's state registers on by one bit.
     pub state_shift: Signal<Out, Bit>,
+    /// The bit that enters the scan chain.
     pub state_head: Signal<Out, Bit>,
+    /// The bit that leaves the scan chain.
     pub state_tail: Signal<In, Bit>,
+    /// A constant checksum of where the state lies, which the computer can ask for.
     pub state_shape: Signal<In, Bits<32>>,
     identity: Const<Bits<32>>,
     receiver: PacketReceiver,
@@ -44,10 +60,11 @@ pub struct LinkController {
     buffer: LinkPages,
     signature: Signature<24>,
     sender: PacketSender,
-    /// The reply takes no more of a page once it is this long.
+    /// The reply takes no more of a page once it has this many words.
     room: Reg<Bits<8>>,
+    /// High in the cycle in which the request's sequence number is copied to the start of the reply.
     numbered: Reg<Bit>,
-    /// In this frame, a byte has come or a request has run.
+    /// Set if a byte has come or a request has run since the last tick. The next tick tells the computer so.
     was_busy: Reg<Bit>,
     reports: Signal<Local, Bit>,
     reported: Signal<Local, Bits<32>>,
@@ -55,6 +72,7 @@ pub struct LinkController {
 module!(LinkController as "Link_Controller", REPORT, ROOM, SIGNATURE, SIGNATURE_END, SHAPE, REFUSED, IDLE, BUSY);
 
 impl LinkController {
+    /// `identity` is what the link reports when it is asked which design this is.
     pub fn new(identity: u32) -> Self {
         Self {
             identity: Const::number(identity),

@@ -1,17 +1,21 @@
 use crate::kit::*;
 
-/// Ethernet's, lowest bit first.
+/// The polynomial of Ethernet's CRC-32, with its bits reversed because data goes lowest bit first.
 const POLYNOMIAL: u64 = 0xEDB8_8320;
 
-/// CRC-32, a bit at a time.
+/// Works out a CRC-32, one bit at a time.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Crc {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Starts a new checksum, by setting the remainder to all ones. It overrides `step`.
     pub clear: Signal<In, Bit>,
+    /// Takes in `data` in this cycle.
     pub step: Signal<In, Bit>,
+    /// The message's next bit.
     pub data: Signal<In, Bit>,
-    /// The checksum is its complement.
+    /// The remainder of the bits taken in before this cycle. The checksum is its complement.
     pub remainder: Signal<Out, Bits<32>>,
     so_far: Scratch<Bits<32>>,
 }

@@ -1,18 +1,22 @@
 use super::protocol::{PAGE, PATIENCE, PLAY, PUT, RELEASE, STEP};
 use crate::kit::*;
 
-/// After each instruction: time for a key to pass the decoders before the next.
+/// Each instruction is followed by a pause, so that a played key gets through the decoders before the next one comes.
+/// This is the pause's last cycle.
 const PAUSE: u64 = 7;
 
 bus! {
-    /// The instruction in hand.
+    /// The instruction that is being run.
     OrderOut => OrderIn ("OrderIn") {
+        /// Which instruction it is. `protocol.rs` lists the codes.
         code: Bits<4>,
+        /// The instruction's low twelve bits.
         argument: Bits<12>,
-        /// Its first cycle.
+        /// High in the instruction's first cycle.
         starts: Bit,
-        /// `operand` is the next of the words that follow it.
+        /// High for one cycle for each word of data that follows the instruction.
         has_operand: Bit,
+        /// That word. It is valid with `has_operand`.
         operand: Bits<16>,
     }
 }
@@ -29,31 +33,49 @@ enum State {
     Replying,
 }
 
-/// Runs each request's instructions in turn, and then has the reply sent. A request with the last one's number is not
-/// run again. An empty request holds the design, until another releases it or none has come for 17 seconds.
+/// Runs each request's instructions in turn, and then has the reply sent. A request with the same sequence number as
+/// the last is a retry, so it is answered again but not run again. An empty request holds the design, until another
+/// releases it or none has come for 17 seconds.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Executor {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// High for one cycle when a whole request has arrived with a correct checksum.
     pub arrived: Signal<In, Bit>,
+    /// The request's length in words, with its sequence number but without its checksum.
     pub length: Signal<In, Bits<8>>,
+    /// Reads the request's word at `address`.
     pub read: Signal<Out, Bit>,
+    /// The place of a word in the request. The sequence number is at 0.
     pub address: Signal<Out, Bits<8>>,
+    /// The word that was read, from the cycle after `read`.
     pub word: Signal<In, Bits<16>>,
-    /// `word` is the request's number, which begins the reply.
+    /// High for one cycle when a new reply begins. `word` is then the request's sequence number.
     pub numbers: Signal<Out, Bit>,
+    /// High for one cycle when the last instruction has finished, to have the reply sent.
     pub replies: Signal<Out, Bit>,
+    /// High from a request's arrival until its reply has been sent.
     pub is_busy: Signal<Out, Bit>,
+    /// The instruction that is being run, for the modules that carry it out.
     pub order: OrderOut,
-    /// The buffer or the sender has not finished.
+    /// High while the page buffer or the sender is still at work.
     pub must_wait: Signal<In, Bit>,
+    /// High for one cycle after a picture's last visible pixel. That ends a step.
     pub has_shown: Signal<In, Bit>,
+    /// High for one cycle in every frame, whether or not the design is held.
     pub ticks: Signal<In, Bit>,
+    /// High while the design stands still. Instructions that touch its state wait for this.
     pub is_held: Signal<In, Bit>,
+    /// Asks for the design to stand still in the next frame.
     pub hold: Signal<Out, Bit>,
+    /// High while the design is let go for one frame.
     pub steps: Signal<Out, Bit>,
+    /// High while the computer holds the design or a request is being served.
     pub in_session: Signal<Out, Bit>,
+    /// High while the computer's inputs replace the board's.
     pub plays: Signal<Out, Bit>,
     state: Reg<State>,
     next_address: Reg<Bits<8>>,
@@ -64,7 +86,7 @@ pub struct Executor {
     paused: Reg<Bits<3>>,
     holding: Reg<Bit>,
     playing: Reg<Bit>,
-    /// It matters only within a session.
+    /// Frames since the last request. The count matters only within a session.
     silent_frames: Scratch<Bits<10>>,
     code: Signal<Local, Bits<4>>,
     may_start: Signal<Local, Bit>,

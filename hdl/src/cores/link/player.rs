@@ -3,20 +3,27 @@ use super::executor::OrderIn;
 use super::protocol::{ACROSS, BUTTONS, INPUT, KEY, LETTER, SWITCHES, UPWARD};
 use crate::kit::*;
 
-/// The computer's hands: a keyboard, a mouse, a terminal, buttons and switches.
+/// Plays the inputs that the computer sends: a keyboard, a mouse, a terminal, buttons and switches.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Player {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// The instruction that is being run. Only `INPUT` matters here.
     pub order: OrderIn,
+    /// High while the computer's inputs replace the board's. When it is low, the buttons and switches are cleared.
     pub plays: Signal<In, Bit>,
+    /// The played keyboard and mouse.
     pub keyboard: Ps2Out,
-    /// `keyboard.code` is for the terminal.
+    /// High for one cycle when the played byte is a letter for the design's terminal, and not a scan code.
     pub has_letter: Signal<Out, Bit>,
+    /// A bit is 1 while its played button is pressed.
     pub buttons: Signal<Out, Bits<4>>,
+    /// A bit is 1 while its played switch is up.
     pub switches: Signal<Out, Bits<18>>,
     pressed: Reg<Bits<4>>,
     up: Reg<Bits<18>>,
+    /// A move of the mouse takes two instructions. This keeps the first one's distance until the second comes.
     across: Reg<Bits<9>>,
     is_given: Signal<Local, Bit>,
     kind: Signal<Local, Bits<4>>,

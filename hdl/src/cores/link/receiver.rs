@@ -3,37 +3,47 @@ use super::crc::Crc;
 use super::protocol::DELIMITER;
 use crate::kit::*;
 
-/// What a sound packet leaves, with its own checksum.
+/// The CRC's remainder after any undamaged message followed by its own checksum.
 const RESIDUE: u64 = 0xDEBB_20E3;
 const CRC_WORDS: u64 = 2;
 
-/// Gathers a request from the line. One that is damaged, too long, or overlaps the work on the last is dropped.
+/// Gathers a request from the line. It drops a request that is damaged or too long, or that comes while the last one is
+/// still being served.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct PacketReceiver {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// `data` is new in this cycle.
+    /// High for one cycle when a byte has arrived from the line.
     pub received: Signal<In, Bit>,
+    /// The byte that arrived.
     pub data: Signal<In, Bits<8>>,
+    /// High while the last request is being served, so that its words must not be overwritten.
     pub is_busy: Signal<In, Bit>,
-    /// A request has come in this cycle.
+    /// High for one cycle when a whole request has arrived with a correct checksum.
     pub arrived: Signal<Out, Bit>,
-    /// Its words, without the checksum.
+    /// The request's length in words, without its checksum. It is valid from `arrived` on.
     pub length: Signal<Out, Bits<8>>,
+    /// Reads the request's word at `address`.
     pub read: Signal<In, Bit>,
+    /// The place of a word in the request. The sequence number is at 0.
     pub address: Signal<In, Bits<8>>,
+    /// The word that was read, from the cycle after `read` until the next read.
     pub word: Signal<Out, Bits<16>>,
     request: Ram<16, 8>,
     crc: Crc,
+    /// The seven bits that the last byte carried. They are taken in one to a cycle.
     group: Scratch<Bits<7>>,
     bits_left: Reg<Bits<3>>,
-    /// Bits since the delimiter.
+    /// How many bits have come since the delimiter.
     position: Scratch<Bits<12>>,
     gathered: Scratch<Bits<15>>,
-    /// The whole words so far end in their checksum.
+    /// Set if the whole words so far end in their own checksum.
     is_sound: Scratch<Bit>,
-    /// It is set from reset to the first delimiter, so what is gathered until then does not matter.
+    /// Set if the packet in progress must be dropped. Reset sets it, so whatever comes before the first delimiter is
+    /// ignored.
     is_spoiled: Reg<Bit>,
     has_arrived: Reg<Bit>,
     words: Reg<Bits<8>>,

@@ -20,25 +20,35 @@ enum State {
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct PacketSender {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// Forgets the last reply.
+    /// Forgets the last reply, to begin a new one.
     pub clear: Signal<In, Bit>,
+    /// Adds `word` to the end of the reply in this cycle.
     pub append: Signal<In, Bit>,
+    /// The word to add.
     pub word: Signal<In, Bits<16>>,
+    /// How many words the reply has so far.
     pub length: Signal<Out, Bits<8>>,
+    /// High for one cycle to send the reply, with its checksum and its delimiters.
     pub start: Signal<In, Bit>,
+    /// High from the cycle after `start` until the transmitter has taken the last byte.
     pub is_busy: Signal<Out, Bit>,
-    /// While the line is `ready`, sends `data`.
+    /// Asks to send `data`. The byte is taken in a cycle in which `ready` is high too.
     pub send: Signal<Out, Bit>,
+    /// The byte to send.
     pub data: Signal<Out, Bits<8>>,
+    /// High while the transmitter can take a byte.
     pub ready: Signal<In, Bit>,
     reply: Ram<16, 8>,
     crc: Crc,
     state: Reg<State>,
     words: Reg<Bits<8>>,
-    /// Bits since the delimiter.
+    /// How many of the packet's bits have been put into bytes.
     position: Reg<Bits<13>>,
+    /// The seven bits for the next byte, gathered one at a time.
     group: Reg<Bits<7>>,
     grouped: Reg<Bits<3>>,
     in_reply: Signal<Local, Bit>,
@@ -65,7 +75,8 @@ impl Logic for PacketSender {
         self.reply.read.next = self.state.q.val() == State::Fetching;
         self.reply.read_address.next = self.position.q.val().get_bits::<8>(4);
 
-        // Fed its own lowest bit, the remainder only shifts.
+        // After the reply's words comes the checksum. The CRC is then fed its own lowest bit, which makes it simply
+        // shift out.
         self.in_reply.next = self.position.q.val().get_bits::<9>(4) < bit_cast::<9, 8>(self.words.q.val());
         self.next_bit.next = self.crc.remainder.val().get_bit(0);
         if self.in_reply.val() {

@@ -2,29 +2,42 @@ use super::{BANK, LAST_BANK};
 use crate::cores::pages::{PAGE_WORDS, PagesIn};
 use crate::kit::*;
 
-/// The cycles of a word. Its address is offered in all four.
+/// Each word takes four cycles, and its address is offered in all of them. A write asks for its word in `TAKE` and
+/// strobes in `STROBE`, and a read gives its word in `GIVE`.
 const TAKE: u64 = 0;
 const STROBE: u64 = 1;
 const GIVE: u64 = 3;
-/// The bus rests for a word's time after the last.
+/// After the last word, the bus rests for four more cycles.
 const LAST_STEP: u64 = 4 * PAGE_WORDS + 3;
 
-/// Moves a page of the SRAM for the link, a word in four cycles. Its outputs are what the pins' registers take next.
+/// Moves a page of the SRAM for the link, at a word every four cycles. Its outputs are what the pins' registers take at
+/// the next clock edge.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SramPager {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// The link's requests for pages.
     pub link: PagesIn,
-    /// The pins are between two accesses.
+    /// High while the pins neither read nor write, so that a page can begin.
     pub is_quiet: Signal<In, Bit>,
+    /// High while the write strobe is active. The pager watches it to learn which bank the design wrote last.
     pub is_written: Signal<In, Bit>,
+    /// The bank of the address that is on the pins.
     pub bank: Signal<In, Bit>,
+    /// The word that the pins last read.
     pub word: Signal<In, Bits<16>>,
+    /// High while the pins must follow the four outputs below, and not the design.
     pub borrows: Signal<Out, Bit>,
+    /// The address of the page's current word.
     pub address: Signal<Out, Bits<18>>,
+    /// Low to read.
     pub oe_n: Signal<Out, Bit>,
+    /// Low for one cycle to write.
     pub strobe_n: Signal<Out, Bit>,
+    /// High to put the link's word on the data bus.
     pub drive: Signal<Out, Bit>,
     busy: Reg<Bit>,
     writing: Reg<Bit>,

@@ -3,25 +3,30 @@ use crate::kit::*;
 
 /// Samples are just over half a microsecond apart, so a glitch can spoil only two of five.
 const LAST_BETWEEN_SAMPLES: u64 = 25;
-/// Halfway between the start of a slow sender's stop bit and the end of a fast one's.
+/// The cycles from a start bit's edge to the moment when it is read. This puts the reading of the stop bit halfway
+/// between the start of a slow sender's stop bit and the end of a fast one's.
 const TO_MIDDLE: u64 = 206;
 
-/// Takes senders 3% fast or slow, bytes back to back, and glitches under a microsecond. A byte with no stop bit is
-/// dropped, and so a break gives nothing.
+/// Receives bytes at 115,200 baud. It copes with senders that are 3% fast or slow, with bytes back to back, and with
+/// glitches shorter than a microsecond. A byte with no stop bit is dropped, so a line that is held low gives nothing.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct UartReceiver {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// The serial line. It need not be in step with the clock.
     pub rx: Signal<In, Bit>,
-    /// `data` is new in this cycle, and stays for a bit's time.
+    /// High for one cycle when a byte has arrived, in the middle of its stop bit.
     pub valid: Signal<Out, Bit>,
+    /// The byte that arrived. It is valid from `valid` on, for about a bit's time.
     pub data: Signal<Out, Bits<8>>,
     rx_sync: Reg<Bits<2>>,
-    /// Any phase of the samples serves.
+    /// Cycles since the last sample. The samples need no particular phase, so this runs freely.
     since_sample: Scratch<Bits<5>>,
     samples: Reg<Bits<5>>,
-    /// The samples' majority.
+    /// The line's level, by the majority of its last five samples.
     level: Reg<Bit>,
     was_high: Reg<Bit>,
     receiving: Reg<Bit>,

@@ -1,16 +1,21 @@
 use super::{LAST_CYCLE, STOP_BIT};
 use crate::kit::*;
 
-/// Sends a byte at a time.
+/// Sends bytes at 115,200 baud, one at a time.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct UartTransmitter {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// High while no byte is being sent.
     pub ready: Signal<Out, Bit>,
-    /// While `ready`, sends `data`.
+    /// Asks to send `data`. The byte is taken in a cycle in which `ready` is high too.
     pub send: Signal<In, Bit>,
+    /// The byte to send.
     pub data: Signal<In, Bits<8>>,
+    /// The serial line. It is high when idle.
     pub tx: Signal<Out, Bit>,
     resting: Reg<Bit>,
     cycle: Scratch<Bits<9>>,
