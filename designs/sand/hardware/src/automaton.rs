@@ -1,4 +1,5 @@
-//! The cellular automaton: one visit every two cycles, one row every VGA line.
+//! The cellular automaton, which updates the world. It *walks* along one row in each VGA line, and *visits* a cell
+//! every two cycles to let it react, move and be painted.
 
 pub mod chances;
 pub mod controller;
@@ -20,7 +21,8 @@ use sandgate_hdl::cores::vga::H_TOTAL;
 
 use super::momentum::LEVELLING_LINES;
 
-/// The cycle in which a row's first cell is visited, from the start of the line that it has without levelling.
+/// The cycle in which a row's first cell is visited. It counts from the start of the line that the row would have
+/// without levelling, so with momentum it includes the lines that levelling takes.
 pub fn first_visit(rules: &RuleSet) -> u32 {
     let levelling = rules.momentum().map_or(0, |_| LEVELLING_LINES * 2 * H_TOTAL as usize);
     (levelling + chances::cycles_to_seed(rules.draws()) + walker::cycles_to_reach(stage::VISIT)) as u32

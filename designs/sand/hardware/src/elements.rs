@@ -3,7 +3,7 @@
 use sand_facts::{Element, ElementSet, RuleSet};
 use sandgate_hdl::kit::*;
 
-/// Bit n stands for code n. Test membership with `set.val().get_bit(code.index())`.
+/// A set of elements, in which bit n stands for code n. Test membership with `set.val().get_bit(code.index())`.
 pub type Set = Const<Bits<64>>;
 
 pub fn element<const W: usize>(rules: &RuleSet, element: Element) -> Const<Bits<W>> {
@@ -19,13 +19,14 @@ pub fn named<const N: usize>(value: impl ToBits, name: String) -> Const<Bits<N>>
     Const::noted(value.to_bits(), Note::Label(name))
 }
 
-/// The same, for a constant whose bits each mean something.
+/// Like `named`, for a constant whose bits each mean something, and so print in binary.
 pub fn mask<const N: usize>(value: impl ToBits, name: String) -> Const<Bits<N>> {
     Const::noted(value.to_bits(), Note::Mask(name))
 }
 
-/// The prefix keeps a name such as `wire` clear of Verilog's keywords. Any name that is more than letters,
-/// digits and underscores also takes its code, so no two labels are equal and no user text is copied.
+/// An element's name in the Verilog, such as `EL_SAND`. The prefix keeps a name such as `wire` clear of Verilog's
+/// keywords. A name with anything but letters, digits and underscores loses those characters and gains its code, so
+/// that no two labels are equal and none can carry stray text into the Verilog.
 pub fn label(rules: &RuleSet, element: Element) -> String {
     let name = rules.name(element).to_ascii_uppercase();
     let plain: String =

@@ -24,14 +24,20 @@ use crate::sram::SramController;
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Game<const W: usize, const B: usize> {
     about: About<Self>,
-    /// 50.4 MHz.
+    /// The system clock, at 50.4 MHz.
     pub clock: Signal<In, Clock>,
+    /// The board's pins, which the shell drives and reads.
     pub pins: Pins,
+    /// The red LEDs. An LED lights on 1.
     pub leds: Signal<Out, Bits<18>>,
+    /// Each display's segments, starting with the rightmost display. A segment lights on 0.
     pub displays: [Signal<Out, Bits<7>>; 8],
     shell: Shell,
+    /// Keeps the worlds in the SRAM, if the board has one.
     memory: Optional<SramController<B>>,
+    /// Keeps them in the SDRAM, if it has not.
     rows: Optional<SdramRows<B>>,
+    /// Streams the cells' velocities through the SDRAM, with momentum.
     states: Optional<PageStream>,
     keyboard: KeyboardController<W>,
     controls: InputController<W>,
@@ -41,7 +47,7 @@ pub struct Game<const W: usize, const B: usize> {
     colors: ColorSelector<W>,
     lights: StatusLights<W>,
     visible: Signal<Local, Bit>,
-    /// The shown cell is two pixels behind `visible`.
+    /// `visible`, one and two pixels ago. The cell that is being shown belongs to the second.
     was_visible: Reg<Bits<2>>,
 }
 module!(Game<W, B> as "Sand_Game", H_VISIBLE, V_VISIBLE);

@@ -1,7 +1,7 @@
-//! The sand game, one module to a file. docs/sand.md has the block diagram.
+//! The sand game's hardware, one module to a file. designs/sand/README.md has the block diagram and a glossary.
 //!
-//! `W` is always the width of a cell and `B` that of a block, the fewest SRAM words that hold a whole
-//! number of cells.
+//! `W` is always the width of a cell in bits. `B` is the width of a block, which is the fewest SRAM words that hold a
+//! whole number of cells.
 
 // Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
 #![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
@@ -23,7 +23,7 @@ use sandgate_hdl::kit::Block;
 pub use self::automaton::first_visit;
 use self::game::Game;
 
-/// The game for these rules.
+/// The game's core for these rules, ready to be wired to the target's board.
 pub fn core(target: &Target, rules: &RuleSet) -> Box<dyn Block> {
     match rules.cell_width() {
         CellWidth::Four => Box::new(Game::<4, 16>::new(target, rules)),

@@ -1,5 +1,5 @@
-//! What the update with momentum adds: levelling before the visits, and a pipeline of forces and moves after them.
-//! docs/momentum.md has the block diagram.
+//! What the update with momentum adds: levelling of pools before the visits, and a pipeline of forces and moves after
+//! them. designs/sand/docs/momentum.md has the block diagram.
 
 mod cell;
 mod codes;
@@ -23,9 +23,10 @@ use sandgate_hdl::cores::vga::H_TOTAL;
 
 /// The first lines of the vertical blank go to levelling, and the rows wait for them.
 pub const LEVELLING_LINES: usize = 35;
-// Its looks, its four sweeps of the columns and its division must be over before a row needs the SRAM.
+// Levelling must be over before a row needs the SRAM. It takes eight cycles for each cell that it looks at, four sweeps
+// of the columns, and a division.
 const _: () = assert!(8 * LOOKS + 4 * 1026 + HEIGHT < (LEVELLING_LINES - 1) * 2 * H_TOTAL as usize);
-/// How many rows a cell falls behind, in the forces and in the steps.
+/// How many rows the pipeline delays a cell: one in the forces, and one in each step.
 pub const ROWS_BEHIND: usize = 1 + STEPS;
-/// Two cells' states make a word of the SDRAM.
+/// How many pages of the SDRAM hold the cells' states. Each state is a byte, so two make a word.
 pub const PAGES: usize = PIXELS / 2 / PAGE_WORDS as usize;

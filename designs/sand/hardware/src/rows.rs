@@ -5,21 +5,25 @@ use sandgate_hdl::kit::*;
 bus! {
     /// In each line one row is fetched from the world on show, and one is stored in the other. The memory sets the pace.
     RowsOut<B> => RowsIn ("RowsIn") {
-        /// A row past the bottom of the screen is skipped.
+        /// The row to fetch in this line. A row that is not on the screen is skipped.
         fetch_row: Bits<10>,
+        /// The row to store in this line. A row that is not on the screen is skipped.
         store_row: Bits<10>,
-        /// From the cycle after a `request` until the next.
+        /// The block to store. It must be there from the cycle after a `request` until the next.
         store_data: Bits<B>,
-        /// Reads {row, word} of the world on show, in a line that has no rows. An address must last two cycles.
+        /// High to read a single word of the world on show. That is allowed only in a line that moves no rows.
         peek: Bit,
+        /// That word's address, as {row, word}. It must stand still for two cycles.
         peek_address: Bits<17>,
     }
     back {
-        /// The block that is given or asked for, from the left.
+        /// The place in its row of the block that is given or asked for, counting from the left.
         block: Bits<8>,
+        /// A block that has been read, with its leftmost cell in the lowest bits.
         read_data: Bits<B>,
-        /// `read_data` is the fetched row's block.
+        /// High for one cycle when `read_data` is a block of the fetched row.
         fetched: Bit,
+        /// Asks for a block of the row that is being stored.
         request: Bit,
         /// The word that was peeked at, three cycles after its address.
         peeked: Bits<16>,

@@ -25,25 +25,31 @@ enum Turn {
 }
 
 /// Keeps the two worlds in the SDRAM, on a board that has no SRAM. In each line it stores one row, fetches another and
-/// reads a third to show, each in one burst. Under momentum, pages of states take turns with those.
+/// reads a third to show, each in one burst. With momentum, pages of the cells' states take turns with those.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SdramRows<const B: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High in the last cycle of each VGA line. The next line's three rows are asked for after it.
     pub line_end: Signal<In, Bit>,
-    /// Swaps the banks.
+    /// High for one cycle to swap the two worlds, so that the one just written goes on show.
     pub new_frame: Signal<In, Bit>,
+    /// The rows that the automaton fetches and stores.
     pub rows: RowsIn<B>,
+    /// The row to read for the display in this line. A row that is not on the screen is skipped.
     pub show_row: Signal<In, Bits<10>>,
-    /// `rows.read_data` is the shown row's block.
+    /// High for one cycle when the block that has been read belongs to `show_row`.
     pub shown: Signal<Out, Bit>,
-    /// Pages of the SRAM that this stands for.
+    /// The link's requests, which name pages as if the worlds were in an SRAM.
     pub link: PagesIn,
+    /// The requests for pages of the cells' states, with momentum.
     pub states: Optional<PagesIn>,
+    /// All of those requests, as they go to the SDRAM.
     pub sdram: PagesOut,
     blocks: Const<Bits<8>>,
-    /// A peek cannot wait for the SDRAM, so block RAM keeps a copy of each row as it is written.
+    /// Levelling reads single words, and cannot wait for a burst. So with momentum, block RAM keeps a copy of each row
+    /// as it is written.
     copy: Optional<OnChipSram>,
     read_bank: Reg<Bit>,
     line_starts: Reg<Bit>,
@@ -51,15 +57,17 @@ pub struct SdramRows<const B: usize> {
     wants_fetch: Reg<Bit>,
     wants_show: Reg<Bit>,
     turn: Reg<Turn>,
-    /// The block that the next word belongs to, and which of its words that is.
+    /// The block that the next word belongs to.
     next_block: Reg<Bits<8>>,
+    /// Which of that block's words it is.
     part: Reg<Bits<2>>,
     taken_part: Reg<Bits<2>>,
     block: Reg<Bits<8>>,
     incoming: Reg<Bits<B>>,
     has_fetched: Reg<Bit>,
     has_shown: Reg<Bit>,
-    /// The copy is written a cycle after the SDRAM, since its blocks lie all over the chip.
+    /// The copy is written a cycle after the SDRAM, because its memory blocks lie all over the chip and are slow to
+    /// reach.
     writes_word: Reg<Bit>,
     copies: Reg<Bit>,
     copied: Reg<Bits<16>>,

@@ -6,28 +6,35 @@ use super::rows::RowsIn;
 
 const ROWS: u64 = V_VISIBLE;
 
-/// Shares one asynchronous SRAM among three rows. In each VGA line it fetches one row, reads another to
-/// show, and stores a third, a block of each per phase. Reads use one bank and writes the other.
+/// Shares one asynchronous SRAM among three rows. In each VGA line it fetches one row for the automaton, reads another
+/// to show, and stores a third. A line is divided into phases, and each phase moves one block of each row. Reads use
+/// one bank and writes the other.
 ///
-/// Every access lasts at least two cycles, and the bus rests for a cycle whenever it turns round.
-/// An address is {bank, row, word}. The pins follow `cycle` by one cycle.
+/// Every access lasts at least two cycles, and the bus rests for a cycle whenever it turns round. An address is {bank,
+/// row, word}. The pins follow `cycle` by one cycle.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SramController<const B: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// Must end together with the VGA controller's, which keeps phases in step with lines.
+    /// Must end in the same cycle as the VGA controller's reset, since nothing else keeps the phases in step with the
+    /// lines.
     pub reset: Signal<In, Bit>,
-    /// Swaps the banks.
+    /// High for one cycle to swap the banks, so that the world just written goes on show.
     pub new_frame: Signal<In, Bit>,
+    /// The rows that the automaton fetches and stores.
     pub rows: RowsIn<B>,
+    /// The row to read for the display in this line. A row that is not on the screen is skipped.
     pub show_row: Signal<In, Bits<10>>,
-    /// `rows.read_data` is the shown row's block.
+    /// High for one cycle when the block that has been read belongs to `show_row`.
     pub shown: Signal<Out, Bit>,
+    /// What the SRAM's pins do next, and the word that they read.
     pub sram: SramOut,
     last_block: Const<Bits<8>>,
     allows_peeks: Const<Bit>,
     was_peeking: Reg<Bit>,
+    /// The cycle within the phase.
     cycle: Reg<Bits<5>>,
+    /// The phase within the line, which is also the block that it moves.
     phase: Reg<Bits<8>>,
     first_word: Reg<Bits<8>>,
     in_row: Reg<Bit>,
@@ -46,7 +53,8 @@ impl<const B: usize> SramController<B> {
     const WORD_STEP: u64 = Self::WORDS as u64;
     const TOP_WORD: u64 = B as u64 - 16;
     const LAST_PHASE: u64 = 2 * H_TOTAL / (6 * Self::WORD_STEP + 2) - 1;
-    /// Writes of two cycles each have no rising edge on which the address stands still.
+    /// Whether the write strobe must come half a cycle late. A block of several words is written at two cycles a word,
+    /// which leaves no rising edge on which the strobe could fall while the address stands still.
     pub const HAS_LATE_STROBE: bool = Self::WORDS > 1;
 
     pub fn with_peeks(self, allows_peeks: bool) -> Self {

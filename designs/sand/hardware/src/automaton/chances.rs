@@ -2,35 +2,39 @@ use sandgate_hdl::kit::*;
 
 use super::rng::Rng4b;
 
-/// The mixer runs 16 rounds for its own sake, then 16 for each pair of generators.
+/// The mixer runs 16 rounds to stir its input, and then 16 more to seed each pair of generators.
 const ROUNDS_PER_PAIR: usize = 16;
 
 fn last_round(draws: usize) -> usize {
     ROUNDS_PER_PAIR * (1 + draws.div_ceil(2))
 }
 
-/// From `start` to `seeded`: a cycle to load the mixer, and one for each round from 0.
+/// The cycles from `start` to `seeded`: one to load the mixer, and one for each round from 0.
 pub fn cycles_to_seed(draws: usize) -> usize {
     1 + (last_round(draws) + 1)
 }
 
-/// Gives each visit its random draws, as a function of the frame, the row and the column alone.
+/// Gives each visit its draws, which are random numbers of four bits. They depend on the frame, the row and the column
+/// alone, so any frame can be repeated without running those before it.
 ///
-/// Before each row an add-rotate-xor mixer turns {frame, row} into seeds. It must be nonlinear: with xor alone,
-/// neighbouring rows and frames would cancel exactly.
+/// Before each row, an add-rotate-xor mixer turns {frame, row} into the generators' seeds. It must be nonlinear: with
+/// xor alone, neighbouring rows and frames would cancel exactly.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct ChanceSource {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    /// Starts seeding from `frame` and `row`.
+    /// High for one cycle to begin seeding the generators for a row.
     pub start: Signal<In, Bit>,
+    /// The frame's number. It is read only in the cycle of `start`.
     pub frame: Signal<In, Bits<23>>,
+    /// The row's number. It is read only in the cycle of `start`.
     pub row: Signal<In, Bits<9>>,
-    /// One cycle, when seeding is over.
+    /// High for one cycle when seeding is over.
     pub seeded: Signal<Out, Bit>,
-    /// Moves on to the next visit's draws.
+    /// High for one cycle to move on to the next visit's draws.
     pub step: Signal<In, Bit>,
+    /// The visit's draws. They are valid from the cycle after a `step` until the next.
     pub draws: Vec<Signal<Out, Bits<4>>>,
     last_round: Const<Bits<9>>,
     generators: Vec<Rng4b>,
@@ -40,7 +44,7 @@ pub struct ChanceSource {
     round: Reg<Bits<9>>,
     high: Reg<Bits<16>>,
     low: Reg<Bits<16>>,
-    /// The pair of generators being seeded, from 1.
+    /// The pair of generators that is being seeded, counting from 1. It is 0 while none is.
     loading: Reg<Bits<5>>,
     even_seed: Reg<Bits<4>>,
     odd_seed: Reg<Bits<4>>,
@@ -59,7 +63,8 @@ impl ChanceSource {
         }
     }
 
-    /// A second one in a design, which needs a name of its own.
+    /// A second source in the same design. It has another number of draws, so its Verilog module needs a name of its
+    /// own.
     pub fn apart(draws: usize) -> Self {
         Self { about: About::of_width(draws), ..Self::new(draws) }
     }

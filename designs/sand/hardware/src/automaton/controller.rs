@@ -24,24 +24,34 @@ pub struct CaController<const W: usize, const B: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High in the last cycle of each VGA line. The next row's walk begins after it.
     pub line_end: Signal<In, Bit>,
+    /// High in the last cycle of the last visible line. An update begins after it.
     pub new_frame: Signal<In, Bit>,
+    /// What this update is to do.
     pub commands: CommandsIn<W>,
+    /// The width of each faucet's stream, in units of four cells.
     pub faucet_sizes: [Signal<In, Bits<3>>; 4],
-    /// The troll sets cells alight in this update.
+    /// High throughout an update in which the troll sets cells alight.
     pub flames: Signal<In, Bit>,
+    /// The rows that go to and from the memory that holds the worlds.
     pub rows: RowsOut<B>,
-    /// The rest are for momentum. `commands` are this update's from `latched` on.
+    /// High for one cycle when the commands are new. This and the four ports below are used only with momentum.
     pub latched: Signal<In, Bit>,
+    /// Takes the next word of the cells' states from the SDRAM's queue.
     pub pop: Signal<Out, Bit>,
+    /// The states of two cells, from the cycle after `pop`.
     pub popped: Signal<In, Bits<16>>,
+    /// High for one cycle to send `pushed` back to the SDRAM.
     pub push: Signal<Out, Bit>,
+    /// The new states of two cells.
     pub pushed: Signal<Out, Bits<16>>,
     walker: Walker,
     reader: RowReader<W, B>,
     current_rows: RowStore<W>,
     old_rows: RowStore<W>,
-    /// Absent if nothing in the rules can rise.
+    /// Marks the places that something has risen into, so that it does not move twice in one update. It is absent if
+    /// nothing in the rules can rise.
     risen_rows: Vec<Ram<2, 10>>,
     region: TempRegion<W>,
     chances: ChanceSource,

@@ -4,7 +4,7 @@ use sandgate_hdl::kit::*;
 use super::visit::{Neighbour, WindowIn};
 use crate::elements::{Set, element, set};
 
-/// Elements that act on the same set of others.
+/// The elements (`actors`) that sink in, lift or drop the same set of `others`.
 #[derive(LogicInterface)]
 struct Pairing {
     actors: Set,
@@ -28,16 +28,20 @@ fn pairings(rules: &RuleSet, others_of: fn(&ElementSpec) -> ElementSet) -> Vec<P
 pub struct Movement<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// The outputs answer in the next cycle, and only then.
+    /// High in the first cycle of a visit, when the inputs are read. The outputs answer in the next cycle, and only
+    /// then.
     pub decide: Signal<In, Bit>,
+    /// The visited cell and its neighbours.
     pub window: WindowIn<W>,
+    /// A random number that chooses among the directions in which the cell could move.
     pub move_draw: Signal<In, Bits<4>>,
-    /// Lets the mover sink in this visit.
+    /// A random bit. If it is set, the cell may swap with an element that it sinks in.
     pub may_sink: Signal<In, Bit>,
-    /// Breaks a tie between the two sides.
+    /// A random bit that breaks a tie between the two sides.
     pub prefer_ahead: Signal<In, Bit>,
+    /// The neighbour that the cell swaps places with, or 0 if it stays.
     pub target: Signal<Out, Neighbour>,
-    /// What the mover displaces counts as risen.
+    /// High if whatever the cell displaces from the row below counts as having risen.
     pub marks: Signal<Out, Bit>,
     blank: Const<Bits<W>>,
     grains: Set,
@@ -49,8 +53,9 @@ pub struct Movement<const W: usize> {
     drops: Vec<Pairing>,
     choice: Reg<Neighbour>,
     marking: Reg<Bit>,
-    /// The three cells below that can be entered: bit 0 is behind and bit 2 ahead.
+    /// Which of the three cells below can be entered: bit 0 is behind and bit 2 ahead.
     open: Signal<Local, Bits<3>>,
+    /// Which of those three hold something that the cell sinks in.
     yielding: Signal<Local, Bits<3>>,
     slide_behind: Signal<Local, Bit>,
     slide_ahead: Signal<Local, Bit>,

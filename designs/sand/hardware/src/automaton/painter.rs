@@ -4,7 +4,7 @@ use sandgate_hdl::kit::*;
 use crate::control::commands::CommandsIn;
 use crate::elements::{Set, element, named, set};
 
-/// CircleROM's rows run from this far above the cursor.
+/// CircleROM's first row is this far above the cursor.
 const REACH: u64 = 15;
 
 fn circle_rom() -> Rom<5, 9> {
@@ -25,34 +25,46 @@ struct Faucet<const W: usize> {
     pours: Const<Bits<W>>,
 }
 
+/// An element that the brush paints into only so many sixteenths of the cells that it covers.
 #[derive(LogicInterface)]
 struct ThinBrush<const W: usize> {
     element: Const<Bits<W>>,
     sixteenths: Const<Bits<5>>,
 }
 
-/// Overwrites the visited position. Highest first: fill, the brush, a faucet, the troll's flame.
+/// Decides whether the visited place is overwritten, and with what. A fill outranks the brush, the brush a faucet, and
+/// a faucet the troll's flame.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Painter<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// What this update is to do.
     pub commands: CommandsIn<W>,
+    /// The width of each faucet's stream, in units of four cells.
     pub faucet_sizes: [Signal<In, Bits<3>>; 4],
-    /// The troll sets cells alight in this update.
+    /// High throughout an update in which the troll sets cells alight.
     pub flames: Signal<In, Bit>,
     /// High for at least three cycles before each row, to find where the brush crosses it.
     pub prepare: Signal<In, Bit>,
+    /// The visited row. It must stand still from `prepare` on.
     pub y: Signal<In, Bits<10>>,
-    /// The outputs answer in the next cycle, and only then.
+    /// High in the first cycle of a visit, when the four inputs below are read. The outputs answer in the next cycle,
+    /// and only then.
     pub decide: Signal<In, Bit>,
+    /// The visited column.
     pub x: Signal<In, Bits<10>>,
+    /// The element in the visited place.
     pub centre: Signal<In, Bits<W>>,
+    /// A random number that thins the brush, or lights the troll's flame in one cell of sixteen.
     pub paint_draw: Signal<In, Bits<4>>,
-    /// Random bits for the self-test.
+    /// Random bits, with which the self-test fills the world.
     pub noise: Signal<In, Bits<W>>,
+    /// High if the visited place gets `paint`.
     pub painted: Signal<Out, Bit>,
+    /// The element to put there.
     pub paint: Signal<Out, Bits<W>>,
-    /// The brush stops what it erases, but lets its own element pour.
+    /// High if the brush covers an element other than its own. That cell must not move or change a neighbour, or it
+    /// would escape being erased. The brush's own element may, so that it pours.
     pub frozen: Signal<Out, Bit>,
     blank: Const<Bits<W>>,
     flame: Const<Bits<W>>,

@@ -6,26 +6,31 @@ use super::movement::Movement;
 use super::reaction::Reaction;
 use super::visit::{Neighbour, OldColumnIn, OutcomeOut, WindowIn};
 
-/// One visit. Reaction and movement are worked out side by side in its first cycle. In its second, paint
-/// outranks a reaction and a reaction outranks a move.
+/// Carries out one visit. The cell's reaction and its move are worked out side by side in the first cycle. In the
+/// second, paint outranks a reaction and a reaction outranks a move.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct ParticleUpdate<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// The first cycle of a visit in which cells may react and move.
+    /// High in the first cycle of a visit in which cells may react and move. It stays low in a pause or a fill.
     pub decide: Signal<In, Bit>,
-    /// The second cycle of every visit.
+    /// High in the second cycle of every visit, and whenever else the window moves on.
     pub slide: Signal<In, Bit>,
-    /// The row runs to the left.
+    /// High while the row is walked from right to left.
     pub reverse: Signal<In, Bit>,
+    /// The visited cell and its neighbours.
     pub window: WindowIn<W>,
+    /// The previous frame's cells in the column that is about to enter the window.
     pub old: OldColumnIn<W>,
+    /// The visit's random numbers. They are read with `decide`.
     pub draws: Vec<Signal<In, Bits<4>>>,
-    /// In the second cycle: the visited position gets `paint`.
+    /// High in the second cycle if the visited place gets `paint`.
     pub painted: Signal<In, Bit>,
+    /// The element to put there.
     pub paint: Signal<In, Bits<W>>,
-    /// In the second cycle: the paint also keeps the cell from changing a neighbour.
+    /// High in the second cycle if the paint also keeps the cell from changing a neighbour.
     pub frozen: Signal<In, Bit>,
+    /// What the visit changes. It is valid in the second cycle.
     pub outcome: OutcomeOut<W>,
     reaction: Reaction<W>,
     movement: Movement<W>,

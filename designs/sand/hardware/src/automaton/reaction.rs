@@ -10,39 +10,49 @@ use crate::elements::{Set, set};
 
 const ORIGINS: usize = Origin::NAMES.len();
 
-/// Finds the first rule that matches the visited cell and wins its chance. Rules go by their lines in the rule file.
+/// Finds the first rule that matches the visited cell and wins its chance. Each rule is known by its line in the rule
+/// file.
 ///
-/// Rules ask only whether an old neighbour was in some set, so the window over the previous frame holds nine
-/// bits for each such set: three columns from behind to ahead, each from above to below.
+/// Rules ask only whether a neighbour was in some set of elements in the previous frame. So the window over that frame
+/// holds no elements, but nine bits for each such set: three columns from behind to ahead, each from above to below.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Reaction<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// Moves `old` into the window.
+    /// High when the window moves on by a column, and takes in the previous frame's next three cells.
     pub slide: Signal<In, Bit>,
+    /// The previous frame's cells in the column that is about to enter the window.
     pub old: OldColumnIn<W>,
-    /// The outputs answer in the next cycle, and only then.
+    /// High in the first cycle of a visit, when the inputs below are read. The outputs answer in the next cycle, and
+    /// only then.
     pub decide: Signal<In, Bit>,
+    /// The visited cell and its neighbours, as they are now.
     pub window: WindowIn<W>,
+    /// The visit's random numbers, which decide the rules' chances.
     pub draws: Vec<Signal<In, Bits<4>>>,
-    /// The side that this visit touches: above, below, behind or ahead.
+    /// The neighbour that this visit touches, picked at random: 0 is above, 1 below, 2 behind and 3 ahead.
     pub side: Signal<In, Bits<2>>,
-    /// The row runs to the left.
+    /// High while the row is walked from right to left.
     pub reverse: Signal<In, Bit>,
+    /// High if a rule fired.
     pub fired: Signal<Out, Bit>,
+    /// The element that the visited cell becomes.
     pub product: Signal<Out, Bits<W>>,
-    /// The neighbour that the rule uses up, and what it leaves there.
+    /// The neighbour that the rule uses up, or 0 if it uses none.
     pub target: Signal<Out, Neighbour>,
+    /// The element that the rule leaves in that neighbour's place.
     pub left: Signal<Out, Bits<W>>,
     rule: Vec<RuleConstants<W>>,
-    /// For each rule, as many as any has.
+    /// Each rule's counts of neighbours. Every list is padded to the length of the longest.
     count: Vec<Vec<CountConstants>>,
     any_rule_touches: Const<Bit>,
     any_rule_aims: Const<Bit>,
+    /// The sets of elements that some rule looks for in the previous frame.
     watched: Vec<Set>,
-    /// Where each watched set lay.
+    /// For each set that rules look for, the places in the window where a member lay in the previous frame.
     seen: Vec<Reg<Bits<9>>>,
-    /// Rules are tried in banks, side by side. The highest bank has the first rules, and outranks the others.
+    /// One priority chain through every rule would be too slow, so the rules are tried in banks, side by side. The
+    /// highest bank has the first rules, and outranks the others.
     bank_fired: Vec<Reg<Bit>>,
     bank_product: Vec<Scratch<Bits<W>>>,
     bank_uses_up: Vec<Scratch<Bit>>,
@@ -50,7 +60,7 @@ pub struct Reaction<const W: usize> {
     bank_aims_behind: Vec<Scratch<Bit>>,
     bank_aims_ahead: Vec<Scratch<Bit>>,
     touched_side: Scratch<Neighbour>,
-    /// The line of the rule that fired, or 0.
+    /// The line of the rule that fired, or 0. Only waveforms and reports read it.
     rule_line: Reg<Line>,
     first_rule_line: Signal<Local, Line>,
     touched: Signal<Local, Bits<W>>,
@@ -58,8 +68,9 @@ pub struct Reaction<const W: usize> {
     to_left: Signal<Local, Bits<W>>,
     to_right: Signal<Local, Bits<W>>,
     copied: Signal<Local, Bits<W>>,
-    /// The places that count and were in the set, and how many they are.
+    /// The places that the rule looks at, and where a member of its set lay.
     counted: Signal<Local, Bits<9>>,
+    /// How many such places there are.
     crowd: Signal<Local, Bits<4>>,
     applies: Signal<Local, Bit>,
     wins: Signal<Local, Bit>,
@@ -304,7 +315,7 @@ impl<const W: usize> Logic for Reaction<W> {
             self.rule_line.d.next = self.first_rule_line.val();
         }
 
-        // Its second: the highest bank that fired is assigned last, and wins.
+        // The visit's second cycle: the highest bank that fired is assigned last, and so wins.
         self.fired.next = false;
         self.product.next = 0.into();
         self.target.next = Neighbour::Nowhere;

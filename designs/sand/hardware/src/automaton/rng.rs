@@ -5,11 +5,13 @@ use sandgate_hdl::kit::*;
 pub struct Rng4b {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// Shifts `seed` in. Sixteen of these replace the whole state.
+    /// Shifts `seed` in. Sixteen such cycles replace the whole state.
     pub load: Signal<In, Bit>,
+    /// The next bit of each LFSR's seed.
     pub seed: Signal<In, Bits<4>>,
+    /// Moves all four LFSRs on by one bit. It overrides `load`.
     pub step: Signal<In, Bit>,
-    /// The bits that the last step made.
+    /// The four bits that the last step made, from the cycle after it.
     pub draw: Signal<Out, Bits<4>>,
     /// The last sixteen draws, oldest lowest.
     history: Reg<Bits<64>>,

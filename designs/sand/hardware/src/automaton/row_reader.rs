@@ -6,23 +6,30 @@ pub fn line_ram<const W: usize, const B: usize>() -> Ram<B, 9> {
     Ram::new("Line_RAM", "Two rows of blocks, interleaved.", 2 * WIDTH * W / B)
 }
 
-/// Takes in one row as blocks from the SRAM while it hands out the one before as cells, in any order.
+/// A double buffer for rows. It takes in one row as blocks from the memory, while it hands out the row before as single
+/// cells, in any order.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct RowReader<const W: usize, const B: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// Toggles with each row.
+    /// The half of the buffer that is read, while the other is written. It must toggle with each row.
     pub half: Signal<In, Bit>,
+    /// High for one cycle to store `block_data`.
     pub write: Signal<In, Bit>,
+    /// That block's place in its row, counting from the left.
     pub block: Signal<In, Bits<8>>,
+    /// A block of cells, with the leftmost in the lowest bits.
     pub block_data: Signal<In, Bits<B>>,
+    /// Reads the cell at `x`, and moves the earlier reads on.
     pub step: Signal<In, Bit>,
+    /// The column to read.
     pub x: Signal<In, Bits<10>>,
-    /// Whether `x` is on the screen.
+    /// High if `x` is on the screen. Otherwise nothing is read, and the cell that comes out means nothing.
     pub x_valid: Signal<In, Bit>,
     /// The cell that `x` named two steps ago.
     pub element: Signal<Out, Bits<W>>,
     line: Ram<B, 9>,
+    /// The place of the wanted cell within its block.
     lane: Reg<Bits<3>>,
     picked: Reg<Bits<W>>,
 }

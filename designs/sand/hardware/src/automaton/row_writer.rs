@@ -2,19 +2,25 @@ use sandgate_hdl::kit::*;
 
 use super::row_reader::line_ram;
 
-/// Packs a finished row into blocks, in either direction, while it hands the one before to the SRAM.
+/// A double buffer for finished rows. It packs one row's cells into blocks, in either direction, while it hands the row
+/// before to the memory.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct RowWriter<const W: usize, const B: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// The cells come from right to left. Toggles with each row.
+    /// High while the cells come from right to left. It toggles with each row, so it also picks the buffer's half.
     pub reverse: Signal<In, Bit>,
+    /// High for one cycle to take in `element`. A row's cells must come in order.
     pub write: Signal<In, Bit>,
+    /// That cell's column.
     pub x: Signal<In, Bits<10>>,
+    /// The finished cell.
     pub element: Signal<In, Bits<W>>,
+    /// Reads a block of the row before.
     pub read: Signal<In, Bit>,
+    /// That block's place in its row, counting from the left.
     pub block: Signal<In, Bits<8>>,
-    /// The leftmost cell is in the lowest bits.
+    /// The block, from the cycle after `read` until the next read. Its leftmost cell is in the lowest bits.
     pub block_data: Signal<Out, Bits<B>>,
     line: Ram<B, 9>,
     gathered: Reg<Bits<B>>,

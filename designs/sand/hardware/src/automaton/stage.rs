@@ -1,4 +1,5 @@
-//! The stages that a column passes through, one with each slide. The last five are the window's.
+//! The stages of the automaton's pipeline. Each column of three cells moves on by one stage at each *slide*, which is
+//! every second cycle. In the last five stages the column is in the window's registers.
 
 /// The line buffer is asked for its cell in the row above.
 pub const FETCH: usize = 0;
@@ -10,6 +11,7 @@ pub const ARRIVE: usize = LOAD + 1;
 pub const ENTER: usize = ARRIVE + 1;
 /// It is beside the visited column. The generators step, to have its draws ready.
 pub const AHEAD: usize = ENTER + 1;
+/// Its middle cell is visited.
 pub const VISIT: usize = AHEAD + 1;
 /// The next column's visit can still change it.
 pub const BEHIND: usize = VISIT + 1;

@@ -4,42 +4,55 @@ use sandgate_hdl::kit::*;
 use super::visit::{Neighbour, OldColumnOut, OutcomeIn, WindowOut};
 use crate::elements::element;
 
-/// Each column's bit in a row of risen marks.
+/// Each column's bit in a row of risen marks. A mark says that something has risen into that place in this update.
 const ENTERING: usize = 4;
 const CENTRE: usize = 2;
 const BEHIND: usize = 1;
 const LEAVING: usize = 0;
 
-/// A register window three rows high. Each slide carries out a visit's outcome and moves one cell ahead.
+/// A window of registers, three rows high. Each slide carries out a visit's outcome and moves the window one cell
+/// ahead.
 ///
-/// It holds the columns in five stages: enter, ahead, visit, behind and save. They arrive in the row's own
-/// direction, so right-to-left rows need no mirroring.
+/// It holds a column in each of five stages: enter, ahead, visit, behind and save. The columns arrive in the row's own
+/// direction, so rows that run from right to left need no mirroring.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct TempRegion<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in every second cycle of a walk. The inputs are read then, and every column moves on by a stage.
     pub slide: Signal<In, Bit>,
-    /// Above the top row and below the bottom row lies blank, whatever is put there.
+    /// High while the top row is visited. Above it lies blank, whatever is put there.
     pub top_row: Signal<In, Bit>,
+    /// High while the bottom row is visited. Below it lies blank too.
     pub bottom_row: Signal<In, Bit>,
-    /// The arriving column is on the screen. Beyond the borders lies the edge element.
+    /// High if the arriving column is on the screen. Beyond the left and right borders lies the edge element.
     pub on_screen: Signal<In, Bit>,
-    /// No visit has reached the row above, so it is also the previous frame's.
+    /// The arriving column's cell in the row above. No visit has reached that row, so this is also the previous
+    /// frame's.
     pub next_above: Signal<In, Bits<W>>,
+    /// Its cell in the visited row.
     pub next_level: Signal<In, Bits<W>>,
+    /// Its cell in the row below.
     pub next_below: Signal<In, Bits<W>>,
+    /// What its place in the visited row held in the previous frame.
     pub next_old_level: Signal<In, Bits<W>>,
+    /// What its place in the row below held in the previous frame.
     pub next_old_below: Signal<In, Bits<W>>,
-    /// Risen marks: bit 0 for the level row, bit 1 for the row below.
+    /// Whether something has risen into its places in this update: bit 0 for the visited row, bit 1 for the row below.
     pub next_risen: Signal<In, Bits<2>>,
+    /// The visited cell and its neighbours.
     pub window: WindowOut<W>,
+    /// The previous frame's cells in the column that has just entered.
     pub old: OldColumnOut<W>,
+    /// What the visit changes. It is read with `slide`.
     pub outcome: OutcomeIn<W>,
+    /// The leaving column's cell in the row above.
     pub left_above: Signal<Out, Bits<W>>,
+    /// Its cell in the visited row.
     pub left_level: Signal<Out, Bits<W>>,
-    /// No later visit can change this cell.
+    /// Its cell in the row below, which no later visit can change.
     pub left_below: Signal<Out, Bits<W>>,
-    /// Risen marks: bit 0 for the row above, bit 1 for the level row.
+    /// Whether something has risen into its places: bit 0 for the row above, bit 1 for the visited row.
     pub left_risen: Signal<Out, Bits<2>>,
     blank: Const<Bits<W>>,
     border: Const<Bits<W>>,
@@ -63,7 +76,7 @@ pub struct TempRegion<const W: usize> {
     above_risen: Reg<Bits<5>>,
     level_risen: Reg<Bits<5>>,
     below_risen: Reg<Bits<5>>,
-    /// What the visited position holds after the visit.
+    /// What the visited place holds after the visit.
     visited: Signal<Local, Bits<W>>,
     upward: Signal<Local, Bits<W>>,
     downward: Signal<Local, Bits<W>>,

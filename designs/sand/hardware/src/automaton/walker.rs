@@ -6,17 +6,17 @@ use crate::momentum::{LEVELLING_LINES, ROWS_BEHIND};
 
 const ROWS: u64 = HEIGHT as u64;
 const COLUMNS: u64 = WIDTH as u64;
-/// Two lines before the bottom row's visit, the SRAM starts fetching it.
+/// `y` at the start of an update. The memory starts to fetch the bottom row two lines before that is visited.
 const FIRST_Y: u64 = ROWS + 1;
-/// The last row that the pipeline needs walked, above the screen.
+/// With momentum, the walks go on above the screen as far as this row, to push the last rows through the pipeline.
 const DRAINED: u64 = 1024 - 2 - ROWS_BEHIND as u64;
-/// The first stage stands here when the row's last cell is in the last stage.
+/// The column in the first stage when the row's last cell is in the last stage. The walk ends there.
 const FORWARD_END: u64 = COLUMNS - 1 + SAVE as u64;
 const REVERSE_END: u64 = 1024 - SAVE as u64;
 const LAST_X: u64 = COLUMNS - 1;
 const CYCLES_PER_SLIDE: usize = 2;
 
-/// From `seeded` until a row's first column is in `stage`: a cycle to start walking, and then the slides.
+/// The cycles from `seeded` until a row's first column is in `stage`: one to start walking, and then the slides.
 pub fn cycles_to_reach(stage: usize) -> usize {
     1 + CYCLES_PER_SLIDE * stage
 }
@@ -31,32 +31,42 @@ pub struct Columns {
     pub save: Signal<Out, Bits<10>>,
 }
 
-/// Counts rows up the screen, one to a VGA line, and columns along each: even rows to the right, odd rows to
-/// the left. The rows just below and above the screen are walked too, without visits, to fill and drain the RAMs.
+/// Counts rows up the screen, one in each VGA line, and columns along each row: even rows to the right and odd rows to
+/// the left. One pass along a row is a walk. The rows just below and above the screen are walked too, without visits,
+/// to fill and drain the RAMs.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Walker {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High in the last cycle of each VGA line. The rows move up by one after it.
     pub line_end: Signal<In, Bit>,
+    /// High in the last cycle of the last visible line. The rows start again from below the screen.
     pub new_frame: Signal<In, Bit>,
-    /// Rows above the screen wrap round to 1023 and down.
+    /// The row that is walked in this line, where 0 is the top. Rows above the screen wrap round to 1023 and down.
     pub y: Signal<Out, Bits<10>>,
+    /// The row that the memory fetches in this line, two above `y`.
     pub two_above: Signal<Out, Bits<10>>,
+    /// The row that the memory stores in this line. It is two below `y`, or further down with momentum.
     pub two_below: Signal<Out, Bits<10>>,
+    /// Low while the top row is visited, since no row lies above it.
     pub has_row_above: Signal<Out, Bit>,
+    /// High while the bottom row is visited.
     pub bottom_row: Signal<Out, Bit>,
-    /// The first cycle of a line that has a walk.
+    /// High in the first cycle of a line that has a walk.
     pub starting: Signal<Out, Bit>,
-    /// From then until `seeded`.
+    /// High from `starting` until `seeded`.
     pub preparing: Signal<Out, Bit>,
+    /// High for one cycle when the row's random numbers are ready. The walk then begins.
     pub seeded: Signal<In, Bit>,
-    /// The first cycle of a visit.
+    /// High in the first of a visit's two cycles.
     pub decide: Signal<Out, Bit>,
-    /// Every other cycle of a walk: each column moves on a stage.
+    /// High in every second cycle of a walk. Each column then moves on by one stage.
     pub slide: Signal<Out, Bit>,
+    /// The column that is in each stage.
     pub x: Columns,
-    /// One bit for each stage, from the lowest: fetch, load, arrive, enter, ahead, visit, behind and save.
+    /// A bit for each stage, which is set while its column is on the screen. From the lowest, the stages are fetch,
+    /// load, arrive, enter, ahead, visit, behind and save.
     pub on_screen: Signal<Out, Bits<STAGES>>,
     /// With momentum the walks start later, and go on until the pipeline is empty.
     first_y: Const<Bits<10>>,

@@ -20,13 +20,15 @@ pub const CONTROLS: usize = Control::ALL.len();
 bus! {
     /// The keyboard, with key repeat removed.
     KeysOut<W> => KeysIn ("KeysIn") {
+        /// A bit for each control, which is set while its key is down.
         held: Bits<CONTROLS>,
-        /// The controls that went down in this cycle.
+        /// A control's bit is set for one cycle when its key goes down.
         pressed: Bits<CONTROLS>,
-        /// An element's key went down in this cycle.
+        /// High for one cycle when an element's key goes down.
         chose: Bit,
+        /// That key's element. It is valid with `chose`.
         element: Bits<W>,
-        /// What the key selects if `element` is selected already.
+        /// What the key selects if `element` is selected already: that element's source, or itself if it has none.
         source: Bits<W>,
     }
 }
@@ -34,24 +36,36 @@ bus! {
 bus! {
     /// What one update is to do. These stand still from its first visit to its last.
     CommandsOut<W> => CommandsIn ("CommandsIn") {
-        /// The frame number that the update's chances come from.
+        /// The frame number from which the update's random numbers are made.
         seed: Bits<23>,
+        /// The column of the brush's centre.
         cursor_x: Bits<10>,
+        /// The row of the brush's centre.
         cursor_y: Bits<10>,
+        /// The brush's radius, in cells.
         radius: Bits<4>,
+        /// The element that the brush paints.
         element: Bits<W>,
+        /// The brush paints in this update.
         draw: Bit,
+        /// Nothing reacts, moves or pours. The brush still paints.
         paused: Bit,
-        /// Overwrite every cell: with blank on `restart`, random bits on `noise`, or else `element`.
+        /// Every cell is overwritten: with blank on `restart`, with random bits on `noise`, and otherwise with
+        /// `element`.
         fill: Bit,
+        /// The game goes back to how it is at power-up.
         restart: Bit,
+        /// The self-test is writing its noise.
         noise: Bit,
-        /// The noise is the complement of that two frames ago.
+        /// The noise is inverted. Each pattern comes twice, two frames apart, and is inverted in one of the two.
         invert: Bit,
+        /// The troll's animation starts.
         summon_troll: Bit,
-        /// The switches are in charge.
+        /// The board's switches and buttons are in charge.
         board_mode: Bit,
+        /// The self-test is running.
         testing: Bit,
+        /// The self-test is over, so the displays show its signature.
         tested: Bit,
     }
 }

@@ -14,27 +14,33 @@ const LAST_X: u64 = WIDTH as u64 - 1;
 const LAST_Y: u64 = HEIGHT as u64 - 1;
 const NOISE_FRAMES: u64 = SELF_TEST_NOISE_FRAMES as u64;
 
-/// Latches each frame's commands, so that each applies to a whole update or to none of it. It takes three
-/// cycles: `new_frame` samples the board and moves the cursor, the next may restore the default settings, and the
-/// third copies them.
+/// Latches each frame's commands, so that each applies to a whole update or to none of it. That takes three cycles. The
+/// first, with `new_frame`, samples the board and moves the cursor. The second may restore the default settings, and
+/// the third copies the settings.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct InputController<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High in the last cycle of the last visible line.
     pub new_frame: Signal<In, Bit>,
+    /// The game's keys.
     pub keys: KeysIn<W>,
     /// A bit is 1 while its switch is up.
     pub switches: Signal<In, Bits<18>>,
     /// A bit is 1 while its button is pressed.
     pub buttons: Signal<In, Bits<4>>,
-    /// A chord is held, so the frame that begins next restarts the game.
+    /// High if the frame that begins next must restart the game, because of a reset or a chord of buttons.
     pub will_restart: Signal<In, Bit>,
+    /// High while the self-test is running or is over. The controls are then ignored.
     pub test_has_begun: Signal<In, Bit>,
+    /// High once the self-test has ended. The game is then paused.
     pub test_is_over: Signal<In, Bit>,
-    /// The commands are new in this cycle.
+    /// High for one cycle, three after `new_frame`, when all the commands are new.
     pub latched: Signal<Out, Bit>,
+    /// What this update is to do.
     pub commands: CommandsOut<W>,
+    /// The width of each faucet's stream in this update, in units of four cells.
     pub faucet_sizes: [Signal<Out, Bits<3>>; 4],
     settings: Settings<W>,
     sampled: Reg<Bit>,

@@ -26,13 +26,15 @@ struct ElementKey<const W: usize> {
 pub struct KeyboardController<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// The keys that go down, repeat and come up, by their scan codes.
     pub events: KeyEventsIn,
+    /// The same as the game's controls and elements, one cycle later.
     pub keys: KeysOut<W>,
     control_keys: Vec<ControlKey>,
     element_keys: Vec<ElementKey<W>>,
     held: Reg<Bits<CONTROLS>>,
     pressed: Reg<Bits<CONTROLS>>,
-    /// Only the last key pressed repeats, so one is enough to remember.
+    /// The element key that is down. Only the last key pressed repeats, so it is enough to remember one.
     held_element_key: Reg<Bits<9>>,
     chose: Reg<Bit>,
     element: Scratch<Bits<W>>,

@@ -6,20 +6,24 @@ use super::commands::CommandsIn;
 
 const RADIUS_SHIFT: u64 = sand_facts::controls::switch::SW_RADIUS as u64;
 
-/// Shows the settings. From the left, the displays give the element's code, P for a pause, the radius and the
-/// four faucet sizes; each red LED shows the setting of the switch under it. The self-test shows dashes and
-/// then its signature.
+/// Shows the settings. From the left, the displays give the element's code, P for a pause, the radius and the four
+/// faucets' sizes. Each red LED shows the setting that belongs to the switch under it. The self-test shows dashes while
+/// it runs, and then its signature.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct StatusLights<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// The lights are up to date after two of these.
+    /// High for one cycle to update the lights. The LEDs follow after one of these, and the displays after two.
     pub refresh: Signal<In, Bit>,
+    /// The settings to show.
     pub commands: CommandsIn<W>,
+    /// Each faucet's size, from 0 to 7.
     pub faucet_sizes: [Signal<In, Bits<3>>; 4],
+    /// The self-test's checksum, which is shown once the test is over.
     pub signature: Signal<In, Bits<32>>,
+    /// The red LEDs. An LED lights on 1.
     pub leds: Signal<Out, Bits<18>>,
-    /// From right to left.
+    /// Each display's segments, starting with the rightmost display. A segment lights on 0.
     pub displays: [Signal<Out, Bits<7>>; 8],
     digits: [SevenSegment; 8],
     glyphs: [Reg<Bits<5>>; 8],

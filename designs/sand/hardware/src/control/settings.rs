@@ -16,20 +16,27 @@ const START_FAUCET_SIZE: u64 = controls::START_FAUCET_SIZE as u64;
 pub struct Settings<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// Returns to the settings at power-up.
+    /// High for one cycle to go back to the settings at power-up. It overrides every other input.
     pub defaults: Signal<In, Bit>,
+    /// The game's keys.
     pub keys: KeysIn<W>,
-    /// Read the switches now. Sampling once a frame also hides their bounce.
+    /// High for one cycle in each frame, to read the switches. Reading them so seldom also hides their bounce.
     pub sample: Signal<In, Bit>,
+    /// A bit is 1 while its switch is up.
     pub switches: Signal<In, Bits<18>>,
-    /// An update has taken these settings, so its requests are served.
+    /// High for one cycle when an update has copied these settings. That clears the requests that it serves.
     pub taken: Signal<In, Bit>,
+    /// The element that the brush paints.
     pub element: Signal<Out, Bits<W>>,
+    /// The brush's radius, in cells.
     pub radius: Signal<Out, Bits<4>>,
+    /// High while the game is paused.
     pub paused: Signal<Out, Bit>,
+    /// The width of each faucet's stream, in units of four cells.
     pub faucet_sizes: [Signal<Out, Bits<3>>; 4],
+    /// High from a request to fill the world until an update has taken it.
     pub fill: Signal<Out, Bit>,
-    /// Waits for the end of a pause.
+    /// High from a request for the troll until an update has taken it. In a pause the request waits.
     pub troll: Signal<Out, Bit>,
     blank: Const<Bits<W>>,
     start_element: Const<Bits<W>>,

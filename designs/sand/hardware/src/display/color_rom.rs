@@ -14,9 +14,10 @@ struct Swatch<const W: usize> {
 pub struct ColorRom<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Looks up `element` in this cycle.
     pub read: Signal<In, Bit>,
     pub element: Signal<In, Bits<W>>,
-    /// 0xRRGGBB.
+    /// The element's colour as 0xRRGGBB, from the cycle after `read` until the next read.
     pub color: Signal<Out, Bits<24>>,
     swatches: Vec<Swatch<W>>,
     found: Reg<Bits<24>>,

@@ -12,34 +12,41 @@ const WHITE: u64 = Color::WHITE.packed() as u64;
 const CURSOR: u64 = sand_facts::CURSOR_COLOR.packed() as u64;
 const INK_BLACK: u64 = Ink::Black as u64;
 const INK_WHITE: u64 = Ink::White as u64;
-/// `x` is this far ahead of `element`. Two more stages follow: the ROM's and this module's own.
+/// `x` is this many pixels ahead of `element`. Two more stages follow: the ROM's and this module's own.
 const LEAD: u64 = LATENCY - 2;
 
-/// Picks a pixel's colour: the troll over the cursor over the cell.
+/// Picks each pixel's colour. The troll is drawn over the cursor, and the cursor over the cell.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct ColorSelector<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    /// The world just written goes on show, with the cursor as its update left it.
+    /// High for one cycle when the world that was just written goes on show. The cursor is sampled then, so that it is
+    /// shown as that world's update left it.
     pub new_frame: Signal<In, Bit>,
+    /// The column of the cursor's centre.
     pub cursor_x: Signal<In, Bits<10>>,
+    /// The row of the cursor's centre.
     pub cursor_y: Signal<In, Bits<10>>,
+    /// The length of each arm of the cursor's cross, in pixels.
     pub radius: Signal<In, Bits<4>>,
+    /// High in the second cycle of each pixel. Every stage moves on then.
     pub pixel: Signal<In, Bit>,
+    /// The beam's column.
     pub x: Signal<In, Bits<10>>,
+    /// The beam's line.
     pub y: Signal<In, Bits<10>>,
-    /// The cell two pixels behind `x`.
+    /// The cell at the pixel that `x` named two pixels ago.
     pub element: Signal<In, Bits<W>>,
-    /// The troll three pixels behind `x`.
+    /// The troll at the pixel that `x` named three pixels ago: 0 is clear, 1 black and 2 white.
     pub ink: Signal<In, Bits<2>>,
-    /// 0xRRGGBB, four pixels behind `x`.
+    /// 0xRRGGBB for the pixel that `x` named four pixels ago.
     pub color: Signal<Out, Bits<24>>,
     palette: ColorRom<W>,
     /// With momentum it takes the palette's place.
     shader: Vec<Shader>,
     is_shaded: Const<Bit>,
-    /// Until the first frame has cleared it, the SRAM holds garbage.
+    /// The memory holds garbage until the first frame has cleared it, so the screen stays black until this is set.
     has_world: Reg<Bit>,
     cross_x: Reg<Bits<10>>,
     cross_y: Reg<Bits<10>>,

@@ -7,17 +7,21 @@ use crate::elements::{Set, named};
 
 const TEXTURES: usize = Texture::NAMES.len();
 
-/// A code's colour in the shade that its texture has at that place on the screen.
+/// Gives a cell one of its element's four shades. The element's texture, a tile that repeats across the screen, says
+/// which shade belongs at each pixel.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Shader {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in the second cycle of each pixel. Every stage moves on then.
     pub pixel: Signal<In, Bit>,
+    /// The beam's column within the tile.
     pub x: Signal<In, Bits<6>>,
+    /// The beam's line within the tile.
     pub y: Signal<In, Bits<5>>,
-    /// Two pixels behind `x`.
+    /// The cell at the pixel that `x` named two pixels ago.
     pub code: Signal<In, Bits<6>>,
-    /// 0xRRGGBB, three pixels behind `x`.
+    /// 0xRRGGBB for the pixel that `x` named three pixels ago.
     pub color: Signal<Out, Bits<24>>,
     textured: [Set; TEXTURES],
     tile: Rom<6, 11>,

@@ -15,30 +15,39 @@ fn troll_rom() -> Rom<2, 17> {
     .scratch()
 }
 
-/// Runs the troll's animation, and reads its pictures at four times their size.
+/// Runs the troll's animation, and reads out its pictures at four times their size.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct TrollController {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// The world just written goes on show, with the troll as its update left it.
+    /// High for one cycle when the world that was just written goes on show. The troll is then shown as that world's
+    /// update left it.
     pub new_frame: Signal<In, Bit>,
-    /// The three commands below are new in this cycle.
+    /// High for one cycle in each frame, when the three commands below are read.
     pub latched: Signal<In, Bit>,
+    /// Starts the animation from its first picture.
     pub summon: Signal<In, Bit>,
+    /// Keeps the animation where it is.
     pub paused: Signal<In, Bit>,
+    /// Ends the animation. It overrides `summon`.
     pub restart: Signal<In, Bit>,
-    /// The picture changed in this update.
+    /// High throughout an update in which a new picture comes up. The troll then sets cells alight.
     pub flames: Signal<Out, Bit>,
-    /// The second cycle of a pixel.
+    /// High in the second cycle of each pixel.
     pub pixel: Signal<In, Bit>,
+    /// The beam's column.
     pub x: Signal<In, Bits<10>>,
+    /// The beam's line.
     pub y: Signal<In, Bits<10>>,
+    /// High while the beam is inside the picture.
     pub visible: Signal<In, Bit>,
-    /// Three pixels behind `x`.
+    /// The troll at the pixel that `x` named three pixels ago: 0 is clear, 1 black and 2 white.
     pub ink: Signal<Out, Bits<2>>,
     pictures: Rom<2, 17>,
     running: Reg<Bit>,
+    /// How many times the picture has changed since the animation began.
     changes: Reg<Bits<4>>,
+    /// For how many updates the present picture has lasted.
     ticks: Reg<Bits<4>>,
     flaming: Reg<Bit>,
     on_show: Reg<Bit>,

@@ -13,12 +13,16 @@ struct Entry {
     resistance: Const<Bits<4>>,
 }
 
-/// A cell gets into a place whose resistance is less than its push. What is fixed has no push.
+/// Looks up how hard an element pushes, and how hard it is to push aside. A cell can move into a place whose resistance
+/// is less than its own push. The outputs follow the input within the cycle.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Grip {
     about: About<Self>,
+    /// The element to look up.
     pub element: Signal<In, Bits<6>>,
+    /// Its weight. That is 0 for a blank or anything fixed, and 15 for a blast.
     pub push: Signal<Out, Bits<4>>,
+    /// 0 for a blank, the weight of a liquid or a gas, 14 for a powder or a blast, and 15 for anything fixed.
     pub resistance: Signal<Out, Bits<4>>,
     entries: Vec<Entry>,
 }
@@ -65,11 +69,14 @@ pub fn foams(rules: &RuleSet, momentum: &Momentum) -> Vec<Foam> {
     foams.collect()
 }
 
-/// The element that a code in the SRAM stands for.
+/// Gives the element that a code in the SRAM stands for. The two differ only for foam: a liquid that is rising or
+/// falling fast is stored under a spare code, so that the display can colour it without knowing its speed.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct CodeToElement {
     about: About<Self>,
+    /// A cell as the SRAM holds it.
     pub code: Signal<In, Bits<6>>,
+    /// Its element, within the same cycle.
     pub element: Signal<Out, Bits<6>>,
     foams: Vec<Foam>,
 }

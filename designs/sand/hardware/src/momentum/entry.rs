@@ -6,29 +6,39 @@ use super::cell::{Cell, IN_ROW, MARK};
 use super::codes::CodeToElement;
 use crate::elements::{Set, set};
 
-/// Joins each visited element to its state from the SDRAM, and sets the pipeline's beat by the walk's.
+/// The start of the momentum pipeline. It joins each visited element to its state from the SDRAM, and keeps the
+/// pipeline's slides in step with the walk's.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Entry {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    /// The update overwrites every cell.
+    /// High throughout an update that overwrites every cell. No state is kept then.
     pub fill: Signal<In, Bit>,
+    /// High if the row that comes out of the visits in this line is on the screen.
     pub has_row: Signal<In, Bit>,
-    /// The walk's slide, and what the row below it held in the previous frame, four stages before `visited`.
+    /// High at each of the walk's slides.
     pub walks: Signal<In, Bit>,
+    /// What a place in that row held in the previous frame. It comes with `walks`, four slides before the same place's
+    /// `visited`.
     pub old: Signal<In, Bits<6>>,
+    /// High for one cycle when a cell comes out of the visits.
     pub saves: Signal<In, Bit>,
+    /// That cell's element.
     pub visited: Signal<In, Bits<6>>,
-    /// It is the second of its word.
+    /// High if that cell's state is the second of the two in its word.
     pub is_odd: Signal<In, Bit>,
+    /// Takes the next word of states from the SDRAM's queue.
     pub pop: Signal<Out, Bit>,
+    /// The states of two cells, from the cycle after `pop`.
     pub popped: Signal<In, Bits<16>>,
-    /// Every other cycle.
+    /// High in every second cycle, and always in the cycle after `saves`. Each cell in the pipeline then moves on.
     pub slide: Signal<Out, Bit>,
+    /// The cell for the pipeline, valid with `slide`. Its low byte is its state, and bits 13 to 8 are its element. Bit
+    /// 14 is set if the visit changed it, and bit 15 is clear between two rows.
     pub leaving: Signal<Out, Cell>,
     loose: Set,
-    /// For the self-test's noise.
+    /// The self-test's noise can include the codes of foam, which the pipeline must not see.
     defoamer: CodeToElement,
     olds: Reg<Bits<24>>,
     slides: Reg<Bit>,

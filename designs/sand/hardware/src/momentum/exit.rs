@@ -9,21 +9,29 @@ use super::row_delay::RowDelay;
 const FOAM_SPEED: u64 = momentum::FOAM_SPEED as u64;
 const FOAM_RISE: u64 = 16 - FOAM_SPEED;
 
-/// Parts each finished cell into a code for the SRAM and a state for the SDRAM. The states wait for a line, to leave in
-/// the direction in which the next frame will want them.
+/// The end of the momentum pipeline. It splits each finished cell into a code for the SRAM and a state for the SDRAM.
+/// The states wait for a line, so that they leave in the direction in which the next frame will want them.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Exit {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in every second cycle, when each cell moves on.
     pub slide: Signal<In, Bit>,
+    /// High while the cells come from right to left.
     pub reverse: Signal<In, Bit>,
-    /// The row below the arriving one is on the screen.
+    /// High if the row below the arriving one is on the screen. That row's states leave in this line.
     pub has_lower: Signal<In, Bit>,
+    /// A cell from the last step. It is read with `slide`.
     pub arriving: Signal<In, Cell>,
+    /// High for one cycle when a finished cell is ready for the SRAM.
     pub write: Signal<Out, Bit>,
+    /// That cell's column.
     pub x: Signal<Out, Bits<10>>,
+    /// Its element, or the code of foam if it is a liquid that is rising or falling fast.
     pub code: Signal<Out, Bits<6>>,
+    /// High for one cycle to send `pushed` to the SDRAM.
     pub push: Signal<Out, Bit>,
+    /// The states of two cells, with the earlier one in the low byte.
     pub pushed: Signal<Out, Bits<16>>,
     foams: Vec<Foam>,
     finished: Reg<Cell>,

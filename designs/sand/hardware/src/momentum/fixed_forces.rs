@@ -9,6 +9,8 @@ const ABOVE: usize = 2;
 const BELOW: usize = 3;
 const UNSUPPORTED: u64 = 255;
 
+/// An element that needs support. It becomes `otherwise` if it is more than `span` steps from anything that it stands
+/// `on`.
 #[derive(LogicInterface)]
 struct Supported {
     element: Const<Bits<6>>,
@@ -23,19 +25,21 @@ struct Cloner {
     clones: Set,
 }
 
-/// The forces on a blank or fixed cell: its distance from the ground, what a cloner holds, and what one pours. The
-/// inputs must stand still for the cycle of `weigh` and the next, in which `result` answers.
+/// Works out the next state of a blank or fixed cell: how far it is from the ground, which element a cloner holds, or
+/// what a cloner pours into it. The inputs must stand still for two cycles.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct FixedForces {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in the first of the two cycles.
     pub weigh: Signal<In, Bit>,
+    /// The cell to work on.
     pub centre: Signal<In, Cell>,
-    /// Left, right, above and below.
+    /// Its neighbours: left, right, above and below.
     pub sides: [Signal<In, Cell>; 4],
-    /// One of those, at random.
+    /// One of those four, picked at random. A blank is filled only by a cloner on that side.
     pub side: Signal<In, Bits<2>>,
-    /// An element above its state.
+    /// The cell's new element, above its new byte of state. It is valid in the cycle after `weigh`.
     pub result: Signal<Out, Bits<14>>,
     supported: Vec<Supported>,
     all_supported: Set,
@@ -46,7 +50,7 @@ pub struct FixedForces {
     needs_support: Reg<Bit>,
     span: Reg<Bits<8>>,
     rubble: Reg<Bits<6>>,
-    /// How far those neighbours are from the ground.
+    /// How far the neighbours are from the ground: the nearer of the two beside the cell, and those above and below it.
     beside: Reg<Bits<8>>,
     above: Reg<Bits<8>>,
     below: Reg<Bits<8>>,
@@ -160,7 +164,8 @@ impl Logic for FixedForces {
             self.below.d.next = self.distances[BELOW].val();
         }
 
-        // A step up is free and any other costs one, so no loop can hold itself up.
+        // Resting on the cell below is free, but hanging from one beside or above costs a step. Every loop has such a
+        // step, so none can hold itself up.
         self.nearest.next = self.beside.q.val();
         if self.above.q.val() < self.beside.q.val() {
             self.nearest.next = self.above.q.val();

@@ -7,23 +7,31 @@ use super::fixed_forces::FixedForces;
 use super::loose_forces::LooseForces;
 use super::row_delay::RowDelay;
 
-/// Slides a window along the row below the arriving one, and gives each cell its forces. Nothing moves here.
+/// Slides a window along the row below the arriving one, and applies the forces to each of its cells. That changes
+/// velocities and states, but moves nothing.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct ForceWindow {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in every second cycle, when each cell moves on.
     pub slide: Signal<In, Bit>,
+    /// High while the cells come from right to left.
     pub reverse: Signal<In, Bit>,
-    /// Cells pass as they are.
+    /// High in an update in which cells must pass unchanged.
     pub still: Signal<In, Bit>,
-    /// Gravity acts in this frame.
+    /// High in every fourth frame, in which gravity speeds up what is already falling.
     pub pulls: Signal<In, Bit>,
+    /// High if the arriving row, which is above the one being worked on, is on the screen.
     pub has_above: Signal<In, Bit>,
+    /// High if the row below the one being worked on is on the screen.
     pub has_below: Signal<In, Bit>,
+    /// A cell from the visits. It is read with `slide`.
     pub arriving: Signal<In, Cell>,
+    /// A cell of the row below that, with its forces applied. It is valid with `slide`.
     pub leaving: Signal<Out, Cell>,
-    /// Asks for the next cell's draws.
+    /// High for one cycle to ask for the next cell's draws.
     pub step: Signal<Out, Bit>,
+    /// That cell's four random numbers, from the cycle after `step`.
     pub draws: [Signal<In, Bits<4>>; FORCE_DRAWS],
     border: Const<Cell>,
     level_row: RowDelay<15>,

@@ -8,7 +8,8 @@ use super::pool_walker::PoolWalker;
 const START_ACROSS: u64 = SEARCH_START[0] as u64;
 const START_DOWN: u64 = SEARCH_START[1] as u64;
 const TURNS: u64 = 1024;
-/// A column's word has these above its row.
+/// A column's word has the row of the pool's surface in its low nine bits. Above that are these flags: the surface is
+/// under something that sinks, it is under anything loose, and the column has a surface at all.
 const PRESSED: usize = 9;
 const COVERED: usize = 10;
 const FOUND: usize = 11;
@@ -25,25 +26,35 @@ enum Task {
     Editing,
 }
 
-/// Before the rows, it finds one pool's surface and chooses columns: as many high ones that lose a cell as low ones that
-/// gain one. It then changes those cells as the rows are fetched, so it never writes to the SRAM.
+/// Makes a pool of liquid find its level. Before the rows are walked, it finds one pool's surface and chooses some
+/// columns: high ones that each lose a cell, and as many low ones that each gain one. It then changes those cells as
+/// their rows are fetched, so it never writes to the SRAM.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Leveller {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle at the start of an update. `still` and `frame` are read then.
     pub start: Signal<In, Bit>,
-    /// Nothing moves in this update.
+    /// High if nothing may move in this update.
     pub still: Signal<In, Bit>,
+    /// The frame's number, which decides where the search for a pool begins.
     pub frame: Signal<In, Bits<16>>,
+    /// High while a word of the SRAM is being read.
     pub peek: Signal<Out, Bit>,
+    /// That word's address, as {row, word}.
     pub peek_address: Signal<Out, Bits<17>>,
+    /// The word, three cycles after its address.
     pub peeked: Signal<In, Bits<16>>,
-    /// At the slide after this one, `code` is the SRAM's at `x`, in the row above `y`.
+    /// High for one cycle when the walk asks for the column at `x`. Its `code` comes at the next slide.
     pub loads: Signal<In, Bit>,
+    /// The column that the walk asks for.
     pub x: Signal<In, Bits<10>>,
+    /// The row that is being walked.
     pub y: Signal<In, Bits<10>>,
+    /// The SRAM's cell in that column, in the row above `y`.
     pub code: Signal<In, Bits<6>>,
+    /// The same cell after levelling, in the same cycle. Foam is given as its liquid.
     pub element: Signal<Out, Bits<6>>,
     walker: PoolWalker,
     defoamer: CodeToElement,
@@ -51,7 +62,7 @@ pub struct Leveller {
     duty: Reg<Task>,
     across: Reg<Bits<16>>,
     down: Reg<Bits<9>>,
-    /// A sweep reads a column in each turn, and has its word in the next.
+    /// Counts through a sweep of the columns. Each turn reads one column, whose word comes in the next.
     turn: Reg<Bits<11>>,
     column: Scratch<Bits<10>>,
     has_word: Reg<Bit>,
@@ -59,8 +70,10 @@ pub struct Leveller {
     count: Reg<Bits<10>>,
     top: Reg<Bits<9>>,
     bottom: Reg<Bits<9>>,
+    /// The row of the mean level. Columns above it are high, and those below it are low.
     middle: Reg<Bits<9>>,
-    /// As many columns may give as can take, and the other way round.
+    /// How many more high columns may lose a cell. It starts as the number of low ones, and `may_take` as the number of
+    /// high ones, so that as many cells are added as removed.
     may_give: Reg<Bits<10>>,
     may_take: Reg<Bits<10>>,
     edits: Reg<Bit>,
@@ -138,7 +151,7 @@ impl Logic for Leveller {
         } else if self.duty.q.val() == Task::Walking {
             self.columns.read_address.next = self.walker.x.val();
         }
-        // A cell that is pressed counts as being in the top row.
+        // A surface under something that sinks counts as being in the top row, so that the liquid there gives way.
         self.level.next = self.columns.data.val().get_bits::<9>(0);
         if self.columns.data.val().get_bit(PRESSED) {
             self.level.next = 0.into();
@@ -148,7 +161,8 @@ impl Logic for Leveller {
             && !self.columns.data.val().get_bit(COVERED)
             && self.level.val() > self.middle.q.val();
 
-        // A column keeps its lowest bare top, or else its lowest.
+        // The outline can cross a column several times. The column keeps its lowest bare surface, or its lowest covered
+        // one if none is bare.
         self.is_lower.d.next = self.walker.y.val() > self.columns.data.val().get_bits::<9>(0);
         self.outranks.next = self.is_lower.q.val();
         if self.columns.data.val().get_bit(COVERED) != self.walker.is_covered.val() {

@@ -12,7 +12,7 @@ const BLAST: u64 = momentum::UTMOST as u64;
 const SLOW: u64 = 2;
 /// A landing at this speed splashes.
 const HARD: u64 = 4;
-/// What rises this fast heaves the cell above it.
+/// What rises this fast throws the cell above it upward. It is minus `HARD`, in four bits.
 const HARD_RISE: u64 = 16 - HARD;
 
 /// The elements that share a value.
@@ -34,32 +34,46 @@ enum Law {
     Slides,
 }
 
-/// The forces on a loose cell. The inputs must stand still for the cycle of `weigh`, which picks the law, and the next,
-/// in which the outputs answer. Pairs of bits have the left one lowest.
+/// Works out a loose cell's new velocity. The inputs must stand still for two cycles: the first picks the law that
+/// applies, and the second applies it. In each pair of bits for the two sides, the left one is lowest.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct LooseForces {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in the first of the two cycles.
     pub weigh: Signal<In, Bit>,
+    /// High in a frame in which gravity speeds up what is already falling.
     pub pulls: Signal<In, Bit>,
+    /// The cell to work on.
     pub centre: Signal<In, Cell>,
+    /// The element above it.
     pub above: Signal<In, Bits<6>>,
+    /// The cell to its left, with its velocity.
     pub left: Signal<In, Cell>,
+    /// The cell to its right, with its velocity.
     pub right: Signal<In, Cell>,
+    /// The cell below it, with the velocity that it has just been given.
     pub below: Signal<In, Cell>,
+    /// The element below and to the left.
     pub below_left: Signal<In, Bits<6>>,
+    /// The element below and to the right.
     pub below_right: Signal<In, Bits<6>>,
-    /// The four draws.
+    /// A random number for changes in the vertical speed.
     pub gravity: Signal<In, Bits<4>>,
+    /// A random number for changes in the sideways speed.
     pub drag: Signal<In, Bits<4>>,
+    /// Four random bits that choose between directions.
     pub coins: Signal<In, Bits<4>>,
+    /// A random number for throws and splashes.
     pub spray: Signal<In, Bits<4>>,
+    /// High if the cell can move at all. Otherwise `velocity` means nothing. Both are valid in the cycle after `weigh`.
     pub is_loose: Signal<Out, Bit>,
+    /// The new speed downward, above the new speed to the right. Each has four bits with a sign, in half cells a frame.
     pub velocity: Signal<Out, Bits<8>>,
     gases: Set,
     liquids: Set,
     drags: Vec<Group<3>>,
-    /// An octant of velocities, with a byte for each.
+    /// For each speed of throw, a table of the velocities in one eighth of a ring, with a byte for each.
     throws: Vec<Group<256>>,
     own: Grip,
     under: Grip,
@@ -69,10 +83,13 @@ pub struct LooseForces {
     law: Reg<Law>,
     given: Scratch<Bits<8>>,
     own_drag: Reg<Bits<3>>,
+    /// The sideways speed, without its sign.
     speed: Reg<Bits<3>>,
-    /// It is running to the right, or else the coin says so.
+    /// Set if the cell would rather go right: it is already going that way, or it is at rest and the coin says so.
     wish: Reg<Bit>,
+    /// Whether the cell could move into the place on each side.
     is_open: Reg<Bits<2>>,
+    /// Whether it could move into the place below each side.
     is_steep: Reg<Bits<2>>,
     sinks: Reg<Bit>,
     is_bare: Reg<Bit>,

@@ -8,28 +8,34 @@ use super::codes::Grip;
 const PACKED: u64 = momentum::PACKED as u64;
 const BLAST: u64 = momentum::UTMOST as u64;
 
-/// Two cells that share a side swap, collide or stay. They must stand still for the cycle of `weigh` and the next, in
-/// which `after` answers. Cell 0 is above cell 1, or to its left unless they are `mirrored`.
+/// Two cells that share a side swap places, collide or stay as they are. The inputs must stand still for two cycles.
+/// Cell 0 is above cell 1, or to its left unless they are `mirrored`.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Meeting {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in the first of the two cycles.
     pub weigh: Signal<In, Bit>,
+    /// High if one cell is above the other, and low if they lie side by side.
     pub vertical: Signal<In, Bit>,
+    /// High if cell 0 is to the right of cell 1.
     pub mirrored: Signal<In, Bit>,
-    /// Only a higher speed moves in this step.
+    /// A cell moves in this step only if its speed is higher than this.
     pub pace: Signal<In, Bits<3>>,
+    /// The two cells.
     pub pair: [Signal<In, Cell>; 2],
+    /// What the same two places hold afterwards. They are valid in the cycle after `weigh`.
     pub after: [Signal<Out, Cell>; 2],
     grips: [Grip; 2],
     push: [Reg<Bits<4>>; 2],
     resistance: [Reg<Bits<4>>; 2],
-    /// It is heading for the other, and its move is due.
+    /// Set if the cell is heading for the other, and is fast enough to move in this step.
     is_due: [Reg<Bit>; 2],
-    /// Half its speed, turned back. This and the next two round toward zero.
+    /// Half the cell's speed, rounded toward zero and turned back.
     rebound: [Reg<Bits<4>>; 2],
-    /// Of the two speeds' sum.
+    /// Half the sum of the two speeds, rounded toward zero.
     half: Reg<Bits<4>>,
+    /// What that leaves of the sum, so that sharing the speeds loses none.
     rest: Reg<Bits<4>>,
     speed: [Signal<Local, Bits<4>>; 2],
     back: Signal<Local, Bits<4>>,
@@ -40,7 +46,7 @@ pub struct Meeting {
     shoves: [Signal<Local, Bit>; 2],
     new_speed: [Signal<Local, Bits<4>>; 2],
     state: [Signal<Local, Bits<8>>; 2],
-    /// The same things of the other cell.
+    /// For each cell, the other one. Its push and its resistance follow.
     other: [Signal<Local, Cell>; 2],
     other_push: [Signal<Local, Bits<4>>; 2],
     other_resistance: [Signal<Local, Bits<4>>; 2],
@@ -108,7 +114,8 @@ impl Logic for Meeting {
                 && !self.pair[i].val().get_bit(MARK)
                 && self.push[i].q.val() > self.other_resistance[i].val()
                 && (!self.other[i].val().get_bit(MARK) || self.other_resistance[i].val() == 0);
-            // A blast keeps its speed, and so does a fall, which the next forces turn into an impact.
+            // A blast keeps its speed when it is blocked. So does a fall, which the next frame's forces turn into an
+            // impact.
             self.hits[i].next = self.is_due[i].q.val()
                 && !self.pair[i].val().get_bit(MARK)
                 && self.push[i].q.val() != 0

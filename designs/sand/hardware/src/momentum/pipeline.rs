@@ -11,45 +11,61 @@ use crate::automaton::chances::ChanceSource;
 
 const ROWS: u64 = HEIGHT as u64;
 const AT_REST: u64 = TOP_SPEED as u64;
-/// The rows in the pipeline, from the visited one that enters to the one whose states leave.
+/// How many rows are in the pipeline, from the visited one that enters to the one whose states leave.
 const DEPTH: usize = STEPS + 3;
 const LAST_ROW: usize = DEPTH - 1;
 const LAST_STEP: usize = STEPS - 1;
 
-/// One step's paces.
+/// The speed that a cell must exceed to move in one step, in even frames and in odd ones.
 #[derive(LogicInterface, Default)]
 struct Paces {
     even: Const<Bits<3>>,
     odd: Const<Bits<3>>,
 }
 
-/// Takes each row from its visits, through the forces and the steps. Each of those works a row behind the last.
+/// Takes each row from its visits, through the forces and then the steps that move its cells. Each stage works one row
+/// behind the stage before.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Pipeline {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High in the last cycle of each VGA line.
     pub line_end: Signal<In, Bit>,
+    /// The frame's number, which sets the random numbers, the pull of gravity and the speeds that move in each step.
     pub frame: Signal<In, Bits<23>>,
+    /// High throughout an update in which nothing moves.
     pub paused: Signal<In, Bit>,
+    /// High throughout an update that overwrites every cell.
     pub fill: Signal<In, Bit>,
-    /// The row that is being visited, from the line's first cycle, which is `starting`.
+    /// The row that is being visited in this line.
     pub y: Signal<In, Bits<10>>,
+    /// High in the first cycle of a line that has a walk.
     pub starting: Signal<In, Bit>,
+    /// High at each of the walk's slides.
     pub walks: Signal<In, Bit>,
+    /// What a place in the row below `y` held in the previous frame. It comes with `walks`, four slides before the same
+    /// place's `visited`.
     pub old: Signal<In, Bits<6>>,
-    /// The row below it comes out of the visits.
+    /// High for one cycle when a cell of the row below `y` comes out of the visits.
     pub saves: Signal<In, Bit>,
+    /// That cell's column.
     pub saved_x: Signal<In, Bits<10>>,
+    /// That cell's element.
     pub visited: Signal<In, Bits<6>>,
-    /// The finished cells.
+    /// High for one cycle when a finished cell is ready for the SRAM.
     pub write: Signal<Out, Bit>,
+    /// The finished cell's column.
     pub x: Signal<Out, Bits<10>>,
+    /// The finished cell, as the SRAM holds it.
     pub code: Signal<Out, Bits<6>>,
-    /// The states, two to a word.
+    /// Takes the next word of states from the SDRAM's queue.
     pub pop: Signal<Out, Bit>,
+    /// The states of two cells, from the cycle after `pop`.
     pub popped: Signal<In, Bits<16>>,
+    /// High for one cycle to send `pushed` to the SDRAM.
     pub push: Signal<Out, Bit>,
+    /// The new states of two cells.
     pub pushed: Signal<Out, Bits<16>>,
     paces: [Paces; STEPS],
     entry: Entry,

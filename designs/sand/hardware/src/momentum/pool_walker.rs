@@ -13,7 +13,7 @@ const STEP_ACROSS: u64 = SEARCH_STEP[0] as u64;
 const STEP_BACK: u64 = COLUMNS - STEP_ACROSS;
 const STEP_DOWN: u64 = SEARCH_STEP[1] as u64;
 const LAST_IN_COLUMN: u64 = 512 / STEP_DOWN - 1;
-/// Clockwise.
+/// The headings, clockwise. Left is 3.
 const UP: u64 = 0;
 const RIGHT: u64 = 1;
 const DOWN: u64 = 2;
@@ -26,34 +26,46 @@ enum Errand {
     Circling,
 }
 
-/// Searches some columns for a calm liquid, climbs to that pool's outline, and follows it once round with the outside on
-/// its left hand. Each look at a cell takes eight cycles, and reads the two words of the SRAM that it can lie in.
+/// Traces the outline of one pool. It searches some columns for a liquid that is not foam, climbs to the top of that
+/// pool, and follows the outline once round with the outside on its left hand. Each look at a cell takes eight cycles,
+/// and reads the two words of the SRAM that the cell can lie in.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct PoolWalker {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle to begin a search.
     pub start: Signal<In, Bit>,
+    /// The column in which the search begins. It is read with `start`.
     pub first_x: Signal<In, Bits<10>>,
+    /// The row in which the search begins. It is read with `start`.
     pub first_y: Signal<In, Bits<9>>,
-    /// From the cycle after `start`.
+    /// High from the cycle after `start` until the outline is closed or the looks have run out.
     pub busy: Signal<Out, Bit>,
+    /// High while a word of the SRAM is being read.
     pub peek: Signal<Out, Bit>,
-    /// {row, word}.
+    /// That word's address, as {row, word}.
     pub peek_address: Signal<Out, Bits<17>>,
-    /// Three cycles after its address.
+    /// The word, three cycles after its address.
     pub peeked: Signal<In, Bits<16>>,
+    /// The pool's element. It is valid from when a pool is found until the next search.
     pub liquid: Signal<Out, Bits<6>>,
-    /// The pool's cell at `x` and `y` lies under a blank, or is covered by something loose, which presses if it sinks.
+    /// High for one cycle when the cell at `x` and `y` is part of the pool's surface: above it lies a blank, or
+    /// something loose.
     pub found_top: Signal<Out, Bit>,
+    /// High with `found_top` if something loose lies on that cell.
     pub is_covered: Signal<Out, Bit>,
+    /// High with `found_top` if what lies on it would sink in it.
     pub is_pressed: Signal<Out, Bit>,
+    /// The column that the walker stands in.
     pub x: Signal<Out, Bits<10>>,
+    /// The row that the walker stands in.
     pub y: Signal<Out, Bits<9>>,
     liquids: Set,
     seen_grip: Grip,
     pool_grip: Grip,
     errand: Reg<Errand>,
+    /// The cycle within a look.
     beat: Scratch<Bits<3>>,
     looks: Scratch<Bits<13>>,
     column: Scratch<Bits<10>>,
@@ -67,7 +79,7 @@ pub struct PoolWalker {
     seen: Scratch<Bits<6>>,
     is_on_screen: Scratch<Bit>,
     pool: Scratch<Bits<6>>,
-    /// Of the target in its row, in pairs of bits.
+    /// Where the cell that is being looked at begins in its row, in units of two bits.
     place: Signal<Local, Bits<11>>,
 }
 module!(PoolWalker as "Pool_Walker", ROWS, COLUMNS, LOOKS, STEP_ACROSS, STEP_BACK, STEP_DOWN, LAST_IN_COLUMN, UP,

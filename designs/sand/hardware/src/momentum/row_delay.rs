@@ -3,14 +3,18 @@ use sandgate_hdl::kit::*;
 
 const LAST_X: u64 = WIDTH as u64 - 1;
 
-/// The column of the cell that is passing.
+/// Counts the cells of a row as they pass, to give each one's column.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct ColumnCounter {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in every second cycle, when each cell moves on.
     pub slide: Signal<In, Bit>,
+    /// High while the cells come from right to left.
     pub reverse: Signal<In, Bit>,
+    /// High if the passing cell belongs to a row. Between two rows it is low, which restarts the count.
     pub in_row: Signal<In, Bit>,
+    /// The passing cell's column.
     pub x: Signal<Out, Bits<10>>,
     column: Reg<Bits<10>>,
 }
@@ -35,18 +39,25 @@ impl Logic for ColumnCounter {
     }
 }
 
-/// Gives each column's word from the line before. A column must be read before it is written.
+/// Delays a row by one line, giving back each column's word from the line before. Within a line, a column must be read
+/// before it is written.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct RowDelay<const D: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in every second cycle. `read` and `write` count only then.
     pub slide: Signal<In, Bit>,
+    /// High while the columns come from right to left.
     pub reverse: Signal<In, Bit>,
-    /// `data` is the next column's after this slide.
+    /// Reads the next column. It must stay high for a whole row, since a slide without it restarts the count.
     pub read: Signal<In, Bit>,
+    /// That column's word, from the cycle after the slide until the next read.
     pub data: Signal<Out, Bits<D>>,
+    /// Writes the next column. It must stay high for a whole row too.
     pub write: Signal<In, Bit>,
+    /// The word to keep for the next line.
     pub write_data: Signal<In, Bits<D>>,
+    /// The column that is being written.
     pub write_x: Signal<Out, Bits<10>>,
     reader: ColumnCounter,
     writer: ColumnCounter,

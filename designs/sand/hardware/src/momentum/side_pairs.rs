@@ -10,12 +10,17 @@ use super::meeting::Meeting;
 pub struct SidePairs {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in every second cycle, when each cell moves on.
     pub slide: Signal<In, Bit>,
+    /// High while the cells come from right to left.
     pub reverse: Signal<In, Bit>,
+    /// A cell moves in this step only if its speed is higher than this.
     pub pace: Signal<In, Bits<3>>,
-    /// The row's first cell meets the border, and not the second.
+    /// High to pair the row's first cell with the border, and low to pair it with the second cell.
     pub shifted: Signal<In, Bit>,
+    /// The next cell. It is read with `slide`.
     pub arriving: Signal<In, Cell>,
+    /// What a place holds after its meeting. It is valid with `slide`.
     pub leaving: Signal<Out, Cell>,
     meeting: Meeting,
     ahead: Reg<Cell>,

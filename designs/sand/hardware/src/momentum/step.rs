@@ -7,18 +7,25 @@ use super::meeting::Meeting;
 use super::row_delay::RowDelay;
 use super::side_pairs::SidePairs;
 
-/// One of a frame's steps. Each arriving cell meets the one below it, which is then final, and meets those beside it.
+/// One of the steps in which a frame's cells move. Each arriving cell meets the one below it. The lower place is then
+/// done with moving up or down, so its cell meets those on either side and leaves.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Step {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in every second cycle, when each cell moves on.
     pub slide: Signal<In, Bit>,
+    /// High while the cells come from right to left.
     pub reverse: Signal<In, Bit>,
+    /// A cell moves in this step only if its speed is higher than this.
     pub pace: Signal<In, Bits<3>>,
-    /// Whether the row that arrives is on the screen, and the one below it, which leaves.
+    /// High if the arriving row is on the screen.
     pub has_upper: Signal<In, Bit>,
+    /// High if the row below that, which leaves in this line, is on the screen.
     pub has_lower: Signal<In, Bit>,
+    /// The next cell. It is read with `slide`.
     pub arriving: Signal<In, Cell>,
+    /// A cell of the row below, after this step. It is valid with `slide`.
     pub leaving: Signal<Out, Cell>,
     border: Const<Cell>,
     upper: Reg<Cell>,

@@ -13,7 +13,7 @@ const RULES_PER_BANK: usize = 10;
 /// Where each value of `side` lies, in a row that runs to the right.
 const SIDES: [Places; 4] = [Places::at(0, -1), Places::at(0, 1), Places::at(-1, 0), Places::at(1, 0)];
 
-/// Picks one item of a list, or none.
+/// The index of one item in a list, or all ones for none.
 type Pick = Const<Bits<16>>;
 
 fn pick(index: Option<usize>) -> Pick {
@@ -22,26 +22,31 @@ fn pick(index: Option<usize>) -> Pick {
 
 #[derive(LogicInterface)]
 pub struct RuleConstants<const W: usize> {
+    /// Its label is the comment that stands above the rule in the Verilog.
     pub text: Const<Bit>,
     pub line: Const<Line>,
     pub opens_bank: Const<Bit>,
     pub closes_bank: Const<Bit>,
     pub bank: Pick,
+    /// The elements that the rule applies to.
     pub cells: Set,
     pub touches: Const<Bit>,
     pub touching: Set,
-    /// One bit for each value of `side`, and the same for a row that runs to the left if that differs.
+    /// The sides on which it may touch, with one bit for each value of `side`.
     pub touching_at: Const<Bits<4>>,
+    /// Set if those sides differ in a row that runs to the left, where `touching_mirrored` has them.
     pub is_sided: Const<Bit>,
     pub touching_mirrored: Const<Bits<4>>,
-    /// It touches one side in every visit.
+    /// Set if it touches the same side in every visit, and not the one picked at random.
     pub aims: Const<Bit>,
     pub aims_right: Const<Bit>,
-    /// One of the `Origin`s, and what must be there.
+    /// The neighbour that it copies, as one of the `Origin`s.
     pub copies_from: Pick,
+    /// The elements that it may copy.
     pub copies: Set,
-    /// The draw for a chance in sixteenths, or else the higher of the two for a finer one.
+    /// The draw that decides a chance in sixteenths.
     pub only_draw: Pick,
+    /// For a finer chance, the higher of the two draws that decide it.
     pub high_draw: Pick,
     pub threshold: Const<Bits<8>>,
     pub becomes: ProductConstants<W>,
@@ -49,6 +54,7 @@ pub struct RuleConstants<const W: usize> {
     pub leaves: ProductConstants<W>,
 }
 
+/// What a rule puts in a place: a named element, the visited cell's own, or a copy of a neighbour.
 #[derive(LogicInterface)]
 pub struct ProductConstants<const W: usize> {
     pub is_given: Const<Bit>,
@@ -57,16 +63,18 @@ pub struct ProductConstants<const W: usize> {
     pub is_copy: Const<Bit>,
 }
 
-/// The default stands for no count, in a rule that has fewer than others.
+/// A condition on how many neighbours were in a set. The default stands for no condition, in a rule that has fewer than
+/// others.
 #[derive(LogicInterface, Default)]
 pub struct CountConstants {
     pub is_given: Const<Bit>,
-    /// The watched set, and which of the window's nine bits count.
+    /// Which of the watched sets it counts.
     pub set: Pick,
+    /// Which of the window's nine places it looks at.
     pub at: Const<Bits<9>>,
     pub is_sided: Const<Bit>,
     pub mirrored: Const<Bits<9>>,
-    /// One is enough, and none too many.
+    /// Set if one neighbour is enough and there is no upper limit, so that no adder is needed.
     pub is_any: Const<Bit>,
     pub has_floor: Const<Bit>,
     pub least: Const<Bits<4>>,
@@ -74,7 +82,7 @@ pub struct CountConstants {
     pub most: Const<Bits<4>>,
 }
 
-/// Enough for the largest file.
+/// A line number, wide enough for the largest rule file.
 pub type Line = Bits<25>;
 
 impl<const W: usize> RuleConstants<W> {
@@ -152,8 +160,8 @@ pub fn watched_sets(rules: &[Rule]) -> Vec<ElementSet> {
     sets
 }
 
-/// A set of several elements is named after the line of the last rule `so_far`, and its turn on that line if rules
-/// share it.
+/// A set as a named constant. A set of several elements is named after the line of its rule, which is the last of
+/// `so_far`. If rules share that line, the name also says which of them it is.
 fn rule_set(rules: &RuleSet, so_far: &[Rule], role: &str, members: ElementSet) -> Set {
     let line = so_far[so_far.len() - 1].line;
     match so_far.iter().filter(|rule| rule.line == line).count() {
