@@ -4,25 +4,40 @@ use super::ports::*;
 
 const ONE: u64 = 1 << 16;
 
-/// Makes a number of whatever the engine asks for.
+/// Answers the engine when it reads a port. It picks one of the other units' outputs, and turns it into one of the
+/// engine's numbers, which have 16 bits of fraction in 32. A flag becomes 0 or 1.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Answers {
     about: About<Self>,
+    /// The port that the engine reads.
     pub port: Signal<In, Bits<5>>,
+    /// That port's number, in the same cycle.
     pub got: Signal<Out, Bits<32>>,
+    /// High throughout the frame after a reset, in which the SRAM holds nothing yet.
     pub fresh: Signal<In, Bit>,
+    /// High throughout a frame that must put the world back as it is at power-up.
     pub restarts: Signal<In, Bit>,
+    /// High in each frame of the self-test.
     pub test_runs: Signal<In, Bit>,
+    /// High once the self-test has ended.
     pub test_is_over: Signal<In, Bit>,
+    /// The editor's current command, or 0 after the frame's last.
     pub command: Signal<In, Bits<5>>,
+    /// High while the pair finder is looking for the next pair.
     pub seeking: Signal<In, Bit>,
+    /// The pair that it found: a bit for whether both bodies move, and then their two records' numbers.
     pub pair: Signal<In, Bits<17>>,
+    /// High while the solver is at work.
     pub solving: Signal<In, Bit>,
+    /// The picked body's speed along x, along y and round its rim, in 28 bits each from the lowest.
     pub speed: Signal<In, Bits<84>>,
+    /// How far that body moves in this frame, in the same form.
     pub travel: Signal<In, Bits<84>>,
+    /// The picked contact's impulse along its normal.
     pub normal_impulse: Signal<In, Bits<22>>,
+    /// Its impulse along its surface, which is friction.
     pub tangent_impulse: Signal<In, Signed<24>>,
-    /// None of them needs more bits.
+    /// The answer before it is extended to 32 bits. None needs more than these.
     number: Signal<Local, Bits<29>>,
     speed_part: Signal<Local, Bits<28>>,
 }

@@ -25,21 +25,29 @@ const JUMP_IF_BELOW: u64 = Code::JumpIfBelow as u64;
 const JUMP_UNLESS_BELOW: u64 = Code::JumpUnlessBelow as u64;
 const STOP: u64 = Code::Stop as u64;
 
-/// A pipelined datapath under a sequencer. An operation reads its registers in its first cycle, has them in its third, and
-/// writes its result in its fourth, unless it takes a slow unit. The microcode is timed so that no two meet.
+/// A pipelined datapath that runs the microcode. Its numbers have 16 bits of fraction in 32.
+///
+/// An operation asks for its registers in its first cycle, has them in its third, and writes its result in its fourth.
+/// A division, a square root or a load takes longer. There are no interlocks: the assembler times the microcode so that
+/// no two operations need the same part at once.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Engine {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle to run the microcode from its first word.
     pub start: Signal<In, Bit>,
+    /// The numbers that the microcode puts to the other units.
     pub put: PutOut,
+    /// The port that the microcode reads. It means nothing during any other operation, so a read must have no side
+    /// effect.
     pub get_port: Signal<Out, Bits<5>>,
-    /// In the same cycle.
+    /// That port's number, in the same cycle.
     pub got: Signal<In, Bits<32>>,
+    /// What the SRAM's pins do next, and the word that they read.
     pub sram: SramOut,
     sequencer: Sequencer,
-    /// A copy for each source.
+    /// An operation reads four registers at once, and a RAM has one read port. So there is a copy for each source.
     registers: [Ram<32, REGISTER_BITS>; 4],
     arithmetic: Arithmetic,
     divider: Divider,

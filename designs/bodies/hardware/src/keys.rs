@@ -5,26 +5,31 @@ use sandgate_hdl::kit::*;
 
 use super::ports::{PUT_NEXT_KEY, PutIn};
 
-/// A keyboard at its fastest sends no more in a frame. Any others wait.
+/// The most commands that one frame obeys. A keyboard at its fastest sends no more, and any others wait.
 pub const KEYS_PER_FRAME: u64 = 25;
 
-/// Queues the editor's commands. A frame gets those that came before it began.
+/// Turns keys into the editor's commands, and queues them. A frame gets the commands that came before it began.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Keys {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle at the start of each frame.
     pub start: Signal<In, Bit>,
-    /// At `start`: the commands so far are dropped.
+    /// High with `start` to drop the commands that have come so far.
     pub ignore: Signal<In, Bit>,
+    /// High for one cycle when `key` goes down or repeats.
     pub pressed: Signal<In, Bit>,
+    /// The key's scan code, with bit 8 set for an extended key.
     pub key: Signal<In, Bits<9>>,
+    /// The numbers that the engine puts, which include its requests for the next command.
     pub put: PutIn,
-    /// Zero after the frame's last.
+    /// The command that the engine last asked for, from the cycle after its request. It is 0 after the frame's last.
     pub command: Signal<Out, Bits<5>>,
     codes: Vec<Const<Bits<9>>>,
     numbers: Vec<Const<Bits<5>>>,
     queue: Fifo<5>,
     decoded: Reg<Bits<5>>,
+    /// How many of the queued commands belong to this frame.
     due: Reg<Bits<5>>,
     has_command: Reg<Bit>,
 }

@@ -1,4 +1,8 @@
-//! The rigid bodies, one module to a file. docs/bodies.md has the block diagram and the frame's budget.
+//! The rigid bodies' hardware, one module to a file.
+//!
+//! The *engine* is a small datapath that runs microcode. It hands work to three units of their own: the pair finder,
+//! the contact solver and the renderer. Unless a comment says otherwise, a number has 16 bits of fraction, and is in
+//! pixels, frames or degrees. designs/bodies/README.md has the block diagram and the frame's budget.
 
 // Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
 #![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
@@ -21,6 +25,7 @@ use sandgate_hdl::kit::Block;
 pub use self::program::Budget;
 use self::rigid_bodies::Bodies;
 
+/// The rigid bodies' core, with its microcode, ready to be wired to the target's board.
 pub fn core(target: &Target) -> Box<dyn Block> {
     Box::new(Bodies::new(target, &program::assemble().0))
 }

@@ -1,5 +1,5 @@
 //! Turns formulas written in Rust into the words of the engine's ROM. The engine has no interlocks, so every operation
-//! gets its cycle here, and the time that the microcode can take is known before it runs.
+//! is given its cycle here. That also means that the longest time the microcode can take is known before it runs.
 
 mod assembler;
 pub mod format;

@@ -4,27 +4,33 @@ use sandgate_hdl::kit::*;
 use super::ports::{PUT_BOUND, PUT_BOUNDS_DONE, PUT_FIND_PAIRS, PUT_NEXT_PAIR, PutIn};
 
 const RECORDS: usize = WALLS.len() + MAX_BODIES;
-/// The most that a frame's search can keep the engine waiting. It goes twice over every pair and every first body.
+/// The most cycles that a frame's search can keep the engine waiting. It makes two passes, and each takes a cycle for
+/// every pair and one more for every first body.
 pub const SEARCH_CYCLES: usize = RECORDS * (RECORDS + 1) + 4;
 
-/// Finds the pairs whose bounds overlap, and tests one in each cycle. First come those with one fixed body, and then those
-/// with none. It looks for the next while the engine works on the last.
+/// Finds the pairs of bodies whose bounding boxes overlap, testing one pair in each cycle. The pairs with one fixed
+/// body come first, and then those in which both move. It looks for the next pair while the engine works on the last.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct PairFinder {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle at the start of each frame, to forget the bounds.
     pub start: Signal<In, Bit>,
+    /// The numbers that the engine puts, which include the bounds and its requests for pairs.
     pub put: PutIn,
+    /// High from the cycle after a request until a pair is found or none is left.
     pub seeking: Signal<Out, Bit>,
-    /// Whether both move, the first record and the second, or zero after the last pair.
+    /// The pair that was found, or 0 after the last. The top bit is set if both bodies move, and below it are the
+    /// numbers of their two records. It is valid while `seeking` is low.
     pub pair: Signal<Out, Bits<17>>,
-    /// Whether it is fixed, and then left, right, top and bottom.
+    /// For each record, from the top bit down: whether it is fixed, and its left, right, top and bottom.
     bounds: Ram<41, 8>,
     staged: Scratch<Bits<40>>,
     records: Reg<Bits<8>>,
     is_seeking: Reg<Bit>,
-    /// The place that is being read, the one that is leaving the RAM, and the one that is being tested. Each is like `pair`,
-    /// below a bit for whether the search is over. Where its two records are the same, it fetches the first's bounds.
+    /// The search's three stages: the pair that is being read, the one that is leaving the RAM, and the one that is
+    /// being tested. Each is like `pair`, under one more bit that is set when the search is over. A pair of a record
+    /// with itself is not tested, but fetches the first body's bounds for the pairs that follow.
     asked: Scratch<Bits<18>>,
     arriving: Scratch<Bits<18>>,
     tested: Scratch<Bits<18>>,

@@ -1,12 +1,14 @@
-//! How the engine reaches the other units. Each takes the bits of a number that it needs.
+//! The ports through which the engine reaches the other units. The microcode *puts* a number to a port, or *gets* one
+//! from it. Each unit takes only the bits of a number that it needs.
 
 use sandgate_hdl::kit::*;
 
 bus! {
     /// A number that the microcode puts to a port.
     PutOut => PutIn ("PutIn") {
-        /// Zero in a cycle that has none.
+        /// The port's number. It is there for one cycle, and is 0 in a cycle that puts nothing.
         port: Bits<6>,
+        /// The number, with 16 bits of fraction.
         value: Bits<32>,
     }
 }
@@ -22,33 +24,40 @@ macro_rules! ports {
 }
 
 ports! { 1;
-    /// The next of a shape's seven words, in eighths.
+    /// The next of a shape's seven words. The renderer keeps it in eighths.
     PUT_SHAPE,
+    /// Asks for the editor's next command, which `GET_COMMAND` then gives.
     PUT_NEXT_KEY,
+    /// The number of bodies, for the displays.
     PUT_COUNT,
     PUT_PAUSED,
+    /// Whether there are too many pairs or contacts, for the LED.
     PUT_CROWDED,
-    /// Into the self-test's signature. The next must not follow at once.
+    /// A number for the self-test's signature. It takes two cycles, so the next put must not follow at once.
     PUT_CHECKED,
-    /// Left, right, top and bottom in turn.
+    /// One side of a bounding box: left, right, top and bottom in turn.
     PUT_BOUND,
-    /// Gives those to the next record, with whether it is fixed.
+    /// Gives those four sides to the next record. The number says whether its body is fixed.
     PUT_BOUNDS_DONE,
+    /// Starts the search for the first pair.
     PUT_FIND_PAIRS,
     PUT_NEXT_PAIR,
     PUT_VX,
     PUT_VY,
-    /// With a substep's gravity.
+    /// The vertical speed with one substep's gravity added.
     PUT_FALLING_VY,
+    /// The spin, as the speed at the radius of gyration.
     PUT_RIM,
-    /// Gives those to this record.
+    /// Gives those four speeds to the record at this address.
     PUT_BODY_DONE,
+    /// The address of a contact's first body. The ports from here to `PUT_CONTACT_DONE` make up one contact.
     PUT_FIRST,
     PUT_SECOND,
+    /// The first body's share of each change in speed.
     PUT_SHARE,
     PUT_NORMAL_X,
     PUT_NORMAL_Y,
-    /// For the normal and then the tangent: the first body's lever, the second's, and the mass.
+    /// This and the next two are put twice, for the normal and then for the tangent.
     PUT_FIRST_LEVER,
     PUT_SECOND_LEVER,
     PUT_MASS,
@@ -56,25 +65,28 @@ ports! { 1;
     PUT_REBOUND,
     PUT_NORMAL_IMPULSE,
     PUT_TANGENT_IMPULSE,
+    /// Adds the contact to the solver's list.
     PUT_CONTACT_DONE,
     PUT_FRICTION,
     /// Starts one of the solver's jobs.
     PUT_JOB,
-    /// Picks a record, or four times a contact's number, for the solver to give.
+    /// Picks the body whose speed and travel the solver gives, by its record's address.
     PUT_PICK_BODY,
+    /// Picks the contact whose impulses the solver gives, by four times its number.
     PUT_PICK_CONTACT,
 }
 
 ports! { 1;
-    /// The frame after a reset, in which the SRAM holds nothing yet.
+    /// Whether this is the frame after a reset, in which the SRAM holds nothing yet.
     GET_FRESH,
     GET_RESTARTS,
     GET_TEST_RUNS,
     GET_TEST_OVER,
     GET_COMMAND,
     GET_SEEKING,
-    /// The pair's key, or zero after the last.
+    /// The pair's key, by which its contacts are sorted, or 0 after the last pair.
     GET_PAIR,
+    /// The address of the pair's first record.
     GET_FIRST,
     GET_SECOND,
     GET_SOLVING,

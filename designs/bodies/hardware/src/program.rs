@@ -19,23 +19,28 @@ use super::{pairs, solver};
 /// The most cycles that each part of a frame can take, whatever the bodies and the keys.
 #[derive(Debug)]
 pub struct Budget {
-    /// It comes first, and must be over when the screen's first line is made.
+    /// Giving the renderer its shapes. That comes first, and must be over before the screen's first line is made.
     pub drawing: usize,
-    /// The keys but for their work in a pause, and the self-test.
+    /// Reading the keys, and the self-test. The work that keys cause in a pause is not part of this.
     pub chores: usize,
-    /// A frame has either this or the three below.
+    /// The editor's work in a pause. A frame has either this or the three parts below.
     pub editing: usize,
+    /// Finding the pairs and their contacts.
     pub contacts: usize,
+    /// Solving the contacts.
     pub solving: usize,
+    /// Preparing the bodies before the step, and moving them after it.
     pub moving: usize,
 }
 
 impl Budget {
+    /// The most cycles that a whole frame can take.
     pub fn frame(&self) -> usize {
         self.drawing + self.chores + self.editing.max(self.contacts + self.solving + self.moving)
     }
 }
 
+/// The microcode's words, and the time that they can take.
 pub fn assemble() -> (Vec<u64>, Budget) {
     let assembler = Assembler::default();
     let code = &assembler;
@@ -63,7 +68,7 @@ pub fn assemble() -> (Vec<u64>, Budget) {
     (words, Budget { drawing, chores, editing, contacts, solving, moving })
 }
 
-/// Like the picture, they show what the last frame left.
+/// Updates the displays and the LED. Like the picture, they show what the last frame left.
 fn show_lights(code: &Assembler) {
     for (port, number) in
         [(PUT_COUNT, Global::Bodies), (PUT_PAUSED, Global::IsPaused), (PUT_CROWDED, Global::IsCrowded)]

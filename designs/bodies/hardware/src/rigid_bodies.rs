@@ -13,18 +13,21 @@ use super::pairs::PairFinder;
 use super::ports::{PUT_CHECKED, PUT_COUNT, PUT_CROWDED, PUT_PAUSED, PutOut};
 use super::solver::Solver;
 
-/// All that the engine can address.
+/// The part of the SRAM that the engine can address.
 const NUMBERS: SramUse = SramUse::rows(128, 256);
 
 /// The whole physics engine.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Bodies {
     about: About<Self>,
-    /// 50.4 MHz.
+    /// The system clock, at 50.4 MHz.
     pub clock: Signal<In, Clock>,
+    /// The board's pins, which the shell drives and reads.
     pub pins: Pins,
-    /// The lowest is lit while there are too many contacts.
+    /// The red LEDs. The lowest is lit while there are more pairs or contacts than a frame can take, and the rest stay
+    /// dark.
     pub leds: Signal<Out, Bits<18>>,
+    /// Each display's segments, starting with the rightmost display. A segment lights on 0.
     pub displays: [Signal<Out, Bits<7>>; 8],
     shell: Shell,
     keys: Keys,
@@ -35,14 +38,14 @@ pub struct Bodies {
     spans: Spans,
     screen: Screen,
     readout: Readout,
-    /// The cycle after a frame's last, and every cycle of a reset.
+    /// High in the first cycle of each frame, and throughout a reset.
     start: Reg<Bit>,
-    /// The frame after a reset.
+    /// High throughout the frame after a reset.
     fresh: Reg<Bit>,
     count: Reg<Bits<8>>,
     paused: Reg<Bit>,
     crowded: Reg<Bits<1>>,
-    /// The upper word of a number follows the lower into the signature.
+    /// The signature takes a number as two words. This is set in the cycle of the second, the upper one.
     checks_upper: Reg<Bit>,
 }
 module!(Bodies as "Rigid_Bodies", PUT_COUNT, PUT_PAUSED, PUT_CROWDED, PUT_CHECKED);

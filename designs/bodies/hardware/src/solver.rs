@@ -14,23 +14,28 @@ use self::row::SolverRow;
 use self::speeds::Speeds;
 use super::ports::{PUT_JOB, PutIn};
 
+/// What the microcode can ask of the solver. The first four pass over the contacts, and the last two over the bodies.
 #[derive(Clone, Copy)]
 pub enum Job {
-    /// These four pass over the contacts.
+    /// Applies each contact's impulse from the last frame.
     WarmStart,
+    /// Solves the contacts as stiff springs, which push overlapping bodies apart.
     Push,
+    /// Solves them without the springs, which takes that push back out of the speeds.
     Relax,
+    /// Parts the bodies that have met, at their speeds of rebound.
     Bounce,
-    /// These two pass over the bodies.
+    /// Adds each body's speed to its travel.
     Move,
+    /// Changes each speed again by what the last substep did. That is the next substep's gravity and warm start in one.
     Repeat,
 }
 
 const MOVE: u64 = Job::Move as u64;
 const REPEAT: u64 = Job::Repeat as u64;
 
-/// A contact takes a step to be read, four to fetch its bodies, and ten for each row. Its second body is written back in
-/// the next contact's first.
+/// A contact takes one step to be read, four to fetch its bodies, and ten for each of its two rows. Its second body is
+/// written back during the next contact's first step.
 const READ_CONTACT: u64 = 0;
 const READ_FIRST_SUM: u64 = 1;
 const READ_SECOND_SUM: u64 = 2;
@@ -41,24 +46,35 @@ const TANGENT: u64 = NORMAL + ROW_STEPS;
 const LAST_STEP: u64 = TANGENT + ROW_STEPS - 1;
 const ROW_STEPS: u64 = 10;
 
-/// The most that a frame's jobs can take.
+/// The most cycles that a frame's jobs can take.
 pub const FRAME_CYCLES: usize = (1 + 2 * SUBSTEPS + BOUNCE_PASSES) as usize
     * ((LAST_STEP as usize + 1) * MAX_CONTACTS + 2)
     + 2 * SUBSTEPS as usize * (MAX_BODIES + 3);
 
-/// Solves one contact at a time, from the last to the first, on the speeds as the one before left them.
+/// Solves the contacts one at a time, from the last to the first, each on the speeds that the one before left. A
+/// contact has two rows, or constraints: the normal keeps its bodies apart, and the tangent is its friction.
+///
+/// Numbers have 16 bits of fraction. A body's spin is given as its speed round its rim, which is at its radius of
+/// gyration.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Solver {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle at the start of each frame, to empty the list of contacts.
     pub start: Signal<In, Bit>,
+    /// The numbers that the engine puts: the bodies' speeds, the contacts, the jobs and the picks.
     pub put: PutIn,
+    /// High from the cycle after a job is put until it is done.
     pub is_busy: Signal<Out, Bit>,
-    /// Of the body and the contact that were picked. Each of the first two is along x, along y and round the rim.
+    /// The speed of the body that the engine picked: along x, along y and round the rim, in 28 bits each from the
+    /// lowest. It is valid from the cycle after the pick.
     pub speed: Signal<Out, Bits<84>>,
+    /// How far that body has moved in this frame, in the same form.
     pub travel: Signal<Out, Bits<84>>,
+    /// The impulse along the normal of the contact that the engine picked. It is valid from two cycles after the pick.
     pub normal_impulse: Signal<Out, Bits<22>>,
+    /// That contact's impulse along its tangent.
     pub tangent_impulse: Signal<Out, Signed<24>>,
     speeds: Speeds,
     contacts: Contacts,
@@ -67,9 +83,9 @@ pub struct Solver {
     job: Scratch<Bits<2>>,
     passing: Reg<Bit>,
     step: Reg<Bits<5>>,
-    /// The contacts that the pass has still to read.
+    /// How many contacts the pass has still to solve.
     to_go: Scratch<Bits<10>>,
-    /// A bit for each step of a row.
+    /// The step within a row, as one bit out of ten.
     stage: Reg<Bits<10>>,
     is_tangent: Reg<Bit>,
     ends_contact: Reg<Bit>,

@@ -1,14 +1,19 @@
 use sandgate_hdl::kit::*;
 
-/// Finds a square root by long division. Each step takes the next two bits of the square, which are zeros after its last,
-/// and gives one of the root. `R` must be three more than the number of steps.
+/// Finds a square root digit by digit, as in long division. Each step takes the next two bits of the square, and gives
+/// one bit of the root. After its last bits the square goes on with zeros, so further steps give bits of fraction.
+/// `root` must be three bits wider than the number of steps.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SquareRoot<const S: usize, const R: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle to take in `square` and begin.
     pub load: Signal<In, Bit>,
+    /// The number whose root is wanted.
     pub square: Signal<In, Bits<S>>,
+    /// High to find the next bit.
     pub step: Signal<In, Bit>,
+    /// The bits found so far, with the latest lowest.
     pub root: Signal<Out, Bits<R>>,
     unread: Scratch<Bits<S>>,
     rest: Scratch<Bits<R>>,

@@ -5,15 +5,17 @@ use super::buses::BeatOut;
 const LAST_SCAN: u64 = 5;
 const LAST_CYCLE: u64 = 9;
 
-/// Counts out the time that one particle spends in each stage. A long beat also moves a word of the picture to the
-/// screen. A short one skips cycles 7 and 8.
+/// Counts out the beats. A beat is the time that one particle spends in each stage of the pipeline. A long beat has ten
+/// cycles, and also moves a word of the picture to the screen. A short one skips cycles 7 and 8.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Beat {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// It holds `advance` high, which empties the pipeline.
+    /// Holds the beat in its last cycle, which empties the pipeline.
     pub reset: Signal<In, Bit>,
+    /// High if this beat is a long one. It is read in cycle 6.
     pub is_long: Signal<In, Bit>,
+    /// Where the beat has got to.
     pub beat: BeatOut,
     cycle: Reg<Bits<4>>,
     scan: Reg<Bit>,

@@ -1,4 +1,7 @@
-//! The waterfall, one module to a file. docs/waterfall.md has the block diagram and the cycles of a beat.
+//! The waterfall's hardware, one module to a file.
+//!
+//! Its unit of time is the *beat*, the eight or ten cycles that a particle spends in each stage of the pipeline.
+//! designs/waterfall/README.md has the block diagram and the cycles of a beat.
 
 // Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
 #![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
@@ -16,6 +19,7 @@ use sandgate_hdl::kit::Block;
 
 use self::waterfall::Waterfall;
 
+/// The waterfall's core, ready to be wired to the target's board.
 pub fn core(target: &Target) -> Box<dyn Block> {
     Box::new(Waterfall::new(target))
 }

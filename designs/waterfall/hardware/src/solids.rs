@@ -5,25 +5,29 @@ use super::buses::{BeatIn, LANES, RectIn, ScanOut};
 
 const LAST_SOLID: usize = MAX_SOLIDS - 1;
 const RESTORE_CYCLES: u64 = MAX_SOLIDS as u64;
-/// The groups of a scan that hold only solids.
+/// How many of a scan's groups of three hold only solids.
 const FULL_GROUPS: usize = MAX_SOLIDS / LANES;
-/// The last group's third lane is empty.
+/// The last group has no third rectangle, so that one starts beyond the screen and covers nothing.
 const EMPTY_START: u64 = 1023 << 20;
 
-/// Holds the solids, and brings them past the pipeline three at a time in every beat. They are a shift register, so a new
-/// one pushes the oldest out.
+/// Holds the solids, and brings them past the pipeline three at a time in every beat. They are kept in a shift
+/// register, so a new one pushes the oldest out.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Solids {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// The bar, which passes along with the solids.
     pub bar: RectIn,
-    /// Shifts the stairs in, over the next 16 cycles.
+    /// High for one cycle to replace the solids with the stairs. That takes the next 16 cycles.
     pub restore: Signal<In, Bit>,
-    /// Shifts `built` in.
+    /// High for one cycle to add a solid.
     pub build: Signal<In, Bit>,
+    /// The solid to add.
     pub built: RectIn,
+    /// The three rectangles that are passing. A new group comes in each of a beat's first six cycles.
     pub group: ScanOut,
     /// The left, right, top and bottom of each, from the lowest bits up.
     stairs: [Const<Bits<40>>; MAX_SOLIDS],

@@ -22,9 +22,11 @@ const PARTICLE_WORDS: usize = 4;
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Waterfall {
     about: About<Self>,
-    /// 50.4 MHz.
+    /// The system clock, at 50.4 MHz.
     pub clock: Signal<In, Clock>,
+    /// The board's pins, which the shell drives and reads.
     pub pins: Pins,
+    /// Each display's segments, starting with the rightmost display. A segment lights on 0.
     pub displays: [Signal<Out, Bits<7>>; 8],
     shell: Shell,
     controls: InputController,

@@ -16,35 +16,49 @@ const TOP: u64 = INSIDE[1][0] as u64;
 const BOTTOM: u64 = INSIDE[1][1] as u64;
 const GRID_MASK: u64 = look::GRID_PITCH as u64 - 1;
 
-/// Notes each of the next line's spans at its first pixel, while the beam takes this line's. So a span costs the same
-/// however long it is. Where spans overlap, a pixel takes the one that started last, and after its end the one that reaches
-/// furthest.
+/// Turns spans into pixels. A span is a run of pixels that one shape covers in one line. While the beam draws this
+/// line, each of the next line's spans is noted at its first pixel only, so a span costs the same however long it is.
+///
+/// Where spans overlap, a pixel takes the one that started last. After the end of that, it takes the one that reaches
+/// furthest. A pixel whose shade differs from the one to its left or above it is drawn as an outline.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Screen {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// This frame is black.
+    /// High throughout the frame after a reset, which is black.
     pub fresh: Signal<In, Bit>,
+    /// High for one cycle to note a span of the next line. The three inputs below must stand still for two more cycles.
     pub has_span: Signal<In, Bit>,
+    /// The span's first pixel.
     pub first: Signal<In, Bits<10>>,
+    /// The pixel after its last.
     pub beyond: Signal<In, Bits<10>>,
+    /// Its place in the table of colours.
     pub shade: Signal<In, Bits<6>>,
+    /// High in the second cycle of each pixel.
     pub pixel: Signal<In, Bit>,
+    /// The beam's column.
     pub x: Signal<In, Bits<10>>,
+    /// The beam's line.
     pub y: Signal<In, Bits<10>>,
+    /// The line after that, which the spans belong to.
     pub next_y: Signal<In, Bits<10>>,
-    /// Four pixels behind `x`.
+    /// 0xRRGGBB for the pixel that `x` named four pixels ago.
     pub color: Signal<Out, Bits<24>>,
-    /// For even lines and odd ones: a span's end above its shade.
+    /// A RAM for even lines and one for odd ones. At each pixel, the end of the span that starts there is above its
+    /// shade.
     starts: [SplitRam<16>; 2],
     above: Ram<6, 10>,
     colors: Vec<Const<Bits<24>>>,
     comparing: Reg<Bit>,
     is_longer: Reg<Bit>,
-    /// `x`, a pixel ago and two pixels ago.
+    /// `x` one pixel ago.
     column: Reg<Bits<10>>,
+    /// `x` two pixels ago.
     late_column: Reg<Bits<10>>,
+    /// The span that started last.
     latest: Reg<Bits<16>>,
+    /// Of the spans that have started, the one that reaches furthest.
     furthest: Reg<Bits<16>>,
     seen: Reg<Bits<6>>,
     is_edge: Reg<Bit>,

@@ -8,33 +8,47 @@ use crate::ports::{PUT_SHAPE, PutIn};
 pub const UNIT_BITS: usize = 14;
 /// This bit of a shape's last word marks a circle. Below it is the shade of its left part.
 pub const IS_CIRCLE: usize = 6;
-/// A shape's time in each stage of the renderer. A line has room for 133.
+/// A shape spends twelve cycles in each stage of the renderer, so a line has time for 133 shapes.
 pub const LAST_CYCLE: u64 = 11;
 const WORDS: u64 = 7;
 
-/// Holds the frame's shapes, and brings each in turn to the line that is being made. Lengths are in eighths of a pixel.
+/// The renderer's first stage. It holds the frame's shapes, and for each line it takes them in turn and works out how
+/// each lies relative to that line. Lengths are in eighths of a pixel.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Shapes {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle at the start of each frame, to empty the list.
     pub start: Signal<In, Bit>,
+    /// The numbers that the engine puts, which include the shapes.
     pub put: PutIn,
-    /// The next cycle begins the making of `line`.
+    /// High in the last cycle of each VGA line. The shapes then start again from the first.
     pub line_end: Signal<In, Bit>,
+    /// The line that is being made, which is the one after the beam's.
     pub line: Signal<In, Bits<10>>,
+    /// Counts the twelve cycles that each shape gets, from 0.
     pub cycle: Signal<Out, Bits<4>>,
-    /// These hold in the last cycle of each twelve.
+    /// High if these twelve cycles have a shape. This and all the outputs below are valid in cycle 11.
     pub has_shape: Signal<Out, Bit>,
+    /// The top bit is set for a circle. The other bits are the shade.
     pub look: Signal<Out, Bits<7>>,
+    /// The distance of the shape's centre from the left of the screen.
     pub x: Signal<Out, Signed<15>>,
+    /// The cosine of its angle, with 14 bits of fraction. The microcode turns each shape so that this is not negative.
     pub cos: Signal<Out, Bits<15>>,
+    /// The sine of its angle, with 14 bits of fraction.
     pub sin: Signal<Out, Signed<16>>,
+    /// Half of its width, or a circle's radius.
     pub width: Signal<Out, Bits<12>>,
+    /// Half of its height.
     pub height: Signal<Out, Bits<12>>,
-    /// How far the pixel left of the screen is from the centre, along each of the shape's axes.
+    /// How far the line's pixel just left of the screen is from the centre, along the shape's width. It has 14 bits of
+    /// fraction.
     pub along: Signal<Out, Signed<30>>,
+    /// The same, along the shape's height.
     pub across: Signal<Out, Signed<30>>,
-    /// The square of half a circle's chord, less one.
+    /// For a circle, the square of half the chord that the line cuts, less one. It is negative if the line misses the
+    /// circle.
     pub chord: Signal<Out, Signed<28>>,
     list: Ram<16, 10>,
     written: Reg<Bits<10>>,

@@ -12,33 +12,39 @@ const EDGE_STEPS: u64 = 10;
 const FIRST_SPAN: u64 = 2;
 const SECOND_SPAN: u64 = 6;
 
-/// Finds the pixels of a line that each shape covers. A box has one span, between two pairs of edges. A circle has two, on
-/// either side of a diameter.
+/// Finds the span of pixels that each shape covers in a line. A box has one span, which lies between both pairs of its
+/// opposite edges. A circle has two, on either side of a diameter, in two shades so that it can be seen to turn.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Spans {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle at the start of each frame, to empty the list of shapes.
     pub start: Signal<In, Bit>,
+    /// The numbers that the engine puts, which include the shapes.
     pub put: PutIn,
+    /// High in the last cycle of each VGA line.
     pub line_end: Signal<In, Bit>,
+    /// The line that is being made, which is the one after the beam's.
     pub line: Signal<In, Bits<10>>,
-    /// The next three are new in this cycle, and stay for three more.
+    /// High for one cycle when there is a new span. The three outputs below then stand still for three more cycles.
     pub has_span: Signal<Out, Bit>,
+    /// The span's first pixel.
     pub first: Signal<Out, Bits<10>>,
     /// The pixel after its last.
     pub beyond: Signal<Out, Bits<10>>,
+    /// Its place in the table of colours.
     pub shade: Signal<Out, Bits<6>>,
     shapes: Shapes,
-    /// Into the shape and out of it along its width, and then the same along its height.
+    /// Where the line goes into the shape and out of it along its width, and then the same along its height.
     edges: [Edge; 4],
     half_chord: SquareRoot<22, 14>,
     rise_along: Scratch<Bits<27>>,
     rise_across: Scratch<Bits<27>>,
-    /// Of the shape whose edges are being found.
+    /// Set if there is a shape whose edges are being found. The next two registers belong to that shape.
     is_sought: Reg<Bit>,
     sought_look: Scratch<Bits<7>>,
     sought_x: Scratch<Signed<15>>,
-    /// Of the one before.
+    /// Set if the shape before it has spans to give out. The next four registers belong to that shape.
     is_found: Reg<Bit>,
     look: Scratch<Bits<7>>,
     left: Scratch<Signed<12>>,

@@ -12,23 +12,39 @@ const HALF: i64 = 1 << 15;
 const MOST: i64 = i32::MAX as i64;
 const LEAST: i64 = i32::MIN as i64;
 
-/// The operations whose result follows in the next cycle. A sum of products that would not fit becomes the nearest that does.
+/// Carries out the operations whose result follows in the next cycle. Numbers have 16 bits of fraction. A sum of
+/// products that would not fit becomes the nearest number that does.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Arithmetic {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle to begin an operation. All the other inputs are read then.
     pub start: Signal<In, Bit>,
+    /// The operation. 0 and 1 add and subtract the products of `a` and `b` and of `c` and `d`. 2 and 3 choose `c` if
+    /// `a` is below `b` or equal to it, respectively, and otherwise `d`. 4 is the size of `a`, and 5 is the bits that
+    /// `a` and `b` share. 6 gives `constant`, and 7 gives `got`.
     pub code: Signal<In, Bits<3>>,
+    /// The register that the result is for.
     pub target: Signal<In, Bits<REGISTER_BITS>>,
+    /// The first source.
     pub a: Signal<In, Signed<32>>,
+    /// The second source.
     pub b: Signal<In, Signed<32>>,
+    /// The third source.
     pub c: Signal<In, Signed<32>>,
+    /// The fourth source.
     pub d: Signal<In, Signed<32>>,
+    /// High if `a` is less than `b`. The engine compares them, since its jumps need that too.
     pub is_below: Signal<In, Bit>,
+    /// The number in the microcode's word.
     pub constant: Signal<In, Signed<28>>,
+    /// The number that was read from a port.
     pub got: Signal<In, Signed<32>>,
+    /// High in the cycle after `start`.
     pub done: Signal<Out, Bit>,
+    /// The register to write. It is valid with `done`.
     pub written: Signal<Out, Bits<REGISTER_BITS>>,
+    /// The number to write there.
     pub result: Signal<Out, Signed<32>>,
     is_done: Reg<Bit>,
     register: Reg<Bits<REGISTER_BITS>>,

@@ -2,22 +2,29 @@ use sandgate_hdl::kit::*;
 
 use crate::microcode::format::REGISTER_BITS;
 
-/// One for each bit of fraction, one for the whole, and one to give the result.
+/// A cycle for each bit of fraction, one for the whole part, and one to give the result.
 const CYCLES: u64 = 18;
 const ONE: i64 = 1 << 16;
 
-/// Divides a bit at a time. The quotient is rounded toward zero, and kept within one either way.
+/// Divides, one bit in each cycle. The quotient is rounded toward zero, and limited to the range from -1 to 1.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Divider {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle to begin a division. The three inputs below are read then.
     pub start: Signal<In, Bit>,
+    /// The register that the result is for.
     pub target: Signal<In, Bits<REGISTER_BITS>>,
+    /// The number to divide.
     pub part: Signal<In, Signed<32>>,
+    /// The number to divide it by, which should be positive.
     pub whole: Signal<In, Signed<32>>,
+    /// High for one cycle, 18 cycles after `start`.
     pub done: Signal<Out, Bit>,
+    /// The register to write. It is valid with `done`.
     pub written: Signal<Out, Bits<REGISTER_BITS>>,
+    /// The quotient, with 16 bits of fraction. It is valid with `done`.
     pub result: Signal<Out, Signed<32>>,
     cycles_left: Reg<Bits<5>>,
     register: Scratch<Bits<REGISTER_BITS>>,

@@ -3,27 +3,38 @@ use sandgate_hdl::kit::*;
 
 use crate::microcode::format::REGISTER_BITS;
 
-/// Loads a number from the SRAM in four cycles, or stores one in six with the bus's two turns.
+/// Loads and stores the engine's numbers, each of which is two words of the SRAM with the lower first. A load keeps the
+/// bus for four cycles. A store keeps it for six, since the bus must turn round before and after.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Memory {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle to begin a load.
     pub load: Signal<In, Bit>,
+    /// High for one cycle to begin a store.
     pub store: Signal<In, Bit>,
+    /// The address, counted in numbers and not in words. It is read with `load` or `store`.
     pub place: Signal<In, Bits<14>>,
+    /// The number to store. It is read with `store`.
     pub stored: Signal<In, Bits<32>>,
+    /// The register that a load is for. It is read with `load`.
     pub target: Signal<In, Bits<REGISTER_BITS>>,
+    /// High for one cycle, five cycles after `load`.
     pub done: Signal<Out, Bit>,
+    /// The register to write. It is valid with `done`.
     pub written: Signal<Out, Bits<REGISTER_BITS>>,
+    /// The number that was loaded. It is valid with `done`.
     pub result: Signal<Out, Bits<32>>,
+    /// What the SRAM's pins do next, and the word that they read.
     pub sram: SramOut,
-    /// A bit for each cycle since an access began.
+    /// Bit 0 is set in the cycle after a load begins, bit 1 in the next, and so on. `storing` does the same for a
+    /// store.
     loading: Reg<Bits<5>>,
     storing: Reg<Bits<5>>,
     number: Reg<Bits<14>>,
     words: Reg<Bits<32>>,
     lower: Reg<Bits<16>>,
-    /// The next load can begin before this one is written.
+    /// The next load can begin before this one is done, so its target passes through two registers.
     asked_for: Reg<Bits<REGISTER_BITS>>,
     register: Reg<Bits<REGISTER_BITS>>,
 }

@@ -3,7 +3,7 @@ use sandgate_hdl::kit::*;
 use crate::microcode::format::REGISTER_BITS;
 use crate::square_root::SquareRoot;
 
-/// One for each bit of the root, and one to give it.
+/// A cycle for each bit of the root, and one to give the result.
 const CYCLES: u64 = 25;
 
 /// The square root of a number with 16 bits of fraction, rounded down.
@@ -12,11 +12,17 @@ pub struct Root {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle to begin. The two inputs below are read then.
     pub start: Signal<In, Bit>,
+    /// The register that the result is for.
     pub target: Signal<In, Bits<REGISTER_BITS>>,
+    /// The number whose root is wanted. It is taken to have no sign.
     pub square: Signal<In, Bits<32>>,
+    /// High for one cycle, 25 cycles after `start`.
     pub done: Signal<Out, Bit>,
+    /// The register to write. It is valid with `done`.
     pub written: Signal<Out, Bits<REGISTER_BITS>>,
+    /// The root, with 16 bits of fraction. It is valid with `done`.
     pub result: Signal<Out, Bits<24>>,
     digits: SquareRoot<32, 27>,
     cycles_left: Reg<Bits<5>>,

@@ -2,24 +2,29 @@ use sandgate_hdl::kit::*;
 
 use crate::microcode::format::{REST_AT, WORD_BITS};
 
-/// Issues the microcode's words in order, and rests after each for as long as it says. A jump or a stop takes effect
-/// within its own rest.
+/// Issues the microcode's words in order. Each word says how many cycles to wait before the next. A jump or a stop is
+/// decided during its own wait, so no word after it is issued by mistake.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Sequencer {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle to run the microcode from its first word.
     pub start: Signal<In, Bit>,
+    /// High for one cycle to stop until the next `start`.
     pub stop: Signal<In, Bit>,
+    /// High for one cycle to go on from the word at `to`.
     pub jump: Signal<In, Bit>,
+    /// The address to jump to.
     pub to: Signal<In, Bits<11>>,
-    /// `operation` is new in this cycle.
+    /// High for one cycle when `operation` is new.
     pub issues: Signal<Out, Bit>,
+    /// The word of microcode, without its wait.
     pub operation: Signal<Out, Bits<REST_AT>>,
     microcode: Rom<WORD_BITS, 11>,
     next_word: Reg<Bits<11>>,
     issuing: Reg<Bit>,
-    /// Zero while it is stopped, too.
+    /// The cycles left to wait. It stays at zero while the sequencer is stopped.
     rest: Reg<Bits<5>>,
     fetches: Signal<Local, Bit>,
 }

@@ -1,4 +1,6 @@
-//! Collects operations into straight runs, joins those with jumps, and adds up the longest way through.
+//! Collects operations into straight runs, joins those with jumps, and adds up the longest way through them.
+//!
+//! A *run* is what a compiler calls a basic block: operations with no jump into or out of their middle.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -11,6 +13,7 @@ use super::registers::allot;
 use super::schedule::schedule;
 use super::value::{Operand, Test, Value};
 
+/// Writes the microcode as its methods, and those of its [`Value`]s, are called.
 #[derive(Default)]
 pub struct Assembler(RefCell<Listing>);
 
@@ -19,14 +22,17 @@ struct Listing {
     scheduled: Vec<Operation>,
     run: Vec<Operation>,
     values: usize,
-    /// By their bits. Those of this run are forgotten at its end, and the kept ones never.
+    /// The values of the constants in this run, by their bits. They are forgotten at its end, since a jump may skip it.
     constants: BTreeMap<i64, usize>,
+    /// The constants that stay in registers for good.
     kept: BTreeMap<i64, usize>,
     loops: Vec<Range<usize>>,
-    /// Where the next run starts, if no jump were taken.
+    /// The cycle in which the next run would start, if no jump were taken.
     cycle: usize,
     /// The most cycles that it can take to get here, besides those of `in_all`.
     longest: usize,
+    /// The cycles of the parts that are counted once for the whole frame, and not for each turn of the loops round
+    /// them.
     in_all: usize,
 }
 
@@ -54,14 +60,14 @@ impl Assembler {
         Value { assembler: self, id }
     }
 
-    /// These stay in registers from here on.
+    /// Loads these constants once, and keeps them in registers from here on.
     pub fn keep(&self, numbers: &[f64]) {
         numbers.iter().for_each(|number| _ = self.constant(*number));
         let listing = &mut *self.0.borrow_mut();
         listing.kept.append(&mut listing.constants);
     }
 
-    /// A value of its own, which can be `set`.
+    /// A new value with a register of its own, which can therefore be `set`.
     pub fn variable<'a>(&'a self, first: impl Operand<'a>) -> Value<'a> {
         first.value(self) + 0.0
     }
@@ -92,19 +98,19 @@ impl Assembler {
         self.0.borrow_mut().longest += first.max(second);
     }
 
-    /// Runs `body` while `test` holds, which must be at most `turns` times.
+    /// Runs `body` while `test` holds. For the count of cycles, the caller promises that this is at most `turns` times.
     pub fn repeat<'a>(&'a self, turns: usize, test: impl FnOnce() -> Test<'a>, body: impl FnOnce()) {
         let turn = self.uncounted_loop(test, body);
         self.0.borrow_mut().longest += turns * turn;
     }
 
-    /// The same, with at most `turns` in the whole frame.
+    /// Like `repeat`, for an inner loop that takes at most `turns` in the whole frame, however often it is entered.
     pub fn repeat_in_all<'a>(&'a self, turns: usize, test: impl FnOnce() -> Test<'a>, body: impl FnOnce()) {
         let turn = self.uncounted_loop(test, body);
         self.0.borrow_mut().in_all += turns * turn;
     }
 
-    /// Counts only the test that ends it, and gives the most cycles of a turn.
+    /// Writes a loop, but counts only the test that ends it. Gives the most cycles that one turn can take.
     fn uncounted_loop<'a>(&'a self, test: impl FnOnce() -> Test<'a>, body: impl FnOnce()) -> usize {
         self.end_run();
         let (top, start, mut leave) = (self.0.borrow().scheduled.len(), self.0.borrow().cycle, 0);
@@ -121,18 +127,19 @@ impl Assembler {
         testing + turn
     }
 
-    /// Waits while a port reads one. The time that this takes is the caller's to count.
+    /// Waits while a port reads 1. The caller must count the time that this takes.
     pub fn wait_while(&self, port: u64) {
         self.repeat(1, || self.get(port).is_set(), || ());
     }
 
-    /// Counts `part` this many `times` in the whole frame, however often the loops round it could come to it.
+    /// Writes `part`, and counts it so many `times` in the whole frame, however often the loops round it could reach
+    /// it.
     pub fn in_all(&self, times: usize, part: impl FnOnce()) {
         let once = self.apart(part);
         self.0.borrow_mut().in_all += times * once;
     }
 
-    /// Gives the most cycles that `part` can take, and leaves them out of the count.
+    /// Writes `part`, and gives the most cycles that it can take instead of adding them to the count.
     pub fn apart(&self, part: impl FnOnce()) -> usize {
         self.end_run();
         let outer = std::mem::take(&mut self.0.borrow_mut().longest);
@@ -141,12 +148,12 @@ impl Assembler {
         std::mem::replace(&mut self.0.borrow_mut().longest, outer)
     }
 
-    /// The same for a part that is in no loop, with all that it counts by `in_all`.
+    /// Like `apart`, for a part that is in no loop. The result includes whatever it counts for the whole frame.
     pub fn phase(&self, part: impl FnOnce()) -> usize {
         self.apart(part) + std::mem::take(&mut self.0.borrow_mut().in_all)
     }
 
-    /// The words, and the most cycles that all outside any phase can take.
+    /// Gives the microcode's words, and the most cycles that everything outside the phases can take.
     pub fn finish(self) -> (Vec<u64>, usize) {
         self.emit(Code::Stop, &[], 0, None);
         self.end_run();
@@ -160,7 +167,7 @@ impl Assembler {
         (words.collect(), longest + in_all)
     }
 
-    /// Gives the jump's place, for `land`.
+    /// Writes a jump with no destination yet. Gives the jump's place, for `land`.
     fn jump_unless(&self, test: Test) -> usize {
         let code = if test.is_negated { Code::JumpIfBelow } else { Code::JumpUnlessBelow };
         self.emit(code, &test.sides, 0, None);
@@ -172,6 +179,7 @@ impl Assembler {
         self.jump_unless(self.constant(0.0).is_set())
     }
 
+    /// Makes an earlier jump lead to the next operation.
     fn land(&self, jump: usize) {
         self.end_run();
         let listing = &mut *self.0.borrow_mut();

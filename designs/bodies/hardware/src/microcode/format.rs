@@ -1,12 +1,13 @@
 //! A word of microcode, and how long each operation takes.
 
-/// A word, from its lowest bits up: the sources a, b, c and d, the result, the operation, and how many cycles rest after it.
+/// The width of a register's number. From its lowest bits up, a word has the sources a, b, c and d, the result's
+/// register, the operation, and how many cycles to wait after it.
 pub const REGISTER_BITS: usize = 7;
 pub const RESULT_AT: usize = 4 * REGISTER_BITS;
 pub const CODE_AT: usize = RESULT_AT + REGISTER_BITS;
 pub const REST_AT: usize = CODE_AT + 4;
 pub const WORD_BITS: usize = REST_AT + 5;
-/// An offset, a port or a place to jump to stands in for c and d. A constant stands in for all four sources.
+/// An offset, a port or a jump's destination takes the place of c and d. A constant takes that of all four sources.
 pub const IMMEDIATE_AT: usize = 2 * REGISTER_BITS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,18 +18,21 @@ pub enum Code {
     Cross,
     /// c if a is below b, or else d.
     IfBelow,
+    /// c if a equals b, or else d.
     IfSame,
     Abs,
     And,
     Constant,
+    /// Reads a port.
     Get,
-    /// a / b, kept within one either way.
+    /// a / b, limited to the range from -1 to 1.
     Ratio,
     Sqrt,
-    /// The number at the whole part of a, plus an offset.
+    /// Loads the number whose address is the whole part of a, plus an offset.
     Load,
-    /// Stores b there.
+    /// Stores b at such an address.
     Store,
+    /// Puts a to a port.
     Put,
     JumpIfBelow,
     JumpUnlessBelow,
@@ -69,7 +73,7 @@ impl Code {
     }
 }
 
-/// Registers are numbered without limit until they are allotted.
+/// One operation. Its sources and its result are values' numbers, which have no limit until registers are allotted.
 #[derive(Clone)]
 pub struct Operation {
     pub code: Code,
@@ -81,6 +85,7 @@ pub struct Operation {
 }
 
 impl Operation {
+    /// The operation's word, given each value's register and the cycles to wait after it.
     pub fn encode(&self, register_of: &[u64], rest: usize) -> u64 {
         assert!(rest < 1 << (WORD_BITS - REST_AT), "no operation takes so long");
         let sources =

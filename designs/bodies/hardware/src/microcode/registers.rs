@@ -1,4 +1,4 @@
-//! Allots the engine's registers.
+//! Gives each value one of the engine's registers, by a linear scan over the cycles in which the values are live.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ pub fn allot(operations: &[Operation], count: usize, loops: &[Range<usize>]) -> 
     let mut lives: Vec<(usize, Range<usize>)> =
         lives.into_iter().enumerate().filter_map(|(value, life)| Some((value, life?))).collect();
     for (_, life) in &mut lives {
-        // What a loop gets from outside, its next turn needs too.
+        // A value from before a loop must outlast the whole loop, since the next turn needs it too.
         let entered = loops.iter().filter(|turn| life.start < turn.start && turn.start <= life.end);
         life.end = entered.map(|turn| turn.end).fold(life.end, usize::max);
     }

@@ -1,12 +1,12 @@
-//! Gives each operation of a straight run its cycle.
+//! Gives each operation of a straight run its cycle, by list scheduling.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::format::{Code, Operation, Unit};
 
-/// Sets the cycles from `start`, sorts the operations by them, and gives the cycle by which all are done. Those with the
-/// longest chains behind them choose first.
+/// Gives each operation the earliest free cycle from `start` on, sorts them by those, and returns the cycle by which
+/// all are done. Operations with the longest chains of others waiting on them choose first.
 pub fn schedule(run: &mut [Operation], start: usize) -> usize {
     let mut chains: Vec<usize> = run.iter().map(|operation| operation.code.latency()).collect();
     for (earlier, later) in

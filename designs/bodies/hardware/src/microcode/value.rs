@@ -1,4 +1,4 @@
-//! A number in one of the engine's registers. Doing sums with it writes microcode.
+//! A number in one of the engine's registers. Arithmetic on it computes nothing, but writes the microcode that will.
 
 use std::ops::{Add, Mul, Neg, Not, Sub};
 
@@ -28,7 +28,7 @@ impl<'a> Operand<'a> for f64 {
     }
 }
 
-/// Whether the first side is below the second, or else whether it is not.
+/// A comparison: whether the first side is below the second or, if it is negated, whether it is not.
 #[derive(Clone, Copy)]
 pub struct Test<'a> {
     pub(super) sides: [Value<'a>; 2],
@@ -36,6 +36,7 @@ pub struct Test<'a> {
 }
 
 impl<'a> Test<'a> {
+    /// Chooses one of two values, with no jump. Both are worked out either way.
     pub fn pick(self, if_so: impl Operand<'a>, if_not: impl Operand<'a>) -> Value<'a> {
         let [a, b] = self.sides;
         if self.is_negated {
@@ -88,7 +89,7 @@ impl<'a> Value<'a> {
         Test { sides: [self, other.value(self.assembler)], is_negated: false }
     }
 
-    /// Whether it is above zero. A flag is zero or one.
+    /// Whether it is above zero. That tests a flag, which is 0 or 1.
     pub fn is_set(self) -> Test<'a> {
         self.assembler.constant(0.0).below(self)
     }
@@ -123,6 +124,7 @@ impl<'a> Value<'a> {
         self.assembler.compute(Code::And, &[self, mask.value(self.assembler)], 0)
     }
 
+    /// This value divided by `whole`, limited to the range from -1 to 1.
     pub fn ratio(self, whole: impl Operand<'a>) -> Self {
         self.assembler.compute(Code::Ratio, &[self, whole.value(self.assembler)], 0)
     }

@@ -9,13 +9,15 @@ use super::touch::{Point, Touch, touch};
 use crate::microcode::{Assembler, Value, dot};
 use crate::ports::*;
 
-/// A contact's key waits here in its impulse's record, while the last frame's list is still in use.
+/// A contact's key names its two bodies and its point. A new key waits in this spare field of an impulse's record,
+/// because the last frame's list is still being read.
 pub const NEW_KEY: usize = IMPULSE_FIELDS;
-/// Keys are a number's lowest bits.
+/// A key is an integer in a number's lowest bits, so this is the step from one to the next.
 const NEXT_KEY: f64 = 1.0 / 65_536.0;
 const BEYOND_ALL_KEYS: f64 = 8.0;
 
-/// Variables. The new list and the old are both in the order of their keys, so one walk finds every warm start.
+/// The variables that walk the new list of contacts and the last frame's. A contact starts from its impulse in the last
+/// frame, which is called a warm start. Both lists are sorted by key, so one walk finds all of those.
 struct Lists<'a> {
     end: Value<'a>,
     old: Value<'a>,
@@ -49,7 +51,8 @@ pub fn find(code: &Assembler) {
         add_points(code, &lists, key, &touch(code, pair));
     });
     set_global(code, Global::IsCrowded, key.is_set().pick(1.0, is_crowded));
-    // Each record that this wipes is a contact that was not made, which would have taken longer.
+    // This needs no cycles of its own in the budget: each record that it wipes stands for a contact that was not made,
+    // which would have taken longer.
     code.apart(|| keep_impulses(code, end));
 }
 

@@ -12,7 +12,7 @@ use crate::ports::PUT_SHAPE;
 
 /// The record after the newcomer's.
 const POINTER_RECORD: usize = NEWCOMER + RECORD;
-/// A shape's words are in eighths.
+/// The renderer keeps each word in eighths, so an integer is multiplied by this to arrive as itself.
 const WORD: f64 = 1.0 / 8.0;
 
 pub fn draw(code: &Assembler) {
@@ -32,7 +32,7 @@ pub fn draw(code: &Assembler) {
     });
 }
 
-/// A thin box from the body's centre along its velocity.
+/// Makes the pointer: a thin box from the body's centre along its velocity.
 fn aim<'a>(code: &'a Assembler, pointer: Record<'a>, body: Record<'a>) {
     let (zero, at, velocity) = (code.constant(0.0), body.at(), body.velocity());
     let [x, y] = [0, 1].map(|axis| velocity[axis].mul_add(POINTER_FRAMES, at[axis]));
@@ -41,7 +41,8 @@ fn aim<'a>(code: &'a Assembler, pointer: Record<'a>, body: Record<'a>) {
     pointer.write([x, y, global(code, Global::Aim), zero, zero, zero, length, width, zero, zero]);
 }
 
-/// The renderer needs both of a box's axes to point rightward, and a circle's one. Quarter turns make them so.
+/// Puts a body's shape. The renderer needs both of a box's axes to point rightward, and a circle's one axis too, so the
+/// shape is turned by quarters until they do.
 fn shape<'a>(code: &'a Assembler, body: Record<'a>, shade: Value<'a>) {
     let unit = f64::from(1 << UNIT_BITS);
     let axis = heading(body.get(Field::Angle));

@@ -1,4 +1,4 @@
-//! The editor, and the world of a reset.
+//! The editor, which obeys the keys. It also builds the world after a reset, by playing itself the first four commands.
 
 use bodies_facts::editor::{
     BALL, BALL_VELOCITY, Command, MOVE_STEP, NEW_BODY, PYRAMID_CORNER, PYRAMID_PITCH, PYRAMID_ROWS,
@@ -16,8 +16,9 @@ use crate::ports::{GET_COMMAND, GET_RESTARTS, GET_TEST_OVER, PUT_NEXT_KEY};
 pub struct Edited<'a> {
     /// Set if the frame is to take no step.
     pub has_paused: Value<'a>,
-    /// The most cycles of the work that only a frame with no step has.
+    /// The most cycles of the work that is done only once in a frame, and only in one that takes no step.
     pub at_restart: usize,
+    /// The most cycles of such work for each key.
     pub for_each_key: usize,
 }
 
@@ -70,7 +71,8 @@ fn number(command: Command) -> f64 {
     f64::from(command as u8)
 }
 
-/// The SRAM may hold anything, so this says that it is full, for the first command to empty it.
+/// Sets up the globals and the walls. The SRAM may hold anything after a reset, so this marks the lists as full, and
+/// the command that builds the pyramid then wipes all of them.
 fn forget(code: &Assembler) {
     for (which, value) in [
         (Global::Bodies, MAX_BODIES as f64),
@@ -91,7 +93,7 @@ fn forget(code: &Assembler) {
     }
 }
 
-/// Nothing happens if the world is full.
+/// Adds a body, unless the world is full.
 fn add<'a>(code: &'a Assembler, fields: [Value<'a>; FIELDS], selects: Value<'a>) {
     let count = global(code, Global::Bodies);
     code.when(count.below(MAX_BODIES as f64), || {
@@ -104,7 +106,8 @@ fn add<'a>(code: &'a Assembler, fields: [Value<'a>; FIELDS], selects: Value<'a>)
     });
 }
 
-/// Gives the cycles for the impulses, which only a frame's first such command can have.
+/// Removes every body. Gives the cycles that wiping the impulses takes, which only a frame's first such command can
+/// need.
 fn empty(code: &Assembler) -> usize {
     let zero = code.constant(0.0);
     each_body(code, |body| body.write([zero; FIELDS]));
@@ -121,7 +124,7 @@ pub fn keep_impulses<'a>(code: &'a Assembler, end: Value<'a>) {
     });
 }
 
-/// Into an empty world, whose records are all zeros.
+/// Builds the pyramid. The world must be empty, with its records all zeros.
 fn pyramid(code: &Assembler) {
     let (count, rows) = (code.variable(0.0), code.constant(PYRAMID_ROWS as f64));
     each(code, [code.constant(0.0), rows], 1, PYRAMID_ROWS, |row| {

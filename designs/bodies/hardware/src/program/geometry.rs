@@ -21,7 +21,7 @@ pub fn wrapped(angle: Value) -> Value {
     angle + angle.below(0.0).pick(360.0, angle.below(360.0).pick(0.0, -360.0))
 }
 
-/// A circle's is along x, as it collides alike at any angle.
+/// The unit vector along a body's width. A circle's is always along x, since it collides alike at any angle.
 pub fn axis<'a>(angle: Value<'a>, is_circle: Value<'a>) -> Vector<'a> {
     heading(is_circle.is_set().pick(0.0, angle))
 }

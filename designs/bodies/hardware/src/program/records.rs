@@ -10,11 +10,12 @@ use crate::microcode::{Assembler, Value};
 pub enum Derived {
     Cos = FIELDS as isize,
     Sin,
-    /// Radians for each pixel at the radius of gyration.
+    /// The radians that it turns for each pixel of travel at its radius of gyration. It is 0 for a fixed body.
     Turning,
     Mass,
-    /// How far it may reach out in this frame, other than by its velocity.
+    /// How much further it may reach in this frame than its velocity takes it, by its spin and a margin.
     Swing,
+    /// The limit on its spin, as a speed at its radius of gyration.
     TopRim,
 }
 
@@ -35,7 +36,7 @@ impl<'a> Record<'a> {
         self.0.load(which as usize)
     }
 
-    /// In the order of [`Field`].
+    /// Stores all the fields, in the order of [`Field`].
     pub fn write(self, fields: [Value<'a>; FIELDS]) {
         fields.into_iter().enumerate().for_each(|(offset, value)| self.0.store(offset, value));
     }

@@ -57,6 +57,7 @@ pub fn prepare(code: &Assembler) {
     });
 }
 
+/// Runs the solver's jobs for one frame, and saves the impulses for the next frame's warm start.
 pub fn solve(code: &Assembler) {
     let run = |job: Job| {
         code.put(PUT_JOB, f64::from(job as u8));

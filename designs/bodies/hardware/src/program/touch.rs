@@ -9,16 +9,16 @@ use crate::microcode::{Assembler, Test, Value, cross, dot};
 
 /// A gap that is beyond any reach.
 const NO_POINT: f64 = 1000.0;
-/// The square of a whole length might not fit.
+/// Lengths are scaled by this before they are squared, since the square of a whole one might not fit.
 const EIGHTH: f64 = 1.0 / 8.0;
 
-/// The gap, and from the centre of the normal's owner and then of the other body to its own surface: along the normal
-/// and across it.
+/// A point of contact. First comes the gap. Then comes the way from the centre of the normal's owner to the point on
+/// its surface, along the normal and across it, and then the same for the other body.
 pub type Point<'a> = [Value<'a>; 5];
 
-/// Variables, which either kind of pair fills.
+/// The variables that describe how a pair touches, whether it is two boxes or has a circle.
 pub struct Touch<'a> {
-    /// The normal's owner first.
+    /// The body whose face gives the normal, called its owner, and then the other.
     pub bodies: [Record<'a>; 2],
     pub normal: Vector<'a>,
     pub points: [Point<'a>; 2],
@@ -50,7 +50,8 @@ fn set<'a, const N: usize>(variables: [Value<'a>; N], values: [Value<'a>; N]) {
     variables.into_iter().zip(values).for_each(|(variable, value)| variable.set(value));
 }
 
-/// The ends of one box's facing edge, cut to the length of the other's best face. All is seen from the normal.
+/// Finds two boxes' points. The face with the widest gap gives the normal. The points are the ends of the other box's
+/// facing edge, clipped to the length of that face. Coordinates are along the normal and across it.
 fn boxes<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2]) {
     let [first, second] = pair.map(|body| Shape { axis: body.axis(), half: body.half() });
     let (at, turn) =
@@ -88,7 +89,7 @@ fn boxes<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2]) {
     let sideways = cross(normal, minus(owner, other)) * centre[1].sign();
     let shadow = dot([across.abs(), along.abs()], half);
     let shares_the_face = (centre[1].abs() - length - shadow + SEAM).below(sideways.max(0.0));
-    // The points keep their order if the normal changes hands.
+    // The points keep their order if the other box becomes the owner, so that each still finds its last impulse.
     let (ends, edge) = ([is_swapped.pick(1.0, -1.0), is_swapped.pick(-1.0, 1.0)], [-length, length]);
     for (point, end) in touch.points.into_iter().zip(ends) {
         let share = (end * length - middle[1]).ratio(run);
@@ -106,7 +107,8 @@ fn boxes<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2]) {
     }
 }
 
-/// The owner is a box, or a point with a radius round it.
+/// Finds the one point of a pair that has a circle. The normal's owner is a box, or another circle, which is treated as
+/// a box of no size with a radius round it.
 fn with_circle<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2], circles: [Value<'a>; 2]) {
     let keeps_order = circles[1].is_set();
     let [owner, circle] = [0, 1].map(|side| Record(keeps_order.pick(pair[side].0, pair[1 - side].0)));
@@ -124,7 +126,8 @@ fn with_circle<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2], circles: [Value<'a>
     let eighths = [0, 1].map(|part| passes.pick(side[part] * 8.0, beyond[part].max(0.0) * EIGHTH));
     let length = dot(eighths, eighths).sqrt() * 8.0;
 
-    // Too near for a direction, it leaves by the nearest face.
+    // A centre that is inside the owner, or very near it, gives no reliable direction, so it leaves by the nearest
+    // face.
     let (is_near, by_height) = (length.below(1.0), beyond[0].below(beyond[1]));
     let face = [by_height.pick(0.0, 1.0), by_height.pick(1.0, 0.0)];
     let way = [0, 1].map(|part| is_near.pick(face[part], outward[part].ratio(length)));
@@ -136,8 +139,8 @@ fn with_circle<'a>(touch: &Touch<'a>, pair: [Record<'a>; 2], circles: [Value<'a>
     set(touch.points[0], [distance - (rounding + radius), out, cross(way, nearest), -radius, radius * 0.0]);
 }
 
-/// Whether a circle's `path`, in eighths, clears the corner that it is `beyond`, and the way that a plane along that path
-/// faces. The plane that faces the circle would stop it.
+/// Whether a circle's `path`, in eighths, clears the corner that it is `beyond`, and the normal to use if it does. That
+/// normal is of a plane along the path, because the usual one, which faces the circle, would stop it short.
 fn passing<'a>(
     beyond: Vector<'a>,
     path: Vector<'a>,

@@ -5,34 +5,55 @@ use sandgate_hdl::kit::*;
 use crate::ports::*;
 
 /// Holds the frame's contacts. The engine puts each one's parts in turn, and the solver reads a whole one at once.
+/// Numbers have 16 bits of fraction.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Contacts {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle at the start of each frame, to empty the list.
     pub start: Signal<In, Bit>,
+    /// The numbers that the engine puts, which include the contacts' parts and its pick of a contact.
     pub put: PutIn,
+    /// How many contacts the list holds.
     pub count: Signal<Out, Bits<10>>,
+    /// High for one cycle to read a contact. `first` and `second` follow one cycle later, and the outputs after them
+    /// two cycles later. All stay until the next read.
     pub read: Signal<In, Bit>,
+    /// The place in the list of the contact to read or to write back.
     pub number: Signal<In, Bits<10>>,
-    /// The lowest bits of the two records' numbers. They follow a `read` by one cycle, and the rest by two.
+    /// The low seven bits of the number of the first body's record.
     pub first: Signal<Out, Bits<7>>,
+    /// The same for the second body.
     pub second: Signal<Out, Bits<7>>,
+    /// The first body's share of each change in speed. It is 0 if that body is fixed, and 1 if the other is.
     pub share: Signal<Out, Bits<17>>,
+    /// The x part of the contact's unit normal, which points from the first body to the second.
     pub normal_x: Signal<Out, Signed<18>>,
+    /// Its y part.
     pub normal_y: Signal<Out, Signed<18>>,
-    /// From the top down: the first body's for the normal and the tangent, and then the second's.
+    /// How much each body's spin moves the point of contact, in 18 bits each. From the top down, they are the first
+    /// body's along the normal and the tangent, and then the second body's.
     pub levers: Signal<Out, Bits<72>>,
-    /// The normal's above the tangent's.
+    /// The effective mass along the normal, above that along the tangent. Each is a share of the two bodies' reduced
+    /// mass.
     pub masses: Signal<Out, Bits<34>>,
+    /// The distance between the bodies at the start of the frame, in pixels. It is negative if they overlap.
     pub gap: Signal<Out, Signed<24>>,
+    /// The speed at which they should part if they meet, or 0 for no bounce.
     pub rebound: Signal<Out, Bits<21>>,
+    /// High if the contact has pushed its bodies at some time in this frame.
     pub has_met: Signal<Out, Bit>,
+    /// The impulse along the normal so far.
     pub normal_impulse: Signal<Out, Bits<22>>,
+    /// The impulse along the tangent so far.
     pub tangent_impulse: Signal<Out, Signed<24>>,
-    /// Gives contact `number` the next three.
+    /// High for one cycle to store the three inputs below in the contact at `number`.
     pub write_back: Signal<In, Bit>,
+    /// The new value of `has_met`.
     pub now_met: Signal<In, Bit>,
+    /// The new impulse along the normal.
     pub new_normal: Signal<In, Bits<22>>,
+    /// The new impulse along the tangent.
     pub new_tangent: Signal<In, Signed<24>>,
     shapes: SplitRam<218>,
     impulses: SplitRam<47>,
@@ -40,7 +61,7 @@ pub struct Contacts {
     shape: Scratch<Bits<204>>,
     impulse: Scratch<Bits<47>>,
     added: Reg<Bits<10>>,
-    /// The next contact's parts.
+    /// This register and those after it gather the next contact's parts as the engine puts them.
     first_record: Scratch<Bits<7>>,
     second_record: Scratch<Bits<7>>,
     first_share: Scratch<Bits<17>>,

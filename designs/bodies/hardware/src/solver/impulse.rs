@@ -31,39 +31,61 @@ const LIMIT: usize = 5;
 const FIRST_KICK: usize = 6;
 const SECOND_KICK: usize = 7;
 
-/// From a row's speed to its new impulse, and to each body's share of the change.
+/// Works out a row's new impulse from the speed at which the row is opening, and each body's share of the change. A row
+/// is one of a contact's two constraints, the normal or the tangent, and takes ten stages. Numbers have 16 bits of
+/// fraction. An impulse is divided by the two bodies' reduced mass, so it is a speed.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SolverImpulse {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// The numbers that the engine puts, which include the friction.
     pub put: PutIn,
+    /// The kind of pass: 0 applies the last frame's impulses, 1 pushes overlaps apart, 2 solves without that push, and
+    /// 3 bounces.
     pub job: Signal<In, Bits<2>>,
+    /// The stage of the row, as one bit out of ten.
     pub stage: Signal<In, Bits<10>>,
+    /// High in the tangent's row, which follows the normal's.
     pub is_tangent: Signal<In, Bit>,
-    /// How far the gap has opened in this frame, and two stages later how fast the row is opening.
+    /// In stage 1 of the normal's row, how far the gap has opened in this frame. In stage 3, how fast the row is
+    /// opening.
     pub sum: Signal<In, Signed<31>>,
+    /// The first body's share of each change.
     pub share: Signal<In, Bits<17>>,
+    /// The effective mass along the normal, above that along the tangent.
     pub masses: Signal<In, Bits<34>>,
+    /// The distance between the bodies at the start of the frame.
     pub first_gap: Signal<In, Signed<24>>,
+    /// The speed at which they should part if they meet, or 0 for no bounce.
     pub rebound: Signal<In, Bits<21>>,
+    /// High if the contact has pushed its bodies earlier in this frame.
     pub has_met: Signal<In, Bit>,
+    /// The impulse along the normal before this pass.
     pub old_normal: Signal<In, Bits<22>>,
+    /// The impulse along the tangent before this pass.
     pub old_tangent: Signal<In, Signed<24>>,
+    /// The first body's share of the change in stage 7, and the second body's in stage 8.
     pub kick: Signal<Out, Signed<25>>,
+    /// The new impulse along the normal, from stage 7 of its row.
     pub normal: Signal<Out, Bits<22>>,
+    /// The new impulse along the tangent, from stage 7 of its row.
     pub tangent: Signal<Out, Signed<24>>,
+    /// High if the contact has pushed its bodies in this frame, counting this pass. It is valid with `normal`.
     pub now_met: Signal<Out, Bit>,
     friction: Scratch<Bits<18>>,
     gap: Scratch<Signed<32>>,
+    /// Added to the row's speed. It lets an open gap close within a substep, or asks for an overlap or a bounce to
+    /// open.
     bias: Scratch<Signed<27>>,
-    /// The change that a soft contact makes by itself.
+    /// The part of its impulse that a contact gives up in a pass that pushes. That makes it a damped spring.
     give: Scratch<Signed<22>>,
     error: Scratch<Signed<32>>,
     mass: Scratch<Bits<17>>,
-    /// The row's impulse so far, and the most that it may become.
+    /// The row's impulse so far.
     old: Scratch<Signed<25>>,
+    /// The most that it may become. For the tangent that is the friction times the normal's impulse.
     most: Scratch<Signed<25>>,
-    /// These two have one more bit of fraction, for rounding.
+    /// This and `grip` have one more bit of fraction, for rounding.
     scaled: Scratch<Signed<33>>,
     grip: Scratch<Bits<24>>,
     change: Scratch<Signed<25>>,

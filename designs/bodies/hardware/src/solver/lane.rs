@@ -2,27 +2,33 @@ use sandgate_hdl::kit::*;
 
 use super::speed_part::{LEAST_SPEED, MOST_SPEED};
 
-/// One of the three parts of a contact's two speeds. They take turns in `near`, where all the work is done.
+/// Holds one of the three parts of the speeds of a contact's two bodies: along x, along y or round the rim. The two
+/// bodies take turns in the register `near`, where all the arithmetic is done, and the other waits in `far`.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Lane {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// `taken` goes into `near`, and that into `far`.
+    /// High to load `taken` into `near`, and move what was there into `far`.
     pub takes: Signal<In, Bit>,
+    /// A body's speed or travel, with 16 bits of fraction.
     pub taken: Signal<In, Signed<28>>,
+    /// High to swap the two bodies.
     pub swaps: Signal<In, Bit>,
-    /// Swaps, and adds the cycle before's `kick` times its `gradient` to the one that leaves `near`.
+    /// High to swap them, and change the speed that leaves `near`. It gains the product of `kick` and `gradient` as
+    /// they were in the cycle before.
     pub kicks: Signal<In, Bit>,
+    /// How much a unit of this part of the body's speed opens the row.
     pub gradient: Signal<In, Signed<18>>,
+    /// A body's share of the change in the row's impulse.
     pub kick: Signal<In, Signed<25>>,
-    /// The cycle before's `near` times its `gradient`.
+    /// `near` times `gradient`, as they were in the cycle before. It has 32 bits of fraction.
     pub product: Signal<Out, Signed<46>>,
-    /// The one that left `near` last.
+    /// The speed in `far`. In the cycle after `kicks`, that is the one that was changed.
     pub changed: Signal<Out, Bits<28>>,
     near: Scratch<Signed<28>>,
     far: Scratch<Signed<28>>,
     weighed: Scratch<Signed<46>>,
-    /// With one more bit of fraction, for rounding.
+    /// The change in speed, with one more bit of fraction for rounding.
     change: Scratch<Signed<27>>,
     kicked: Signal<Local, Signed<30>>,
 }

@@ -4,30 +4,44 @@ use super::lane::Lane;
 
 const HALF: i64 = 1 << 15;
 
-/// Finds how fast a contact's two bodies open one of its rows, and changes their speeds by an impulse along it. It works
-/// on one body in each cycle.
+/// Finds how fast a contact's two bodies open one of its rows, the normal or the tangent, and changes their speeds by
+/// an impulse along it. It works on one body in each cycle. Numbers have 16 bits of fraction.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SolverRow {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for two cycles to take in `travel`, for the first body and then the second.
     pub takes_travel: Signal<In, Bit>,
+    /// How far a body has moved in this frame: along x, along y and round the rim, in 28 bits each from the lowest.
     pub travel: Signal<In, Bits<84>>,
+    /// High for two cycles to take in `speed`, in the same order.
     pub takes_speed: Signal<In, Bit>,
+    /// A body's speed, in the same form.
     pub speed: Signal<In, Bits<84>>,
+    /// High to turn from one body to the other.
     pub swaps: Signal<In, Bit>,
+    /// High to change the speed of the body in hand by the `kick` of the cycle before, and turn to the other.
     pub kicks: Signal<In, Bit>,
+    /// A body's share of the change in the row's impulse.
     pub kick: Signal<In, Signed<25>>,
+    /// That body's new speed, in the cycle after `kicks`.
     pub changed: Signal<Out, Bits<84>>,
-    /// The next cycle works on the first body or else the second, and on the tangent or else the normal.
+    /// High if the next cycle works on the first body, and low for the second.
     pub aims_first: Signal<In, Bit>,
+    /// High if the next cycle works on the tangent, and low for the normal.
     pub aims_across: Signal<In, Bit>,
+    /// The first body's share of each change. It is 0 if that body is fixed, and 1 if the other is.
     pub share: Signal<In, Bits<17>>,
+    /// The x part of the contact's unit normal.
     pub normal_x: Signal<In, Signed<18>>,
+    /// Its y part.
     pub normal_y: Signal<In, Signed<18>>,
+    /// How much each body's spin moves the point of contact, in 18 bits each. From the top down, they are the first
+    /// body's along the normal and the tangent, and then the second body's.
     pub levers: Signal<In, Bits<72>>,
-    /// The products in this cycle are the first body's.
+    /// High to begin a new sum, in the cycle after the first body was worked on.
     pub starts_sum: Signal<In, Bit>,
-    /// Over both bodies, two cycles later.
+    /// How far or how fast the two bodies together open the row. It is valid two cycles after `starts_sum`.
     pub sum: Signal<Out, Signed<31>>,
     lanes: [Lane; 3],
     gradients: [Scratch<Signed<18>>; 3],

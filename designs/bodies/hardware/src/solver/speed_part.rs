@@ -4,31 +4,41 @@ use sandgate_hdl::kit::*;
 pub const LEAST_SPEED: i64 = -((SOLVER_RANGE as i64) << FRACTION_BITS);
 pub const MOST_SPEED: i64 = -LEAST_SPEED - 1;
 
-/// One of the three parts of every body's speed: as it is, as the substep before left it, and summed over the substeps.
+/// Holds one of the three parts of every body's speed, in three forms: as it is, as the substep before left it, and
+/// summed over the substeps. Numbers have 16 bits of fraction.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SpeedPart {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Reads the body at `from`.
     pub read: Signal<In, Bit>,
+    /// The body to read.
     pub from: Signal<In, Bits<7>>,
+    /// That body's speed, from the cycle after `read` until the next read.
     pub speed: Signal<Out, Bits<28>>,
-    /// An eighth of the sum.
+    /// How far it has moved in this frame. That is an eighth of the sum, since a frame has eight substeps.
     pub travel: Signal<Out, Bits<28>>,
+    /// The body that `begins`, `moves`, `repeats` and `write` change.
     pub to: Signal<In, Bits<7>>,
-    /// The frame starts with `first`, and its first substep with `falling`.
+    /// High to set a body up for a new frame, with no travel.
     pub begins: Signal<In, Bit>,
+    /// Its speed as the frame starts.
     pub first: Signal<In, Signed<28>>,
+    /// The same with one substep's gravity added, which the first substep starts from.
     pub falling: Signal<In, Signed<28>>,
-    /// Adds the speed that was read two cycles ago to its sum.
+    /// High to add the speed that was read two cycles ago to the body's sum.
     pub moves: Signal<In, Bit>,
-    /// Changes it again by what the last substep did, which is gravity and the warm start in one.
+    /// High to change the speed that was read two cycles ago by as much as the last substep did. That applies the next
+    /// substep's gravity and the last one's impulses in one go.
     pub repeats: Signal<In, Bit>,
+    /// High to set the body's speed to `written`.
     pub write: Signal<In, Bit>,
+    /// The new speed.
     pub written: Signal<In, Signed<28>>,
     now: Ram<28, 7>,
     earlier: Ram<28, 7>,
     sums: Ram<31, 7>,
-    /// From what was read, a cycle later.
+    /// This and the next two are worked out from what was read, and are ready two cycles after the read.
     was: Scratch<Bits<28>>,
     again: Scratch<Signed<30>>,
     summed: Scratch<Bits<31>>,

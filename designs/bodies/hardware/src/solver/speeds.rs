@@ -6,24 +6,36 @@ use crate::ports::{PUT_BODY_DONE, PUT_FALLING_VY, PUT_PICK_BODY, PUT_RIM, PUT_VX
 
 const LAST_BODY: u64 = MAX_BODIES as u64 - 1;
 
-/// Holds each body's speed along x, along y and round its rim, in 28 bits each from the lowest. Bodies are numbered by the
-/// lowest bits of their records, so the last four replace the walls, whose speeds are never used.
+/// Holds each body's speed along x, along y and round its rim, in 28 bits each from the lowest, with 16 bits of
+/// fraction. A body is numbered by the low seven bits of its record's number. So the last four bodies overwrite the
+/// walls, whose speeds are never used.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Speeds {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// The numbers that the engine puts, which include each body's first speed and its pick of a body.
     pub put: PutIn,
-    /// Each begins a sweep over every body.
+    /// High for one cycle to begin a sweep that adds every body's speed to its travel.
     pub moves: Signal<In, Bit>,
+    /// High for one cycle to begin a sweep that changes every speed by as much as the last substep did.
     pub repeats: Signal<In, Bit>,
+    /// High from the cycle after either of those until the sweep is done.
     pub is_sweeping: Signal<Out, Bit>,
+    /// Reads the body at `read_body`.
     pub read: Signal<In, Bit>,
+    /// The body to read.
     pub read_body: Signal<In, Bits<7>>,
+    /// That body's speed, or that of the one that the engine picked. It is valid from the next cycle until the next
+    /// read.
     pub speed: Signal<Out, Bits<84>>,
+    /// How far the same body has moved in this frame.
     pub travel: Signal<Out, Bits<84>>,
+    /// Sets the speed of the body at `write_body`.
     pub write: Signal<In, Bit>,
+    /// The body to write.
     pub write_body: Signal<In, Bits<7>>,
+    /// Its new speed.
     pub written: Signal<In, Bits<84>>,
     parts: [SpeedPart; 3],
     vx: Scratch<Signed<28>>,
@@ -33,7 +45,7 @@ pub struct Speeds {
     sweeping: Reg<Bit>,
     repeating: Scratch<Bit>,
     swept: Scratch<Bits<7>>,
-    /// A sweep writes each row two cycles after it reads it.
+    /// A sweep writes each body two cycles after it reads it. This and `finishing` mark those two cycles.
     working: Reg<Bit>,
     finishing: Reg<Bit>,
     finished: Scratch<Bits<7>>,

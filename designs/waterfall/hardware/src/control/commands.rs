@@ -3,25 +3,34 @@ use sandgate_hdl::kit::*;
 use waterfall_facts::controls::{Command, KEYS};
 
 pub const COMMANDS: usize = KEYS.len();
-/// The first commands, which are numbered like the board's buttons.
+/// How many commands move the bar. They come first, and are numbered like the board's buttons.
 const MOVES: usize = Command::Left as usize + 1;
 const LOWER_CASE: u64 = 0x20;
 
-/// Turns keys and the terminal's bytes into commands, a bit for each. The keys that move the bar are held instead.
+/// Turns keys and the terminal's bytes into commands. The keyboard's four keys that move the bar give no command, since
+/// they act for as long as they are held.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Commands {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle when `key` goes down or repeats.
     pub pressed: Signal<In, Bit>,
+    /// High for one cycle when `key` comes up.
     pub released: Signal<In, Bit>,
+    /// High when no key can be trusted to be down.
     pub all_up: Signal<In, Bit>,
+    /// The key's scan code, with bit 8 set for an extended key.
     pub key: Signal<In, Bits<9>>,
+    /// High for one cycle when `letter` is a byte from the terminal.
     pub has_letter: Signal<In, Bit>,
+    /// That byte, in ASCII. Capitals count as small letters.
     pub letter: Signal<In, Bits<8>>,
-    /// A cycle later.
+    /// A bit for each command, which is high for one cycle after its key or its letter.
     pub given: Signal<Out, Bits<COMMANDS>>,
-    /// The ways whose keys are down, or have been since they were last `taken`.
+    /// A bit for each direction in which the keyboard moves the bar: from the lowest, right, up, down and left. It is
+    /// set while the key is down, and stays set until `taken`, so that a quick tap is not missed.
     pub ways: Signal<Out, Bits<MOVES>>,
+    /// High for one cycle when `ways` has been acted on.
     pub taken: Signal<In, Bit>,
     codes: Vec<Const<Bits<9>>>,
     letters: [Const<Bits<8>>; COMMANDS],

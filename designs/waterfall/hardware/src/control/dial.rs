@@ -5,11 +5,17 @@ use sandgate_hdl::kit::*;
 pub struct Dial {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Sets the value to `usual`. It overrides `turn`.
     pub restore: Signal<In, Bit>,
+    /// The value at power-up.
     pub usual: Signal<In, Bits<13>>,
+    /// The highest value that a turn may leave.
     pub most: Signal<In, Bits<13>>,
+    /// High for one cycle to add `by` to the value.
     pub turn: Signal<In, Bit>,
+    /// How much to add. It is negative to turn the setting down.
     pub by: Signal<In, Signed<10>>,
+    /// The setting. It changes in the cycle after `restore` or `turn`.
     pub value: Signal<Out, Bits<13>>,
     setting: Reg<Bits<13>>,
     sum: Signal<Local, Bits<14>>,
@@ -17,6 +23,7 @@ pub struct Dial {
 module!(Dial as "Setting_Dial");
 
 impl Dial {
+    /// A dial whose value is part of the design's state, under this name.
     pub fn holding(name: &str) -> Self {
         Self { setting: Reg::holding(name), ..Self::default() }
     }

@@ -23,12 +23,12 @@ const FLOW: usize = 0;
 const GRAVITY: usize = 1;
 const BOUNCE_X: usize = 2;
 const BOUNCE_Y: usize = 3;
-/// From the bar's first pixel to its last.
+/// The bar's size is kept as the distance from its first pixel to its last.
 const SPAN_X: usize = 4;
 const SPAN_Y: usize = 5;
 const KEYED: usize = 6;
 
-/// Each with its name, the command that turns it down, and its usual value, its step and its limit.
+/// Each dial's name, the command that turns it down, and its usual value, its step and its limit.
 const TABLE: [(&str, Command, [i32; 3]); KEYED] = {
     let Settings { flow, gravity, bounce, bar, .. } = Settings::DEFAULT;
     [
@@ -46,23 +46,33 @@ const TABLE: [(&str, Command, [i32; 3]); KEYED] = {
 pub struct Dials {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle to put every setting back as it is at power-up.
     pub restore: Signal<In, Bit>,
+    /// A bit for each command, which is high for one cycle to carry it out.
     pub given: Signal<In, Bits<COMMANDS>>,
-    /// Moves the bar a step in each of `ways`, and keeps it on the screen.
+    /// High for one cycle in each frame, to move the bar a step in each of `ways`. That also brings it back on to the
+    /// screen if it has grown beyond an edge.
     pub nudge: Signal<In, Bit>,
+    /// The directions that are held: from the lowest bit, right, up, down and left.
     pub ways: Signal<In, Bits<4>>,
+    /// High for one cycle to move the bar with the mouse.
     pub mouse_moved: Signal<In, Bit>,
+    /// How many pixels to move it to the right.
     pub mouse_dx: Signal<In, Signed<9>>,
-    /// Upward.
+    /// How many pixels to move it up.
     pub mouse_dy: Signal<In, Signed<9>>,
+    /// The most particles that are born in one frame.
     pub flow: Signal<Out, Bits<13>>,
+    /// The speed that a particle gains in each frame, in 512ths of a pixel a frame.
     pub gravity: Signal<Out, Bits<13>>,
+    /// The share of its speed that a particle keeps off an upright face, in 4,096ths.
     pub bounce_x: Signal<Out, Bits<13>>,
+    /// The same, off a level face.
     pub bounce_y: Signal<Out, Bits<13>>,
-    /// It moves a cycle later than the others turn.
+    /// The bar. A move shows here after two cycles, and a change to any other setting after one.
     pub bar: RectOut,
     keyed: [Dial; KEYED],
-    /// A bit for the command that turns each down. The next bit turns it up.
+    /// For each dial, a mask of the command that turns it down. The next command turns it up.
     lower: [Const<Bits<COMMANDS>>; KEYED],
     usual: [Const<Bits<13>>; KEYED],
     step: [Const<Signed<10>>; KEYED],

@@ -31,36 +31,57 @@ const KEEP_X: u64 = Settings::DEFAULT.keep[0] as u64;
 const KEEP_Y: u64 = Settings::DEFAULT.keep[1] as u64;
 const SCATTER: u64 = Settings::DEFAULT.scatter as u64;
 
-/// Latches each frame's settings, so that each applies to a whole update or to none of it. The terminal's bytes wait for
-/// the frame's end, which puts them in one order with the keyboard's and the mouse's.
+/// Latches each frame's settings, so that each applies to a whole update or to none of it. The terminal's bytes are
+/// queued until the frame's end, so that they always take effect after that frame's keys and mouse.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct InputController {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High in the last cycle of the last visible line. The settings are latched in the cycles after it.
     pub new_frame: Signal<In, Bit>,
+    /// High for one cycle when `key` goes down or repeats.
     pub pressed: Signal<In, Bit>,
+    /// High for one cycle when `key` comes up.
     pub released: Signal<In, Bit>,
+    /// High when no key can be trusted to be down.
     pub all_up: Signal<In, Bit>,
+    /// The key's scan code, with bit 8 set for an extended key.
     pub key: Signal<In, Bits<9>>,
+    /// High for one cycle when the mouse has moved.
     pub mouse_moved: Signal<In, Bit>,
+    /// How far it went to the right.
     pub mouse_dx: Signal<In, Signed<9>>,
+    /// How far it went up.
     pub mouse_dy: Signal<In, Signed<9>>,
+    /// High for one cycle when a byte has come from the terminal.
     pub received: Signal<In, Bit>,
+    /// That byte.
     pub letter: Signal<In, Bits<8>>,
+    /// The board's buttons that were pressed as this frame began. They move the bar.
     pub buttons: Signal<In, Bits<4>>,
+    /// High throughout a frame that must restart the design, because of a reset or a chord of buttons.
     pub chord_restarts: Signal<In, Bit>,
+    /// High while the self-test is running or is over. The controls are then ignored.
     pub test_has_begun: Signal<In, Bit>,
+    /// High in each frame of the self-test.
     pub test_is_running: Signal<In, Bit>,
+    /// High once the self-test has ended. The design is then paused.
     pub test_is_over: Signal<In, Bit>,
-    /// Everything is ready for the frame's update.
+    /// High for one cycle when the settings and the solids are ready, and the frame's update can begin.
     pub start: Signal<Out, Bit>,
+    /// This frame's settings. They stand still from `start` to the frame's end.
     pub settings: SettingsOut,
+    /// Where the bar is in this frame.
     pub bar: RectOut,
+    /// Where it was in the frame before.
     pub was_bar: RectOut,
-    /// The solids change a frame late, since the screen shows them a frame late.
+    /// High for one cycle to bring the stairs back. The solids change one frame after the command, since the screen
+    /// shows each frame's particles one frame late.
     pub restore_solids: Signal<Out, Bit>,
+    /// High for one cycle to build a solid where the bar was, one frame after the command.
     pub build_solid: Signal<Out, Bit>,
+    /// High in a frame in which the report to the terminal must begin.
     pub reports: Signal<Out, Bit>,
     letters: Fifo<8>,
     commands: Commands,
@@ -78,7 +99,7 @@ pub struct InputController {
     testing: Reg<Bit>,
     builds: Reg<Bit>,
     reporting: Reg<Bit>,
-    /// What the solids have still to do.
+    /// The changes that the last frame's commands ask of the solids.
     owes_stairs: Scratch<Bit>,
     owes_solid: Scratch<Bit>,
     flow: Reg<Bits<13>>,
@@ -93,7 +114,7 @@ pub struct InputController {
     was_right: Reg<Bits<10>>,
     was_top: Reg<Bits<10>>,
     was_bottom: Reg<Bits<10>>,
-    /// No key changes these, but a scene can.
+    /// No key changes this setting or those after it, but a scene can.
     first_slot: Reg<Bits<17>>,
     end_slot: Reg<Bits<17>>,
     source_x: Reg<Bits<10>>,

@@ -19,30 +19,38 @@ enum State {
     SendingDigits,
 }
 
-/// Answers `?` on the terminal, with a line in each frame. Nothing waits for it.
+/// Answers `?` on the terminal with the keys and the settings, one line in each frame. The rest of the design never
+/// waits for it.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Reporter {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle at the start of each frame's update, to send the next line.
     pub start: Signal<In, Bit>,
-    /// At `start`: begins the report afresh.
+    /// High with `start` to begin the report from its first line.
     pub asked: Signal<In, Bit>,
+    /// The settings to report.
     pub settings: SettingsIn,
+    /// The bar to report.
     pub bar: RectIn,
+    /// How many particles were alive at the end of the frame before.
     pub live_count: Signal<In, Bits<17>>,
-    /// While the line is `ready`, sends `letter`.
+    /// Asks to send `letter`. It is taken in a cycle in which `ready` is high too.
     pub send: Signal<Out, Bit>,
+    /// The byte to send, in ASCII.
     pub letter: Signal<Out, Bits<8>>,
+    /// High while the transmitter can take a byte.
     pub ready: Signal<In, Bit>,
     text: Rom<7, 9>,
     decimal: Decimal,
     state: Reg<State>,
-    /// Line 0 is empty.
+    /// The line that this frame sends. Line 0 is empty, and stands for no report.
     line: Reg<Bits<2>>,
     column: Reg<Bits<7>>,
     numbers_sent: Reg<Bits<4>>,
     place: Scratch<Bits<3>>,
+    /// Set once a number's leading zeros, which are not sent, are over.
     has_begun: Scratch<Bit>,
     digit: Signal<Local, Bits<4>>,
 }

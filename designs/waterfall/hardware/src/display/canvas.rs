@@ -5,38 +5,52 @@ use sandgate_hdl::kit::*;
 use crate::buses::BeatIn;
 
 const LAST_WORD: u64 = H_VISIBLE / 4 - 1;
+/// The part of the SRAM that the two pictures take: two banks of 512 rows, with four pixels in each word.
 pub const PICTURES: SramUse = SramUse::rows(1024, H_VISIBLE as usize / 4);
 const FULL: u64 = 3;
 
-/// Keeps two pictures in the SRAM, at {bank, row, word}. In each beat it counts one particle into the new picture. In a
-/// long beat it also reads a word of the old one for the screen, and clears it.
+/// Keeps two pictures in the SRAM, at {bank, row, word}. A word has four pixels, and each pixel counts its white and
+/// its blue particles, up to three of each.
+///
+/// In each beat it counts one particle into the new picture. In a long beat it also reads a word of the old picture for
+/// the screen, and then clears that word.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Canvas {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle at the start of each update, to swap the pictures.
     pub start: Signal<In, Bit>,
-    /// This frame clears both pictures.
+    /// High throughout the frame after a reset, which clears both pictures.
     pub fresh: Signal<In, Bit>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// High if there is a particle to count. This and the four inputs below are read in a beat's last cycle.
     pub plots: Signal<In, Bit>,
+    /// The particle's column.
     pub column: Signal<In, Bits<10>>,
+    /// The particle's row.
     pub row: Signal<In, Bits<9>>,
+    /// High for a blue particle, and low for a white one.
     pub is_blue: Signal<In, Bit>,
+    /// High if the screen's queue can take another word.
     pub screen_has_room: Signal<In, Bit>,
-    /// This beat is a long one.
+    /// High throughout a long beat, which reads a word for the screen.
     pub shows: Signal<Out, Bit>,
-    /// Where the shown word is, until `settle`.
+    /// The row of that word. It is valid up to cycle 6 of the beat.
     pub shown_row: Signal<Out, Bits<9>>,
+    /// The word's place in its row, for the same time.
     pub shown_word: Signal<Out, Bits<8>>,
-    /// Its counts, from `settle`.
+    /// The word itself, from cycle 5 on. Each pixel has two bits for blue above two for white, and the leftmost pixel
+    /// is lowest.
     pub counts: Signal<Out, Bits<16>>,
+    /// What the SRAM's pins do next, and the word that they read.
     pub sram: SramOut,
-    /// The new picture's.
+    /// The bank of the new picture.
     bank: Reg<Bit>,
     plotting: Reg<Bit>,
     spot: Reg<Bits<17>>,
-    /// Which of the word's eight counts.
+    /// Which of the word's eight counts the particle adds to.
     field: Reg<Bits<3>>,
     showing: Reg<Bit>,
     next_row: Reg<Bits<9>>,

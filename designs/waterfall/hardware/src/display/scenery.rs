@@ -7,11 +7,16 @@ use crate::buses::{BeatIn, LANES, ScanIn};
 pub struct Scenery {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// The three rectangles that are passing in this cycle.
     pub group: ScanIn,
+    /// The word's row. It must stand still in cycles 0 to 5 of the beat.
     pub row: Signal<In, Bits<9>>,
+    /// The word's place in its row, for the same time.
     pub word: Signal<In, Bits<8>>,
-    /// Ready after the scan, with the leftmost lowest.
+    /// A bit for each pixel that is inside a solid, with the leftmost lowest. It is valid from cycle 6 to the beat's
+    /// end.
     pub solid: Signal<Out, Bits<4>>,
     covered: Reg<Bits<4>>,
     so_far: Signal<Local, Bits<4>>,

@@ -8,7 +8,7 @@ use crate::buses::RectIn;
 const BAR: u64 = look::BAR.packed() as u64;
 const STONE: u64 = look::STONE.packed() as u64;
 const MORTAR: u64 = look::MORTAR.packed() as u64;
-/// The queue's count is late by a word at most.
+/// The queue's count can miss the last word that was pushed, so this leaves room for it.
 const NEARLY_FULL: u64 = FIFO_WORDS - 2;
 
 /// Queues the old picture's words, and colours each pixel as the beam comes to it.
@@ -17,22 +17,31 @@ pub struct Screen {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    /// This frame is black.
+    /// High throughout the frame after a reset, which is black.
     pub fresh: Signal<In, Bit>,
+    /// Where to draw the bar.
     pub bar: RectIn,
+    /// High while the queue can take another word.
     pub has_room: Signal<Out, Bit>,
+    /// High for one cycle to queue the next four pixels. They must come in the order in which the beam meets them.
     pub push: Signal<In, Bit>,
+    /// Their particles. Each pixel has two bits for blue above two for white, and the leftmost pixel is lowest.
     pub counts: Signal<In, Bits<16>>,
+    /// A bit for each of them that is inside a solid.
     pub solid: Signal<In, Bits<4>>,
+    /// High in the second cycle of each pixel.
     pub pixel: Signal<In, Bit>,
+    /// The beam's column.
     pub x: Signal<In, Bits<10>>,
+    /// The beam's line.
     pub y: Signal<In, Bits<10>>,
-    /// Four pixels behind `x`.
+    /// 0xRRGGBB for the pixel that `x` named four pixels ago.
     pub color: Signal<Out, Bits<24>>,
     queue: Fifo<20>,
     water: [Const<Bits<24>>; 16],
-    /// For the last three pixels.
+    /// Whether each of the last three pixels is in the bar.
     was_bar: Reg<Bits<3>>,
+    /// Whether each of them is between two bricks.
     was_mortar: Reg<Bits<3>>,
     shade: Reg<Bits<24>>,
     place: Signal<Local, Bits<2>>,

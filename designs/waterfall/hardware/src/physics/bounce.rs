@@ -6,27 +6,40 @@ use crate::buses::{BeatIn, SettingsIn};
 
 const CRAWL: i64 = facts::CRAWL as i64;
 const CRAWL_BACK: i64 = -CRAWL;
-/// A kick is an odd number of half steps, so that turning it round only inverts its upper bits.
+/// The kick that is furthest against the particle's way. Every kick is an odd number of half steps, so that negating it
+/// only inverts its upper bits.
 const LEAST_SIDEWAYS: i64 = 32 - 64 * facts::STEPS_AGAINST as i64;
-/// The least of the kicks that are centred on zero.
+/// The least kick for a particle that has no sideways speed, whose kicks are centred on zero.
 const LEAST_CENTRED: i64 = 32 - 64 * 64;
 const LEAST_LIFT: u64 = 64;
 
-/// Bounces a particle, kicks it at random, and finds whether it has come to rest.
+/// Bounces a particle, kicks it at random, and finds whether it has come to rest. It reads its inputs in the last cycle
+/// of a beat, and its outputs are valid in the last cycle of the next.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Bounce {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// This frame's settings.
     pub settings: SettingsIn,
+    /// The particle's speed to the right, in 512ths of a pixel a frame.
     pub vx: Signal<In, Signed<15>>,
+    /// Its speed downward.
     pub vy: Signal<In, Signed<15>>,
+    /// High if it has run into an upright face.
     pub hit_x: Signal<In, Bit>,
+    /// High if it has run into a level face.
     pub hit_y: Signal<In, Bit>,
+    /// Random bits for the kick.
     pub noise: Signal<In, Bits<16>>,
+    /// Its speed to the right after the bounce. That is `vx` if it hit nothing.
     pub new_vx: Signal<Out, Signed<15>>,
+    /// Its speed downward after the bounce.
     pub new_vy: Signal<Out, Signed<15>>,
+    /// High if it hit a face of either kind.
     pub has_bounced: Signal<Out, Bit>,
+    /// High if it has come to rest on a solid, and so must be removed.
     pub rests: Signal<Out, Bit>,
     across: Rebound,
     down: Rebound,

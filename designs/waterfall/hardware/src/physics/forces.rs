@@ -6,18 +6,25 @@ use crate::buses::{BeatIn, SettingsIn};
 
 pub const TOP_SPEED: i64 = facts::TOP_SPEED as i64;
 
-/// Applies drag and gravity.
+/// Applies drag and then gravity. It reads its inputs in the last cycle of a beat, and its outputs are valid in the
+/// last cycle of the next.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Forces {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// This frame's settings.
     pub settings: SettingsIn,
-    /// The velocity stays as it is.
+    /// High to leave the velocity as it is.
     pub still: Signal<In, Bit>,
+    /// The particle's speed to the right, in 512ths of a pixel a frame.
     pub vx: Signal<In, Signed<15>>,
+    /// Its speed downward.
     pub vy: Signal<In, Signed<15>>,
+    /// Its speed to the right, after drag.
     pub new_vx: Signal<Out, Signed<15>>,
+    /// Its speed downward, after drag and gravity. It stops at the top speed, and does not wrap round.
     pub new_vy: Signal<Out, Signed<15>>,
     drag_x: Scaler,
     drag_y: Scaler,

@@ -16,29 +16,45 @@ const ACROSS: usize = 1;
 const DOWN: usize = 2;
 const BOUNCE: usize = 3;
 
-/// Takes a particle through its frame in six beats, with another in each stage behind it.
+/// Takes each particle through its frame in six stages, of one beat each: the source, the forces and the bar's push,
+/// the move along x, the move along y, the bounce, and the store.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Pipeline {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle to begin a frame's update from the first slot.
     pub start: Signal<In, Bit>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// This frame's settings.
     pub settings: SettingsIn,
+    /// Where the bar was in the frame before.
     pub was_bar: RectIn,
+    /// Where it is in this frame.
     pub bar: RectIn,
+    /// The three rectangles that are passing in this cycle.
     pub group: ScanIn,
+    /// High if the next slot's four words are waiting, and there is room for its result.
     pub has_particle: Signal<In, Bit>,
+    /// Takes the next word from the SDRAM's queue.
     pub pop: Signal<Out, Bit>,
+    /// That word, from the cycle after `pop`.
     pub popped: Signal<In, Bits<16>>,
+    /// High for four cycles to send a slot's words back to the SDRAM.
     pub push: Signal<Out, Bit>,
+    /// The word to send back.
     pub pushed: Signal<Out, Bits<16>>,
-    /// At `advance`: a particle has ended its frame in this pixel.
+    /// High if a live particle has ended its frame on the screen. This and the three outputs below are valid in a
+    /// beat's last cycle.
     pub plots: Signal<Out, Bit>,
+    /// That particle's column.
     pub column: Signal<Out, Bits<10>>,
+    /// Its row.
     pub row: Signal<Out, Bits<9>>,
+    /// High if it is blue, and low if it is white.
     pub is_blue: Signal<Out, Bit>,
-    /// How many the frame before left.
+    /// How many particles were alive at the end of the frame before.
     pub live_count: Signal<Out, Bits<17>>,
     source: Source,
     forces: Forces,
@@ -48,12 +64,13 @@ pub struct Pipeline {
     down: Sweep,
     bounce: Bounce,
     store: Store,
-    /// A bit for each stage.
+    /// A bit for each of the four middle stages, which is set if it holds a slot. The next three registers work the
+    /// same way.
     slots: Reg<Bits<4>>,
     lives: Reg<Bits<4>>,
     blues: Reg<Bits<4>>,
     stills: Reg<Bits<2>>,
-    /// What a stage has no use for waits beside it, under its name.
+    /// A value that a stage has no use for waits beside it, in a register that is named after the stage.
     noise_push: Reg<Bits<16>>,
     noise_across: Reg<Bits<16>>,
     noise_down: Reg<Bits<16>>,

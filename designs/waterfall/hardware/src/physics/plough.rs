@@ -4,21 +4,29 @@ use sandgate_hdl::kit::*;
 use super::shove::Shove;
 use crate::buses::{BeatIn, RectIn, RectOut};
 
-/// Moves the bar along x and then along y, and with it any particle in its way.
+/// Moves the bar along x and then along y, and pushes any particle that is in its way. It reads the position in the
+/// last cycle of a beat, and its outputs are valid in the last cycle of the next.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Plough {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// Where the bar was in the frame before.
     pub was_bar: RectIn,
+    /// Where it is in this frame.
     pub bar: RectIn,
+    /// The particle's distance from the left of the screen, in 64ths of a pixel.
     pub x: Signal<In, Bits<16>>,
+    /// Its distance from the top.
     pub y: Signal<In, Bits<16>>,
+    /// `x` after the push.
     pub new_x: Signal<Out, Bits<16>>,
+    /// `y` after the push.
     pub new_y: Signal<Out, Bits<16>>,
-    /// The box round the particle's way.
+    /// The smallest rectangle that holds both where the particle was and where it is.
     pub path: RectOut,
-    /// It began inside the bar, or ends off the screen.
+    /// High if it began inside the bar, or has been pushed off the screen.
     pub is_lost: Signal<Out, Bit>,
     across: Shove,
     down: Shove,

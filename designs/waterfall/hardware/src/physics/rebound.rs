@@ -6,17 +6,25 @@ use crate::buses::BeatIn;
 
 const BOTTOM_SPEED: i64 = -TOP_SPEED - 1;
 
-/// Along one axis, turns a particle round if it has hit something, and adds a share of its kick.
+/// Along one axis, turns a particle round if it has hit something, and adds a share of its kick. It reads its inputs in
+/// the last cycle of a beat, and its output is valid in the last cycle of the next.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Rebound {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// The particle's speed along this axis, in 512ths of a pixel a frame.
     pub speed: Signal<In, Signed<15>>,
+    /// High if it has run into a face across this axis.
     pub hit: Signal<In, Bit>,
+    /// The share of its speed that it then keeps, in 4,096ths.
     pub bounce: Signal<In, Bits<13>>,
+    /// A random speed.
     pub kick: Signal<In, Signed<15>>,
+    /// The share of `kick` to add, in 4,096ths.
     pub scatter: Signal<In, Bits<13>>,
+    /// The result. It stops at the top speed, and does not wrap round.
     pub new_speed: Signal<Out, Signed<15>>,
     kept: Scaler,
     scattered: Scaler,

@@ -2,20 +2,24 @@ use sandgate_hdl::kit::*;
 
 /// The bit of a share that stands for the whole.
 pub const WHOLE_BIT: usize = 12;
-/// Added before the division, it makes a negative product round up.
+/// Added before the division, this makes a negative product round up, and so toward zero.
 const TOWARD_ZERO: i64 = (1 << WHOLE_BIT) - 1;
 
-/// Multiplies a speed by a share of at most the whole, and rounds toward zero. It takes two bits of the share in each
-/// cycle of a scan.
+/// Multiplies a speed by a share of at most the whole, and rounds toward zero. It shifts and adds two bits of the share
+/// in each of six cycles, so it needs no multiplier.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Scaler {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle to take in `speed` and `share`.
     pub advance: Signal<In, Bit>,
+    /// High for the six cycles after `advance`.
     pub scan: Signal<In, Bit>,
+    /// The speed to scale.
     pub speed: Signal<In, Signed<15>>,
+    /// The share, in 4,096ths. If its top bit is set, it stands for the whole, whatever the other bits are.
     pub share: Signal<In, Bits<13>>,
-    /// Ready after the scan.
+    /// The product. It is valid from the end of `scan` up to and including the next `advance`.
     pub scaled: Signal<Out, Signed<15>>,
     held: Reg<Signed<15>>,
     is_whole: Reg<Bit>,

@@ -1,24 +1,32 @@
 use sandgate_hdl::kit::*;
 
-/// Along one axis, keeps a particle ahead of whichever face of the bar has come at it.
+/// Along one axis, keeps a particle ahead of whichever face of the bar has moved toward it.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Shove {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// High in the cycles in which the outputs follow the inputs. Otherwise they hold.
     pub enable: Signal<In, Bit>,
+    /// The particle's position along this axis, in 64ths of a pixel.
     pub from: Signal<In, Bits<16>>,
-    /// The bar covers the particle along the other axis.
+    /// High if the bar covers the particle along the other axis, and so can push it.
     pub in_line: Signal<In, Bit>,
+    /// The bar's first pixel along this axis, before it moved.
     pub was_first: Signal<In, Bits<10>>,
+    /// Its last pixel, before it moved.
     pub was_last: Signal<In, Bits<10>>,
+    /// Its first pixel now.
     pub first: Signal<In, Bits<10>>,
+    /// Its last pixel now.
     pub last: Signal<In, Bits<10>>,
-    /// A cycle after `from`: the bar covered it along this axis before it moved.
+    /// High if the bar covered the particle along this axis before it moved. It follows `from` by a cycle.
     pub was_covered: Signal<Out, Bit>,
-    /// A cycle after `was_covered` and `in_line`. Off the screen's near side, it wraps to beyond the far one.
+    /// The position after the push. It follows `was_covered` and `in_line` by a cycle. A position below zero wraps
+    /// round to one beyond the screen's far side.
     pub to: Signal<Out, Bits<16>>,
-    /// The pixels between `from` and `to`.
+    /// The lower of the pixels of `from` and `to`.
     pub least: Signal<Out, Bits<10>>,
+    /// The higher of the two.
     pub most: Signal<Out, Bits<10>>,
     was_before: Reg<Bit>,
     was_after: Reg<Bit>,

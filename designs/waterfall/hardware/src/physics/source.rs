@@ -6,31 +6,47 @@ use crate::buses::{BeatIn, SettingsIn};
 const SLOTS: u64 = facts::SLOTS as u64;
 const SEED: u64 = facts::SEED as u64;
 
-/// Takes the next slot's four words, and fills an empty slot with a new particle while the frame's flow lasts.
+/// The pipeline's first stage. It takes the four words of the next slot, which is the place of one particle in the
+/// SDRAM. It fills an empty slot with a new particle, while the frame's flow lasts. The outputs from `is_slot` on are
+/// valid in a beat's last cycle.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Source {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle to begin a frame's update from the first slot.
     pub start: Signal<In, Bit>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// This frame's settings.
     pub settings: SettingsIn,
+    /// High if the next slot's four words are waiting, and there is room for its result.
     pub has_particle: Signal<In, Bit>,
+    /// Takes a word from the SDRAM's queue, in each of a beat's first four cycles.
     pub pop: Signal<Out, Bit>,
+    /// That word, from the cycle after `pop`.
     pub popped: Signal<In, Bits<16>>,
-    /// This beat has a slot.
+    /// High if this beat has taken a slot, and low if it is idle.
     pub is_slot: Signal<Out, Bit>,
+    /// High if the slot holds a particle.
     pub is_live: Signal<Out, Bit>,
+    /// High if the particle is blue, and low if it is white.
     pub is_blue: Signal<Out, Bit>,
-    /// It does not move in this frame.
+    /// High if it must not move in this frame, because it has just been born or the design is paused.
     pub is_still: Signal<Out, Bit>,
+    /// Its distance from the left of the screen, in 64ths of a pixel.
     pub x: Signal<Out, Bits<16>>,
+    /// Its distance from the top.
     pub y: Signal<Out, Bits<16>>,
+    /// Its speed to the right, in 512ths of a pixel a frame.
     pub vx: Signal<Out, Signed<15>>,
+    /// Its speed downward.
     pub vy: Signal<Out, Signed<15>>,
+    /// Random bits for its bounce.
     pub noise: Signal<Out, Bits<16>>,
     slot: Reg<Bits<17>>,
     births_left: Reg<Bits<13>>,
+    /// A xorshift generator. It steps once for every slot, whatever the slot holds.
     random: Reg<Bits<32>>,
     taking: Reg<Bit>,
     is_due: Reg<Bit>,

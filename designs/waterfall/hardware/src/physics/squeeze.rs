@@ -2,14 +2,18 @@ use sandgate_hdl::kit::*;
 
 use crate::buses::{BeatIn, LANES, RectIn, ScanIn};
 
-/// Finds a particle that is inside a solid, or that the bar has pushed at one.
+/// Finds a particle that is inside a solid, or that the bar has pushed into or through one.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Squeeze {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// The three rectangles that are passing in this cycle.
     pub group: ScanIn,
+    /// The rectangle round the way that the bar pushed the particle. It is read in a beat's last cycle.
     pub path: RectIn,
+    /// High if that path overlaps a solid. It is valid in the last cycle of the next beat.
     pub is_crushed: Signal<Out, Bit>,
     left: Reg<Bits<10>>,
     right: Reg<Bits<10>>,

@@ -2,24 +2,36 @@ use sandgate_hdl::kit::*;
 
 use crate::buses::BeatIn;
 
-/// Gives back a slot's four words, which are all zero if it is empty, and counts the live particles.
+/// The pipeline's last stage. It gives back a slot's four words, which are all zero if the slot is empty, and counts
+/// the live particles. The inputs from `is_slot` on are read in a beat's last cycle.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Store {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// High for one cycle at the start of each update, to begin a new count.
     pub start: Signal<In, Bit>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
+    /// High if there is a slot to store, and low in an idle beat.
     pub is_slot: Signal<In, Bit>,
+    /// High if the slot holds a particle.
     pub is_live: Signal<In, Bit>,
+    /// High if the particle is blue, and low if it is white.
     pub is_blue: Signal<In, Bit>,
+    /// Its distance from the left of the screen, in 64ths of a pixel.
     pub x: Signal<In, Bits<16>>,
+    /// Its distance from the top.
     pub y: Signal<In, Bits<15>>,
+    /// Its speed to the right, in 512ths of a pixel a frame.
     pub vx: Signal<In, Signed<15>>,
+    /// Its speed downward.
     pub vy: Signal<In, Signed<15>>,
+    /// High in the first four cycles of the next beat, to send the slot's words to the SDRAM.
     pub push: Signal<Out, Bit>,
+    /// The word to send.
     pub pushed: Signal<Out, Bits<16>>,
-    /// How many the frame before left.
+    /// How many particles were alive at the end of the frame before. It changes after `start`.
     pub live_count: Signal<Out, Bits<17>>,
     pushing: Reg<Bit>,
     live: Reg<Bit>,

@@ -5,27 +5,37 @@ use crate::buses::{BeatIn, LANES};
 const MIRROR: u64 = 0x3FF;
 const NO_FACE: u64 = 0x7FF;
 
-/// Moves a particle along one axis, up to the first face in its way. Going backward it looks in a mirror, where every
-/// pixel's bits are inverted, so that the nearest face is always the least.
+/// Moves a particle along one axis, up to the first face in its way. For a particle that goes backward, every
+/// coordinate is mirrored by inverting its bits, so that the nearest face is always the one with the least coordinate.
+///
+/// It reads the particle in the last cycle of a beat, and its outputs are valid in the last cycle of the next.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Sweep {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
+    /// Where the beat has got to.
     pub beat: BeatIn,
-    /// Each lane's first and last pixel along this axis.
+    /// The first pixel along this axis of each of the three rectangles that are passing, in ten bits each.
     pub firsts: Signal<In, Bits<30>>,
+    /// Their last pixels along this axis.
     pub lasts: Signal<In, Bits<30>>,
-    /// The same along the other.
+    /// Their first pixels along the other axis.
     pub lows: Signal<In, Bits<30>>,
+    /// Their last pixels along the other axis.
     pub highs: Signal<In, Bits<30>>,
+    /// The particle's position along this axis, in 64ths of a pixel.
     pub from: Signal<In, Bits<16>>,
+    /// Its speed along this axis, in 512ths of a pixel a frame.
     pub speed: Signal<In, Signed<15>>,
+    /// High if it must not move in this frame.
     pub still: Signal<In, Bit>,
-    /// The particle's pixel along the other axis.
+    /// Its pixel along the other axis.
     pub line: Signal<In, Bits<10>>,
-    /// Off the screen's near side, it wraps to beyond the far one.
+    /// Its new position. One below zero wraps round to one beyond the screen's far side.
     pub to: Signal<Out, Bits<16>>,
+    /// `speed` unchanged, kept in step with the other outputs.
     pub same_speed: Signal<Out, Signed<15>>,
+    /// High if a face stopped it.
     pub hit: Signal<Out, Bit>,
     start: Reg<Bits<16>>,
     velocity: Reg<Signed<15>>,
