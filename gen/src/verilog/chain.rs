@@ -1,5 +1,8 @@
-//! Makes one shift register of every `Reg::holding`, so that a computer can
-//! read and write them with no wiring in the design.
+//! Builds the scan chain: one shift register through every `Reg::holding` in the design. The link reads and writes the
+//! state through it, and the design needs no wiring of its own for that.
+//!
+//! The chain leaves the link at its head, runs through each module's own registers and then its children's, and comes
+//! back at the tail. The part inside one module is a *stretch*.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,16 +16,17 @@ use super::flow::Statement;
 use super::{Refusal, StateRegister};
 
 const COMMENT: &str = "The link reads and writes the state as one shift register.";
-/// Those of a module that is a stretch of the chain.
+/// The ports that a module gains if a stretch of the chain runs through it.
 const PORTS: [(&str, Direction); 3] = [("state_shift", Input), ("state_in", Input), (LAST_BIT, Output)];
-/// Those of a module that has the link inside it, and state outside it.
+/// The ports that a module gains if it has the link inside it, and some of the state outside it.
 const LINK_PORTS: [(&str, Direction); 3] =
     [(STATE_CHAIN[0], Output), (STATE_CHAIN[1], Output), (STATE_CHAIN[2], Input)];
-/// It names no register, since testbenches know those by their own names.
+/// The port by which the chain leaves a module. A register that drives it must not take its name, as it would another
+/// output's, because testbenches find state registers by their own names.
 pub const LAST_BIT: &str = "state_out";
 
-/// Also puts the design's state in the chain's order, from its head. If there is a link, the result is the checksum
-/// that it reports of the chain and of the `layout`.
+/// Adds the chain to a design that has a link, and sorts the design's state into the chain's order, from its head.
+/// Gives the checksum of the chain and the `layout` that the link reports, or `None` if there is no link.
 pub fn thread(design: &mut Design, layout: &str) -> Result<Option<u32>, Refusal> {
     let Some((owner, mut link, shape)) = find_link(design) else { return Ok(None) };
     let (top, way_out, shift) = (design.modules.len() - 1, way_out(design, owner), link[0]);
@@ -53,7 +57,7 @@ pub fn thread(design: &mut Design, layout: &str) -> Result<Option<u32>, Refusal>
     Ok(Some(checksum))
 }
 
-/// It is odd, because a link from before this checksum answers with 0.
+/// The checksum is made odd so that it is never 0, which is the answer of a link that has no checksum.
 fn checksum(chain: &[StateRegister], layout: &str) -> u32 {
     let chain: String = chain.iter().map(|it| format!("{} {}\n", it.holds, it.width)).collect();
     let digest = Sha256::digest(chain + layout);
@@ -74,7 +78,8 @@ pub fn chain_lines(files: &BTreeMap<String, String>) -> Vec<&str> {
     own.collect()
 }
 
-/// The module that has it, and the nets there that meet its ends of the chain and take the checksum.
+/// Finds the module that has the link as a child. Also gives the nets there that meet the link's three ports for the
+/// chain, and the net that takes the checksum.
 fn find_link(design: &Design) -> Option<(ModuleId, [NetId; 3], NetId)> {
     design.modules.iter().enumerate().rev().find_map(|(id, module)| {
         module.instances.iter().find_map(|instance| {
@@ -87,7 +92,7 @@ fn find_link(design: &Design) -> Option<(ModuleId, [NetId; 3], NetId)> {
     })
 }
 
-/// The modules from the link's `owner` outwards, as far as the first that has all the state in it.
+/// The modules from the link's `owner` outwards, as far as the first that contains all the state.
 fn way_out(design: &Design, owner: ModuleId) -> Vec<ModuleId> {
     let count = |module| order(design, module, "").len();
     let parent = |child: &ModuleId| {
@@ -97,7 +102,8 @@ fn way_out(design: &Design, owner: ModuleId) -> Vec<ModuleId> {
     std::iter::successors(Some(owner), parent).collect()
 }
 
-/// Runs the chain through the module that has the link, and out of its ports. Gives the nets that meet those in its parent.
+/// Runs the chain through the `inner` module, which contains the link, and out through new ports. Gives the nets that
+/// meet those ports in its parent.
 fn lead_out(
     design: &mut Design,
     [inner, outer]: [ModuleId; 2],
@@ -121,7 +127,8 @@ fn registers(design: &Design, module: ModuleId) -> BTreeSet<NetId> {
     own.map(|state| state.register).collect()
 }
 
-/// Each register from this instance down: its instance, the modules on the way to it, and its net.
+/// Every state register in this instance and below it, in the chain's order. Each comes as its instance's path, the
+/// modules on the way to it, and its net.
 fn order(design: &Design, module: ModuleId, instance: &str) -> Vec<(String, Vec<ModuleId>, NetId)> {
     let own = registers(design, module).into_iter().map(|net| (instance.to_owned(), Vec::new(), net));
     let below = design.modules[module].instances.iter().flat_map(|child| {
@@ -133,7 +140,8 @@ fn order(design: &Design, module: ModuleId, instance: &str) -> Vec<(String, Vec<
     own.chain(below).collect()
 }
 
-/// Joins a module's own registers, and then its children's, from `first` to `last`. `ends` are the children's ports.
+/// Chains a module's own registers, and then its children's, from the net `first` to the net `last`. `ends` has the
+/// ports of each module that already has its stretch.
 fn add_stretch(
     design: &mut Design,
     id: ModuleId,

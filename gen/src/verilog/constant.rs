@@ -7,9 +7,10 @@ use num_bigint::BigInt;
 /// The widest value that Verilog-2001 obliges a tool to take.
 pub const MAX_WIDTH: usize = 1 << 16;
 
+/// How a constant should be written. It has no effect on the value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Spelling {
-    /// Nothing if the source's radix never reached the syntax tree.
+    /// `None` if the radix in the source never reached the syntax tree.
     pub radix: Option<Radix>,
     pub label: Option<Rc<Label>>,
 }
@@ -29,9 +30,9 @@ pub struct Label {
     pub name: String,
     /// For a set, the labels of its members, lowest bit first.
     pub members: Option<Vec<String>>,
-    /// The value says more than the name, so the name appears only where Verilog needs one.
+    /// Set if the value says more than the name. The name then appears only where Verilog needs one.
     pub inline: bool,
-    /// If the source works the value out from other constants, the words of that sum.
+    /// If the source works the value out from other constants, the words of that formula. Otherwise it is empty.
     pub formula: Vec<Word>,
 }
 
@@ -52,7 +53,7 @@ impl Spelling {
     }
 }
 
-/// A longer mask is easier to read in hex.
+/// The radix for a mask: binary, unless it is so long that hex is easier to read.
 pub fn mask_radix(width: usize) -> Radix {
     if width <= 16 { Radix::Binary } else { Radix::Hex }
 }
@@ -66,7 +67,8 @@ pub fn as_signed(bits: &BigInt, width: usize) -> BigInt {
     if bits.bit(width as u64 - 1) { bits - ones(width) - 1 } else { bits.clone() }
 }
 
-/// An offset or the distance of a shift. All that pass every value's last bit come to the same.
+/// A number as an offset or the distance of a shift. It is capped at `MAX_WIDTH`, since any larger one has the same
+/// effect on every value.
 pub fn distance(number: &BigInt) -> usize {
     usize::try_from(number).map_or(MAX_WIDTH, |number| number.min(MAX_WIDTH))
 }

@@ -1,4 +1,5 @@
-//! The whole design in one form: modules, with their nets, logic, instances, tristates and memories.
+//! The back end's own form of a design, which every pass works on: modules, with their nets, logic, instances,
+//! tristates and memories.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +15,7 @@ pub type ModuleId = usize;
 
 #[derive(Default)]
 pub struct Design {
-    /// One for each name, however many instances it has. Children come before their parents.
+    /// One module for each name, however many instances it has. Children come before their parents, so the top is last.
     pub modules: Vec<Module>,
     pub state: Vec<State>,
     pub declared: Vec<Declared>,
@@ -23,9 +24,9 @@ pub struct Design {
 
 /// One instance of a register made with `Reg::holding` or `Reg::probe`.
 pub struct State {
-    /// Empty for a probe.
+    /// The name under which the model gives its value. It is empty for a probe.
     pub holds: String,
-    /// From the top module, with dots.
+    /// The path to its instance from the top module, with dots between the names.
     pub instance: String,
     pub module: ModuleId,
     pub register: NetId,
@@ -38,7 +39,7 @@ pub struct Module {
     pub nets: Vec<Net>,
     pub instances: Vec<Instance>,
     pub tristates: Vec<Tristate>,
-    /// What it holds in place of statements, if anything.
+    /// The memory or the hand-written Verilog that it holds in place of statements, if any.
     pub primitive: Option<Primitive>,
     /// The text of each data file that it reads, by path.
     pub files: BTreeMap<String, String>,
@@ -47,7 +48,8 @@ pub struct Module {
     /// The value of each wire.
     pub drivers: BTreeMap<NetId, Expr>,
     pub processes: Vec<Process>,
-    /// Outputs that are simply a register or a child's output, which has taken the output's name.
+    /// Maps each output that is simply a register or a child's output to that net. The net takes the output's name, so
+    /// the Verilog needs no assignment between them.
     pub aliases: BTreeMap<NetId, NetId>,
 }
 
@@ -67,7 +69,7 @@ pub struct Net {
 pub enum Role {
     Port(Direction),
     Local,
-    /// A local of the back end's own, for a value that Verilog needs a name for. It has one assignment.
+    /// A local that the back end adds, for a value that Verilog needs a name for. It is assigned exactly once.
     Term,
     /// Reading it gives `q`, and assigning it sets `d`.
     Register {
@@ -75,7 +77,7 @@ pub enum Role {
         falling_edge: bool,
         powers_up_zero: bool,
     },
-    /// Meets a port of an instance, a tristate or a register.
+    /// The parent's side of a port of an instance, a tristate or a register. The direction is that of the port.
     Pin(Direction),
 }
 
@@ -170,14 +172,15 @@ impl Design {
         self.state.iter().filter(|state| !state.holds.is_empty()).map(describe).collect()
     }
 
-    /// A register behind each of the top module's outputs that has one.
+    /// For each of the top module's outputs that is driven by a register, that register.
     pub fn pin_registers(&self) -> BTreeMap<String, PinRegister> {
         let top = self.top();
         let behind = |(id, _): (NetId, _)| Some((top.nets[id].name.clone(), self.behind(&[], id)?));
         top.ports().filter_map(behind).collect()
     }
 
-    /// `path` leads from the top to the module that has the net.
+    /// Follows a net back through wires and ports to a register that drives it. `path` leads from the top to the module
+    /// that has the net.
     fn behind(&self, path: &[&Instance], id: NetId) -> Option<PinRegister> {
         let module = self.module_at(path);
         match (module.nets[id].role, path.split_last()) {
@@ -220,7 +223,7 @@ impl Module {
         })
     }
 
-    /// For each net, those that it follows within a cycle, apart from paths through instances.
+    /// For each net, the nets that it depends on within a cycle. Paths through instances are left out.
     pub fn wiring(&self) -> Vec<BTreeSet<NetId>> {
         let mut inputs = vec![BTreeSet::new(); self.nets.len()];
         for (id, value) in &self.drivers {
@@ -233,7 +236,7 @@ impl Module {
         inputs
     }
 
-    /// Whether a port's declaration stands for this net too.
+    /// Whether this net has taken an output's name, so that the port's declaration is its own too.
     pub fn is_declared_as_port(&self, id: NetId) -> bool {
         self.aliases.iter().any(|(output, source)| *source == id && self.nets[*output].live)
     }
@@ -253,7 +256,7 @@ impl Module {
         matches!(self.nets[id].role, Role::Local | Role::Term) && !self.drivers.contains_key(&id)
     }
 
-    /// Adds a net of the back end's own, with a name like `name` that no other has.
+    /// Adds a net that the source does not have. It is called `name`, with a number appended if that is taken.
     pub fn invent(&mut self, name: &str, width: usize, role: Role) -> NetId {
         let is_free = |name: &String| {
             self.nets.iter().all(|net| net.name != *name)

@@ -1,5 +1,5 @@
-//! From rust-hdl's syntax tree to statements with exact widths: loops unrolled, constants folded, and branches
-//! that cannot be taken left out.
+//! Lowering turns rust-hdl's syntax tree into statements with exact widths. On the way it unrolls loops, folds
+//! constants, and leaves out the branches that cannot be taken.
 
 mod expression;
 mod names;
@@ -27,7 +27,7 @@ const MAX_TURNS: usize = 1 << 20;
 
 type Lowered<T> = Result<T, String>;
 
-/// Sets the module's statements. Gives the port that each bidirectional pin is linked to.
+/// Lowers a `block` of logic into the module's statements. Gives the port that each bidirectional pin is linked to.
 pub fn lower(
     module: &mut Module,
     symbols: &Symbols,
@@ -54,15 +54,17 @@ pub fn lower(
 struct Lowering<'a> {
     module: &'a mut Module,
     symbols: &'a Symbols,
-    /// The innermost branch, so far.
+    /// The statements so far of the innermost branch.
     out: Vec<Statement>,
+    /// The variable and the current turn of each loop that is being unrolled, outermost first.
     loops: Vec<(String, usize)>,
     /// Locals that hold a constant at this point.
     known: BTreeMap<NetId, Expr>,
     /// The nets that a `link` or a `join` drives in this branch.
     linked: BTreeSet<NetId>,
+    /// The port that each bidirectional pin is linked to.
     buses: BTreeMap<NetId, NetId>,
-    /// The net being assigned, which lends its name to the terms on the way.
+    /// The net that is being assigned. Terms that its value needs are named after it.
     target: Option<NetId>,
     /// What an error should name: the signal being assigned, or else the one last read.
     subject: String,
@@ -130,7 +132,8 @@ impl Lowering<'_> {
             link;
         let [owner, other] =
             [&ends.owner_name, &ends.other_name].map(|end| end.clone() + &ends.my_name.replace('.', "$"));
-        // rust-hdl lists every signal of a bus, and so also those of an `Optional` part that both ends lack.
+        // rust-hdl lists every signal of a bus, even those of an `Optional` part that both ends lack. Those are
+        // skipped.
         let [bus, own, others] = [self.path(&ends.owner_name)?, self.path(&owner)?, self.path(&other)?];
         let signals = &self.symbols.signals;
         let is_lacked = !signals.contains_key(&own) && !signals.contains_key(&others);
@@ -181,13 +184,13 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// `call` is the macro's source text.
+    /// Lowers a `comment!`. `call` is the macro's source text.
     fn comment(&mut self, call: &str) -> Lowered<()> {
         let text = call.split_once('"').map_or(call, |(_, text)| text).trim_end_matches("\")");
         let text = match text.strip_prefix('{').and_then(|text| text.strip_suffix('}')) {
             None => text.to_owned(),
             Some(path) => match self.read(&path.trim_start_matches("self.").replace('.', "$"))? {
-                // A label may be anybody's text, so it gets no line of its own and nothing like a directive.
+                // A label may come from a user's file, so it must not be able to start a new line or spell a directive.
                 Value::Bits(Expr { kind: Kind::Const(_, Spelling { label: Some(label), .. }), .. }, _) => {
                     label.name.replace(char::is_control, " ").replace('`', "'")
                 }
@@ -217,7 +220,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// The statements that `lower` makes.
+    /// Runs `lower` as a branch of its own, and gives the statements that it makes.
     fn nested(&mut self, lower: impl FnOnce(&mut Self) -> Lowered<()>) -> Lowered<Vec<Statement>> {
         let (outer, linked) = (std::mem::take(&mut self.out), std::mem::take(&mut self.linked));
         let buses = self.buses.len();
@@ -240,7 +243,8 @@ impl Lowering<'_> {
         self.branch(condition, &arm.block, |this| this.arms(subject, rest))
     }
 
-    /// Assigns `expr` to a net of its own just before the statement in hand, and gives that net.
+    /// Gives `expr` a name, by assigning it to a new net just before the current statement, and returns that net. A
+    /// constant is returned as it is.
     fn term(&mut self, what: &str, expr: Expr) -> Expr {
         if expr.value().is_some() {
             return expr;

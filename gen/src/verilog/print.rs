@@ -1,4 +1,4 @@
-//! Lays a design out as text, a file to a module.
+//! Prints a design as Verilog, with one file for each module.
 
 mod cases;
 mod expr;
@@ -21,7 +21,7 @@ use self::waivers::Waivers;
 use super::design::{Design, Instance, Module, Primitive, Role, Tristate};
 use super::expr::NetId;
 
-/// `logic` prints a module that is not a primitive.
+/// The text of each file, by its path. `logic` prints each module that is not a primitive.
 pub fn files(design: &Design, logic: fn(&Design, &Module) -> String) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
     for module in design.used_modules() {
@@ -41,6 +41,7 @@ pub fn files(design: &Design, logic: fn(&Design, &Module) -> String) -> BTreeMap
     files
 }
 
+/// Prints a module as declarations, continuous assignments, instances and clocked blocks.
 pub fn module(design: &Design, module: &Module) -> String {
     let mut printer =
         Printer { module, exprs: ExprPrinter::new(module), waivers: Waivers::of(design, module) };

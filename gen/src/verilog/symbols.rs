@@ -1,4 +1,4 @@
-//! What each name in a block's logic stands for.
+//! The symbol table: what each name in a block's logic stands for.
 
 use std::collections::HashMap;
 
@@ -15,13 +15,14 @@ use super::lower::{Sign, Value};
 
 #[derive(Default)]
 pub struct Symbols {
+    /// Every name that logic may read, by its path.
     pub readable: HashMap<String, Value>,
     /// Every signal, whether or not it may be assigned.
     pub signals: HashMap<String, (NetId, Sign)>,
 }
 
 impl Symbols {
-    /// Also gives `module` a net for each signal.
+    /// Builds the table for one block, and adds a net to `module` for each of its signals.
     pub fn declare(scope: &Scope, about: &About, module: &mut Module) -> Result<Self, Refusal> {
         let mut symbols = Self::default();
         for atom in &scope.atoms {
@@ -82,7 +83,8 @@ impl Symbols {
             let spelling = Spelling { radix: Some(radix), ..Spelling::labelled(label) };
             Value::Bits(Expr { width, kind: Kind::Const(value.clone(), spelling) }, sign(atom))
         };
-        // A value made at run time has no source to follow. Several whole bytes are a colour or a checksum, and not a count.
+        // A value that is made at run time has no radix in the source to follow. One of three or more whole bytes is
+        // probably a colour or a checksum and not a count, so it prints in hex.
         let radix = if width > 16 && width.is_multiple_of(8) { Radix::Hex } else { Radix::Decimal };
         let constant = match (&atom.note, sign(atom)) {
             (Some(Note::Integer), Sign::Unsigned) => Value::Integer(value, Spelling::named(name)),
@@ -102,7 +104,8 @@ impl Symbols {
         self.readable.insert(atom.path.clone(), constant);
     }
 
-    /// A parameter follows its `source` if that is a number, or adds, subtracts and multiplies those declared before it.
+    /// How to write a constant from `parameters!`. It keeps the radix of its `source`. It keeps the formula too, if
+    /// that only adds, subtracts and multiplies numbers and the constants declared before it.
     fn spelling(&self, name: String, source: &str) -> Spelling {
         let word = |word: &str| match self.readable.get(word) {
             Some(Value::Integer(value, spelling)) => Some(Word::Number(value.clone(), spelling.clone())),
@@ -119,7 +122,7 @@ impl Symbols {
         Spelling { radix: Some(radix), ..Spelling::labelled(Label { name, formula, ..Label::default() }) }
     }
 
-    /// Checks the type's width, and learns an enum's states.
+    /// Checks that a signal's width is allowed. If its type is an enum, this also adds a constant for each variant.
     fn add_type(&mut self, module: &Module, atom: &Atom, path: &str) -> Result<(), Refusal> {
         if !(1..=MAX_WIDTH).contains(&atom.width) {
             let cause = format!("it is {} bits wide, and a value must be 1 to {MAX_WIDTH}", atom.width);

@@ -8,7 +8,8 @@ use crate::verilog::constant::MAX_WIDTH;
 use crate::verilog::expr::{Expr, Op};
 use crate::verilog::hierarchy::literal;
 
-/// The width that the kit's `Exact` gives rust-hdl, which takes it for a cast.
+/// rust-hdl takes `bit_cast_exact` for a cast, and asks it for its width. This is the answer, by which it is
+/// recognised.
 const EXACT: usize = usize::MAX;
 
 impl Lowering<'_> {
@@ -68,7 +69,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Each factor keeps its own width, which is what Quartus sizes the multiplier by.
+    /// Lowers a product. Each factor keeps its own width, because Quartus sizes the multiplier by those widths.
     fn multiply(&mut self, left: Value, right: Value) -> Lowered<Value> {
         let family = if let Value::Exact { family, .. } = left { Some(family) } else { None };
         let (product, sign) = match (left.fewest_bits()?, right.fewest_bits()?) {

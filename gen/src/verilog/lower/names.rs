@@ -7,7 +7,7 @@ use crate::verilog::constant::{Radix, Spelling};
 use crate::verilog::expr::{Expr, Kind};
 
 impl Lowering<'_> {
-    /// A loop variable, a number in a pattern or an index, a constant or a signal.
+    /// The value that a name stands for: a loop variable, a number in a pattern or an index, a constant or a signal.
     pub(super) fn read(&mut self, text: &str) -> Lowered<Value> {
         if let Some((_, turn)) = self.loops.iter().rfind(|(name, _)| name == text) {
             return Ok(Value::integer(*turn));
@@ -30,7 +30,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// `rows[i + 1].d.next` becomes `rows$3$d`.
+    /// The path of a signal, with its indexes worked out. For example, `rows[i + 1].d.next` becomes `rows$3$d` when `i`
+    /// is 2.
     pub(super) fn path(&mut self, text: &str) -> Lowered<String> {
         // A long name comes with the line breaks that the compiler printed it with.
         let text = text.replace(char::is_whitespace, "");
@@ -44,7 +45,8 @@ impl Lowering<'_> {
         Ok(path)
     }
 
-    /// Sums and products of numbers, loop variables, `const`s and the `val().index()` of a `Const`.
+    /// Works out an array index. It may add, subtract and multiply numbers, loop variables, `const`s and the
+    /// `val().index()` of a `Const`.
     fn index(&mut self, text: &str) -> Lowered<BigInt> {
         let Some(at) = text.rfind(['+', '-']).or(text.rfind('*')) else {
             let text = text.strip_suffix("$val()$index()").unwrap_or(text);

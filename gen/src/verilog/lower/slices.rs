@@ -30,7 +30,7 @@ impl Lowering<'_> {
         Ok(Value::Bits(bits, family))
     }
 
-    /// Bits of `field` that would lie beyond the top are dropped.
+    /// `base`, with `field` from `offset` upward. Bits of `field` that would lie beyond the top are dropped.
     pub(super) fn replace_bits(&mut self, base: Expr, offset: Value, field: Expr) -> Lowered<Expr> {
         let width = base.width;
         let Some(low) = constant_offset(&offset)? else {
@@ -49,18 +49,19 @@ impl Lowering<'_> {
         Ok(Expr::concat([above, self.slice(field, 0, high - low), self.slice(base, 0, low)]))
     }
 
-    /// With zeros beyond the top.
+    /// `width` bits of `base` from `low` upward, with zeros beyond the top.
     pub(super) fn slice(&mut self, base: Expr, low: usize, width: usize) -> Expr {
         self.sliceable(base, &[(low, width)]).slice(low, width).expect("a net can be sliced")
     }
 
-    /// `base`, under a name if Verilog needs one to take these slices, each an offset and a width.
+    /// Makes `base` fit for taking these `slices`, each an offset and a width. Verilog can slice only a net, so this
+    /// gives it a name if it needs one.
     fn sliceable(&mut self, base: Expr, slices: &[(usize, usize)]) -> Expr {
         let can_slice = slices.iter().all(|(low, width)| base.slice(*low, *width).is_some());
         if can_slice { base } else { self.term("whole", base) }
     }
 
-    /// With copies of the sign beyond the top.
+    /// Like `slice`, but with copies of the sign beyond the top.
     fn signed_slice(&mut self, base: Expr, low: usize, width: usize) -> Expr {
         let (top, kept) = (base.width - 1, width.min(base.width.saturating_sub(low)));
         if kept == width {
@@ -70,9 +71,11 @@ impl Lowering<'_> {
         Expr::concat([self.slice(base.clone(), top, 1).repeat(width - kept), self.slice(base, low, kept)])
     }
 
+    /// `width` bits of `base` from an `offset` that is not constant.
     fn lookup(&mut self, base: Expr, fill: Sign, offset: Expr, width: usize) -> Expr {
         let reach = distance(&offset.possible_ones()) + width;
-        // Verilog gives x beyond the top, where a shift gives the fill.
+        // An index beyond the top gives x in Verilog. If the offset can reach that far, a shift gives the right fill
+        // instead.
         if reach > base.width {
             let wide = base.width.max(width);
             let shifted = match fill {

@@ -17,7 +17,8 @@ pub enum Value {
     /// A number that has no width yet.
     Integer(BigInt, Spelling),
     Bits(Expr, Sign),
-    /// The kit's `Exact`: as many `bits` as the number needs, which a slice turns back into bits of `family`.
+    /// The kit's `Exact`, with as many `bits` as its number needs. `family` is the sign of the value that it began as,
+    /// which a slice of it gets back.
     Exact {
         bits: Expr,
         sign: Sign,
@@ -60,7 +61,7 @@ impl Value {
         Ok((self.sized(width as usize, sign)?, sign))
     }
 
-    /// The value where `width` bits of that sign are needed.
+    /// The value as exactly `width` bits. It fails for bits of another width, and for a number that does not fit.
     pub fn sized(self, width: usize, sign: Sign) -> Lowered<Expr> {
         let Self::Integer(number, mut spelling) = self else {
             let (bits, _) = self.bits()?;
@@ -76,7 +77,7 @@ impl Value {
         Ok(Expr { width, kind: Kind::Const(number & ones(width), spelling) })
     }
 
-    /// Any operator but a product of bits, which needs a net of its own.
+    /// Applies an operator. It must not be a product of bits, which needs a net of its own.
     pub fn binary(op: Op, left: Self, right: Self) -> Lowered<Self> {
         let (a, b, sign) = match (left, right) {
             (Self::Integer(a, _), Self::Integer(b, _)) if op.compares() => {

@@ -1,5 +1,6 @@
-//! Finds `case` statements. rust-hdl's `match` takes only literal arms, so a table made at run time is written
-//! as a loop of `if`s; and lowering turns a `match` into a chain of them.
+//! Finds the runs of `if`s that read better as a `case`. They have two sources. Lowering turns every `match` into a
+//! chain of them, and a table that is made at run time must be written as a loop of them, since rust-hdl's `match`
+//! takes only literal arms.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,7 @@ const FEWEST_ARMS: usize = 3;
 
 pub struct Case<'a> {
     pub subject: &'a Expr,
-    /// By value: the constant, and what to do.
+    /// For each value, the constant as it is spelt and the statements that it selects.
     pub arms: BTreeMap<&'a BigInt, (&'a Expr, Vec<Statement>)>,
     pub default: &'a [Statement],
     /// How many statements this stands for.

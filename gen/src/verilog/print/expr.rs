@@ -12,7 +12,7 @@ pub struct ExprPrinter<'a> {
     module: &'a Module,
     /// Each name with its declaration, in order of first use.
     parameters: Vec<(String, String)>,
-    /// The names of those that are declared by a formula, each after its parts.
+    /// The names that are declared by a formula. Each comes after those that its formula uses.
     derived: Vec<String>,
 }
 
@@ -92,7 +92,7 @@ impl<'a> ExprPrinter<'a> {
         }
     }
 
-    /// In brackets, unless it is one term.
+    /// Prints an expression in brackets, unless it is a single term.
     pub fn primary(&mut self, expr: &Expr) -> String {
         match expr.kind {
             Kind::Const(..) | Kind::Net { .. } | Kind::Concat(_) | Kind::Repeat(_) | Kind::Lookup(_) => {
@@ -102,7 +102,8 @@ impl<'a> ExprPrinter<'a> {
         }
     }
 
-    /// Verilog would work a factor out at the product's width, unless it is in braces.
+    /// Prints one factor of a product. Verilog would work an expression out at the product's width, so that goes in
+    /// braces, which keep its own.
     fn factor(&mut self, expr: &Expr) -> String {
         match expr.kind {
             Kind::Net { .. } | Kind::Concat(_) | Kind::Lookup(_) => self.print(expr),
@@ -111,7 +112,7 @@ impl<'a> ExprPrinter<'a> {
         }
     }
 
-    /// Leaves brackets out only where every reader knows the precedence.
+    /// Prints an operand of `outer`. Brackets are left out only where every reader knows the precedence.
     fn operand(&mut self, outer: Op, expr: &Expr, is_left: bool) -> String {
         let is_logical = matches!(outer, Op::And | Op::Or) && expr.width == 1;
         let is_sum = |op| matches!(op, Op::Add | Op::Sub);
@@ -132,7 +133,7 @@ impl<'a> ExprPrinter<'a> {
         }
     }
 
-    /// A constant's name, if it has one that is worth showing and is free.
+    /// Declares a constant and gives its name, if it has one that is worth showing and is not taken.
     fn name(&mut self, value: &BigInt, width: usize, spelling: &Spelling) -> Option<String> {
         let Label { name, formula, .. } = spelling.label.as_deref().filter(|label| !label.inline)?;
         let Some(formula) = self.formula(formula, width) else {
@@ -158,7 +159,8 @@ impl<'a> ExprPrinter<'a> {
         Some(Vec::from_iter(texts).join(" "))
     }
 
-    /// Verilog-2001 can index a constant only by its name, so this always finds it one.
+    /// Declares a constant that is indexed, and gives its name. Verilog-2001 can index a constant only by a name, so
+    /// this makes one up if it must.
     fn table(&mut self, value: &BigInt, width: usize, spelling: &Spelling) -> String {
         let name =
             spelling.label.as_ref().map(|label| label.name.as_str()).filter(|name| is_identifier(name));
@@ -168,7 +170,8 @@ impl<'a> ExprPrinter<'a> {
             .expect("the names never end")
     }
 
-    /// Whether `name` now has this declaration. It cannot if it stands for something else.
+    /// Declares `name`, and says whether it can be used. It cannot if it is not a legal name, or already stands for
+    /// something else.
     fn declare(&mut self, name: &str, declaration: String) -> bool {
         if let Some((_, earlier)) = self.parameters.iter().find(|(taken, _)| taken == name) {
             return *earlier == declaration;
@@ -186,7 +189,8 @@ fn declaration(name: &str, value: &BigInt, width: usize, spelling: &Spelling) ->
     let (radix, aside) = match spelling.label.as_ref().and_then(|label| label.members.as_ref()) {
         Some(members) => (mask_radix(width), format!("  {}", remark(&members.join(" ")))),
         None if let Some(radix) = spelling.radix => (radix, String::new()),
-        // Whole bytes may be a count or a code, and a Rust `const` does not say which.
+        // A value of whole bytes may be a count or a code, and a Rust `const` does not say which. So it gets both
+        // forms.
         None if width.is_multiple_of(8) && *value > 9.into() => (Radix::Hex, format!("  // {value}")),
         None => (Radix::Decimal, String::new()),
     };

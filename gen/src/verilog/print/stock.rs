@@ -1,6 +1,6 @@
 //! The benchmark's baseline: a module in the shape that rust-hdl's own printer gives it. That printer cannot print
-//! our designs, because they slice expressions, so this one imitates it. Every register is an instance of its own, and
-//! all logic and clocks pass through one `always @(*)`. Constants are still folded, which favours the baseline.
+//! these designs, because they slice expressions, so this one imitates it. Every register is an instance of its own,
+//! and all logic and clocks pass through one `always @(*)`. Constants are still folded, which favours the baseline.
 
 use sandgate_constraints::Direction::{InOut, Input, Output};
 
@@ -13,7 +13,7 @@ use crate::verilog::expr::NetId;
 use crate::verilog::flow::Statement;
 
 pub fn module_in_stock_shape(design: &Design, module: &Module) -> String {
-    // Nothing here takes an output's name, so a register needs one that no port has.
+    // In this shape a register cannot share an output's name, so each gets a suffix.
     let mut nets = module.nets.clone();
     nets.iter_mut().filter(|net| matches!(net.role, Role::Register { .. })).for_each(|net| net.name += "_q");
     let renamed = Module { nets, ..Module::default() };

@@ -1,7 +1,7 @@
 //! Lines of Verilog: comments, indents and breaks.
 
 const LINE_WIDTH: usize = 116;
-/// A tool takes a comment that starts with one of these for an order.
+/// Some tool takes a comment that starts with one of these words for a directive.
 const PRAGMAS: [&str; 9] =
     ["altera", "ambit", "cadence", "exemplar", "pragma", "quartus", "synopsys", "synthesis", "verilator"];
 
@@ -15,9 +15,10 @@ pub fn comment(text: &str) -> Lines {
     text.lines().map(remark).collect()
 }
 
-/// One line of comment, which no tool can take for anything else.
+/// Makes one line of comment from any text, in a form that no tool can take for code or for a directive.
 pub fn remark(text: &str) -> String {
-    // Yosys rewrites each line comment as a block comment, and a backslash can join the next line on.
+    // Yosys rewrites each line comment as a block comment, so a block's delimiters are not safe in one. Nor is a
+    // backslash at the end, which can join the next line on.
     let text =
         text.replace(|letter| !(' '..='~').contains(&letter), "?").replace("*/", "* /").replace("/*", "/ *");
     let text = text.trim_end_matches([' ', '\\']).replace("translate_o", "translate o");

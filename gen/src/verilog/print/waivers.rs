@@ -1,4 +1,5 @@
-//! Bits that outlast pruning although nothing reads them. Each gets a lint waiver round its declaration alone.
+//! Lint waivers. Some bits survive pruning although nothing reads them, such as the low bits of a product. Each net
+//! that has such bits gets a waiver, with the reason, round its declaration alone.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +15,7 @@ use crate::verilog::flow;
 pub struct Waivers(BTreeMap<NetId, String>);
 
 impl Waivers {
-    /// For the module's ports, wires and registers.
+    /// The waivers for a module's ports, wires and registers.
     pub fn of(design: &Design, module: &Module) -> Self {
         let mut reads = Reads::none(module);
         module.drivers.values().for_each(|value| reads.add(value));
@@ -51,7 +52,7 @@ impl Waivers {
         Self(waivers.collect())
     }
 
-    /// For the variables of one clocked block.
+    /// The waivers for the variables of one clocked block.
     pub fn within(module: &Module, process: &Process) -> Self {
         let mut reads = Reads::none(module);
         reads.add_process(process);
@@ -92,7 +93,7 @@ impl Reads {
         flow::walk(&process.body, &mut |_, expr| self.add(expr));
     }
 
-    /// Nothing if every bit is read. `if_unread` says why the net stays if none is.
+    /// The reason for a net's waiver, or `None` if every bit is read. `if_unread` says why the net stays if no bit is.
     fn reason(&self, id: NetId, if_unread: &str) -> Option<String> {
         let read = &self.0[id];
         if !read.contains(&true) {
