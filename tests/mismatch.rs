@@ -176,8 +176,8 @@ fn verilog_that_loses_sync_fails() {
 fn bus_contention_fails() {
     fails_with(
         "SRAM_Controller",
-        "drive <= 1'b0;",
-        "drive <= sram_drive;",
+        "drive = 1'b0;",
+        "drive = sram_last_drive;",
         "SRAM: OE_N fell with no turnaround",
     );
 }

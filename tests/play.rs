@@ -288,7 +288,8 @@ fn ctrl_c_keeps_the_recording_of_a_resumed_scene_and_the_earlier_recording() {
 fn a_saved_rule_file_is_reloaded_unless_it_is_wrong() {
     let desk = dry_desk();
     desk.write("mine.toml", RuleSet::default().source);
-    let mut window = Window::open(&desk, "dry.toml --rules mine.toml --record run.toml");
+    desk.write("board.toml", desk.sandgate("boards de2").stdout);
+    let mut window = Window::open(&desk, "dry.toml --rules mine.toml --board board.toml --record run.toml");
 
     desk.edit("mine.toml", "rule = [", "rule = [{ cell = 'wax', becomes = 'plnt' },");
     window.wait_for_message("unknown element `plnt`");

@@ -19,9 +19,9 @@ module running_game (
     assign running = locked[1];
 
     Sand_Game game (
-        .clock(clock), .pins_locked(running),
-        .pins_vga_clk(vga_clk), .pins_vga_hs_n(hs_n), .pins_vga_vs_n(vs_n), .pins_vga_blank_n(blank_n), .pins_vga_rgb(rgb),
-        .pins_sram_address(address), .pins_sram_dq(dq), .pins_sram_oe_n(oe_n), .pins_sram_we_n(we_n)
+        .clock(clock), .locked(running),
+        .vga_clk(vga_clk), .vga_hs_n(hs_n), .vga_vs_n(vs_n), .vga_blank_n(blank_n), .vga_rgb(rgb),
+        .sram_address(address), .sram_dq(dq), .sram_oe_n(oe_n), .sram_we_n(we_n)
     );
 
     // A frame ends with its last visible line, and reset starts a new one.

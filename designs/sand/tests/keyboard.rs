@@ -64,8 +64,12 @@ fn a_host_with_plain_inputs_hears_an_ordinary_keyboard_and_never_a_shy_one() {
         ("DE2_TOP", "inout  wire        PS2_DAT", "input wire PS2_DAT"),
         ("Sand_Game", "inout  wire        ps2_clk", "input wire ps2_clk"),
         ("Sand_Game", "inout  wire        ps2_dat", "input wire ps2_dat"),
-        ("Sand_Game", "assign ps2_clk =", "//"),
-        ("Sand_Game", "assign ps2_dat =", "//"),
+        ("Shell", "inout  wire        pins_ps2_clk", "input wire pins_ps2_clk"),
+        ("Shell", "inout  wire        pins_ps2_dat", "input wire pins_ps2_dat"),
+        ("PS2_Keyboard", "inout  wire       ps2_clk", "input wire ps2_clk"),
+        ("PS2_Keyboard", "inout  wire       ps2_dat", "input wire ps2_dat"),
+        ("PS2_Keyboard", "assign ps2_clk =", "//"),
+        ("PS2_Keyboard", "assign ps2_dat =", "//"),
         ("PS2_ScanCodeReader", ".send(send)", ".send(1'b0)"),
     ]);
     settled(receive_only.clone(), Keyboard::Ordinary).takes_a_clean_key();
@@ -144,12 +148,12 @@ fn the_reset_costs_a_scene_no_byte_and_no_held_key() {
 #[test]
 fn a_host_that_breaks_the_protocol_fails_the_frame() {
     for (module, from, to, cause) in [
-        ("Sand_Game", "1'b0 : 1'bz", "1'b0 : 1'b1", "drives a line high"),
+        ("PS2_Keyboard", "1'b0 : 1'bz", "1'b0 : 1'b1", "drives a line high"),
         // Only in the ones of a command, when the keyboard has no bit of its own to send.
         (
-            "Sand_Game",
-            "keyboard_pull_dat ? 1'b0",
-            "(keyboard.reader.port.state == 3 && keyboard.reader.port.bits_seen < 10) ? (!keyboard_pull_dat)",
+            "PS2_Keyboard",
+            "reader_pull_dat ? 1'b0",
+            "(reader.port.state == 3 && reader.port.bits_seen < 10) ? (!reader_pull_dat)",
             "drives a line high",
         ),
         ("PS2_Port", "waited >= RELEASE_CLOCK_AT", "waited >= 20'd5000", "less than 100 us"),

@@ -121,6 +121,18 @@ impl Scope {
         })
     }
 
+    /// If `path` is a signal of a bus that has a note, returns its name in Verilog and its comment.
+    pub fn bus_signal(&self, path: &str) -> Option<(String, &str)> {
+        let (bus, signal) = path.rsplit_once('$')?;
+        self.atoms.iter().find_map(|atom| {
+            let Some(Note::Bus { comments, is_prefixed }) = &atom.note else { return None };
+            let own_bus = atom.path.rsplit_once('$')?.0;
+            let rest = path.strip_prefix(own_bus)?.strip_prefix('$')?;
+            let comment = comments.iter().find(|(name, _)| name == signal && bus == own_bus);
+            Some((verilog_name(if *is_prefixed { path } else { rest }), comment.map_or("", |(_, text)| text)))
+        })
+    }
+
     pub fn ports(&self) -> impl Iterator<Item = (&Atom, Direction)> {
         self.atoms.iter().filter_map(|atom| Some((atom, atom.direction()?)))
     }

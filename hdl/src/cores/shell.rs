@@ -14,6 +14,14 @@ use super::{
 use crate::Target;
 use crate::kit::*;
 
+const PIN_COMMENTS: [(&str, &str); 5] = [
+    ("locked", "From the PLL: high while the clock is steady."),
+    ("switches", "A bit is 1 while its switch is up."),
+    ("buttons_n", "A bit is 0 while its button is pressed."),
+    ("ps2_clk", "Open drain: the two PS/2 lines are only ever pulled low."),
+    ("vga_rgb", "0xRRGGBB."),
+];
+
 /// Owns the reset, the monitor, the keyboard, the serial link, the self-test and the pins of the memories.
 /// The design round it gets a beam position, keys and memory ports, and gives back a colour.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
@@ -77,6 +85,7 @@ impl Shell {
     pub fn pins(&self) -> Pins {
         let Pins { switches, buttons_n, sram, sdram, .. } = &self.pins;
         Pins {
+            about: Const::noted(false, Note::bus(&PIN_COMMENTS, false)),
             switches: switches.twin(),
             buttons_n: buttons_n.twin(),
             sram: sram.twin(),

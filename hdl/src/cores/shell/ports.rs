@@ -9,6 +9,7 @@ use crate::kit::*;
 /// shell's. It has no need to look inside.
 #[derive(LogicInterface, Default)]
 pub struct Pins {
+    pub(super) about: Const<Bit>,
     pub(super) locked: Signal<In, Bit>,
     pub(super) switches: Optional<Signal<In, Bits<18>>>,
     pub(super) buttons_n: Optional<Signal<In, Bits<4>>>,
@@ -29,7 +30,7 @@ bus! {
     /// Where the monitor's beam is. A pixel lasts two cycles, and a frame is 525 lines of 800 pixels.
     ///
     /// The link holds a design by withholding `pixel`, `line_end` and `new_frame` for whole frames.
-    BeamOut => BeamIn ("BeamIn") {
+    BeamOut => BeamIn {
         /// High in the second cycle of each pixel. `x` moves on at the end of that cycle.
         pixel: Bit,
         /// The column, from 0 to 799. The first 640 are visible.
@@ -47,7 +48,7 @@ bus! {
 
 bus! {
     /// What happens on the keyboard.
-    KeyEventsOut => KeyEventsIn ("KeyEventsIn") {
+    KeyEventsOut => KeyEventsIn {
         /// High for one cycle when `key` goes down, and again each time that it repeats.
         pressed: Bit,
         /// High for one cycle when `key` comes up.
@@ -61,7 +62,7 @@ bus! {
 
 bus! {
     /// What the mouse reports.
-    MouseOut => MouseIn ("MouseIn") {
+    MouseOut => MouseIn {
         /// High for one cycle when the mouse has moved.
         moved: Bit,
         /// How far it went to the right.
