@@ -144,7 +144,10 @@ fn logic_that_a_simulator_alone_would_settle_is_refused() {
             (with("assign reset = !running || locked_sync[2];"), "Reset_Delay.v:"),
             (with("reg a; assign a = !running; assign reset = a;"), "Reset_Delay.v"),
             ((POWER, "locked_for <= 12'd0", "locked_for <= '0"), "'0` is SystemVerilog"),
-            (("Sand_Game", ".pins_locked(locked)", ".pins_locked(1'b1)"), "power.locked must wait for the PLL"),
+            (
+                ("Sand_Game", ".pins_locked(locked)", ".pins_locked(1'b1)"),
+                "power.locked must wait for the PLL",
+            ),
             (("Row_RAM", "if (write && read &&", "if (1'b0 && read &&"), "Row_RAM.v: with `no_rw_check`"),
         ],
     );

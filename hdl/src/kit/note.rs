@@ -62,7 +62,10 @@ impl Note {
     /// Makes a [`Note::Bus`] from doc comments as they stand in the source.
     pub fn bus(comments: &[(&str, &str)], is_prefixed: bool) -> Self {
         let trimmed = |text: &str| Vec::from_iter(text.lines().map(str::trim)).join("\n");
-        Self::Bus { comments: comments.iter().map(|(name, text)| ((*name).to_owned(), trimmed(text))).collect(), is_prefixed }
+        Self::Bus {
+            comments: comments.iter().map(|(name, text)| ((*name).to_owned(), trimmed(text))).collect(),
+            is_prefixed,
+        }
     }
 
     /// The note that a constant carries, if it has one.

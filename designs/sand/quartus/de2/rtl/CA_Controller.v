@@ -5,31 +5,53 @@
 module CA_Controller (
     input  wire        clock,
     input  wire        reset,
+    // High in the last cycle of each VGA line. The next row's walk begins after it.
     input  wire        line_end,
+    // High in the last cycle of the last visible line. An update begins after it.
     input  wire        new_frame,
+    // The frame number from which the update's random numbers are made.
     input  wire [22:0] commands_seed,
+    // The column of the brush's centre.
     input  wire [9:0]  commands_cursor_x,
+    // The row of the brush's centre.
     input  wire [9:0]  commands_cursor_y,
+    // The brush's radius, in cells.
     input  wire [3:0]  commands_radius,
+    // The element that the brush paints.
     input  wire [3:0]  commands_element,
+    // The brush paints in this update.
     input  wire        commands_draw,
+    // Nothing reacts, moves or pours. The brush still paints.
     input  wire        commands_paused,
+    // Every cell is overwritten: with blank on `restart`, with random bits on `noise`, and otherwise with
+    // `element`.
     input  wire        commands_fill,
+    // The game goes back to how it is at power-up.
     input  wire        commands_restart,
+    // The self-test is writing its noise.
     input  wire        commands_noise,
+    // The noise is inverted. Each pattern comes twice, two frames apart, and is inverted in one of the two.
     input  wire        commands_invert,
+    // The width of each faucet's stream, in units of four cells.
     input  wire [2:0]  faucet_sizes_0,
     input  wire [2:0]  faucet_sizes_1,
     input  wire [2:0]  faucet_sizes_2,
     input  wire [2:0]  faucet_sizes_3,
-    // The troll sets cells alight in this update.
+    // High throughout an update in which the troll sets cells alight.
     input  wire        flames,
+    // The row to fetch in this line. A row that is not on the screen is skipped.
     output wire [9:0]  rows_fetch_row,
+    // The row to store in this line. A row that is not on the screen is skipped.
     output wire [9:0]  rows_store_row,
+    // The block to store. It must be there from the cycle after a `request` until the next.
     output wire [15:0] rows_store_data,
+    // The place in its row of the block that is given or asked for, counting from the left.
     input  wire [7:0]  rows_block,
+    // A block that has been read, with its leftmost cell in the lowest bits.
     input  wire [15:0] rows_read_data,
+    // High for one cycle when `read_data` is a block of the fetched row.
     input  wire        rows_fetched,
+    // Asks for a block of the row that is being stored.
     input  wire        rows_request
 );
 

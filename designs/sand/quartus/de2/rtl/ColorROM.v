@@ -4,9 +4,10 @@
 // Each element's colour. Unused codes are black.
 module ColorROM (
     input  wire        clock,
+    // Looks up `element` in this cycle.
     input  wire        read,
     input  wire [3:0]  element,
-    // 0xRRGGBB.
+    // The element's colour as 0xRRGGBB, from the cycle after `read` until the next read.
     output reg  [23:0] color
 );
 

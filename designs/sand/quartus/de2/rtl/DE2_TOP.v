@@ -65,15 +65,6 @@ module DE2_TOP (
         .ps2_dat(PS2_DAT),
         .uart_rx(UART_RXD),
         .uart_tx(UART_TXD),
-        .leds(LEDR),
-        .displays_0(HEX0),
-        .displays_1(HEX1),
-        .displays_2(HEX2),
-        .displays_3(HEX3),
-        .displays_4(HEX4),
-        .displays_5(HEX5),
-        .displays_6(HEX6),
-        .displays_7(HEX7),
         .vga_clk(VGA_CLK),
         .vga_hs_n(VGA_HS),
         .vga_vs_n(VGA_VS),
@@ -82,7 +73,16 @@ module DE2_TOP (
         .sram_address(SRAM_ADDR),
         .sram_oe_n(SRAM_OE_N),
         .sram_we_n(SRAM_WE_N),
-        .sram_dq(SRAM_DQ)
+        .sram_dq(SRAM_DQ),
+        .leds(LEDR),
+        .displays_0(HEX0),
+        .displays_1(HEX1),
+        .displays_2(HEX2),
+        .displays_3(HEX3),
+        .displays_4(HEX4),
+        .displays_5(HEX5),
+        .displays_6(HEX6),
+        .displays_7(HEX7)
     );
 
 endmodule

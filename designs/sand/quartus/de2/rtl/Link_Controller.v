@@ -3,38 +3,67 @@
 
 // Answers a computer's requests. Until one comes, it changes nothing in the design.
 module Link_Controller (
+    // The system clock.
     input  wire        clock,
+    // Synchronous, active high.
     input  wire        reset,
-    // `data` is new from the line in this cycle.
+    // High for one cycle when a byte has arrived from the line.
     input  wire        received,
+    // The byte that arrived.
     input  wire [7:0]  data,
-    // While the line is `ready`, sends `sent`.
+    // Asks to send `sent`. The byte is taken in a cycle in which `ready` is high too.
     output wire        send,
+    // The byte to send: part of a reply, or the tick that marks each frame of a session.
     output wire [7:0]  sent,
+    // High while the transmitter can take a byte.
     input  wire        ready,
+    // High for one cycle for each visible pixel, unless the design is held.
     input  wire        video_shows,
+    // That pixel's colour, as 0xRRGGBB. It is valid with `shows`.
     input  wire [23:0] video_color,
+    // High for one cycle after the last visible pixel. `hold` is sampled about 300 cycles later.
     input  wire        video_has_shown,
+    // High in the last cycle of the last visible line of every frame, whether or not the design is held.
     input  wire        video_ticks,
+    // High for the whole of each frame in which the design is held.
     input  wire        video_is_held,
+    // Asks for the design to stand still in the next frame.
     output wire        video_hold,
+    // High while these signals replace the real keyboard and mouse.
     output wire        keyboard_plays,
+    // High for one cycle when `code` is a new byte from the played keyboard.
     output wire        keyboard_typed,
+    // One byte of a scan code, as a keyboard would send it.
     output wire [7:0]  keyboard_code,
+    // The buttons that the computer plays. A bit is 1 while its button is pressed.
     output wire [3:0]  buttons,
+    // The switches that the computer plays. A bit is 1 while its switch is up.
     output wire [17:0] switches,
+    // Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
     output wire        pages_begins,
+    // High to write the page, and low to read it.
     output wire        pages_writes,
+    // The page's number.
     output wire [13:0] pages_page,
+    // The next word to write. It must be there in the cycle after `takes_word`.
     output wire [15:0] pages_write_data,
+    // High if the memory accepts a request in this cycle.
     input  wire        pages_ready,
+    // High for one cycle for each word of a page that is being read.
     input  wire        pages_read_valid,
+    // The word that was read. It is valid with `read_valid`.
     input  wire [15:0] pages_read_data,
+    // High for one cycle for each word of a page that is being written, a cycle before the word is needed.
     input  wire        pages_takes_word,
+    // High if the chosen page is in the SDRAM, and low if it is in the SRAM.
     output wire        in_sdram,
+    // Moves the scan chain of the design's state registers on by one bit.
     output wire        state_shift,
+    // The bit that enters the scan chain.
     output wire        state_head,
+    // The bit that leaves the scan chain.
     input  wire        state_tail,
+    // A constant checksum of where the state lies, which the computer can ask for.
     input  wire [31:0] state_shape
 );
 
@@ -75,10 +104,11 @@ module Link_Controller (
     wire sender_is_busy;
     wire sender_send;
     wire [7:0] sender_data;
-    // The reply takes no more of a page once it is this long.
+    // The reply takes no more of a page once it has this many words.
     reg  [7:0] room;
+    // High in the cycle in which the request's sequence number is copied to the start of the reply.
     reg  numbered;
-    // In this frame, a byte has come or a request has run.
+    // Set if a byte has come or a request has run since the last tick. The next tick tells the computer so.
     reg  was_busy;
 
     assign send = sender_is_busy ? sender_send : video_ticks && in_session;

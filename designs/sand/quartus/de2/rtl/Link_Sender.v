@@ -3,30 +3,39 @@
 
 // Gathers a reply and sends it. It keeps the reply, since the computer may ask for it again.
 module Link_Sender (
+    // The system clock.
     input  wire        clock,
+    // Synchronous, active high.
     input  wire        reset,
-    // Forgets the last reply.
+    // Forgets the last reply, to begin a new one.
     input  wire        clear,
+    // Adds `word` to the end of the reply in this cycle.
     input  wire        append,
+    // The word to add.
     input  wire [15:0] word,
+    // How many words the reply has so far.
     output reg  [7:0]  length,
+    // High for one cycle to send the reply, with its checksum and its delimiters.
     input  wire        start,
+    // High from the cycle after `start` until the transmitter has taken the last byte.
     output wire        is_busy,
-    // While the line is `ready`, sends `data`.
+    // Asks to send `data`. The byte is taken in a cycle in which `ready` is high too.
     output wire        send,
+    // The byte to send.
     output wire [7:0]  data,
+    // High while the transmitter can take a byte.
     input  wire        ready
 );
 
     localparam [8:0] CRC_WORDS = 9'd2;
     localparam [7:0] DELIMITER = 8'h1e;  // 30
-    localparam [2:0] DUTY_RESTING = 3'd0;
-    localparam [2:0] DUTY_OPENING = 3'd1;
-    localparam [2:0] DUTY_SENDING = 3'd4;
-    localparam [2:0] DUTY_CLOSING = 3'd5;
-    localparam [2:0] DUTY_FETCHING = 3'd2;
-    localparam [2:0] DUTY_TAKING = 3'd3;
     localparam [2:0] LAST_OF_GROUP = 3'd6;
+    localparam [2:0] STATE_RESTING = 3'd0;
+    localparam [2:0] STATE_OPENING = 3'd1;
+    localparam [2:0] STATE_SENDING = 3'd4;
+    localparam [2:0] STATE_CLOSING = 3'd5;
+    localparam [2:0] STATE_FETCHING = 3'd2;
+    localparam [2:0] STATE_TAKING = 3'd3;
 
     wire in_reply;
     wire next_bit;
@@ -34,15 +43,16 @@ module Link_Sender (
     /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [31:1].
     wire [31:0] crc_remainder;
     /* verilator lint_on UNUSED */
-    reg  [2:0] duty;
-    // Bits since the delimiter.
+    reg  [2:0] state;
+    // How many of the packet's bits have been put into bytes.
     reg  [12:0] position;
+    // The seven bits for the next byte, gathered one at a time.
     reg  [6:0] group;
     reg  [2:0] grouped;
 
-    assign is_busy = duty != DUTY_RESTING;
-    assign send = duty == DUTY_OPENING || duty == DUTY_SENDING || duty == DUTY_CLOSING;
-    assign data = (duty == DUTY_SENDING) ? {1'b1, group} : DELIMITER;
+    assign is_busy = state != STATE_RESTING;
+    assign send = state == STATE_OPENING || state == STATE_SENDING || state == STATE_CLOSING;
+    assign data = (state == STATE_SENDING) ? {1'b1, group} : DELIMITER;
     assign in_reply = position[12:4] < {1'b0, length};
     assign next_bit = in_reply ? reply_data[position[3:0]] : crc_remainder[0];
 
@@ -51,7 +61,7 @@ module Link_Sender (
         .write(append),
         .write_address(length),
         .write_data(word),
-        .read(duty == DUTY_FETCHING),
+        .read(state == STATE_FETCHING),
         .read_address(position[11:4]),
         .data(reply_data)
     );
@@ -59,7 +69,7 @@ module Link_Sender (
     Link_CRC crc (
         .clock(clock),
         .clear(start),
-        .step(duty == DUTY_TAKING),
+        .step(state == STATE_TAKING),
         .data(next_bit),
         .remainder(crc_remainder)
     );
@@ -70,35 +80,35 @@ module Link_Sender (
         end else if (append) begin
             length <= length + 8'd1;
         end
-        case (duty)
-            DUTY_RESTING: begin
+        case (state)
+            STATE_RESTING: begin
                 if (start) begin
-                    duty <= DUTY_OPENING;
+                    state <= STATE_OPENING;
                     position <= 13'd0;
                 end
             end
-            DUTY_FETCHING: duty <= DUTY_TAKING;
-            DUTY_TAKING: begin
+            STATE_FETCHING: state <= STATE_TAKING;
+            STATE_TAKING: begin
                 group <= {next_bit == in_reply, group[6:1]};
                 position <= position + 13'd1;
                 grouped <= grouped + 3'd1;
-                duty <= DUTY_FETCHING;
-                if (grouped == LAST_OF_GROUP) duty <= DUTY_SENDING;
+                state <= STATE_FETCHING;
+                if (grouped == LAST_OF_GROUP) state <= STATE_SENDING;
             end
             default: begin
                 if (ready) begin
                     grouped <= 3'd0;
-                    if (duty == DUTY_CLOSING) begin
-                        duty <= DUTY_RESTING;
+                    if (state == STATE_CLOSING) begin
+                        state <= STATE_RESTING;
                     end else if (position[12:4] < {1'b0, length} + CRC_WORDS) begin
-                        duty <= DUTY_FETCHING;
+                        state <= STATE_FETCHING;
                     end else begin
-                        duty <= DUTY_CLOSING;
+                        state <= STATE_CLOSING;
                     end
                 end
             end
         endcase
-        if (reset) duty <= DUTY_RESTING;
+        if (reset) state <= STATE_RESTING;
     end
 
 endmodule

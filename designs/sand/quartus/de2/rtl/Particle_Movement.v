@@ -4,39 +4,44 @@
 // Decides where the visited cell would move if no rule fired.
 module Particle_Movement (
     input  wire       clock,
-    // The outputs answer in the next cycle, and only then.
+    // High in the first cycle of a visit, when the inputs are read. The outputs answer in the next cycle, and only
+    // then.
     input  wire       decide,
     input  wire [3:0] window_above_behind,
     input  wire [3:0] window_above,
     input  wire [3:0] window_above_ahead,
     input  wire [3:0] window_behind,
+    // The visited cell.
     input  wire [3:0] window_centre,
     input  wire [3:0] window_ahead,
     input  wire [3:0] window_below_behind,
     input  wire [3:0] window_below,
     input  wire [3:0] window_below_ahead,
+    // The same for the three places below: bit 0 is behind and bit 2 ahead.
     input  wire [2:0] window_below_risen,
+    // A random number that chooses among the directions in which the cell could move.
     input  wire [3:0] move_draw,
-    // Lets the mover sink in this visit.
+    // A random bit. If it is set, the cell may swap with an element that it sinks in.
     input  wire       may_sink,
-    // Breaks a tie between the two sides.
+    // A random bit that breaks a tie between the two sides.
     input  wire       prefer_ahead,
+    // The neighbour that the cell swaps places with, or 0 if it stays.
     output reg  [3:0] target,
-    // What the mover displaces counts as risen.
+    // High if whatever the cell displaces from the row below counts as having risen.
     output reg        marks
 );
 
     localparam [3:0] EL_BLANK = 4'd0;
     localparam [3:0] EL_WATER = 4'd6;
     localparam [3:0] EL_OIL = 4'd8;
-    localparam [15:0] GRAINS = 16'h0fc0;  // EL_WATER EL_SAND EL_OIL EL_SALT EL_CONCRETE EL_SALT_WATER
-    localparam [15:0] SINKS_0_ACTORS = 16'h0c80;  // EL_SAND EL_CONCRETE EL_SALT_WATER
-    localparam [3:0] TARGET_NOWHERE = 4'd0;
-    localparam [3:0] TARGET_BEHIND = 4'd4;
-    localparam [3:0] TARGET_AHEAD = 4'd5;
-    localparam [3:0] TARGET_BELOW_BEHIND = 4'd6;
-    localparam [3:0] TARGET_BELOW_AHEAD = 4'd8;
-    localparam [3:0] TARGET_BELOW = 4'd7;
+    localparam [15:0] GRAINS = 16'b0000111111000000;  // EL_WATER EL_SAND EL_OIL EL_SALT EL_CONCRETE EL_SALT_WATER
+    localparam [3:0] NEIGHBOUR_NOWHERE = 4'd0;
+    localparam [3:0] NEIGHBOUR_BEHIND = 4'd4;
+    localparam [3:0] NEIGHBOUR_AHEAD = 4'd5;
+    localparam [3:0] NEIGHBOUR_BELOW_BEHIND = 4'd6;
+    localparam [3:0] NEIGHBOUR_BELOW_AHEAD = 4'd8;
+    localparam [3:0] NEIGHBOUR_BELOW = 4'd7;
+    localparam [15:0] SINKS_0_ACTORS = 16'b0000110010000000;  // EL_SAND EL_CONCRETE EL_SALT_WATER
 
     always @(posedge clock) begin : update
         reg [2:0] open;
@@ -48,7 +53,7 @@ module Particle_Movement (
         reg pushed_behind;
         reg pushed_ahead;
 
-        target <= TARGET_NOWHERE;
+        target <= NEIGHBOUR_NOWHERE;
         marks <= 1'b0;
         if (decide && window_centre != EL_BLANK) begin
             step_behind = window_behind == EL_BLANK;
@@ -77,22 +82,22 @@ module Particle_Movement (
                     slide_behind = slide_behind && pushed_behind;
                     slide_ahead = slide_ahead && pushed_ahead;
                     if (move_draw == 4'd0 && slide_behind) begin
-                        target <= TARGET_BELOW_BEHIND;
+                        target <= NEIGHBOUR_BELOW_BEHIND;
                     end else if (move_draw == 4'd1 && slide_ahead) begin
-                        target <= TARGET_BELOW_AHEAD;
+                        target <= NEIGHBOUR_BELOW_AHEAD;
                     end else if (move_draw != 4'd0 || slide_ahead) begin
-                        target <= TARGET_BELOW;
+                        target <= NEIGHBOUR_BELOW;
                     end
                 end else if (slide_ahead && (prefer_ahead || !slide_behind)) begin
                     // From here on the cell below is closed, so it is not blank and pushes both ways.
-                    target <= TARGET_BELOW_AHEAD;
+                    target <= NEIGHBOUR_BELOW_AHEAD;
                 end else if (slide_behind) begin
-                    target <= TARGET_BELOW_BEHIND;
+                    target <= NEIGHBOUR_BELOW_BEHIND;
                 end else if (GRAINS[window_centre]) begin
                     if (step_ahead && (prefer_ahead || !step_behind)) begin
-                        target <= TARGET_AHEAD;
+                        target <= NEIGHBOUR_AHEAD;
                     end else if (step_behind) begin
-                        target <= TARGET_BEHIND;
+                        target <= NEIGHBOUR_BEHIND;
                     end
                 end
             end

@@ -4,26 +4,36 @@
 // What the player has asked for so far. Keys change it at any time, and the switches once a frame.
 module Player_Settings (
     input  wire        clock,
-    // Returns to the settings at power-up.
+    // High for one cycle to go back to the settings at power-up. It overrides every other input.
     input  wire        defaults,
+    // A control's bit is set for one cycle when its key goes down.
     input  wire [13:0] keys_pressed,
+    // High for one cycle when an element's key goes down.
     input  wire        keys_chose,
+    // That key's element. It is valid with `chose`.
     input  wire [3:0]  keys_element,
+    // What the key selects if `element` is selected already: that element's source, or itself if it has none.
     input  wire [3:0]  keys_source,
-    // Read the switches now. Sampling once a frame also hides their bounce.
+    // High for one cycle in each frame, to read the switches. Reading them so seldom also hides their bounce.
     input  wire        sample,
+    // A bit is 1 while its switch is up.
     input  wire [17:0] switches,
-    // An update has taken these settings, so its requests are served.
+    // High for one cycle when an update has copied these settings. That clears the requests that it serves.
     input  wire        taken,
+    // The element that the brush paints.
     output reg  [3:0]  element,
+    // The brush's radius, in cells.
     output reg  [3:0]  radius,
+    // High while the game is paused.
     output reg         paused,
+    // The width of each faucet's stream, in units of four cells.
     output reg  [2:0]  faucet_sizes_0,
     output reg  [2:0]  faucet_sizes_1,
     output reg  [2:0]  faucet_sizes_2,
     output reg  [2:0]  faucet_sizes_3,
+    // High from a request to fill the world until an update has taken it.
     output reg         fill,
-    // Waits for the end of a pause.
+    // High from a request for the troll until an update has taken it. In a pause the request waits.
     output reg         troll,
     input  wire        state_shift,
     input  wire        state_in,

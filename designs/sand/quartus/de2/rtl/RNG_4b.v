@@ -4,11 +4,13 @@
 // Four LFSRs side by side, each x^16 + x^5 + x^3 + x^2 + 1, so that one step gives four independent bits.
 module RNG_4b (
     input  wire       clock,
-    // Shifts `seed` in. Sixteen of these replace the whole state.
+    // Shifts `seed` in. Sixteen such cycles replace the whole state.
     input  wire       load,
+    // The next bit of each LFSR's seed.
     input  wire [3:0] seed,
+    // Moves all four LFSRs on by one bit. It overrides `load`.
     input  wire       step,
-    // The bits that the last step made.
+    // The four bits that the last step made, from the cycle after it.
     output wire [3:0] draw
 );
 

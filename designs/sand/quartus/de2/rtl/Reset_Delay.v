@@ -3,9 +3,11 @@
 
 // Holds reset until the PLL has stayed locked for a while, and again whenever it loses lock.
 module Reset_Delay (
+    // The system clock.
     input  wire clock,
-    // From the PLL, and not in step with the clock.
+    // High while the PLL is locked. It need not be in step with the clock.
     input  wire locked,
+    // The design's reset. It is high from power-up until the PLL has been locked for 81 us.
     output wire reset
 );
 

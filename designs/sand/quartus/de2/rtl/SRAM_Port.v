@@ -3,27 +3,47 @@
 
 // The design's SRAM, which the link can borrow. On a board that has none, block RAM answers with the same timing.
 module SRAM_Port (
+    // The system clock.
     input  wire        clock,
+    // Synchronous, active high.
     input  wire        reset,
+    // The word's address: a bank, a row of nine bits, and a word of eight.
     input  wire [17:0] access_address,
+    // Low to read.
     input  wire        access_oe_n,
+    // Low for one cycle to write.
     input  wire        access_strobe_n,
+    // High to put `data` on the bus.
     input  wire        access_drive,
+    // The word to write.
     input  wire [15:0] access_data,
+    // What was read, three cycles after its address was first given.
     output reg  [15:0] access_word,
-    output wire        access_is_lent,
-    output wire [17:0] access_lent_address,
-    output wire        access_lent_oe_n,
-    output wire        access_lent_strobe_n,
-    output wire        access_lent_drive,
-    output wire [15:0] access_lent_data,
+    // The address on the pins now. To keep a pin as it is, give its `last_` value again.
+    output reg  [17:0] access_last_address,
+    // `oe_n` as it is on the pins now.
+    output reg         access_last_oe_n,
+    // `strobe_n` as it is on the pins now.
+    output reg         access_last_strobe_n,
+    // `drive` as it is on the pins now.
+    output reg         access_last_drive,
+    // `data` as it is on the pins now.
+    output reg  [15:0] access_last_data,
+    // Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
     input  wire        link_begins,
+    // High to write the page, and low to read it.
     input  wire        link_writes,
+    // The page's number.
     input  wire [13:0] link_page,
+    // The next word to write. It must be there in the cycle after `takes_word`.
     input  wire [15:0] link_write_data,
+    // High if the memory accepts a request in this cycle.
     output wire        link_ready,
+    // High for one cycle for each word of a page that is being read.
     output wire        link_read_valid,
+    // The word that was read. It is valid with `read_valid`.
     output wire [15:0] link_read_data,
+    // High for one cycle for each word of a page that is being written, a cycle before the word is needed.
     output wire        link_takes_word,
     output wire [17:0] pins_address,
     output wire        pins_oe_n,
@@ -31,12 +51,16 @@ module SRAM_Port (
     inout  wire [15:0] pins_dq
 );
 
+    wire pager_borrows;
+    wire [17:0] pager_address;
+    wire pager_oe_n;
+    wire pager_strobe_n;
+    wire pager_drive;
     wire [15:0] buffer_read_data;
 
-    assign access_lent_data = link_write_data;
-    assign pins_address = access_address;
-    assign pins_oe_n = access_oe_n;
-    assign pins_we_n = access_strobe_n;
+    assign pins_address = access_last_address;
+    assign pins_oe_n = access_last_oe_n;
+    assign pins_we_n = access_last_strobe_n;
 
     SRAM_Pager pager (
         .clock(clock),
@@ -48,21 +72,40 @@ module SRAM_Port (
         .link_read_valid(link_read_valid),
         .link_read_data(link_read_data),
         .link_takes_word(link_takes_word),
-        .is_quiet(access_oe_n && !access_drive),
-        .is_written(!access_strobe_n),
-        .bank(access_address[17]),
+        .is_quiet(access_last_oe_n && !access_last_drive),
+        .is_written(!access_last_strobe_n),
+        .bank(access_last_address[17]),
         .word(access_word),
-        .borrows(access_is_lent),
-        .address(access_lent_address),
-        .oe_n(access_lent_oe_n),
-        .strobe_n(access_lent_strobe_n),
-        .drive(access_lent_drive)
+        .borrows(pager_borrows),
+        .address(pager_address),
+        .oe_n(pager_oe_n),
+        .strobe_n(pager_strobe_n),
+        .drive(pager_drive)
     );
 
-    assign pins_dq = access_drive ? access_data : 16'bz;
+    assign pins_dq = access_last_drive ? access_last_data : 16'bz;
     assign buffer_read_data = pins_dq;
 
     always @(posedge clock) begin
+        if (reset) begin
+            access_last_address <= 18'd0;
+            access_last_oe_n <= 1'b1;
+            access_last_strobe_n <= 1'b1;
+            access_last_drive <= 1'b0;
+            access_last_data <= 16'd0;
+        end else if (pager_borrows) begin
+            access_last_address <= pager_address;
+            access_last_oe_n <= pager_oe_n;
+            access_last_strobe_n <= pager_strobe_n;
+            access_last_drive <= pager_drive;
+            access_last_data <= link_write_data;
+        end else begin
+            access_last_address <= access_address;
+            access_last_oe_n <= access_oe_n;
+            access_last_strobe_n <= access_strobe_n;
+            access_last_drive <= access_drive;
+            access_last_data <= access_data;
+        end
         access_word <= buffer_read_data;
     end
 

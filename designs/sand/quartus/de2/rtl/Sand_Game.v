@@ -3,25 +3,19 @@
 
 // The whole game.
 module Sand_Game (
-    // 50.4 MHz.
+    // The system clock, at 50.4 MHz.
     input  wire        clock,
+    // From the PLL: high while the clock is steady.
     input  wire        locked,
+    // A bit is 1 while its switch is up.
     input  wire [17:0] switches,
+    // A bit is 0 while its button is pressed.
     input  wire [3:0]  buttons_n,
-    // Open drain: these two are only ever pulled low.
+    // Open drain: the two PS/2 lines are only ever pulled low.
     inout  wire        ps2_clk,
     inout  wire        ps2_dat,
     input  wire        uart_rx,
     output wire        uart_tx,
-    output wire [17:0] leds,
-    output wire [6:0]  displays_0,
-    output wire [6:0]  displays_1,
-    output wire [6:0]  displays_2,
-    output wire [6:0]  displays_3,
-    output wire [6:0]  displays_4,
-    output wire [6:0]  displays_5,
-    output wire [6:0]  displays_6,
-    output wire [6:0]  displays_7,
     output wire        vga_clk,
     output wire        vga_hs_n,
     output wire        vga_vs_n,
@@ -31,37 +25,47 @@ module Sand_Game (
     output wire [17:0] sram_address,
     output wire        sram_oe_n,
     output wire        sram_we_n,
-    inout  wire [15:0] sram_dq
+    inout  wire [15:0] sram_dq,
+    // The red LEDs. An LED lights on 1.
+    output wire [17:0] leds,
+    // Each display's segments, starting with the rightmost display. A segment lights on 0.
+    output wire [6:0]  displays_0,
+    output wire [6:0]  displays_1,
+    output wire [6:0]  displays_2,
+    output wire [6:0]  displays_3,
+    output wire [6:0]  displays_4,
+    output wire [6:0]  displays_5,
+    output wire [6:0]  displays_6,
+    output wire [6:0]  displays_7
 );
 
     localparam [9:0] H_VISIBLE = 10'd640;
     localparam [9:0] V_VISIBLE = 10'd480;
 
     wire visible;
-    wire power_reset;
-    wire video_pixel;
-    wire [9:0] video_x;
-    wire [9:0] video_y;
-    wire [9:0] video_next_y;
-    wire video_line_end;
-    wire video_new_frame;
-    wire video_link_shows;
-    wire [23:0] video_link_color;
-    wire video_link_has_shown;
-    wire video_link_ticks;
-    wire video_link_is_held;
-    wire link_video_hold;
-    wire link_keyboard_plays;
-    wire link_keyboard_typed;
-    wire [7:0] link_keyboard_code;
-    wire [3:0] link_buttons_n;
-    wire [17:0] link_switches;
-    wire link_sram_begins;
-    wire link_sram_writes;
-    wire [13:0] link_sram_page;
-    wire [15:0] link_sram_write_data;
-    wire link_state_shift;
-    wire link_state_head;
+    wire shell_reset;
+    wire shell_beam_pixel;
+    wire [9:0] shell_beam_x;
+    wire [9:0] shell_beam_y;
+    wire [9:0] shell_beam_next_y;
+    wire shell_beam_line_end;
+    wire shell_beam_new_frame;
+    wire shell_keys_pressed;
+    wire shell_keys_released;
+    wire [8:0] shell_keys_key;
+    wire shell_keys_all_up;
+    wire [17:0] shell_switches;
+    wire [3:0] shell_buttons;
+    wire shell_test_will_restart;
+    wire shell_test_has_begun;
+    wire shell_test_is_over;
+    wire [31:0] shell_test_signature;
+    wire [15:0] shell_sram_word;
+    wire [17:0] shell_sram_last_address;
+    wire shell_sram_last_oe_n;
+    wire shell_sram_last_strobe_n;
+    wire shell_sram_last_drive;
+    wire [15:0] shell_sram_last_data;
     wire [7:0] memory_rows_block;
     wire [15:0] memory_rows_read_data;
     wire memory_rows_fetched;
@@ -72,21 +76,6 @@ module Sand_Game (
     wire memory_sram_strobe_n;
     wire memory_sram_drive;
     wire [15:0] memory_sram_data;
-    wire [15:0] sram_port_access_word;
-    wire sram_port_access_is_lent;
-    wire [17:0] sram_port_access_lent_address;
-    wire sram_port_access_lent_oe_n;
-    wire sram_port_access_lent_strobe_n;
-    wire sram_port_access_lent_drive;
-    wire [15:0] sram_port_access_lent_data;
-    wire sram_port_link_ready;
-    wire sram_port_link_read_valid;
-    wire [15:0] sram_port_link_read_data;
-    wire sram_port_link_takes_word;
-    wire clk_line_read_data;
-    wire dat_line_read_data;
-    wire keyboard_pull_clk;
-    wire keyboard_pull_dat;
     wire [13:0] keyboard_keys_held;
     wire [13:0] keyboard_keys_pressed;
     wire keyboard_keys_chose;
@@ -119,81 +108,74 @@ module Sand_Game (
     wire troll_flames;
     wire [1:0] troll_ink;
     wire [23:0] colors_color;
-    wire [31:0] self_test_value;
-    // The shown cell is two pixels behind `visible`.
+    // `visible`, one and two pixels ago. The cell that is being shown belongs to the second.
     reg  [1:0] was_visible;
+    wire shell_state_shift;
+    wire shell_state_head;
     wire keyboard_state_out;
     wire controls_state_out;
     wire troll_state_out;
-    wire self_test_state_out;
 
-    assign visible = video_x < H_VISIBLE && video_y < V_VISIBLE;
+    assign visible = shell_beam_x < H_VISIBLE && shell_beam_y < V_VISIBLE;
 
-    Reset_Delay power (
+    Shell shell (
         .clock(clock),
-        .locked(locked),
-        .reset(power_reset)
-    );
-
-    VGA_Controller video (
-        .clock(clock),
-        .reset(power_reset),
-        .pixel(video_pixel),
-        .x(video_x),
-        .y(video_y),
-        .next_y(video_next_y),
-        .line_end(video_line_end),
-        .new_frame(video_new_frame),
+        .pins_locked(locked),
+        .pins_switches(switches),
+        .pins_buttons_n(buttons_n),
+        .pins_ps2_clk(ps2_clk),
+        .pins_ps2_dat(ps2_dat),
+        .pins_uart_rx(uart_rx),
+        .pins_uart_tx(uart_tx),
+        .pins_vga_clk(vga_clk),
+        .pins_vga_hs_n(vga_hs_n),
+        .pins_vga_vs_n(vga_vs_n),
+        .pins_vga_blank_n(vga_blank_n),
+        .pins_vga_rgb(vga_rgb),
+        .pins_sram_address(sram_address),
+        .pins_sram_oe_n(sram_oe_n),
+        .pins_sram_we_n(sram_we_n),
+        .pins_sram_dq(sram_dq),
+        .reset(shell_reset),
+        .beam_pixel(shell_beam_pixel),
+        .beam_x(shell_beam_x),
+        .beam_y(shell_beam_y),
+        .beam_next_y(shell_beam_next_y),
+        .beam_line_end(shell_beam_line_end),
+        .beam_new_frame(shell_beam_new_frame),
         .color(colors_color),
-        .vga_clk(vga_clk),
-        .hs_n(vga_hs_n),
-        .vs_n(vga_vs_n),
-        .blank_n(vga_blank_n),
-        .rgb(vga_rgb),
-        .link_shows(video_link_shows),
-        .link_color(video_link_color),
-        .link_has_shown(video_link_has_shown),
-        .link_ticks(video_link_ticks),
-        .link_is_held(video_link_is_held),
-        .link_hold(link_video_hold)
-    );
-
-    Serial_Link link (
-        .clock(clock),
-        .reset(power_reset),
-        .rx(uart_rx),
-        .tx(uart_tx),
-        .video_shows(video_link_shows),
-        .video_color(video_link_color),
-        .video_has_shown(video_link_has_shown),
-        .video_ticks(video_link_ticks),
-        .video_is_held(video_link_is_held),
-        .video_hold(link_video_hold),
-        .keyboard_plays(link_keyboard_plays),
-        .keyboard_typed(link_keyboard_typed),
-        .keyboard_code(link_keyboard_code),
-        .board_buttons_n(buttons_n),
-        .buttons_n(link_buttons_n),
-        .board_switches(switches),
-        .switches(link_switches),
-        .sram_begins(link_sram_begins),
-        .sram_writes(link_sram_writes),
-        .sram_page(link_sram_page),
-        .sram_write_data(link_sram_write_data),
-        .sram_ready(sram_port_link_ready),
-        .sram_read_valid(sram_port_link_read_valid),
-        .sram_read_data(sram_port_link_read_data),
-        .sram_takes_word(sram_port_link_takes_word),
-        .state_shift(link_state_shift),
-        .state_head(link_state_head),
-        .state_tail(self_test_state_out),
-        .state_shape(32'd611136773)
+        .keys_pressed(shell_keys_pressed),
+        .keys_released(shell_keys_released),
+        .keys_key(shell_keys_key),
+        .keys_all_up(shell_keys_all_up),
+        .switches(shell_switches),
+        .buttons(shell_buttons),
+        .test_will_restart(shell_test_will_restart),
+        .test_has_begun(shell_test_has_begun),
+        .test_is_over(shell_test_is_over),
+        .test_signature(shell_test_signature),
+        .test_valid(shell_beam_pixel && was_visible[1]),
+        .test_word({12'd0, shown_row_element}),
+        .sram_address(memory_sram_address),
+        .sram_oe_n(memory_sram_oe_n),
+        .sram_strobe_n(memory_sram_strobe_n),
+        .sram_drive(memory_sram_drive),
+        .sram_data(memory_sram_data),
+        .sram_word(shell_sram_word),
+        .sram_last_address(shell_sram_last_address),
+        .sram_last_oe_n(shell_sram_last_oe_n),
+        .sram_last_strobe_n(shell_sram_last_strobe_n),
+        .sram_last_drive(shell_sram_last_drive),
+        .sram_last_data(shell_sram_last_data),
+        .state_shift(shell_state_shift),
+        .state_head(shell_state_head),
+        .state_tail(troll_state_out)
     );
 
     SRAM_Controller memory (
         .clock(clock),
-        .reset(power_reset),
-        .new_frame(video_new_frame),
+        .reset(shell_reset),
+        .new_frame(shell_beam_new_frame),
         .rows_fetch_row(automaton_rows_fetch_row),
         .rows_store_row(automaton_rows_store_row),
         .rows_store_data(automaton_rows_store_data),
@@ -201,82 +183,51 @@ module Sand_Game (
         .rows_read_data(memory_rows_read_data),
         .rows_fetched(memory_rows_fetched),
         .rows_request(memory_rows_request),
-        .show_row(video_next_y),
+        .show_row(shell_beam_next_y),
         .shown(memory_shown),
         .sram_address(memory_sram_address),
         .sram_oe_n(memory_sram_oe_n),
         .sram_strobe_n(memory_sram_strobe_n),
         .sram_drive(memory_sram_drive),
         .sram_data(memory_sram_data),
-        .sram_word(sram_port_access_word),
-        .sram_is_lent(sram_port_access_is_lent),
-        .sram_lent_address(sram_port_access_lent_address),
-        .sram_lent_oe_n(sram_port_access_lent_oe_n),
-        .sram_lent_strobe_n(sram_port_access_lent_strobe_n),
-        .sram_lent_drive(sram_port_access_lent_drive),
-        .sram_lent_data(sram_port_access_lent_data)
-    );
-
-    SRAM_Port sram_port (
-        .clock(clock),
-        .reset(power_reset),
-        .access_address(memory_sram_address),
-        .access_oe_n(memory_sram_oe_n),
-        .access_strobe_n(memory_sram_strobe_n),
-        .access_drive(memory_sram_drive),
-        .access_data(memory_sram_data),
-        .access_word(sram_port_access_word),
-        .access_is_lent(sram_port_access_is_lent),
-        .access_lent_address(sram_port_access_lent_address),
-        .access_lent_oe_n(sram_port_access_lent_oe_n),
-        .access_lent_strobe_n(sram_port_access_lent_strobe_n),
-        .access_lent_drive(sram_port_access_lent_drive),
-        .access_lent_data(sram_port_access_lent_data),
-        .link_begins(link_sram_begins),
-        .link_writes(link_sram_writes),
-        .link_page(link_sram_page),
-        .link_write_data(link_sram_write_data),
-        .link_ready(sram_port_link_ready),
-        .link_read_valid(sram_port_link_read_valid),
-        .link_read_data(sram_port_link_read_data),
-        .link_takes_word(sram_port_link_takes_word),
-        .pins_address(sram_address),
-        .pins_oe_n(sram_oe_n),
-        .pins_we_n(sram_we_n),
-        .pins_dq(sram_dq)
+        .sram_word(shell_sram_word),
+        .sram_last_address(shell_sram_last_address),
+        .sram_last_oe_n(shell_sram_last_oe_n),
+        .sram_last_strobe_n(shell_sram_last_strobe_n),
+        .sram_last_drive(shell_sram_last_drive),
+        .sram_last_data(shell_sram_last_data)
     );
 
     Keyboard_Controller keyboard (
         .clock(clock),
-        .reset(power_reset),
-        .ps2_clk(clk_line_read_data),
-        .ps2_dat(dat_line_read_data),
-        .pull_clk(keyboard_pull_clk),
-        .pull_dat(keyboard_pull_dat),
-        .link_plays(link_keyboard_plays),
-        .link_typed(link_keyboard_typed),
-        .link_code(link_keyboard_code),
+        .events_pressed(shell_keys_pressed),
+        .events_released(shell_keys_released),
+        .events_key(shell_keys_key),
+        .events_all_up(shell_keys_all_up),
         .keys_held(keyboard_keys_held),
         .keys_pressed(keyboard_keys_pressed),
         .keys_chose(keyboard_keys_chose),
         .keys_element(keyboard_keys_element),
         .keys_source(keyboard_keys_source),
-        .state_shift(link_state_shift),
-        .state_in(link_state_head),
+        .state_shift(shell_state_shift),
+        .state_in(shell_state_head),
         .state_out(keyboard_state_out)
     );
 
     Input_Controller controls (
         .clock(clock),
-        .reset(power_reset),
-        .new_frame(video_new_frame),
+        .reset(shell_reset),
+        .new_frame(shell_beam_new_frame),
         .keys_held(keyboard_keys_held),
         .keys_pressed(keyboard_keys_pressed),
         .keys_chose(keyboard_keys_chose),
         .keys_element(keyboard_keys_element),
         .keys_source(keyboard_keys_source),
-        .switches(link_switches),
-        .buttons_n(link_buttons_n),
+        .switches(shell_switches),
+        .buttons(shell_buttons),
+        .will_restart(shell_test_will_restart),
+        .test_has_begun(shell_test_has_begun),
+        .test_is_over(shell_test_is_over),
         .latched(controls_latched),
         .commands_seed(controls_commands_seed),
         .commands_cursor_x(controls_commands_cursor_x),
@@ -297,16 +248,16 @@ module Sand_Game (
         .faucet_sizes_1(controls_faucet_sizes_1),
         .faucet_sizes_2(controls_faucet_sizes_2),
         .faucet_sizes_3(controls_faucet_sizes_3),
-        .state_shift(link_state_shift),
+        .state_shift(shell_state_shift),
         .state_in(keyboard_state_out),
         .state_out(controls_state_out)
     );
 
     CA_Controller automaton (
         .clock(clock),
-        .reset(power_reset),
-        .line_end(video_line_end),
-        .new_frame(video_new_frame),
+        .reset(shell_reset),
+        .line_end(shell_beam_line_end),
+        .new_frame(shell_beam_new_frame),
         .commands_seed(controls_commands_seed),
         .commands_cursor_x(controls_commands_cursor_x),
         .commands_cursor_y(controls_commands_cursor_y),
@@ -334,63 +285,52 @@ module Sand_Game (
 
     Row_Reader shown_row (
         .clock(clock),
-        .half(!video_next_y[0]),
+        .half(!shell_beam_next_y[0]),
         .write(memory_shown),
         .block(memory_rows_block),
         .block_data(memory_rows_read_data),
-        .step(video_pixel),
-        .x(video_x),
+        .step(shell_beam_pixel),
+        .x(shell_beam_x),
         .x_valid(visible),
         .element(shown_row_element)
     );
 
     Troll_Controller troll (
         .clock(clock),
-        .new_frame(video_new_frame),
+        .new_frame(shell_beam_new_frame),
         .latched(controls_latched),
         .summon(controls_commands_summon_troll),
         .paused(controls_commands_paused),
         .restart(controls_commands_restart),
         .flames(troll_flames),
-        .pixel(video_pixel),
-        .x(video_x),
-        .y(video_y),
+        .pixel(shell_beam_pixel),
+        .x(shell_beam_x),
+        .y(shell_beam_y),
         .visible(visible),
         .ink(troll_ink),
-        .state_shift(link_state_shift),
+        .state_shift(shell_state_shift),
         .state_in(controls_state_out),
         .state_out(troll_state_out)
     );
 
     ColorSelector colors (
         .clock(clock),
-        .reset(power_reset),
-        .new_frame(video_new_frame),
+        .reset(shell_reset),
+        .new_frame(shell_beam_new_frame),
         .cursor_x(controls_commands_cursor_x),
         .cursor_y(controls_commands_cursor_y),
         .radius(controls_commands_radius),
-        .pixel(video_pixel),
-        .x(video_x),
-        .y(video_y),
+        .pixel(shell_beam_pixel),
+        .x(shell_beam_x),
+        .y(shell_beam_y),
         .element(shown_row_element),
         .ink(troll_ink),
         .color(colors_color)
     );
 
-    SelfTest_Signature self_test (
-        .clock(clock),
-        .clear(controls_latched && controls_commands_restart),
-        .absorb(controls_commands_testing && !controls_commands_restart && video_pixel && was_visible[1]),
-        .word({12'd0, shown_row_element}),
-        .value(self_test_value),
-        .state_shift(link_state_shift),
-        .state_in(troll_state_out),
-        .state_out(self_test_state_out)
-    );
-
     Status_Lights lights (
         .clock(clock),
-        .refresh(video_line_end || power_reset),
+        .refresh(shell_beam_line_end || shell_reset),
         .commands_radius(controls_commands_radius),
         .commands_element(controls_commands_element),
         .commands_draw(controls_commands_draw),
@@ -402,7 +342,7 @@ module Sand_Game (
         .faucet_sizes_1(controls_faucet_sizes_1),
         .faucet_sizes_2(controls_faucet_sizes_2),
         .faucet_sizes_3(controls_faucet_sizes_3),
-        .signature(self_test_value),
+        .signature(shell_test_signature),
         .leds(leds),
         .displays_0(displays_0),
         .displays_1(displays_1),
@@ -414,14 +354,8 @@ module Sand_Game (
         .displays_7(displays_7)
     );
 
-    assign ps2_clk = keyboard_pull_clk ? 1'b0 : 1'bz;
-    assign clk_line_read_data = ps2_clk;
-
-    assign ps2_dat = keyboard_pull_dat ? 1'b0 : 1'bz;
-    assign dat_line_read_data = ps2_dat;
-
     always @(posedge clock) begin
-        if (video_pixel) was_visible <= {was_visible[0], visible};
+        if (shell_beam_pixel) was_visible <= {was_visible[0], visible};
     end
 
 endmodule

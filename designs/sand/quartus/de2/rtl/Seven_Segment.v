@@ -3,11 +3,13 @@
 
 // Drives one 7-segment display.
 module Seven_Segment (
+    // The system clock.
     input  wire       clock,
+    // High for one cycle to show `glyph`, from the next cycle until the next refresh.
     input  wire       refresh,
-    // 0 to 15 are the hex digits, 16 is P, 17 is a dash and the rest are dark.
+    // What to show: 0 to 15 are the hex digits, 16 is P, 17 is a dash and the rest are dark.
     input  wire [4:0] glyph,
-    // A segment lights on 0.
+    // Bit 0 is the top segment, bits 1 to 5 run clockwise, and bit 6 is the middle. A segment lights on 0.
     output reg  [6:0] segments_n
 );
 
