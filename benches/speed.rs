@@ -17,10 +17,9 @@ use sandgate_gen::project::Project;
 use sandgate_gen::verilog::in_stock_shape;
 use sandgate_hdl::Target;
 use sandgate_hdl::top::Top;
-use sandgate_sand::Cells;
-use sandgate_sand::Sand;
 use sandgate_sand::facts::RuleSet;
 use sandgate_sand::model::{Game, Method};
+use sandgate_sand::{Cells, Sand};
 use sandgate_sim::Layout;
 use sandgate_sim::check::{Verdict, diff};
 use sandgate_sim::compile::Build;
@@ -67,7 +66,7 @@ fn main() {
 }
 
 /// The seconds that each of `N` contestants takes at best.
-fn run_batch<const N: usize>(turns: usize, mut run: impl FnMut(usize) -> Duration) -> [f64; N] {
+fn fastest<const N: usize>(turns: usize, mut run: impl FnMut(usize) -> Duration) -> [f64; N] {
     let mut best = [f64::MAX; N];
     for _ in 0..turns {
         (0..N).for_each(|contestant| best[contestant] = best[contestant].min(run(contestant).as_secs_f64()));
@@ -86,12 +85,12 @@ fn falling(rules: &str) -> Draft {
 }
 
 /// The seconds that a frame takes by each method, over 100 frames of the falling world from `frame` on.
-fn race_methods(rules: &str, frame: u32) -> [f64; 3] {
+fn time_methods(rules: &str, frame: u32) -> [f64; 3] {
     const FRAMES: u32 = 100;
     let mut scene = falling(rules);
     scene.stage.faucets = [0; 4];
     let (world, mut endings) = (scene.game_at(frame).world().clone(), Vec::new());
-    let seconds = run_batch(TURNS, |contestant| {
+    let seconds = fastest(TURNS, |contestant| {
         let method = [Method::Plain, Method::Fast, Method::Portable][contestant];
         let mut game = Game::new(&scene.stage.rules, world.clone(), [0; 4]).using(method);
         let elapsed = time(|| (0..FRAMES).for_each(|_| game.advance(&Input::default())));
@@ -104,10 +103,10 @@ fn race_methods(rules: &str, frame: u32) -> [f64; 3] {
 
 fn model() {
     for rules in RULE_SETS {
-        for (state, frame, target) in [("falling", 0, 4), ("settled", SETTLING_FRAMES, 30)] {
-            let [plain, fast, portable] = race_methods(rules, frame);
+        for (state, frame) in [("falling", 0), ("settled", SETTLING_FRAMES)] {
+            let [plain, fast, portable] = time_methods(rules, frame);
             println!(
-                "model    {rules:8}{state}: {:.1}x the plain loop (target {target}x; {:.2} ms against {:.3} ms a frame); portable {:.1}x",
+                "model    {rules:8}{state}: {:.1}x the plain loop ({:.2} ms against {:.3} ms a frame); portable {:.1}x",
                 plain / fast,
                 plain * 1e3,
                 fast * 1e3,
@@ -118,9 +117,9 @@ fn model() {
 }
 
 fn momentum() {
-    let [plain, fast, portable] = race_methods("momentum", 0);
+    let [plain, fast, portable] = time_methods("momentum", 0);
     println!(
-        "model    momentum, falling: {:.1}x the plain loop, or {:.0} frames a second (target 120); portable {:.0}",
+        "model    momentum, falling: {:.1}x the plain loop, or {:.0} frames a second; portable {:.0}",
         plain / fast,
         1.0 / fast,
         1.0 / portable
@@ -131,7 +130,7 @@ fn waterfall() {
     const FRAMES: u32 = 100;
     let mut flowing = Waterfall::new(Settings::DEFAULT, &[]);
     (0..300).for_each(|_| flowing.advance(&Input::default()));
-    let [updated, drawn] = run_batch(5 * TURNS, |contestant| {
+    let [updated, drawn] = fastest(5 * TURNS, |contestant| {
         let mut waterfall = flowing.clone();
         let frame = |_| {
             waterfall.advance(&Input::default());
@@ -140,7 +139,7 @@ fn waterfall() {
         time(|| (0..FRAMES).for_each(frame)) / FRAMES
     });
     println!(
-        "model    waterfall, {} live: {:.1}x the board's 60 frames a second, or {:.0} (target 300); {:.0} with its picture",
+        "model    waterfall, {} live: {:.1}x the board's 60 frames a second, or {:.0}; {:.0} with its picture",
         flowing.live(),
         1.0 / updated / 60.0,
         1.0 / updated,
@@ -178,23 +177,20 @@ fn rtl() {
             (0..SPAN.frames()).for_each(|_| playback.advance().unwrap());
             playback.picture().unwrap();
         };
-        let [stock, bare] = run_batch(TURNS, |contestant| time(|| run_bare([&stock, &ours][contestant])));
+        let [stock, bare] = fastest(TURNS, |contestant| time(|| run_bare([&stock, &ours][contestant])));
         let rate = |seconds: f64| f64::from(hardware_frames) / seconds;
         println!(
-            "rtl      {rules:8}{:.1}x the stock shape (target 4x; {:.1} against {:.1} frames a second)",
+            "rtl      {rules:8}{:.1}x the stock shape ({:.1} against {:.1} frames a second)",
             stock / bare,
             rate(bare),
             rate(stock)
         );
         // The gap is smaller than the noise of a few turns.
-        let [bare, diffed] = run_batch(5 * TURNS, |contestant| match contestant {
+        let [bare, diffed] = fastest(5 * TURNS, |contestant| match contestant {
             0 => time(|| run_bare(&ours)),
             _ => time(|| check(&ours, SPAN)),
         });
-        println!(
-            "diff     {rules:8}{:+.0}% over the bare RTL (target +15% at most)",
-            (diffed / bare - 1.0) * 100.0
-        );
+        println!("diff     {rules:8}{:+.0}% over the bare RTL", (diffed / bare - 1.0) * 100.0);
     }
 }
 
@@ -221,10 +217,10 @@ fn warm_up(rules: &str) {
 fn cores() {
     for (rules, scene) in LONG_SCENES {
         warm_up(rules);
-        let [one, two] = run_batch(2, |contestant| {
+        let [one, two] = fastest(2, |contestant| {
             time_sandgate(&format!("diff {scene} --frames 200 --slice --jobs {}", contestant + 1))
         });
-        println!("cores    {rules:8}{:.2}x on two jobs (target 1.8x)", one / two);
+        println!("cores    {rules:8}{:.2}x on two jobs", one / two);
     }
 }
 
@@ -232,13 +228,13 @@ fn cores() {
 fn lanes() {
     const FRAMES: [u32; 2] = [200, 3600];
     let scenes = [
-        ("classic", "default", 10),
-        ("pyro", "volcano", 10),
-        ("momentum", "downfall", 3),
-        ("waterfall", "waterfall", 3),
-        ("bodies", "pyramid", 3),
+        ("classic", "default"),
+        ("pyro", "volcano"),
+        ("momentum", "downfall"),
+        ("waterfall", "waterfall"),
+        ("bodies", "pyramid"),
     ];
-    for (design, scene, target) in scenes {
+    for (design, scene) in scenes {
         let cache = tempfile::tempdir().unwrap();
         let diff = |engine: &str, frames: u32| {
             let out = tempfile::tempdir().unwrap();
@@ -254,7 +250,7 @@ fn lanes() {
         let (warm, _) = diff("lanes", FRAMES[1]);
         let [slow, fast] = [f64::from(FRAMES[0] + 2) / verilator, f64::from(FRAMES[1]) / warm];
         println!(
-            "lanes    {design:10}{:.1}x Verilator (target {target}x; {fast:.0} against {slow:.1} frames a second); a cold build {:.0} s",
+            "lanes    {design:10}{:.1}x Verilator ({fast:.0} against {slow:.1} frames a second); a cold build {:.0} s",
             fast / slow,
             cold - running
         );
@@ -272,19 +268,16 @@ fn lanes_cores() {
             let peaks = peaks_of(&arguments(jobs));
             (start.elapsed().as_secs_f64(), highest(&peaks))
         });
-        println!(
-            "lanes    {frames} frames: {:.2}x on two jobs (target 1.8x); {megabytes} MB a job (target 1,000, flat)",
-            one / two
-        );
+        println!("lanes    {frames} frames: {:.2}x on two jobs; {megabytes} MB a job", one / two);
     }
 }
 
 fn waiting() {
     for rules in RULE_SETS {
         let commands = [format!("gen --rules {rules}"), format!("diff power-up --frames 1 --rules {rules}")];
-        let [generate, check] = run_batch(TURNS, |contestant| time_sandgate(&commands[contestant]));
+        let [generate, check] = fastest(TURNS, |contestant| time_sandgate(&commands[contestant]));
         println!(
-            "waiting  {rules:8}gen {generate:.2} s; a whole one-frame diff with a warm cache {check:.2} s (targets 1 s)"
+            "waiting  {rules:8}gen {generate:.2} s; a whole one-frame diff with a warm cache {check:.2} s"
         );
     }
 }
@@ -302,7 +295,7 @@ fn memory_of(rules: &str, scene: &str) {
     warm_up(rules);
     let peaks = peaks_of(&format!("diff {scene} --frames 3000 --jobs 1"));
     println!(
-        "memory   {rules:8}{} MB a job in the first tenth of 3,000 frames, {} MB in all (target 200 MB, flat)",
+        "memory   {rules:8}{} MB a job in the first tenth of 3,000 frames, {} MB in all",
         highest(&peaks[..peaks.len() / 10]),
         highest(&peaks)
     );

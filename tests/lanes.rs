@@ -1,7 +1,7 @@
 //! Lanes give Verilator's verdicts.
 
 use crate::common::faulty::{Fault, assert_engines_agree};
-use crate::common::{Desk, Edit, project, scene, with_edits};
+use crate::common::{Desk, edited, project, scene, with_edits};
 
 /// A module, its text with an expression marked, what replaces that, and what Verilator then says.
 #[rustfmt::skip]
@@ -58,12 +58,6 @@ fn both_engines_blame_the_same_frame_for_some_faults() {
 #[ignore = "make test-slow"]
 fn slow_both_engines_blame_the_same_frame_for_every_fault() {
     assert_both_engines_blame_the_same_frame(1);
-}
-
-fn edited(edits: &[Edit]) -> Desk {
-    let desk = Desk::new();
-    with_edits(project("classic", "de2"), edits).save(&desk.path("project"), false).unwrap();
-    desk
 }
 
 #[test]

@@ -2,8 +2,6 @@
 //!
 //! Each `KEY_` constant is the number of a bit in [`Input::buttons`](crate::Input::buttons).
 
-/// How many buttons the board has.
-pub const COUNT: usize = 4;
 /// KEY0, which stands for right.
 pub const KEY_RIGHT: usize = 0;
 /// KEY1, which stands for up.

@@ -299,7 +299,8 @@ fn build(
     let slices = slices(args, hardware, workers);
     let is_continued = plans.iter().any(|plan| plan.span.to < plan.whole.to);
     let verilator = |project: &Project, scene: &Scene, build| {
-        Checker::verilator(project, scene, build, &args.options, slices, is_continued)
+        let has_seams = !project.is_edited && (slices > 1 || is_continued);
+        Ok(Checker::Verilator(args.options.simulator(project, scene, build, has_seams)?, slices))
     };
     let checker =
         |plan @ Plan { opened: Opened { scene, .. }, .. }: &Plan, project: &Project| match engine(plan) {

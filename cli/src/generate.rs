@@ -1,14 +1,18 @@
 //! `sandgate gen`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use sandgate_gen::project::Project;
+use sandgate_gen::self_test_section;
+use sandgate_sim::script::{Scene, Script};
 
-use crate::Outcome;
 use crate::designs::Designs;
 use crate::hardware::{Hardware, HardwareArgs};
 use crate::output::{self, say};
+use crate::scenes::Opened;
+use crate::{Design, Outcome};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -37,8 +41,16 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
 }
 
 pub fn write(hardware: &Hardware, folder: &Path, force: bool) -> Result<Project> {
-    let design = hardware.design().as_ref();
-    let project = hardware.project(design)?.with_readme(design.summary(), &design.manual());
+    let design = hardware.design();
+    let project = hardware.project(design.as_ref())?.with_readme(design.summary(), &manual(design)?);
     output::uninterrupted(|| project.save(folder, force))?;
     Ok(project)
+}
+
+/// The design's part of the README. The self-test's signature is the one that the model gives.
+fn manual(design: &Arc<dyn Design>) -> Result<String> {
+    let Some((frames, steps)) = design.self_test() else { return Ok(design.manual()) };
+    let scene = Scene { script: Script::self_test(frames), ..Opened::blank(design.clone())?.scene };
+    let signature = scene.model_at(frames + 1).state().register("signature");
+    Ok(format!("{}\n{}", design.manual(), self_test_section(steps, signature)))
 }

@@ -25,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, FromArgMatches, Subcommand};
 pub use sandgate_base::*;
-pub use sandgate_gen::{escape_markdown, self_test_section};
+pub use sandgate_gen::escape_markdown;
 pub use sandgate_hdl::{Target, cores, kit as hdl};
 use sandgate_sim::ToolError;
 use sandgate_sim::engine::{self, WORKER_ARGUMENT};

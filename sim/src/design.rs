@@ -95,6 +95,12 @@ pub trait Design: Send + Sync {
         Vec::from_iter(table.into_iter().chain([self.notes()]).filter(|part| !part.is_empty())).join("\n")
     }
 
+    /// If the design has [a self-test](sandgate_base::SelfTest), returns how many frames that lasts, and words that complete the sentence
+    /// "The design ...". `check` then runs the test, and a generated project's README gives its signature.
+    fn self_test(&self) -> Option<(u32, &'static str)> {
+        None
+    }
+
     /// Builds a model from a file that [`Layout::save`] wrote, so that the file can be opened as a scene.
     ///
     /// Each design is offered the file in turn, so return `None` if it is not of this design's kind. Return

@@ -83,12 +83,17 @@ pub(crate) fn check_fit(
         )));
     }
     let words: usize = regions.iter().map(|region| region.words()).sum();
-    if words != state.memory.len() || !regions.iter().all(|region| region.exists(memories)) {
-        return Err(ToolError(
-            "the layout's regions must be in the core's memories, and hold the model's words".into(),
-        ));
-    }
-    Ok(())
+    let fault = match regions.iter().position(|region| !region.exists(memories)) {
+        Some(lost) => format!(
+            "the layout's region {lost} is not all within a `Ram`, the `SramUse` or the SDRAM of the core"
+        ),
+        None if words == state.memory.len() => return Ok(()),
+        None => format!(
+            "the layout's regions have {words} words, but the model's state has {}",
+            state.memory.len()
+        ),
+    };
+    Err(ToolError(fault))
 }
 
 /// The golden model as an engine.

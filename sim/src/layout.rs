@@ -61,7 +61,7 @@ pub trait Layout: Send + Sync {
     /// It is called only if they do differ. The default names the first wrong word. Override it to name the cell or the
     /// particle that the word belongs to.
     fn explain(&self, _before: &State, model: &State, rtl: &State) -> Difference {
-        Difference::of_words(&model.memory, &rtl.memory)
+        Difference::of_words(&self.regions(), &model.memory, &rtl.memory)
     }
 
     /// The name of the file that `sim`, `grab` and `play` write the result of [`save`](Self::save) to.

@@ -5,12 +5,11 @@ use std::ops::{ControlFlow, Range};
 
 use sandgate_gen::project::Project;
 use sandgate_sim::check::{Mismatch, Verdict, diff};
-use sandgate_sim::compile::Build;
-use sandgate_sim::engine::{Simulator, Span};
+use sandgate_sim::engine::Span;
 use sandgate_sim::lanes::{LaneFailure, LaneJob, Program, Slice, Vectors, run_batch};
 use sandgate_sim::script::Scene;
 
-use super::PROGRAM;
+use super::simulator;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -44,7 +43,7 @@ impl Fault {
 
     /// What Verilator makes of it.
     pub fn mismatch(&self, project: &Project, scene: &Scene, span: Span) -> Option<Box<Mismatch>> {
-        let simulator = Simulator::build(PROGRAM.as_ref(), &self.planted_in(project), Build::Fast).unwrap();
+        let simulator = simulator(&self.planted_in(project));
         match diff(&simulator, scene, scene.model_at(span.from), span, |_, _| ControlFlow::Continue(()))
             .unwrap()
         {

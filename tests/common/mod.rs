@@ -19,7 +19,9 @@ use std::time::{Duration, Instant};
 use sandgate::Design;
 use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
+use sandgate_sim::compile::Build;
 use sandgate_sim::design::generate;
+use sandgate_sim::engine::Simulator;
 use sandgate_sim::pins::{Change, Waveform};
 use tempfile::TempDir;
 
@@ -57,6 +59,22 @@ pub fn with_edits(mut project: Project, edits: &[Edit]) -> Project {
         *text = replace(text, from, to);
     }
     project
+}
+
+/// A desk with the `project` in its folder `project`.
+pub fn in_folder(project: &Project) -> Desk {
+    let desk = Desk::new();
+    project.save(&desk.path("project"), false).unwrap();
+    desk
+}
+
+/// The same for `classic` on the DE2, with these edits.
+pub fn edited(edits: &[Edit]) -> Desk {
+    in_folder(&with_edits(project("classic", "de2"), edits))
+}
+
+pub fn simulator(project: &Project) -> Simulator {
+    Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap()
 }
 
 pub fn saved(project: &Project) -> Desk {

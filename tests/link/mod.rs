@@ -16,7 +16,9 @@ use sandgate_sim::link::{Link, LinkError, Shape, open_port, shape};
 use serialport::{SerialPort, TTYPort};
 
 use crate::common::board::Simulated;
-use crate::common::{Desk, PROGRAM, Run, project, saved, signal, snapshot, start, wait_until, with_edits};
+use crate::common::{
+    Desk, PROGRAM, Run, design, project, saved, signal, snapshot, start, wait_until, with_edits,
+};
 
 /// The simulation may be starved of time by the other tests.
 const PATIENT: &str = "--timeout 300";
@@ -207,13 +209,10 @@ fn a_board_is_alike_only_if_its_chain_and_its_layout_are_ours() {
     let ours = project("bodies", "de2");
     let reported = |project: &Project| shape::reported_by(project).unwrap();
     assert!(shape::is_alike(reported(&project("bodies", "ulx3s")), &ours, None));
-    let other_layout =
-        Project::generate(ours.origin.clone(), "", sandgate_bodies::hardware::core, ours.board()).unwrap();
-    let layout = shape::layout_text(crate::common::design("bodies").layout().as_ref());
-    let other_chain =
-        Project::generate(ours.origin.clone(), &layout, sandgate_waterfall::hardware::core, ours.board())
-            .unwrap();
-    for other in [other_layout, other_chain] {
+    let layout = shape::layout_text(design("bodies").layout().as_ref());
+    for (core, layout) in [("bodies", ""), ("waterfall", &layout)] {
+        let core = |target: &_| design(core).core(target);
+        let other = Project::generate(ours.origin.clone(), layout, core, ours.board()).unwrap();
         assert!(!shape::is_alike(reported(&other), &ours, Some(&other)));
     }
 

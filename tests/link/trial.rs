@@ -6,12 +6,10 @@ use std::path::Path;
 use fastrand::Rng;
 use sandgate_base::Key;
 use sandgate_sim::check::Verdict;
-use sandgate_sim::compile::Build;
-use sandgate_sim::engine::Simulator;
 use sandgate_sim::script::Script;
 use sandgate_sim::{Devices, link};
 
-use crate::common::{PROGRAM, project, scene, with_edits};
+use crate::common::{project, scene, simulator, with_edits};
 
 /// A module, some of its text with an expression marked, what replaces that, and words of the report.
 type Fault = (&'static str, &'static str, &'static str, &'static str);
@@ -63,7 +61,7 @@ fn assert_each_is_found(design: &str, header: &str, devices: Devices, faults: &[
             [["", ""], [&switch, ")"]].map(|[open, close]| marked.replace('«', open).replace('»', close));
         project = with_edits(project, &[(module, &from, &to)]);
     }
-    let simulator = Simulator::build(PROGRAM.as_ref(), &project, Build::Fast).unwrap();
+    let simulator = simulator(&project);
     let mut scene = scene::parse(header);
     scene.script = Script::random(&mut Rng::with_seed(0), 30, &Vec::from_iter(Key::all()), devices);
     let report = |number: usize| {

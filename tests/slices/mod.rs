@@ -16,7 +16,7 @@ use sandgate_sim::structure::Circuit;
 use sandgate_sim::testbench::Upkeep;
 
 use crate::common::trace::Trace;
-use crate::common::{Desk, Edit, PROGRAM, project, with_edits};
+use crate::common::{Desk, PROGRAM, edited, project, with_edits};
 
 fn simulator(project: &Project, build: Build) -> Simulator {
     let upkeep = Upkeep { takes_snapshots: true, scrambles: false };
@@ -113,12 +113,6 @@ fn a_snapshot_leaves_out_no_register_or_memory() {
     let found = Circuit::of(&project).unwrap().storage();
     let found = found.iter().filter(|it| !it.instance.contains(".update"));
     assert_eq!(BTreeSet::from_iter(found.map(|it| format!("{}.{}", it.instance, it.name))), listed);
-}
-
-fn edited(edits: &[Edit]) -> Desk {
-    let desk = Desk::new();
-    with_edits(project("classic", "de2"), edits).save(&desk.path("project"), false).unwrap();
-    desk
 }
 
 /// The top module inverts its LEDs once it has seen four vertical syncs.

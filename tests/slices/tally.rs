@@ -52,7 +52,6 @@ impl Logic for Core {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, power, video, tallies);
-        dff_setup!(self, clock, age, step, fresh, address, oe_n, we_n, drive, count, tally);
         self.power.locked.next = self.locked.val();
         self.video.reset.next = self.power.reset.val();
         self.video.link.hold.next = false;

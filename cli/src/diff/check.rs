@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::checker::EngineName;
 use super::jobs::Shard;
 use super::{Options, Purpose, Reports};
+use crate::Script;
 use crate::cli::frame_parser;
 use crate::designs::Designs;
 use crate::{Outcome, output, progress};
@@ -45,7 +46,10 @@ pub fn run(Args { options, frames, engine, out }: Args, designs: &Designs) -> Re
         output::protect(options.hardware.files(designs));
         reports.begin()?;
         let hardware = options.hardware.open(designs)?;
-        let trials = progress::waiting("making scenes", || hardware.design().trials(options.seed, frames));
+        let design = hardware.design();
+        let mut trials = progress::waiting("making scenes", || design.trials(options.seed, frames));
+        let self_test = design.self_test().map(|(frames, _)| Script::self_test(frames));
+        trials.extend(self_test.map(|it| ("self-test".to_owned(), it.to_toml(Some(design.name()), ""))));
         let (folder, mut scenes) = (reports.folder()?, Vec::new());
         let earlier =
             fs::read_dir(out.join("scenes")).into_iter().flatten().flatten().map(|item| item.path());

@@ -57,18 +57,6 @@ impl Checked {
 }
 
 impl Checker {
-    pub(super) fn verilator(
-        project: &Project,
-        scene: &Scene,
-        build: Build,
-        options: &Options,
-        slices: usize,
-        is_continued: bool,
-    ) -> Result<Self, ToolError> {
-        let has_seams = !project.is_edited && (slices > 1 || is_continued);
-        Ok(Self::Verilator(options.simulator(project, scene, build, has_seams)?, slices))
-    }
-
     pub fn lanes(project: &Project, vectors: Vectors, seed: u16, threads: usize) -> Result<Self, ToolError> {
         let program = progress::waiting("compiling the lanes", || Program::build(project, vectors))?;
         Ok(Self::Lanes(Arc::new((Lanes { program, seed, threads }, project.clone()))))

@@ -5,18 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bodies_facts::SELF_TEST_FRAMES;
-use bodies_model::self_test_signature;
 use sandgate::document::{InputError, Table};
 use sandgate::hdl::Block;
-use sandgate::self_test_section;
-use sandgate::{Design, Layout, Model, Script, Target, random_trials, scenes};
+use sandgate::{Design, Layout, Model, Target, random_trials, scenes};
 
 use crate::golden::Stage;
 use crate::layout::Records;
 use crate::random::random_scene;
 use crate::scene::FIELDS;
-
-const SELF_TEST: &str = "throws its ball at the pyramid, adds up every body in every frame";
 
 /// The rigid bodies' design. It has no variants.
 pub struct Bodies;
@@ -69,12 +65,11 @@ impl Design for Bodies {
     }
 
     fn trials(&self, seed: u16, frames: u32) -> Vec<(String, String)> {
-        let mut trials = random_trials(seed, frames, random_scene);
-        trials.push((
-            "self-test".to_owned(),
-            Script::self_test(SELF_TEST_FRAMES).to_toml(Some(self.name()), ""),
-        ));
-        trials
+        random_trials(seed, frames, random_scene)
+    }
+
+    fn self_test(&self) -> Option<(u32, &'static str)> {
+        Some((SELF_TEST_FRAMES, "throws its ball at the pyramid, adds up every body in every frame"))
     }
 
     fn controls(&self) -> &'static [(&'static str, &'static str)] {
@@ -99,12 +94,8 @@ impl Design for Bodies {
     }
 
     fn notes(&self) -> String {
-        format!(
-            "\
+        "\
 Only `b` and Space work outside a pause. The displays count the bodies, and LEDR0 is lit while there are too many contacts.
-
-{}",
-            self_test_section(SELF_TEST, self_test_signature())
-        )
+".to_owned()
     }
 }

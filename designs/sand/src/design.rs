@@ -85,6 +85,11 @@ impl Design for Sand {
         ]
     }
 
+    fn self_test(&self) -> Option<(u32, &'static str)> {
+        let steps = "fills its memory with noise and with its complement, runs the rules on that noise";
+        Some((sand_facts::controls::SELF_TEST_FRAMES, steps))
+    }
+
     fn controls(&self) -> &'static [(&'static str, &'static str)] {
         &[
             ("click", "draw"),

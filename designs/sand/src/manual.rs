@@ -1,11 +1,7 @@
 //! The game's part of a generated project's README.
 
 use sand_facts::RuleSet;
-use sand_model::self_test_signature;
-use sandgate::{escape_markdown, self_test_section};
-
-const SELF_TEST: &str =
-    "fills all the memory that it uses with noise and with its complement, runs the rules on that noise";
+use sandgate::escape_markdown;
 
 pub fn manual(rules: &RuleSet) -> String {
     let elements = rules.iter().map(|(code, spec)| {
@@ -20,10 +16,8 @@ pub fn manual(rules: &RuleSet) -> String {
         )
     });
     let elements: String = elements.collect();
-    let self_test = self_test_section(SELF_TEST, self_test_signature(rules));
     format!(
         "\
-{self_test}
 ## Controls
 
 | Action | Keyboard | Board, while SW16 is up |

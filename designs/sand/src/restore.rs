@@ -1,13 +1,13 @@
 //! Rebuilds the game from the state that the hardware holds. A value that is out of range is replaced by one in range.
 
-use sand_facts::controls::{Control, MAX_FAUCET_SIZE, MAX_RADIUS, switch};
+use sand_facts::controls::{Control, MAX_FAUCET_SIZE, MAX_RADIUS};
 use sand_facts::troll::{FRAMES, FRAMES_PER_PICTURE};
 use sand_facts::{Element, RuleSet};
 use sand_model::momentum::Physics;
 use sand_model::{Controls, FRAME_COUNT, Game, Keyboard};
-use sandgate::ScanCodes;
-use sandgate::State;
+use sandgate::Input;
 use sandgate::geometry::{HEIGHT, Point, WIDTH};
+use sandgate::{ScanCodes, State};
 
 use super::Cells;
 
@@ -37,7 +37,7 @@ fn controls(rules: &RuleSet, state: &State) -> Controls {
         paused: flag("paused"),
         troll_age: flag("troll runs").then_some(troll_age),
         troll_waits: flag("troll waits"),
-        switches: up_to("switches", (1 << switch::COUNT) - 1) as u32,
+        switches: up_to("switches", (1 << Input::SWITCHES) - 1) as u32,
         keyboard: Keyboard {
             decoder: ScanCodes::restored(|name| state.register(name)),
             held: up_to("held controls", (1 << Control::ALL.len()) - 1) as u16,

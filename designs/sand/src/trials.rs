@@ -4,7 +4,6 @@
 //! or motion, or should just miss it.
 
 use fastrand::Rng;
-use sand_facts::controls::SELF_TEST_FRAMES;
 use sand_facts::momentum::Momentum;
 use sand_facts::rule::{Count, Origin, Product, Rule};
 use sand_facts::troll::{self, FRAMES_PER_PICTURE};
@@ -59,8 +58,6 @@ pub fn trials(rules: &RuleSet, seed: u16, frames: u32) -> Vec<(String, String)> 
         script.to_toml(None, &Stage { image, ..Stage::blank(rules.clone()) }.to_toml(0)),
     ));
     scenes.extend((1..).zip(troll(rules)).map(|(number, scene)| (format!("troll-{number}"), scene)));
-    let blank = Stage::blank(rules.clone()).to_toml(0);
-    scenes.push(("self-test".to_owned(), Script::self_test(SELF_TEST_FRAMES).to_toml(None, &blank)));
     scenes
 }
 

@@ -1,7 +1,8 @@
 //! The RTL agrees with the model.
 
 use fastrand::Rng;
-use sandgate_sand::facts::controls::{Control, button, switch};
+use sandgate::Input;
+use sandgate_sand::facts::controls::{Control, switch};
 use sandgate_sand::facts::{ElementSet, RuleSet};
 
 use crate::common::Desk;
@@ -60,7 +61,7 @@ fn the_control_scenes_use_every_key_switch_and_button() {
     let in_board_mode =
         board.script.inputs.values().filter(|inputs| inputs.switches >> switch::SW_BOARD & 1 == 1);
     let used = in_board_mode.fold((0, 0), |used, inputs| (used.0 | inputs.switches, used.1 | inputs.buttons));
-    assert_eq!(used, ((1 << switch::COUNT) - 1, (1 << button::COUNT) - 1));
+    assert_eq!(used, ((1 << Input::SWITCHES) - 1, (1 << Input::BUTTONS) - 1));
 }
 
 fn diff_random_play(rules: &RuleSet, rng: &mut Rng, frames: u32) {

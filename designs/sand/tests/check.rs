@@ -7,23 +7,16 @@ use sandgate::Design;
 use sandgate_base::Input;
 use sandgate_base::document::Document;
 use sandgate_base::geometry::Point;
-use sandgate_gen::project::Project;
 use sandgate_sand::facts::{Element, RuleSet};
 use sandgate_sand::{Cells, Sand};
 use sandgate_sim::Devices;
 use sandgate_sim::saved::{Saved, Start};
 use serde_json::Value;
 
-use crate::common::{Desk, Edit, project, scene, with_edits};
+use crate::common::{Desk, Edit, in_folder, project, scene, with_edits};
 
 fn json(desk: &Desk, arguments: &str, code: i32) -> Value {
     serde_json::from_str(&desk.sandgate(&format!("{arguments} --json")).exits(code).stdout).unwrap()
-}
-
-fn saved(project: &Project) -> Desk {
-    let desk = Desk::new();
-    project.save(&desk.path("project"), false).unwrap();
-    desk
 }
 
 #[test]
@@ -67,7 +60,7 @@ fn rules_that_can_never_fire_are_named_and_are_no_gap() {
 /// The name of the scene that `check` stops at, and its mismatch.
 fn failure(design: &str, fault: Edit) -> (String, Value) {
     let results =
-        json(&saved(&with_edits(project(design, "de2"), &[fault])), "check --rtl project --frames 1", 1);
+        json(&in_folder(&with_edits(project(design, "de2"), &[fault])), "check --rtl project --frames 1", 1);
     let failed = results["scenes"].as_array().unwrap().last().unwrap();
     assert!(failed["passed"] == false && results["passed"] == false && failed["reproduce"].is_string());
     (failed["scene"].as_str().unwrap().to_owned(), failed["mismatch"].clone())
@@ -111,7 +104,7 @@ fn slow_a_wrong_word_of_the_troll_or_a_broken_self_test_fails() {
     let mut project = project("classic", "de2");
     let words = project.files.get_mut("rtl/TrollROM.mem").unwrap();
     words.replace_range(words.len() - 4..words.len() - 3, "1");
-    saved(&project)
+    in_folder(&project)
         .sandgate("check --rtl project --frames 1")
         .exits(1)
         .says("troll-1.toml: frame 1: pixel (636, 476)");
@@ -180,7 +173,7 @@ fn assert_each_disabled_rule_is_named(name: &str, step: usize) {
         let text = project.files.get_mut("rtl/Particle_Reaction.v").unwrap();
         let comment = text.find(&format!("// Line {line}: ")).unwrap();
         text.insert_str(comment + text[comment..].find("if (").unwrap() + "if (".len(), "1'b0 && ");
-        let results = json(&saved(&project), "check --rtl project --jobs 1", 1);
+        let results = json(&in_folder(&project), "check --rtl project --jobs 1", 1);
         let failed = results["scenes"].as_array().unwrap().last().unwrap();
         for found in [failed, &failed["shrunk"]] {
             assert_eq!(found["mismatch"]["visit"]["model_rule_line"], *line, "{name}: {failed}");
@@ -203,7 +196,7 @@ fn every_disabled_rule_is_named() {
 #[test]
 fn a_movement_fault_late_in_a_long_scene_shrinks_to_a_few_cells() {
     let fault = ("Particle_Movement", "step_behind = window_behind == EL_BLANK;", "step_behind = 1'b0;");
-    let desk = saved(&with_edits(project("classic", "de2"), &[fault]));
+    let desk = in_folder(&with_edits(project("classic", "de2"), &[fault]));
     let run = desk.sandgate("diff default --from 590 --rtl project --shrink").exits(1);
     let run = run
         .says("no rule fires, and the cell stays; nothing changes")
@@ -228,7 +221,7 @@ fn a_cause_tells_wrong_draws_from_a_wrong_window_and_from_the_memory() {
         ),
     ];
     for (fault, words) in faults {
-        let desk = saved(&with_edits(project("classic", "de2"), &[fault]));
+        let desk = in_folder(&with_edits(project("classic", "de2"), &[fault]));
         desk.write(
             "pile.toml",
             "frames = 1\ninput = { press = ['left', 'v'], switch_up = 3 }\npaint = { element = 'sand', rect = [9, 9, 40, 40] }",
@@ -247,7 +240,7 @@ fn bodies_and_particles_shrink_too() {
         ("waterfall", ("Particle_Rebound", "if (turns) term = ~term;", ""), "particle"),
     ];
     for (design, fault, list) in faults {
-        let desk = saved(&with_edits(project(design, "de2"), &[fault]));
+        let desk = in_folder(&with_edits(project(design, "de2"), &[fault]));
         let results = json(&desk, "check --rtl project --frames 8", 1);
         let shrunk = &results["scenes"].as_array().unwrap().last().unwrap()["shrunk"];
         let text = desk.read(shrunk["scene"].as_str().unwrap());

@@ -6,13 +6,12 @@ use sandgate_gen::project::Project;
 use sandgate_sand::facts::RuleSet;
 use sandgate_sand::model::Game;
 use sandgate_sand::{Cells, Stage};
-use sandgate_sim::compile::Build;
 use sandgate_sim::engine::{Simulation, Simulator};
 use sandgate_sim::pins::Waveform;
 use sandgate_sim::pins::keyboard::{Keyboard, send};
 use sandgate_sim::testbench::{INPUT_START, Observation, Request};
 
-use crate::common::{PROGRAM, project};
+use crate::common::{project, simulator};
 use crate::sand::draft::Draft;
 
 pub const SLOWEST_HZ: u32 = 10_000;
@@ -42,8 +41,7 @@ pub fn typed(bytes: &[u8]) -> Input {
 
 /// A project of the classic game, just powered up.
 pub fn start(project: &Project, keyboard: Keyboard) -> Simulation {
-    let simulator =
-        Simulator { keyboard, ..Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap() };
+    let simulator = Simulator { keyboard, ..simulator(project) };
     let scene = blank().scene();
     simulator.start(&scene, &scene.power_up).unwrap()
 }

@@ -1,10 +1,9 @@
 //! The self-test shows the value that the generated README promises, and only on a sound board.
 
-use sandgate_sim::compile::Build;
 use sandgate_sim::engine::{Engine, Playback, Simulator, Span};
 use sandgate_sim::pins::sram::StuckLines;
 
-use crate::common::{Desk, PROGRAM, project};
+use crate::common::{Desk, project, simulator};
 use crate::sand::draft::Draft;
 
 const BANK_LINE: u8 = 17;
@@ -29,7 +28,7 @@ fn is_signature(text: &str) -> bool {
 /// What the displays show once the dashes of a running test have gone.
 fn shown(rules: &str, stuck: StuckLines) -> String {
     let project = project(rules, "de2");
-    let simulator = Simulator { stuck, ..Simulator::build(PROGRAM.as_ref(), &project, Build::Fast).unwrap() };
+    let simulator = Simulator { stuck, ..simulator(&project) };
     let text = format!("rules = '{rules}'\n{}", include_str!("../scenes/self-test.toml"));
     let scene = Draft::parse(&text).unwrap().scene();
     let span = Span { from: 0, to: scene.script.frames };

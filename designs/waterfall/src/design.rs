@@ -5,18 +5,14 @@ use std::sync::Arc;
 
 use sandgate::document::{InputError, Table};
 use sandgate::hdl::Block;
-use sandgate::self_test_section;
-use sandgate::{Design, Devices, Layout, Model, Script, Target, random_trials, scenes};
+use sandgate::{Design, Devices, Layout, Model, Target, random_trials, scenes};
 use waterfall_facts::SELF_TEST_FRAMES;
-use waterfall_model::self_test_signature;
 
 use crate::Particles;
 use crate::golden::Golden;
 use crate::record::random_scene;
 use crate::scene::{FIELDS, read};
 use crate::table::from_table;
-
-const SELF_TEST: &str = "fills the screen with random particles, runs them through both memories";
 
 /// The waterfall's design. It has no variants.
 pub struct Waterfall;
@@ -69,13 +65,11 @@ impl Design for Waterfall {
     }
 
     fn trials(&self, seed: u16, frames: u32) -> Vec<(String, String)> {
-        let mut trials =
-            random_trials(seed, frames, |random, frames| random_scene(random, frames, self.devices()));
-        trials.push((
-            "self-test".to_owned(),
-            Script::self_test(SELF_TEST_FRAMES).to_toml(Some(self.name()), ""),
-        ));
-        trials
+        random_trials(seed, frames, |random, frames| random_scene(random, frames, self.devices()))
+    }
+
+    fn self_test(&self) -> Option<(u32, &'static str)> {
+        Some((SELF_TEST_FRAMES, "fills the screen with random particles, runs them through both memories"))
     }
 
     fn controls(&self) -> &'static [(&'static str, &'static str)] {
@@ -98,14 +92,10 @@ impl Design for Waterfall {
     }
 
     fn notes(&self) -> String {
-        format!(
-            "\
+        "\
 The keys work on a PS/2 keyboard, and on a terminal at 115,200 baud, 8N1, where `?` lists them with the settings. A PS/2
 mouse can take the keyboard's place. KEY3, KEY0, KEY1 and KEY2 move the bar left, right, up and down. The displays count the
 live particles.
-
-{}",
-            self_test_section(SELF_TEST, self_test_signature())
-        )
+".to_owned()
     }
 }

@@ -3,8 +3,6 @@
 use std::sync::Arc;
 
 use sandgate_base::Input;
-use sandgate_gen::project::Project;
-use sandgate_sim::compile::Build;
 use sandgate_sim::engine::{Simulation, Simulator};
 use sandgate_sim::script::{Scene, Script};
 use sandgate_sim::testbench::{Observation, Request, Violation};
@@ -13,11 +11,7 @@ use sandgate_waterfall::facts::Settings;
 use sandgate_waterfall::model::Waterfall;
 use sandgate_waterfall::{Golden, Particles};
 
-use crate::common::{PROGRAM, project};
-
-pub fn simulator(project: &Project) -> Simulator {
-    Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap()
-}
+use crate::common::{project, simulator};
 
 pub fn sound() -> Simulator {
     simulator(&project("waterfall", "de2"))

@@ -27,6 +27,7 @@ pub struct Fire {
     /// The cell whose heat has arrived, a cycle later.
     written: Reg<Bits<15>>,
     cools: Scratch<Bit>,
+    fetches: Signal<Local, Bit>,
     /// The RAM and the palette take a pixel between them, so this is one ahead of the pixel that is due.
     x: Signal<Local, Bits<15>>,
     row: Signal<Local, Bits<15>>,
@@ -52,7 +53,6 @@ impl Logic for Fire {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, shell, noise, heat, palette);
-        dff_setup!(self, clock, is_lit, clears, cell, written, cools);
         Pins::link(&mut self.pins, &mut self.shell.pins);
 
         self.x.next = bit_cast::<15, 10>(self.shell.beam.x.val()) - (VGA_LATENCY - 1);
@@ -64,8 +64,9 @@ impl Logic for Fire {
         self.shell.color.next = self.palette.data.val();
 
         self.noise.reset.next = self.shell.reset.val();
-        self.noise.step.next = self.cell.q.val() < FUEL && !self.clears.q.val();
-        if self.noise.step.val() {
+        self.fetches.next = self.cell.q.val() < FUEL && !self.clears.q.val();
+        self.noise.step.next = self.fetches.val();
+        if self.fetches.val() {
             comment!("Fetch one of the three cells below.");
             self.heat.read.next = true;
             self.heat.read_address.next = self.cell.q.val()

@@ -28,7 +28,6 @@ impl Noise {
 impl Logic for Noise {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, random);
         self.value.next = self.random.q.val();
         self.first.next = self.random.q.val() ^ (self.random.q.val() << 13);
         self.second.next = self.first.val() ^ (self.first.val() >> 17);

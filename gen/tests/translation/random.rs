@@ -166,7 +166,6 @@ impl<const N: usize> Logic for Step<N> {
             }
         }
 
-        dff_setup!(self, clock, kept);
         self.kept.d.next = self.r.val();
         if self.is_registered.val() {
             self.result.next = self.kept.q.val();
@@ -247,7 +246,6 @@ impl<const N: usize> Machine<N> {
 impl<const N: usize> Logic for Machine<N> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, late, is_warm);
         self.is_warm.d.next = true;
         self.late.d.next = self.a.val() + self.registers[0].q.val();
         self.delayed.next = self.late.q.val();

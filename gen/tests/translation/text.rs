@@ -16,7 +16,6 @@ block!(Counter {
 impl Logic for Counter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, count);
         self.y.next = self.count.q.val();
         for _i in 0..self.notes.len() {
             comment!("{notes[_i]}");

@@ -31,7 +31,6 @@ module!(Decimal as "Decimal_Digits", DIGITS, BITS);
 impl Logic for Decimal {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, rest, bits_left, so_far);
         self.digits.next = self.so_far.q.val();
         if self.start.val() {
             self.rest.d.next = self.number.val();

@@ -44,7 +44,6 @@ impl<const D: usize> Fifo<D> {
 impl<const D: usize> Logic for Fifo<D> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, head, tail, held);
         clock!(self, clock, ram);
         self.ram.write.next = self.push.val();
         self.ram.write_address.next = self.tail.q.val().get_bits::<9>(0);

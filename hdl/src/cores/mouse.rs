@@ -67,7 +67,6 @@ module!(Mouse as "PS2_Mouse", SELF_TEST_PASSED, MOUSE_ID, ACKNOWLEDGED, PATIENCE
 impl Logic for Mouse {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, expects, announced, waited, overflowed, across, upward, enabling, reported);
         self.in_report.next = self.expects.q.val() == Next::Across
             || self.expects.q.val() == Next::Upward
             || self.expects.q.val() == Next::Remainder;

@@ -55,7 +55,6 @@ impl PageStream {
 impl Logic for PageStream {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, to_read, to_write, wants_read, wants_write);
         clock!(self, clock, incoming, outgoing);
         self.incoming.clear.next = self.reset.val();
         self.incoming.push.next = self.sdram.read_valid.val();

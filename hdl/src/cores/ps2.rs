@@ -90,19 +90,6 @@ module!(Ps2Port as "PS2_Port" with TIMING);
 impl Logic for Ps2Port {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            clk_sync,
-            dat_sync,
-            filtered_clk,
-            differs_for,
-            state,
-            bits_seen,
-            shifter,
-            waited
-        );
-        dff_setup!(self, clock, pulls_clk, pulls_dat, was_received, was_damaged, was_broken, was_unanswered);
         self.pull_clk.next = self.pulls_clk.q.val();
         self.pull_dat.next = self.pulls_dat.q.val();
         self.received.next = self.was_received.q.val();

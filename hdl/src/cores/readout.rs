@@ -46,8 +46,6 @@ impl Logic for Readout {
         self.decimal.start.next = self.refresh.val();
         self.decimal.number.next = self.count.val();
         for i in 0..8 {
-            self.glyphs[i].clock.next = self.clock.val();
-            self.glyphs[i].d.next = self.glyphs[i].q.val();
             self.digits[i].clock.next = self.clock.val();
             self.digits[i].refresh.next = self.refresh.val();
             self.digits[i].glyph.next = self.glyphs[i].q.val();

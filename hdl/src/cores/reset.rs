@@ -39,7 +39,6 @@ impl ResetDelay {
 impl Logic for ResetDelay {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, locked_sync, locked_for, running);
         self.reset.next = !self.running.q.val();
         self.short_reset.next = !self.locked_sync.q.val().get_bit(1);
 

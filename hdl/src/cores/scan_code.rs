@@ -58,16 +58,6 @@ impl ScanCodeToEvent {
 impl Logic for ScanCodeToEvent {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            saw_extended,
-            saw_released,
-            event_changed,
-            event_key,
-            event_is_up,
-            event_all_up
-        );
         self.changed.next = self.event_changed.q.val();
         self.key.next = self.event_key.q.val();
         self.is_up.next = self.event_is_up.q.val();

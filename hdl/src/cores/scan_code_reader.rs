@@ -72,7 +72,6 @@ module!(ScanCodeReader as "PS2_ScanCodeReader", RESET, RESEND, ENABLE, ACKNOWLED
 impl Logic for ScanCodeReader {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, greeting, repeat_is_due, send, command, done, result, was_lost, was_greeted);
         clock!(self, clock, port);
         self.valid.next = self.done.q.val();
         self.code.next = self.result.q.val();

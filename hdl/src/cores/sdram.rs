@@ -120,8 +120,6 @@ module!(SdramController as "SDRAM_Controller" with TIMING, PAGE_WORDS);
 impl Logic for SdramController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, state, waited, step, refreshes, writing, taking, giving, cke_pin, command);
-        dff_setup!(self, clock, bank_pins, address_pins, dqm_pins, drive, dq_out, dq_in);
         self.ready.next = self.state.q.val() == State::Resting;
         self.read_valid.next = self.giving.q.val();
         self.read_data.next = self.dq_in.q.val();

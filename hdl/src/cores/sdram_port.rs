@@ -57,7 +57,6 @@ impl SdramPort {
 impl Logic for SdramPort {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, is_lent);
         clock!(self, clock, bursts);
         self.bursts.reset.next = self.reset.val();
         self.pins.cke.next = self.bursts.cke.val();

@@ -81,7 +81,6 @@ impl SelfTest {
 impl Logic for SelfTest {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, pressed, restarting, clearing, age);
         clock!(self, clock, sum);
         self.wants_reset.next = self.reset.val()
             || (self.buttons.val().get_bit(KEY_LEFT) && self.buttons.val().get_bit(KEY_RIGHT));

@@ -51,7 +51,6 @@ impl SevenSegment {
 impl Logic for SevenSegment {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, pins);
         self.segments_n.next = self.pins.q.val();
         if self.refresh.val() {
             self.pins.d.next = ALL_OFF.into();

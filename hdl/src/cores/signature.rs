@@ -38,7 +38,6 @@ impl<const W: usize> Signature<W> {
 impl<const W: usize> Logic for Signature<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, remainder);
         self.value.next = self.remainder.q.val();
         if self.clear.val() {
             self.remainder.d.next = 0.into();

@@ -50,7 +50,6 @@ impl<const D: usize> SplitRam<D> {
 impl<const D: usize> Logic for SplitRam<D> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, read_upper);
         clock!(self, clock, lower, upper);
         self.lower.write.next = self.write.val() && !self.write_address.val().get_bit(9);
         self.upper.write.next = self.write.val() && self.write_address.val().get_bit(9);

@@ -131,7 +131,6 @@ impl SramPort {
 impl Logic for SramPort {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, address, oe_n, strobe_n, drive, dq_out, dq_in);
         clock!(self, clock, pager);
         self.pager.reset.next = self.reset.val();
         self.pager.is_quiet.next = self.oe_n.q.val() && !self.drive.q.val();

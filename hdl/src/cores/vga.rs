@@ -101,20 +101,6 @@ module!(VgaController as "VGA_Controller" with TIMING);
 impl Logic for VgaController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            second_cycle,
-            wraps,
-            held,
-            ends_pixel,
-            column,
-            line,
-            next_line,
-            ends_line,
-            ends_frame
-        );
-        dff_setup!(self, clock, clk_pin, hs_pin, vs_pin, blank_pin, rgb_pins);
         self.pixel.next = self.ends_pixel.q.val();
         self.x.next = self.column.q.val();
         self.y.next = self.line.q.val();

@@ -9,7 +9,7 @@ use super::note::Note;
 /// The back end inlines it into its module's clocked block.
 #[derive(LogicBlock)]
 pub struct Reg<T: Synth, const IS_SCRATCH: bool = false> {
-    /// The value that it takes at the next clock edge. `dff_setup!` makes that its present value unless the logic
+    /// The value that it takes at the next clock edge. That is its present value, unless the logic
     /// assigns another.
     pub d: Signal<In, T>,
     /// The value that it holds.
@@ -19,7 +19,6 @@ pub struct Reg<T: Synth, const IS_SCRATCH: bool = false> {
     about: Const<Bit>,
     holds: Const<Bit>,
     _falling_edge: bool,
-    _powers_up_zero: bool,
 }
 
 /// A register whose value at the end of a frame does not matter, because it is written again before it is next used. A
@@ -59,7 +58,6 @@ impl<T: Synth, const IS_SCRATCH: bool> Reg<T, IS_SCRATCH> {
             about: Const::noted(false, Note::Register { falling_edge, powers_up_zero }),
             holds: if IS_SCRATCH { Const::noted(false, Note::Scratch) } else { Const::default() },
             _falling_edge: falling_edge,
-            _powers_up_zero: powers_up_zero,
         }
     }
 }
@@ -79,12 +77,5 @@ impl<T: Synth, const IS_SCRATCH: bool> Logic for Reg<T, IS_SCRATCH> {
 
     fn connect(&mut self) {
         self.q.connect();
-    }
-
-    /// Only rust-hdl's stock printer, the benchmark's baseline, prints this.
-    fn hdl(&self) -> Verilog {
-        let edge = if self._falling_edge { "negedge" } else { "posedge" };
-        let power_up = if self._powers_up_zero { "initial q = 0;\n" } else { "" };
-        Verilog::Custom(format!("{power_up}always @({edge} clock) q <= d;"))
     }
 }

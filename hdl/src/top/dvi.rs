@@ -54,7 +54,6 @@ impl DviOutput {
 impl Logic for DviOutput {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, locked_sync, takes_pixel);
         for i in 0..3 {
             self.encoders[i].clock.next = self.clock.val();
             self.encoders[i].step.next = self.takes_pixel.q.val();

@@ -46,7 +46,6 @@ module!(TmdsEncoder as "TMDS_Encoder", CONTROL_00, CONTROL_01, CONTROL_10, CONTR
 impl Logic for TmdsEncoder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, is_shown, controls, recoded, uses_xor, surplus, encoded);
         self.symbol.next = self.encoded.q.val();
 
         if self.step.val() {

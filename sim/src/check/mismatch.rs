@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Moment, cycles_to};
 use crate::State;
+use crate::layout::{Region, locate};
 use crate::testbench::Violation;
 
 /// A description of how the RTL differs from the model, in words for people and as facts for `--json`.
@@ -101,16 +102,21 @@ impl Difference {
         self.facts.get(key).unwrap_or(&Value::Null)
     }
 
-    pub(crate) fn of_words(model: &[u16], rtl: &[u16]) -> Self {
+    pub(crate) fn of_words(regions: &[Region], model: &[u16], rtl: &[u16]) -> Self {
         let wrong: Vec<usize> =
             (0..model.len().max(rtl.len())).filter(|at| model.get(*at) != rtl.get(*at)).collect();
         let first = wrong.first().copied().unwrap_or_default();
         let [model, rtl] =
             [model, rtl].map(|words| words.get(first).map_or("missing".into(), |it| format!("{it:#06x}")));
-        Self::new("words", format!("word {first} is {model} in the model but {rtl} in the RTL"))
-            .with("first", first)
-            .between(&model, &rtl)
-            .among(wrong.len(), "word")
+        let place =
+            locate(regions, first).map(|(region, word)| format!(" (address {:#x})", region.start() + word));
+        Self::new(
+            "words",
+            format!("word {first}{} is {model} in the model but {rtl} in the RTL", place.unwrap_or_default()),
+        )
+        .with("first", first)
+        .between(&model, &rtl)
+        .among(wrong.len(), "word")
     }
 
     pub(crate) fn of_pictures(model: &Picture, rtl: &Picture) -> Option<Self> {

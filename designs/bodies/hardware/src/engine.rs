@@ -87,7 +87,6 @@ impl Engine {
 impl Logic for Engine {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, is_reading, reading, is_working, working, port, value);
         clock!(self, clock, sequencer, arithmetic, divider, root, memory);
         self.code.next = self.working.q.val().get_bits::<4>(CODE_AT);
         self.target.next = self.working.q.val().get_bits::<REGISTER_BITS>(RESULT_AT);
@@ -154,8 +153,6 @@ impl Logic for Engine {
                 || self.root.done.val();
             self.registers[i].write_address.next = self.written.val();
             self.registers[i].write_data.next = self.result.val();
-            self.sources[i].clock.next = self.clock.val();
-            self.sources[i].d.next = self.sources[i].q.val();
             if self.is_reading.q.val() {
                 self.sources[i].d.next = self.registers[i].data.val();
             }

@@ -1,5 +1,6 @@
 use bodies_facts::editor::{Command, KEYS};
 use sandgate_base::Key;
+use sandgate_hdl::cores::KeyEventsIn;
 use sandgate_hdl::cores::fifo::Fifo;
 use sandgate_hdl::kit::*;
 
@@ -17,10 +18,7 @@ pub struct Keys {
     pub start: Signal<In, Bit>,
     /// High with `start` to drop the commands that have come so far.
     pub ignore: Signal<In, Bit>,
-    /// High for one cycle when `key` goes down or repeats.
-    pub pressed: Signal<In, Bit>,
-    /// The key's scan code, with bit 8 set for an extended key.
-    pub key: Signal<In, Bits<9>>,
+    pub events: KeyEventsIn,
     /// The numbers that the engine puts, which include its requests for the next command.
     pub put: PutIn,
     /// The command that the engine last asked for, from the cycle after its request. It is 0 after the frame's last.
@@ -53,7 +51,6 @@ impl Keys {
 impl Logic for Keys {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, decoded, due, has_command);
         clock!(self, clock, queue);
         self.queue.clear.next = self.start.val() && self.ignore.val();
         self.queue.push.next = self.decoded.q.val() != 0;
@@ -65,9 +62,9 @@ impl Logic for Keys {
         }
 
         self.decoded.d.next = 0.into();
-        if self.pressed.val() {
+        if self.events.pressed.val() {
             for i in 0..self.codes.len() {
-                if self.key.val() == self.codes[i].val() {
+                if self.events.key.val() == self.codes[i].val() {
                     self.decoded.d.next = self.numbers[i].val();
                 }
             }

@@ -4,9 +4,6 @@
 //! the contact solver and the renderer. Unless a comment says otherwise, a number has 16 bits of fraction, and is in
 //! pixels, frames or degrees. designs/bodies/README.md has the block diagram and the frame's budget.
 
-// Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
-#![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
-
 mod answers;
 mod display;
 mod engine;

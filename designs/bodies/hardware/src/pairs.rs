@@ -54,7 +54,6 @@ impl PairFinder {
 impl Logic for PairFinder {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, staged, records, is_seeking, asked, arriving, tested, one, other, found);
         clock!(self, clock, bounds);
         self.seeking.next = self.is_seeking.q.val();
         self.pair.next = self.found.q.val();

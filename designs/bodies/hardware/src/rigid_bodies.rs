@@ -71,7 +71,6 @@ impl Bodies {
 impl Logic for Bodies {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, start, fresh, count, paused, crowded, checks_upper);
         clock!(self, clock, shell, keys, engine, finder, solver, spans, screen, readout);
         Pins::link(&mut self.pins, &mut self.shell.pins);
 
@@ -83,8 +82,7 @@ impl Logic for Bodies {
         PutOut::join(&mut self.engine.put, &mut self.keys.put);
         self.keys.start.next = self.start.q.val();
         self.keys.ignore.next = self.shell.test.restarts.val() || self.shell.test.has_begun.val();
-        self.keys.pressed.next = self.shell.keys.pressed.val();
-        self.keys.key.next = self.shell.keys.key.val();
+        KeyEventsOut::join(&mut self.shell.keys, &mut self.keys.events);
 
         self.engine.reset.next = self.shell.reset.val();
         self.engine.start.next = self.start.q.val();
@@ -118,10 +116,7 @@ impl Logic for Bodies {
         self.screen.first.next = self.spans.first.val();
         self.screen.beyond.next = self.spans.beyond.val();
         self.screen.shade.next = self.spans.shade.val();
-        self.screen.pixel.next = self.shell.beam.pixel.val();
-        self.screen.x.next = self.shell.beam.x.val();
-        self.screen.y.next = self.shell.beam.y.val();
-        self.screen.next_y.next = self.shell.beam.next_y.val();
+        BeamOut::join(&mut self.shell.beam, &mut self.screen.beam);
         self.shell.color.next = self.screen.color.val();
 
         self.readout.refresh.next = self.shell.beam.line_end.val() || self.shell.reset.val();

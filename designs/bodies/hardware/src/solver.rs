@@ -102,7 +102,6 @@ impl Solver {
 impl Logic for Solver {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, job, passing, step, to_go, stage, is_tangent, ends_contact);
         clock!(self, clock, speeds, contacts, row, finder);
         self.is_busy.next = self.passing.q.val() || self.speeds.is_sweeping.val();
         self.speed.next = self.speeds.speed.val();

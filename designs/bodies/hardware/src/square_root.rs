@@ -32,7 +32,6 @@ impl<const S: usize, const R: usize> SquareRoot<S, R> {
 impl<const S: usize, const R: usize> Logic for SquareRoot<S, R> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, unread, rest, found);
         self.root.next = self.found.q.val();
         if self.load.val() {
             self.unread.d.next = self.square.val();

@@ -96,11 +96,3 @@ impl Bodies {
         Lights { leds: is_crowded.into(), ..self.self_test.lights(count, is_paused) }
     }
 }
-
-/// Returns the signature that the board's displays should show after its self-test.
-pub fn self_test_signature() -> u32 {
-    let mut bodies = Bodies::power_up();
-    bodies.advance(&Input::default().with_buttons(SelfTest::CHORD));
-    (0..SELF_TEST_FRAMES).for_each(|_| bodies.advance(&Input::default()));
-    bodies.self_test.signature()
-}

@@ -84,8 +84,6 @@ impl Control {
 
 /// The numbers of the slide switches. A field of several switches has the number of its lowest bit.
 pub mod switch {
-    /// The number of slide switches.
-    pub const COUNT: usize = 18;
     /// Six switches that give the code of the selected element. An unused code selects blank.
     pub const SW_ELEMENT: usize = 0;
     /// Four switches that give the brush's radius.

@@ -86,7 +86,6 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
     fn update(&mut self) {
         clock!(self, clock, shell, keyboard, controls, automaton, shown_row, troll, colors, lights);
         Pins::link(&mut self.pins, &mut self.shell.pins);
-        dff_setup!(self, clock, was_visible);
 
         KeyEventsOut::join(&mut self.shell.keys, &mut self.keyboard.events);
         KeysOut::<W>::join(&mut self.keyboard.keys, &mut self.controls.keys);
@@ -158,24 +157,18 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
         self.shown_row.x.next = self.shell.beam.x.val();
         self.shown_row.x_valid.next = self.visible.val();
 
-        self.troll.new_frame.next = self.shell.beam.new_frame.val();
+        BeamOut::join(&mut self.shell.beam, &mut self.troll.beam);
         self.troll.latched.next = self.controls.latched.val();
         self.troll.summon.next = self.controls.commands.summon_troll.val();
         self.troll.paused.next = self.controls.commands.paused.val();
         self.troll.restart.next = self.controls.commands.restart.val();
-        self.troll.pixel.next = self.shell.beam.pixel.val();
-        self.troll.x.next = self.shell.beam.x.val();
-        self.troll.y.next = self.shell.beam.y.val();
         self.troll.visible.next = self.visible.val();
 
         self.colors.reset.next = self.shell.reset.val();
-        self.colors.new_frame.next = self.shell.beam.new_frame.val();
+        BeamOut::join(&mut self.shell.beam, &mut self.colors.beam);
         self.colors.cursor_x.next = self.controls.commands.cursor_x.val();
         self.colors.cursor_y.next = self.controls.commands.cursor_y.val();
         self.colors.radius.next = self.controls.commands.radius.val();
-        self.colors.pixel.next = self.shell.beam.pixel.val();
-        self.colors.x.next = self.shell.beam.x.val();
-        self.colors.y.next = self.shell.beam.y.val();
         self.colors.element.next = self.shown_row.element.val();
         self.colors.ink.next = self.troll.ink.val();
 
@@ -190,6 +183,8 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
         self.shell.test.valid.next = self.shell.beam.pixel.val() && self.was_visible.q.val().get_bit(1);
         self.shell.test.word.next = bit_cast::<16, W>(self.shown_row.element.val());
         self.lights.refresh.next = self.shell.beam.line_end.val() || self.shell.reset.val();
+        self.lights.test_has_begun.next = self.shell.test.has_begun.val();
+        self.lights.test_is_over.next = self.shell.test.is_over.val();
         self.lights.signature.next = self.shell.test.signature.val();
         self.leds.next = self.lights.leds.val();
         for i in 0..8 {

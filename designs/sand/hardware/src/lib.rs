@@ -3,9 +3,6 @@
 //! `W` is always the width of a cell in bits. `B` is the width of a block, which is the fewest SRAM words that hold a
 //! whole number of cells.
 
-// Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
-#![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
-
 mod automaton;
 mod control;
 mod display;

@@ -100,19 +100,6 @@ impl<const B: usize> SdramRows<B> {
 impl<const B: usize> Logic for SdramRows<B> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            read_bank,
-            line_starts,
-            wants_store,
-            wants_fetch,
-            wants_show,
-            turn,
-            next_block
-        );
-        dff_setup!(self, clock, part, taken_part, block, incoming, has_fetched, has_shown);
-        dff_setup!(self, clock, writes_word, copies, copied, copy_address, peeked);
         self.has_row.next = self.wants_store.q.val() || self.wants_fetch.q.val() || self.wants_show.q.val();
         if self.wants_store.q.val() {
             self.next_turn.next = Turn::Store;

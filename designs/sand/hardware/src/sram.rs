@@ -73,19 +73,6 @@ impl<const B: usize> SramController<B> {
 impl<const B: usize> Logic for SramController<B> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            cycle,
-            phase,
-            first_word,
-            in_row,
-            read_bank,
-            incoming,
-            has_fetched,
-            has_shown
-        );
-        dff_setup!(self, clock, requests, was_peeking);
         self.rows.block.next = self.phase.q.val();
         self.rows.read_data.next = self.incoming.q.val();
         self.rows.fetched.next = self.has_fetched.q.val();

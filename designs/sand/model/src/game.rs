@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use sand_facts::chance::{COIN_DRAW, MOVE_DRAW};
-use sand_facts::controls::SELF_TEST_FRAMES;
 use sand_facts::{Element, RuleSet};
 use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
-use sandgate_base::{Input, Lights, Picture, SelfTest};
+use sandgate_base::{Input, Lights, Picture};
 
 use crate::chances::RowChances;
 use crate::controls::{Controls, FRAME_COUNT, Task};
@@ -308,12 +307,4 @@ impl Game {
         let stored = self.stored().into_owned();
         self.controls.self_test.absorb(stored.rows().flatten().map(|code| u16::from(*code)));
     }
-}
-
-/// What the board's displays should read after its self-test.
-pub fn self_test_signature(rules: &RuleSet) -> u32 {
-    let mut game = Game::new(rules, World::blank(rules.edge), [0; 4]);
-    game.advance(&Input::default().with_buttons(SelfTest::CHORD));
-    (0..SELF_TEST_FRAMES).for_each(|_| game.advance(&Input::default()));
-    game.controls.self_test.signature()
 }

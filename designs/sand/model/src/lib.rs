@@ -17,6 +17,6 @@ mod world;
 
 pub use self::controls::Controls;
 pub use self::controls::FRAME_COUNT;
-pub use self::game::{Game, Method, self_test_signature};
+pub use self::game::{Game, Method};
 pub use self::keyboard::Keyboard;
 pub use self::world::World;

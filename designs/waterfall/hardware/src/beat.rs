@@ -27,7 +27,6 @@ module!(Beat as "Beat_Counter", LAST_SCAN, LAST_CYCLE);
 impl Logic for Beat {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, cycle, scan, settle, advance);
         self.beat.cycle.next = self.cycle.q.val();
         self.beat.scan.next = self.scan.q.val();
         self.beat.settle.next = self.settle.q.val();

@@ -3,9 +3,6 @@
 //! Its unit of time is the *beat*, the eight or ten cycles that a particle spends in each stage of the pipeline.
 //! designs/waterfall/README.md has the block diagram and the cycles of a beat.
 
-// Each of these would rewrite hardware into Rust that rust-hdl rejects or, worse, silently mistranslates.
-#![allow(clippy::collapsible_match, clippy::manual_range_contains, clippy::needless_range_loop)]
-
 mod beat;
 mod buses;
 mod control;

@@ -70,7 +70,6 @@ impl Solids {
 impl Logic for Solids {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, to_restore, lefts, rights, tops, bottoms, fixed, next_group);
         for i in 0..MAX_SOLIDS {
             self.left[i].clock.next = self.clock.val();
             self.right[i].clock.next = self.clock.val();

@@ -75,13 +75,8 @@ impl Logic for Waterfall {
         self.shell.test.word.next = self.canvas.counts.val();
         self.controls.reset.next = self.shell.reset.val();
         self.controls.new_frame.next = self.shell.beam.new_frame.val();
-        self.controls.pressed.next = self.shell.keys.pressed.val();
-        self.controls.released.next = self.shell.keys.released.val();
-        self.controls.all_up.next = self.shell.keys.all_up.val();
-        self.controls.key.next = self.shell.keys.key.val();
-        self.controls.mouse_moved.next = self.shell.mouse.moved.val();
-        self.controls.mouse_dx.next = self.shell.mouse.dx.val();
-        self.controls.mouse_dy.next = self.shell.mouse.dy.val();
+        KeyEventsOut::join(&mut self.shell.keys, &mut self.controls.keys);
+        MouseOut::join(&mut self.shell.mouse, &mut self.controls.mouse);
         self.controls.received.next = self.shell.terminal.received.val();
         self.controls.letter.next = self.shell.terminal.letter.val();
         self.controls.buttons.next = self.shell.test.buttons.val();
@@ -137,9 +132,7 @@ impl Logic for Waterfall {
         self.screen.push.next = self.shows_word.val();
         self.screen.counts.next = self.canvas.counts.val();
         self.screen.solid.next = self.scenery.solid.val();
-        self.screen.pixel.next = self.shell.beam.pixel.val();
-        self.screen.x.next = self.shell.beam.x.val();
-        self.screen.y.next = self.shell.beam.y.val();
+        BeamOut::join(&mut self.shell.beam, &mut self.screen.beam);
         self.shell.color.next = self.screen.color.val();
 
         SettingsOut::join(&mut self.controls.settings, &mut self.reporter.settings);

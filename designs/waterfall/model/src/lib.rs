@@ -148,14 +148,6 @@ impl Waterfall {
     }
 }
 
-/// Returns the signature that the board's displays should show after its self-test.
-pub fn self_test_signature() -> u32 {
-    let mut waterfall = Waterfall::new(Settings::DEFAULT, &[]);
-    waterfall.advance(&Input::default().with_buttons(SelfTest::CHORD));
-    (0..SELF_TEST_FRAMES).for_each(|_| waterfall.advance(&Input::default()));
-    waterfall.self_test.signature()
-}
-
 /// Takes one step of Marsaglia's 32-bit xorshift generator.
 fn xorshift(state: u32) -> u32 {
     let state = state ^ state << 13;

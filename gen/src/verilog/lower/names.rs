@@ -24,7 +24,7 @@ impl Lowering<'_> {
             }
             Some(value) => Ok(value.clone()),
             None => Err(format!(
-                "`{}` cannot be read here; a Rust const must be listed in `module!`",
+                "`{}` cannot be read here; a Rust const must be listed in `module!`, and a child's input kept in a `Local`",
                 self.subject.replace('$', ".")
             )),
         }

@@ -19,7 +19,6 @@ module!(Falling as "Falling_Body", GRAVITY);
 impl Logic for Falling {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, now);
         self.speed.next = self.now.q.val();
         if self.reset.val() {
             self.now.d.next = 0.into();

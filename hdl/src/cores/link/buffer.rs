@@ -89,7 +89,6 @@ impl LinkPages {
 impl Logic for LinkPages {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, state, newer_is_odd, page, cursor, run, shifting, shifted_bit, gathered);
         clock!(self, clock, even, odd);
         self.newer.next = self.even.data.val();
         if self.newer_is_odd.q.val() {

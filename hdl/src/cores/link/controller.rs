@@ -88,7 +88,6 @@ impl LinkController {
 impl Logic for LinkController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, room, numbered, was_busy);
         clock!(self, clock, receiver, executor, player, buffer, signature, sender);
         self.receiver.reset.next = self.reset.val();
         self.receiver.received.next = self.received.val();

@@ -24,7 +24,6 @@ module!(Crc as "Link_CRC", POLYNOMIAL);
 impl Logic for Crc {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, so_far);
         self.remainder.next = self.so_far.q.val();
         if self.clear.val() {
             self.so_far.d.next = !bits::<32>(0);

@@ -96,8 +96,6 @@ module!(Executor as "Link_Executor", PAUSE, PATIENCE, RELEASE, PLAY, STEP, PAGE,
 impl Logic for Executor {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, state, next_address, last_number, is_new, instruction, operands_due, paused);
-        dff_setup!(self, clock, holding, playing, silent_frames);
         self.code.next = self.instruction.q.val().get_bits::<4>(12);
         self.may_start.next = self.code.val() < PAGE || self.is_held.val();
         self.is_busy.next = self.state.q.val() != State::Resting;

@@ -33,7 +33,6 @@ module!(Player as "Link_Player", INPUT, KEY, LETTER, BUTTONS, SWITCHES, ACROSS, 
 impl Logic for Player {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, pressed, up, across);
         self.is_given.next = self.order.starts.val() && self.order.code.val() == INPUT;
         self.kind.next = self.order.argument.val().get_bits::<4>(8);
         self.keyboard.plays.next = self.plays.val();

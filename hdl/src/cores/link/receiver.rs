@@ -61,18 +61,6 @@ impl PacketReceiver {
 impl Logic for PacketReceiver {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            group,
-            bits_left,
-            position,
-            gathered,
-            is_sound,
-            is_spoiled,
-            has_arrived,
-            words
-        );
         clock!(self, clock, request, crc);
         self.arrived.next = self.has_arrived.q.val();
         self.length.next = self.words.q.val();

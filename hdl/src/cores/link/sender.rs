@@ -65,7 +65,6 @@ impl PacketSender {
 impl Logic for PacketSender {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, state, words, position, group, grouped);
         clock!(self, clock, reply, crc);
         self.length.next = self.words.q.val();
         self.is_busy.next = self.state.q.val() != State::Resting;

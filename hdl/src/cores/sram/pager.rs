@@ -53,7 +53,6 @@ module!(SramPager as "SRAM_Pager", BANK, LAST_BANK, TAKE, STROBE, GIVE, LAST_STE
 impl Logic for SramPager {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, busy, writing, last_bank, row, step);
         self.starts.next = self.link.begins.val() && self.is_quiet.val() && !self.busy.q.val();
         self.in_page.next = self.busy.q.val() && !self.step.q.val().get_bit(10);
         self.cycle.next = self.step.q.val().get_bits::<2>(0);

@@ -41,8 +41,6 @@ module!(UartReceiver as "UART_Receiver", LAST_CYCLE, STOP_BIT, LAST_BETWEEN_SAMP
 impl Logic for UartReceiver {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, rx_sync, since_sample, samples, level, was_high);
-        dff_setup!(self, clock, receiving, to_middle, bits_seen, shifter, done);
         self.valid.next = self.done.q.val();
         self.data.next = self.shifter.q.val();
 

@@ -28,7 +28,6 @@ module!(UartTransmitter as "UART_Transmitter", LAST_CYCLE, STOP_BIT);
 impl Logic for UartTransmitter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, resting, cycle, bits_sent, shifter, line);
         self.ready.next = self.resting.q.val();
         self.tx.next = self.line.q.val();
 

@@ -26,7 +26,6 @@ module!(Edge as "Shape_Edge");
 impl Logic for Edge {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, level, counted);
         self.pixels.next = self.counted.q.val();
         if self.load.val() {
             self.level.d.next = self.first_level.val();

@@ -1,5 +1,6 @@
 use bodies_facts::{INSIDE, look};
 use sandgate_base::geometry::WIDTH;
+use sandgate_hdl::cores::BeamIn;
 use sandgate_hdl::cores::split_ram::SplitRam;
 use sandgate_hdl::cores::vga::H_VISIBLE;
 use sandgate_hdl::kit::*;
@@ -35,14 +36,7 @@ pub struct Screen {
     pub beyond: Signal<In, Bits<10>>,
     /// Its place in the table of colours.
     pub shade: Signal<In, Bits<6>>,
-    /// High in the second cycle of each pixel.
-    pub pixel: Signal<In, Bit>,
-    /// The beam's column.
-    pub x: Signal<In, Bits<10>>,
-    /// The beam's line.
-    pub y: Signal<In, Bits<10>>,
-    /// The line after that, which the spans belong to.
-    pub next_y: Signal<In, Bits<10>>,
+    pub beam: BeamIn,
     /// 0xRRGGBB for the pixel that `x` named four pixels ago.
     pub color: Signal<Out, Bits<24>>,
     /// A RAM for even lines and one for odd ones. At each pixel, the end of the span that starts there is above its
@@ -87,24 +81,11 @@ impl Screen {
 impl Logic for Screen {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            comparing,
-            is_longer,
-            column,
-            late_column,
-            latest,
-            furthest,
-            seen,
-            is_edge,
-            paint
-        );
         clock!(self, clock, above);
         self.color.next = self.paint.q.val();
         for i in 0..2 {
             self.starts[i].clock.next = self.clock.val();
-            if self.next_y.val().get_bits::<1>(0).index() == i {
+            if self.beam.next_y.val().get_bits::<1>(0).index() == i {
                 self.starts[i].read.next = self.has_span.val();
                 self.starts[i].read_address.next = self.first.val();
                 self.starts[i].write.next = self.is_longer.q.val();
@@ -112,16 +93,16 @@ impl Logic for Screen {
                 self.starts[i].write_data.next =
                     bit_cast::<16, 10>(self.beyond.val()) << 6 | bit_cast::<16, 6>(self.shade.val());
             } else {
-                self.starts[i].read.next = self.pixel.val() && self.x.val() < H_VISIBLE;
-                self.starts[i].read_address.next = self.x.val();
-                self.starts[i].write.next = self.pixel.val() && self.column.q.val() < H_VISIBLE;
+                self.starts[i].read.next = self.beam.pixel.val() && self.beam.x.val() < H_VISIBLE;
+                self.starts[i].read_address.next = self.beam.x.val();
+                self.starts[i].write.next = self.beam.pixel.val() && self.column.q.val() < H_VISIBLE;
                 self.starts[i].write_address.next = self.column.q.val();
                 self.starts[i].write_data.next = 0.into();
             }
         }
         self.noted.next = self.starts[0].data.val().get_bits::<10>(6);
         self.span.next = self.starts[1].data.val();
-        if self.next_y.val().get_bit(0) {
+        if self.beam.next_y.val().get_bit(0) {
             self.noted.next = self.starts[1].data.val().get_bits::<10>(6);
             self.span.next = self.starts[0].data.val();
         }
@@ -131,16 +112,16 @@ impl Logic for Screen {
         } else if self.late_column.q.val() < self.furthest.q.val().get_bits::<10>(6) {
             self.covering.next = self.furthest.q.val().get_bits::<6>(0);
         }
-        self.above.read.next = self.pixel.val() && self.column.q.val() < H_VISIBLE;
+        self.above.read.next = self.beam.pixel.val() && self.column.q.val() < H_VISIBLE;
         self.above.read_address.next = self.column.q.val();
-        self.above.write.next = self.pixel.val() && self.late_column.q.val() < H_VISIBLE;
+        self.above.write.next = self.beam.pixel.val() && self.late_column.q.val() < H_VISIBLE;
         self.above.write_address.next = self.late_column.q.val();
         self.above.write_data.next = self.covering.val();
 
         self.comparing.d.next = self.has_span.val();
         self.is_longer.d.next = self.comparing.q.val() && self.beyond.val() >= self.noted.val();
-        if self.pixel.val() {
-            self.column.d.next = self.x.val();
+        if self.beam.pixel.val() {
+            self.column.d.next = self.beam.x.val();
             self.late_column.d.next = self.column.q.val();
             if self.column.q.val() >= H_VISIBLE {
                 self.latest.d.next = 0.into();
@@ -157,16 +138,16 @@ impl Logic for Screen {
 
             if self.fresh.val() {
                 self.paint.d.next = 0.into();
-            } else if self.x.val() < LEFT
-                || self.x.val() >= RIGHT
-                || self.y.val() < TOP
-                || self.y.val() >= BOTTOM
+            } else if self.beam.x.val() < LEFT
+                || self.beam.x.val() >= RIGHT
+                || self.beam.y.val() < TOP
+                || self.beam.y.val() >= BOTTOM
             {
                 self.paint.d.next = BORDER.into();
             } else if self.is_edge.q.val() {
                 self.paint.d.next = OUTLINE.into();
             } else if self.seen.q.val() == 0
-                && ((self.x.val() ^ LEFT) & GRID_MASK == 0 || (self.y.val() ^ TOP) & GRID_MASK == 0)
+                && ((self.beam.x.val() ^ LEFT) & GRID_MASK == 0 || (self.beam.y.val() ^ TOP) & GRID_MASK == 0)
             {
                 self.paint.d.next = GRID.into();
             } else {

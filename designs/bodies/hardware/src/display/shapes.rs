@@ -84,8 +84,6 @@ impl Shapes {
 impl Logic for Shapes {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, written, next_word, tick, is_shape, centre_x, dx, dy, axis_x, axis_y);
-        dff_setup!(self, clock, half_width, half_height, first, second, square);
         clock!(self, clock, list);
         self.list.write.next = self.put.port.val() == PUT_SHAPE;
         self.list.write_address.next = self.written.q.val();

@@ -71,8 +71,6 @@ impl Spans {
 impl Logic for Spans {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, rise_along, rise_across, is_sought, sought_look, sought_x, is_found, look);
-        dff_setup!(self, clock, left, right, diameter, giving, from, middle, to, tone);
         clock!(self, clock, shapes, half_chord);
         PutIn::link(&mut self.put, &mut self.shapes.put);
         self.shapes.start.next = self.start.val();

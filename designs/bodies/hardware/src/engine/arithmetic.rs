@@ -61,7 +61,6 @@ module!(Arithmetic as "Engine_Arithmetic", CROSS, IF_BELOW, IF_SAME, ABS, AND, C
 impl Logic for Arithmetic {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, is_done, register, multiplies, subtracts, first, second, plain);
         self.done.next = self.is_done.q.val();
         self.written.next = self.register.q.val();
         self.term.next = unsigned_cast(self.second.q.val());

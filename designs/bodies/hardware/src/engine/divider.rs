@@ -41,7 +41,6 @@ module!(Divider as "Engine_Divider", CYCLES, ONE);
 impl Logic for Divider {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, cycles_left, register, is_negative, rest, divisor, quotient);
         self.done.next = self.cycles_left.q.val() == 1;
         self.written.next = self.register.q.val();
         self.size.next = signed_cast(bit_cast::<18, 17>(self.quotient.q.val()));

@@ -43,7 +43,6 @@ module!(Memory as "Engine_Memory");
 impl Logic for Memory {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, loading, storing, number, words, lower, asked_for, register);
         self.done.next = self.loading.q.val().get_bit(4);
         self.written.next = self.register.q.val();
         self.result.next =

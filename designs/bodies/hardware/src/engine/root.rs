@@ -39,7 +39,6 @@ impl Root {
 impl Logic for Root {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, cycles_left, register);
         clock!(self, clock, digits);
         self.digits.load.next = self.start.val();
         self.digits.square.next = self.square.val();

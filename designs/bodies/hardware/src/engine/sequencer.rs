@@ -42,7 +42,6 @@ impl Sequencer {
 impl Logic for Sequencer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, next_word, issuing, rest);
         clock!(self, clock, microcode);
         self.issues.next = self.issuing.q.val();
         self.operation.next = self.microcode.data.val().get_bits::<REST_AT>(0);

@@ -104,9 +104,6 @@ impl Contacts {
 impl Logic for Contacts {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, added, first_record, second_record, first_share, across, down);
-        dff_setup!(self, clock, second_levers, first_levers, row_masses, first_gap, parting, normal, tangent);
-        dff_setup!(self, clock, shape, impulse);
         clock!(self, clock, shapes, impulses);
         self.count.next = self.added.q.val();
         self.first.next = self.shapes.data.val().get_bits::<7>(0);

@@ -106,8 +106,6 @@ module!(SolverImpulse as "Solver_Impulse", PUT_FRICTION, WARM_START, PUSH, BOUNC
 impl Logic for SolverImpulse {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, friction, gap, bias, give, error, mass, old, most, scaled, grip);
-        dff_setup!(self, clock, change, body_kick, new_normal, new_tangent, rise, fall);
         self.kick.next = self.body_kick.q.val();
         self.normal.next = self.new_normal.q.val();
         self.tangent.next = self.new_tangent.q.val();

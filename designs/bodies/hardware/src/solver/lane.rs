@@ -37,7 +37,6 @@ module!(Lane as "Solver_Lane", LEAST_SPEED, MOST_SPEED);
 impl Logic for Lane {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, near, far, weighed, change);
         self.product.next = self.weighed.q.val();
         self.changed.next = unsigned_cast(self.far.q.val());
         self.weighed.d.next = (bit_cast_exact(self.near.q.val()) * self.gradient.val()).get_bits::<46>(0);

@@ -56,7 +56,6 @@ module!(SolverRow as "Solver_Row", HALF);
 impl Logic for SolverRow {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, total);
         for i in 0..3 {
             self.gradients[i].clock.next = self.clock.val();
             self.gradients[i].d.next = 0.into();

@@ -59,7 +59,6 @@ impl SpeedPart {
 impl Logic for SpeedPart {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, was, again, summed);
         clock!(self, clock, now, earlier, sums);
         self.now.read.next = self.read.val();
         self.earlier.read.next = self.read.val();

@@ -63,9 +63,6 @@ impl Speeds {
 impl Logic for Speeds {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self, clock, vx, vy, falling_vy, rim, sweeping, repeating, swept, working, finishing, finished
-        );
         self.is_sweeping.next = self.sweeping.q.val() || self.working.q.val() || self.finishing.q.val();
         self.from.next = self.put.value.val().get_bits::<7>(20);
         if self.sweeping.q.val() {

@@ -73,7 +73,6 @@ impl ChanceSource {
 impl Logic for ChanceSource {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, mixing, done, round, high, low, loading, even_seed, odd_seed);
         self.seeded.next = self.done.q.val();
         for i in 0..self.generators.len() {
             self.generators[i].clock.next = self.clock.val();

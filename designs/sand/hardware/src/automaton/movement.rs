@@ -86,7 +86,6 @@ impl<const W: usize> Movement<W> {
 impl<const W: usize> Logic for Movement<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, choice, marking);
         self.target.next = self.choice.q.val();
         self.marks.next = self.marking.q.val();
 

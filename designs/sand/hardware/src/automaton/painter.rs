@@ -110,18 +110,6 @@ impl<const W: usize> Painter<W> {
 impl<const W: usize> Logic for Painter<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self,
-            clock,
-            brush_row,
-            brush_left,
-            brush_width,
-            brush_sixteenths,
-            pouring,
-            paints,
-            pigment,
-            freezes
-        );
         self.painted.next = self.paints.q.val();
         self.paint.next = self.pigment.q.val();
         self.frozen.next = self.freezes.q.val();

@@ -125,12 +125,7 @@ impl<const W: usize> Reaction<W> {
 impl<const W: usize> Logic for Reaction<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, touched_side, rule_line);
         self.rule_line.d.next = 0.into();
-        for s in 0..self.seen.len() {
-            self.seen[s].clock.next = self.clock.val();
-            self.seen[s].d.next = self.seen[s].q.val();
-        }
         for b in 0..self.bank_fired.len() {
             self.bank_fired[b].clock.next = self.clock.val();
             self.bank_product[b].clock.next = self.clock.val();

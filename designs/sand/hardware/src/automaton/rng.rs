@@ -22,7 +22,6 @@ module!(Rng4b as "RNG_4b");
 impl Logic for Rng4b {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, history);
         self.draw.next = self.history.q.val().get_bits::<4>(60);
         if self.step.val() || self.load.val() {
             self.newest.next = self.seed.val();

@@ -48,7 +48,6 @@ impl<const W: usize, const B: usize> RowReader<W, B> {
 impl<const W: usize, const B: usize> Logic for RowReader<W, B> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, lane, picked);
         self.element.next = self.picked.q.val();
         self.line.clock.next = self.clock.val();
         self.line.write.next = self.write.val();

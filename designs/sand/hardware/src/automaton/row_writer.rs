@@ -43,7 +43,6 @@ impl<const W: usize, const B: usize> RowWriter<W, B> {
 impl<const W: usize, const B: usize> Logic for RowWriter<W, B> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, gathered, address, full);
         self.line.clock.next = self.clock.val();
         self.line.write.next = self.full.q.val();
         self.line.write_address.next = self.address.q.val();

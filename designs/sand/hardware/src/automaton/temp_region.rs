@@ -94,19 +94,6 @@ impl<const W: usize> TempRegion<W> {
 impl<const W: usize> Logic for TempRegion<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, old_level, old_below, above_risen, level_risen, below_risen);
-        dff_setup!(
-            self,
-            clock,
-            entering_above,
-            entering_level,
-            entering_below,
-            above_ahead,
-            ahead,
-            below_ahead
-        );
-        dff_setup!(self, clock, above, centre, below, above_behind, behind, below_behind);
-        dff_setup!(self, clock, leaving_above, leaving_level, leaving_below);
         self.old.above.next = self.entering_above.q.val();
         self.old.level.next = self.old_level.q.val();
         self.old.below.next = self.old_below.q.val();

@@ -113,9 +113,6 @@ impl Walker {
 impl Logic for Walker {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, row, fetch_row, store_row, below_top, at_bottom, visiting, starts, prepares);
-        dff_setup!(self, clock, walking, decides, slides, valid);
-        dff_setup!(self, clock, x_fetch, x_load, x_arrive, x_enter, x_ahead, x_visit, x_behind, x_save);
         self.y.next = self.row.q.val();
         self.two_above.next = self.fetch_row.q.val();
         self.two_below.next = self.store_row.q.val();

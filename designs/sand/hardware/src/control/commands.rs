@@ -63,9 +63,5 @@ bus! {
         summon_troll: Bit,
         /// The board's switches and buttons are in charge.
         board_mode: Bit,
-        /// The self-test is running.
-        testing: Bit,
-        /// The self-test is over, so the displays show its signature.
-        tested: Bit,
     }
 }

@@ -62,8 +62,6 @@ pub struct InputController<const W: usize> {
     invert: Reg<Bit>,
     summon_troll: Reg<Bit>,
     board_mode: Reg<Bit>,
-    testing: Reg<Bit>,
-    tested: Reg<Bit>,
     sample: Signal<Local, Bit>,
     /// A reset and the self-test hold every control at its power-up value.
     locked_out: Signal<Local, Bit>,
@@ -93,11 +91,6 @@ impl<const W: usize> InputController<W> {
 impl<const W: usize> Logic for InputController<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, copying, copied, frame);
-        dff_setup!(
-            self, clock, seed, cursor_x, cursor_y, radius, element, draw, paused, fill, restart, noise
-        );
-        dff_setup!(self, clock, invert, summon_troll, board_mode, testing, tested, sampled, restoring);
         self.latched.next = self.copied.q.val();
         self.commands.seed.next = self.seed.q.val();
         self.commands.cursor_x.next = self.cursor_x.q.val();
@@ -112,11 +105,7 @@ impl<const W: usize> Logic for InputController<W> {
         self.commands.invert.next = self.invert.q.val();
         self.commands.summon_troll.next = self.summon_troll.q.val();
         self.commands.board_mode.next = self.board_mode.q.val();
-        self.commands.testing.next = self.testing.q.val();
-        self.commands.tested.next = self.tested.q.val();
         for i in 0..4 {
-            self.sizes[i].clock.next = self.clock.val();
-            self.sizes[i].d.next = self.sizes[i].q.val();
             self.faucet_sizes[i].next = self.sizes[i].q.val();
         }
 
@@ -176,8 +165,6 @@ impl<const W: usize> Logic for InputController<W> {
         if self.copying.q.val() {
             self.writes_noise.next =
                 self.test_has_begun.val() && !self.test_is_over.val() && self.frame.q.val() <= NOISE_FRAMES;
-            self.testing.d.next = self.test_has_begun.val() && !self.test_is_over.val();
-            self.tested.d.next = self.test_is_over.val();
             self.noise.d.next = self.writes_noise.val();
             self.invert.d.next = self.frame.q.val().get_bit(1);
             self.seed.d.next = self.frame.q.val();

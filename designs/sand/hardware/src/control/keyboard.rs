@@ -70,7 +70,6 @@ impl<const W: usize> KeyboardController<W> {
 impl<const W: usize> Logic for KeyboardController<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, held, pressed, held_element_key, chose, element, source);
         self.keys.held.next = self.held.q.val();
         self.keys.pressed.next = self.pressed.q.val();
         self.keys.chose.next = self.chose.q.val();

@@ -19,6 +19,8 @@ pub struct StatusLights<const W: usize> {
     pub commands: CommandsIn<W>,
     /// Each faucet's size, from 0 to 7.
     pub faucet_sizes: [Signal<In, Bits<3>>; 4],
+    pub test_has_begun: Signal<In, Bit>,
+    pub test_is_over: Signal<In, Bit>,
     /// The self-test's checksum, which is shown once the test is over.
     pub signature: Signal<In, Bits<32>>,
     /// The red LEDs. An LED lights on 1.
@@ -40,11 +42,8 @@ impl<const W: usize> StatusLights<W> {
 impl<const W: usize> Logic for StatusLights<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, lit);
         self.leds.next = self.lit.q.val();
         for i in 0..8 {
-            self.glyphs[i].clock.next = self.clock.val();
-            self.glyphs[i].d.next = self.glyphs[i].q.val();
             self.digits[i].clock.next = self.clock.val();
             self.digits[i].refresh.next = self.refresh.val();
             self.digits[i].glyph.next = self.glyphs[i].q.val();
@@ -58,11 +57,11 @@ impl<const W: usize> Logic for StatusLights<W> {
             .replace_bit(SW_BOARD, self.commands.board_mode.val())
             .replace_bit(SW_DRAW, self.commands.draw.val());
 
-            if self.commands.testing.val() {
+            if self.test_has_begun.val() && !self.test_is_over.val() {
                 for i in 0..8 {
                     self.glyphs[i].d.next = DASH.into();
                 }
-            } else if self.commands.tested.val() {
+            } else if self.test_is_over.val() {
                 for i in 0..8 {
                     self.glyphs[i].d.next = self.signature.val().get_bits::<4>(4 * i).get_bits::<5>(0);
                 }

@@ -72,15 +72,12 @@ impl<const W: usize> Settings<W> {
 impl<const W: usize> Logic for Settings<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, chosen, brush_radius, pausing, wants_fill, wants_troll, last_switches);
         self.element.next = self.chosen.q.val();
         self.radius.next = self.brush_radius.q.val();
         self.paused.next = self.pausing.q.val();
         self.fill.next = self.wants_fill.q.val();
         self.troll.next = self.wants_troll.q.val();
         for i in 0..4 {
-            self.sizes[i].clock.next = self.clock.val();
-            self.sizes[i].d.next = self.sizes[i].q.val();
             self.faucet_sizes[i].next = self.sizes[i].q.val();
         }
 

@@ -37,7 +37,6 @@ impl<const W: usize> ColorRom<W> {
 impl<const W: usize> Logic for ColorRom<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, found);
         self.color.next = self.found.q.val();
         if self.read.val() {
             self.found.d.next = 0.into();

@@ -1,6 +1,7 @@
 use sand_facts::RuleSet;
 use sand_facts::troll::Ink;
 use sandgate_base::Color;
+use sandgate_hdl::cores::BeamIn;
 use sandgate_hdl::cores::vga::LATENCY;
 use sandgate_hdl::kit::*;
 
@@ -21,21 +22,13 @@ pub struct ColorSelector<const W: usize> {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    /// High for one cycle when the world that was just written goes on show. The cursor is sampled then, so that it is
-    /// shown as that world's update left it.
-    pub new_frame: Signal<In, Bit>,
+    pub beam: BeamIn,
     /// The column of the cursor's centre.
     pub cursor_x: Signal<In, Bits<10>>,
     /// The row of the cursor's centre.
     pub cursor_y: Signal<In, Bits<10>>,
     /// The length of each arm of the cursor's cross, in pixels.
     pub radius: Signal<In, Bits<4>>,
-    /// High in the second cycle of each pixel. Every stage moves on then.
-    pub pixel: Signal<In, Bit>,
-    /// The beam's column.
-    pub x: Signal<In, Bits<10>>,
-    /// The beam's line.
-    pub y: Signal<In, Bits<10>>,
     /// The cell at the pixel that `x` named two pixels ago.
     pub element: Signal<In, Bits<W>>,
     /// The troll at the pixel that `x` named three pixels ago: 0 is clear, 1 black and 2 white.
@@ -72,27 +65,24 @@ impl<const W: usize> ColorSelector<W> {
 impl<const W: usize> Logic for ColorSelector<W> {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self, clock, has_world, cross_x, cross_y, cross_left, cross_top, cross_span, on_cross, chosen
-        );
         self.color.next = self.chosen.q.val();
         self.palette.clock.next = self.clock.val();
-        self.palette.read.next = self.pixel.val();
+        self.palette.read.next = self.beam.pixel.val();
         self.palette.element.next = self.element.val();
         for i in 0..self.shader.len() {
             self.shader[i].clock.next = self.clock.val();
-            self.shader[i].pixel.next = self.pixel.val();
-            self.shader[i].x.next = self.x.val().get_bits::<6>(0);
-            self.shader[i].y.next = self.y.val().get_bits::<5>(0);
+            self.shader[i].pixel.next = self.beam.pixel.val();
+            self.shader[i].x.next = self.beam.x.val().get_bits::<6>(0);
+            self.shader[i].y.next = self.beam.y.val().get_bits::<5>(0);
             self.shader[i].code.next = self.element.val().get_bits::<6>(0);
         }
 
-        if self.pixel.val() {
+        if self.beam.pixel.val() {
             self.on_cross.d.next = false;
-            if self.y.val() == self.cross_y.q.val() {
-                self.on_cross.d.next = self.x.val() - self.cross_left.q.val() <= self.cross_span.q.val();
-            } else if self.x.val() == self.cross_x.q.val() {
-                self.on_cross.d.next = self.y.val() - self.cross_top.q.val() <= self.cross_span.q.val();
+            if self.beam.y.val() == self.cross_y.q.val() {
+                self.on_cross.d.next = self.beam.x.val() - self.cross_left.q.val() <= self.cross_span.q.val();
+            } else if self.beam.x.val() == self.cross_x.q.val() {
+                self.on_cross.d.next = self.beam.y.val() - self.cross_top.q.val() <= self.cross_span.q.val();
             }
 
             if !self.has_world.q.val() || self.ink.val() == INK_BLACK {
@@ -110,7 +100,7 @@ impl<const W: usize> Logic for ColorSelector<W> {
             }
         }
 
-        if self.new_frame.val() {
+        if self.beam.new_frame.val() {
             self.has_world.d.next = true;
             self.cross_x.d.next = self.cursor_x.val() + LEAD;
             self.cross_y.d.next = self.cursor_y.val();

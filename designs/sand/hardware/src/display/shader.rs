@@ -59,7 +59,6 @@ impl Shader {
 impl Logic for Shader {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, shades);
         clock!(self, clock, tile, swatches);
         self.tile.read.next = self.pixel.val();
         self.tile.address.next = bit_cast::<11, 5>(self.y.val()) << 6 | bit_cast::<11, 6>(self.x.val());

@@ -1,4 +1,5 @@
 use sand_facts::troll::{self, PICTURE_HEIGHT, PICTURE_WIDTH, PICTURES};
+use sandgate_hdl::cores::BeamIn;
 use sandgate_hdl::kit::*;
 
 const LAST_TICK: u64 = troll::FRAMES_PER_PICTURE as u64 - 1;
@@ -20,9 +21,7 @@ fn troll_rom() -> Rom<2, 17> {
 pub struct TrollController {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// High for one cycle when the world that was just written goes on show. The troll is then shown as that world's
-    /// update left it.
-    pub new_frame: Signal<In, Bit>,
+    pub beam: BeamIn,
     /// High for one cycle in each frame, when the three commands below are read.
     pub latched: Signal<In, Bit>,
     /// Starts the animation from its first picture.
@@ -33,12 +32,6 @@ pub struct TrollController {
     pub restart: Signal<In, Bit>,
     /// High throughout an update in which a new picture comes up. The troll then sets cells alight.
     pub flames: Signal<Out, Bit>,
-    /// High in the second cycle of each pixel.
-    pub pixel: Signal<In, Bit>,
-    /// The beam's column.
-    pub x: Signal<In, Bits<10>>,
-    /// The beam's line.
-    pub y: Signal<In, Bits<10>>,
     /// High while the beam is inside the picture.
     pub visible: Signal<In, Bit>,
     /// The troll at the pixel that `x` named three pixels ago: 0 is clear, 1 black and 2 white.
@@ -72,11 +65,10 @@ impl TrollController {
 impl Logic for TrollController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, running, changes, ticks, flaming, on_show, picture, address, pixel_ink);
         self.flames.next = self.flaming.q.val();
         self.ink.next = self.pixel_ink.q.val();
         self.pictures.clock.next = self.clock.val();
-        self.pictures.read.next = self.pixel.val() && self.on_show.q.val();
+        self.pictures.read.next = self.beam.pixel.val() && self.on_show.q.val();
         self.pictures.address.next = self.address.q.val();
 
         if self.latched.val() {
@@ -99,20 +91,20 @@ impl Logic for TrollController {
                 }
             }
         }
-        if self.new_frame.val() {
+        if self.beam.new_frame.val() {
             self.on_show.d.next = self.running.q.val();
             self.picture.d.next = self.changes.q.val().get_bits::<2>(0);
         }
 
         if !self.on_show.q.val() {
             self.pixel_ink.d.next = 0.into();
-        } else if self.pixel.val() {
+        } else if self.beam.pixel.val() {
             self.pixel_ink.d.next = self.pictures.data.val();
             if self.visible.val() {
                 comment!("A row of all four pictures takes 640 = 512 + 128 words.");
-                self.address.d.next = (self.y.val().get_bits::<17>(2) << 9)
-                    + (self.y.val().get_bits::<17>(2) << 7)
-                    + (self.x.val().get_bits::<17>(2) << 2 | bit_cast::<17, 2>(self.picture.q.val()));
+                self.address.d.next = (self.beam.y.val().get_bits::<17>(2) << 9)
+                    + (self.beam.y.val().get_bits::<17>(2) << 7)
+                    + (self.beam.x.val().get_bits::<17>(2) << 2 | bit_cast::<17, 2>(self.picture.q.val()));
             }
         }
     }

@@ -62,7 +62,6 @@ impl Entry {
 impl Logic for Entry {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, olds, slides, arrived, element, is_new, keeps_state, takes_high);
         self.slide.next = self.slides.q.val();
         self.pop.next = self.saves.val() && self.has_row.val() && !self.is_odd.val();
         self.defoamer.code.next = self.visited.val();

@@ -50,7 +50,6 @@ impl Exit {
 impl Logic for Exit {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, finished, low_byte);
         clock!(self, clock, states);
         self.states.slide.next = self.slide.val();
         self.states.reverse.next = self.reverse.val();

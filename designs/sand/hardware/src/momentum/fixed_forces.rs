@@ -91,7 +91,6 @@ impl FixedForces {
 impl Logic for FixedForces {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, made, needs_support, span, rubble, beside, above, below);
         if self.weigh.val() {
             self.own.next = self.centre.val().get_bits::<6>(ELEMENT);
             self.made.d.next = self.centre.val().get_bits::<14>(0);

@@ -69,8 +69,6 @@ impl ForceWindow {
 impl Logic for ForceWindow {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, entering, above_ahead, ahead, below_ahead, above, centre, below, behind);
-        dff_setup!(self, clock, below_behind, forced);
         clock!(self, clock, level_row, lower_row, loose, standing);
         self.leaving.next = self.forced.q.val();
         self.step.next = self.slide.val() && self.ahead.q.val().get_bit(IN_ROW);

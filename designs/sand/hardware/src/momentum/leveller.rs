@@ -106,8 +106,6 @@ impl Leveller {
 impl Logic for Leveller {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, duty, across, down, turn, column, has_word, sum, count, top, bottom, middle);
-        dff_setup!(self, clock, may_give, may_take, edits, is_lower);
         clock!(self, clock, walker, columns);
         self.walker.reset.next = self.reset.val();
         self.walker.start.next = self.duty.q.val() == Task::Clearing && self.turn.q.val() == TURNS;

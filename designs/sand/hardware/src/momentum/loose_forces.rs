@@ -152,8 +152,6 @@ impl LooseForces {
 impl Logic for LooseForces {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, loose, law, given, own_drag, speed, wish, is_open, is_steep, sinks);
-        dff_setup!(self, clock, is_bare, is_buried);
         self.element.next = self.centre.val().get_bits::<6>(ELEMENT);
         self.run.next = self.centre.val().get_bits::<4>(RUN);
         self.fall.next = self.centre.val().get_bits::<4>(FALL);

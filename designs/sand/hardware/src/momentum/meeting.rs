@@ -62,7 +62,6 @@ impl Meeting {
 impl Logic for Meeting {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, half, rest);
         for i in 0..2 {
             self.push[i].clock.next = self.clock.val();
             self.resistance[i].clock.next = self.clock.val();

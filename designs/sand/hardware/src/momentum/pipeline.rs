@@ -99,7 +99,6 @@ impl Pipeline {
 impl Logic for Pipeline {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, on_screen, still);
         clock!(self, clock, entry, chances, forces, finish);
         self.reverse.next = self.y.val().get_bit(0);
         self.still.d.next = self.paused.val() || self.fill.val();

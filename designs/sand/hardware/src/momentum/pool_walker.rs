@@ -99,10 +99,6 @@ impl PoolWalker {
 impl Logic for PoolWalker {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(
-            self, clock, errand, beat, looks, column, row, heading, start_x, start_y, target_x, target_y
-        );
-        dff_setup!(self, clock, first_word, seen, is_on_screen, pool);
         self.busy.next = self.errand.q.val() != Errand::Resting;
         self.liquid.next = self.pool.q.val();
         self.x.next = self.column.q.val();

@@ -23,7 +23,6 @@ module!(ColumnCounter as "Column_Counter", LAST_X);
 impl Logic for ColumnCounter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, column);
         self.x.next = self.column.q.val();
         if self.slide.val() && self.reverse.val() {
             self.column.d.next = LAST_X.into();

@@ -38,7 +38,6 @@ impl SidePairs {
 impl Logic for SidePairs {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, ahead, behind, are_a_pair);
         clock!(self, clock, meeting);
         self.meeting.weigh.next = !self.slide.val() && self.are_a_pair.q.val();
         self.meeting.vertical.next = false;

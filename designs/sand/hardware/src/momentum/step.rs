@@ -50,7 +50,6 @@ impl Step {
 impl Logic for Step {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, upper);
         clock!(self, clock, lower, meeting);
         if self.slide.val() {
             self.upper.d.next = self.arriving.val().replace_bit(MARK, false);

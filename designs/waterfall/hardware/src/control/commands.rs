@@ -1,4 +1,5 @@
 use sandgate_base::Key;
+use sandgate_hdl::cores::KeyEventsIn;
 use sandgate_hdl::kit::*;
 use waterfall_facts::controls::{Command, KEYS};
 
@@ -13,14 +14,7 @@ const LOWER_CASE: u64 = 0x20;
 pub struct Commands {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
-    /// High for one cycle when `key` goes down or repeats.
-    pub pressed: Signal<In, Bit>,
-    /// High for one cycle when `key` comes up.
-    pub released: Signal<In, Bit>,
-    /// High when no key can be trusted to be down.
-    pub all_up: Signal<In, Bit>,
-    /// The key's scan code, with bit 8 set for an extended key.
-    pub key: Signal<In, Bits<9>>,
+    pub keys: KeyEventsIn,
     /// High for one cycle when `letter` is a byte from the terminal.
     pub has_letter: Signal<In, Bit>,
     /// That byte, in ASCII. Capitals count as small letters.
@@ -58,7 +52,6 @@ impl Commands {
 impl Logic for Commands {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, commands, held, struck);
         self.given.next = self.commands.q.val();
         self.ways.next = self.held.q.val() | self.struck.q.val();
 
@@ -66,13 +59,13 @@ impl Logic for Commands {
             self.struck.d.next = 0.into();
         }
         self.keyed.next = 0.into();
-        if self.all_up.val() {
+        if self.keys.all_up.val() {
             self.held.d.next = 0.into();
-        } else if self.pressed.val() || self.released.val() {
+        } else if self.keys.pressed.val() || self.keys.released.val() {
             for i in 0..self.codes.len() {
-                self.keyed.next = self.keyed.val().replace_bit(i, self.key.val() == self.codes[i].val());
+                self.keyed.next = self.keyed.val().replace_bit(i, self.keys.key.val() == self.codes[i].val());
             }
-            if self.pressed.val() {
+            if self.keys.pressed.val() {
                 self.held.d.next = self.held.q.val() | self.keyed.val().get_bits::<MOVES>(0);
                 self.struck.d.next = self.struck.q.val() | self.keyed.val().get_bits::<MOVES>(0);
                 self.keyed.next = self.keyed.val() >> 4 << 4;

@@ -32,7 +32,6 @@ impl Dial {
 impl Logic for Dial {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, setting);
         self.value.next = self.setting.q.val();
         if self.restore.val() {
             self.setting.d.next = self.usual.val();

@@ -111,7 +111,6 @@ impl Dials {
 impl Logic for Dials {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, moving, dx, dy);
         clock!(self, clock, x, y);
         for i in 0..KEYED {
             self.keyed[i].clock.next = self.clock.val();

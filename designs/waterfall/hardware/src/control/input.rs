@@ -1,4 +1,5 @@
 use sandgate_hdl::cores::fifo::Fifo;
+use sandgate_hdl::cores::{KeyEventsIn, MouseIn};
 use sandgate_hdl::kit::*;
 use waterfall_facts::controls::Command;
 use waterfall_facts::{MAX_SOLIDS, Settings};
@@ -40,20 +41,8 @@ pub struct InputController {
     pub reset: Signal<In, Bit>,
     /// High in the last cycle of the last visible line. The settings are latched in the cycles after it.
     pub new_frame: Signal<In, Bit>,
-    /// High for one cycle when `key` goes down or repeats.
-    pub pressed: Signal<In, Bit>,
-    /// High for one cycle when `key` comes up.
-    pub released: Signal<In, Bit>,
-    /// High when no key can be trusted to be down.
-    pub all_up: Signal<In, Bit>,
-    /// The key's scan code, with bit 8 set for an extended key.
-    pub key: Signal<In, Bits<9>>,
-    /// High for one cycle when the mouse has moved.
-    pub mouse_moved: Signal<In, Bit>,
-    /// How far it went to the right.
-    pub mouse_dx: Signal<In, Signed<9>>,
-    /// How far it went up.
-    pub mouse_dy: Signal<In, Signed<9>>,
+    pub keys: KeyEventsIn,
+    pub mouse: MouseIn,
     /// High for one cycle when a byte has come from the terminal.
     pub received: Signal<In, Bit>,
     /// That byte.
@@ -156,11 +145,6 @@ impl InputController {
 impl Logic for InputController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, step, starting, wants_pause, wants_restart, wants_build, wants_report);
-        dff_setup!(self, clock, fresh, restart, paused, testing, builds, reporting, owes_stairs, owes_solid);
-        dff_setup!(self, clock, flow, gravity, bounce_x, bounce_y, left, right, top, bottom);
-        dff_setup!(self, clock, was_left, was_right, was_top, was_bottom, first_slot, end_slot);
-        dff_setup!(self, clock, source_x, source_y, launch_x, launch_y, keep_x, keep_y, scatter);
         clock!(self, clock, letters, commands, dials);
         self.start.next = self.starting.q.val();
         self.reports.next = self.reporting.q.val();
@@ -196,10 +180,7 @@ impl Logic for InputController {
         self.letters.push.next = self.received.val();
         self.letters.pushed.next = self.letter.val();
         self.letters.pop.next = self.step.q.val() == TAKE_BYTE && self.letters.count.val() != 0;
-        self.commands.pressed.next = self.pressed.val();
-        self.commands.released.next = self.released.val();
-        self.commands.all_up.next = self.all_up.val();
-        self.commands.key.next = self.key.val();
+        KeyEventsIn::link(&mut self.keys, &mut self.commands.keys);
         self.commands.has_letter.next = self.step.q.val() == DECODE;
         self.commands.letter.next = self.letters.popped.val();
         self.commands.taken.next = self.step.q.val() == NUDGE || self.reset.val();
@@ -209,9 +190,9 @@ impl Logic for InputController {
         self.dials.given.next = self.commands.given.val();
         self.dials.nudge.next = self.step.q.val() == NUDGE;
         self.dials.ways.next = self.commands.ways.val() | self.buttons.val();
-        self.dials.mouse_moved.next = self.mouse_moved.val();
-        self.dials.mouse_dx.next = self.mouse_dx.val();
-        self.dials.mouse_dy.next = self.mouse_dy.val();
+        self.dials.mouse_moved.next = self.mouse.moved.val();
+        self.dials.mouse_dx.next = self.mouse.dx.val();
+        self.dials.mouse_dy.next = self.mouse.dy.val();
 
         self.starting.d.next = self.step.q.val() == START;
         if self.new_frame.val() {

@@ -68,7 +68,6 @@ impl Reporter {
 impl Logic for Reporter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, state, line, column, numbers_sent, place, has_begun);
         clock!(self, clock, text, decimal);
         self.text.read.next = self.state.q.val() == State::Fetching;
         self.text.address.next =

@@ -70,7 +70,6 @@ impl Canvas {
 impl Logic for Canvas {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, bank, plotting, spot, field, showing, next_row, next_word, read);
         self.shows.next = self.showing.q.val();
         self.shown_row.next = self.next_row.q.val();
         self.shown_word.next = self.next_word.q.val();

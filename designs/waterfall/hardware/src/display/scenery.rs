@@ -29,7 +29,6 @@ module!(Scenery as "Solids_Scenery", LANES);
 impl Logic for Scenery {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, covered);
         self.solid.next = self.covered.q.val();
         if self.beat.advance.val() {
             self.covered.d.next = 0.into();

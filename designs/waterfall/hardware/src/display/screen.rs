@@ -1,3 +1,4 @@
+use sandgate_hdl::cores::BeamIn;
 use sandgate_hdl::cores::fifo::{FIFO_WORDS, Fifo};
 use sandgate_hdl::cores::vga::{H_VISIBLE, V_VISIBLE};
 use sandgate_hdl::kit::*;
@@ -29,12 +30,7 @@ pub struct Screen {
     pub counts: Signal<In, Bits<16>>,
     /// A bit for each of them that is inside a solid.
     pub solid: Signal<In, Bits<4>>,
-    /// High in the second cycle of each pixel.
-    pub pixel: Signal<In, Bit>,
-    /// The beam's column.
-    pub x: Signal<In, Bits<10>>,
-    /// The beam's line.
-    pub y: Signal<In, Bits<10>>,
+    pub beam: BeamIn,
     /// 0xRRGGBB for the pixel that `x` named four pixels ago.
     pub color: Signal<Out, Bits<24>>,
     queue: Fifo<20>,
@@ -63,36 +59,35 @@ impl Screen {
 impl Logic for Screen {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, was_bar, was_mortar, shade);
         clock!(self, clock, queue);
         self.queue.clear.next = self.reset.val();
         self.queue.push.next = self.push.val();
         self.queue.pushed.next =
             bit_cast::<20, 4>(self.solid.val()) << 16 | bit_cast::<20, 16>(self.counts.val());
-        self.queue.pop.next = self.pixel.val()
-            && self.x.val().get_bits::<2>(0) == 2
-            && self.x.val() < H_VISIBLE
-            && self.y.val() < V_VISIBLE;
+        self.queue.pop.next = self.beam.pixel.val()
+            && self.beam.x.val().get_bits::<2>(0) == 2
+            && self.beam.x.val() < H_VISIBLE
+            && self.beam.y.val() < V_VISIBLE;
         self.has_room.next = self.queue.count.val() < NEARLY_FULL;
         self.color.next = self.shade.q.val();
 
-        if self.pixel.val() {
+        if self.beam.pixel.val() {
             self.was_bar.d.next = (self.was_bar.q.val() << 1).replace_bit(
                 0,
-                self.x.val() >= self.bar.left.val()
-                    && self.x.val() <= self.bar.right.val()
-                    && self.y.val() >= self.bar.top.val()
-                    && self.y.val() <= self.bar.bottom.val(),
+                self.beam.x.val() >= self.bar.left.val()
+                    && self.beam.x.val() <= self.bar.right.val()
+                    && self.beam.y.val() >= self.bar.top.val()
+                    && self.beam.y.val() <= self.bar.bottom.val(),
             );
             self.was_mortar.d.next = (self.was_mortar.q.val() << 1).replace_bit(
                 0,
-                self.y.val().get_bits::<4>(0).all()
-                    || (self.x.val().get_bits::<4>(0).all()
-                        && self.x.val().get_bit(4) != self.y.val().get_bit(4)),
+                self.beam.y.val().get_bits::<4>(0).all()
+                    || (self.beam.x.val().get_bits::<4>(0).all()
+                        && self.beam.x.val().get_bit(4) != self.beam.y.val().get_bit(4)),
             );
 
             comment!("The pixel that is three behind `x`.");
-            self.place.next = self.x.val().get_bits::<2>(0) + 1;
+            self.place.next = self.beam.x.val().get_bits::<2>(0) + 1;
             self.density.next =
                 self.queue.popped.val().get_bits::<4>((bit_cast::<4, 2>(self.place.val()) << 2).index());
             if self.fresh.val() {

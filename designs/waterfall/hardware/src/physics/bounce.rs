@@ -54,7 +54,6 @@ module!(Bounce as "Particle_Bounce", CRAWL, CRAWL_BACK, LEAST_SIDEWAYS, LEAST_CE
 impl Logic for Bounce {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, bounced, resting);
         clock!(self, clock, across, down);
         BeatIn::link(&mut self.beat, &mut self.across.beat);
         BeatIn::link(&mut self.beat, &mut self.down.beat);

@@ -38,7 +38,6 @@ module!(Forces as "Particle_Forces", WHOLE_BIT, TOP_SPEED);
 impl Logic for Forces {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, falls, fallen);
         clock!(self, clock, drag_x, drag_y);
         self.drag_x.advance.next = self.beat.advance.val();
         self.drag_y.advance.next = self.beat.advance.val();

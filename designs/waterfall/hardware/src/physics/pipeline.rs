@@ -93,8 +93,6 @@ impl Pipeline {
 impl Logic for Pipeline {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, slots, lives, blues, stills, noise_push, noise_across, noise_down);
-        dff_setup!(self, clock, y_across, vy_across, x_down, vx_down, hit_x_down, x_bounce, y_bounce);
         clock!(self, clock, source, forces, plough, squeeze, across, down, bounce, store);
 
         BeatIn::link(&mut self.beat, &mut self.source.beat);

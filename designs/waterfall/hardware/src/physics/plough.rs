@@ -41,7 +41,6 @@ module!(Plough as "Bar_Plough", H_VISIBLE, V_VISIBLE);
 impl Logic for Plough {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, old_x, old_y, is_in_columns, lost);
         clock!(self, clock, across, down);
         self.across.enable.next = self.beat.scan.val();
         self.across.from.next = self.old_x.q.val();

@@ -37,7 +37,6 @@ module!(Rebound as "Particle_Rebound", WHOLE_BIT, TOP_SPEED, BOTTOM_SPEED);
 impl Logic for Rebound {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, turns, sum);
         clock!(self, clock, kept, scattered);
         self.kept.advance.next = self.beat.advance.val();
         self.kept.scan.next = self.beat.scan.val();

@@ -33,7 +33,6 @@ module!(Scaler as "Speed_Scaler", WHOLE_BIT, TOWARD_ZERO);
 impl Logic for Scaler {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, held, is_whole, digits, sum);
         self.scaled.next = self.sum.q.val();
         if self.is_whole.q.val() {
             self.scaled.next = self.held.q.val();

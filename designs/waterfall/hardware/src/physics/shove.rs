@@ -38,7 +38,6 @@ module!(Shove as "Bar_Shove");
 impl Logic for Shove {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, was_before, was_after, shoved);
         self.pixel.next = self.from.val().get_bits::<10>(6);
         self.was_covered.next = !self.was_before.q.val() && !self.was_after.q.val();
         self.to.next = self.shoved.q.val();

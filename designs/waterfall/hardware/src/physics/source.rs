@@ -70,8 +70,6 @@ impl Source {
 impl Logic for Source {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, slot, births_left, random, taking, is_due, born, live, blue);
-        dff_setup!(self, clock, at_x, at_y, speed_x, speed_y);
         self.pop.next = self.taking.q.val() && self.beat.cycle.val() < 4;
         self.is_slot.next = self.taking.q.val();
         self.is_live.next = self.live.q.val();

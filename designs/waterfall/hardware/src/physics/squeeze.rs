@@ -26,7 +26,6 @@ module!(Squeeze as "Particle_Squeeze", LANES);
 impl Logic for Squeeze {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, left, right, top, bottom, crushed);
         self.is_crushed.next = self.crushed.q.val();
         if self.beat.advance.val() {
             self.left.d.next = self.path.left.val();

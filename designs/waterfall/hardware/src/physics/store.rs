@@ -50,13 +50,10 @@ impl Store {
 impl Logic for Store {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, pushing, live, counted, last_count);
         self.push.next = self.pushing.q.val();
         self.live_count.next = self.last_count.q.val();
         self.pushed.next = 0.into();
         for i in 0..4 {
-            self.words[i].clock.next = self.clock.val();
-            self.words[i].d.next = self.words[i].q.val();
             if self.live.q.val() && self.beat.cycle.val().get_bits::<2>(0).index() == i {
                 self.pushed.next = self.words[i].q.val();
             }

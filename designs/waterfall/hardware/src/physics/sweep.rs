@@ -53,11 +53,6 @@ module!(Sweep as "Particle_Sweep", LANES, MIRROR, NO_FACE);
 impl Logic for Sweep {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, start, velocity, moves, track, target, wall);
-        for lane in 0..LANES {
-            self.nearest[lane].clock.next = self.clock.val();
-            self.nearest[lane].d.next = self.nearest[lane].q.val();
-        }
         self.same_speed.next = self.velocity.q.val();
         self.mirror.next = 0.into();
         if self.velocity.q.val().get_bit(14) {
