@@ -5,21 +5,20 @@
 module ColorSelector (
     input  wire        clock,
     input  wire        reset,
-    // High for one cycle when the world that was just written goes on show. The cursor is sampled then, so that it is
-    // shown as that world's update left it.
-    input  wire        new_frame,
+    // High in the second cycle of each pixel. `x` moves on at the end of that cycle.
+    input  wire        beam_pixel,
+    // The column, from 0 to 799. The first 640 are visible.
+    input  wire [9:0]  beam_x,
+    // The line, from 0 to 524. The first 480 are visible.
+    input  wire [9:0]  beam_y,
+    // High in the last cycle of the last visible line. An update starts here.
+    input  wire        beam_new_frame,
     // The column of the cursor's centre.
     input  wire [9:0]  cursor_x,
     // The row of the cursor's centre.
     input  wire [9:0]  cursor_y,
     // The length of each arm of the cursor's cross, in pixels.
     input  wire [3:0]  radius,
-    // High in the second cycle of each pixel. Every stage moves on then.
-    input  wire        pixel,
-    // The beam's column.
-    input  wire [9:0]  x,
-    // The beam's line.
-    input  wire [9:0]  y,
     // The cell at the pixel that `x` named two pixels ago.
     input  wire [3:0]  element,
     // The troll at the pixel that `x` named three pixels ago: 0 is clear, 1 black and 2 white.
@@ -47,18 +46,18 @@ module ColorSelector (
 
     ColorROM palette (
         .clock(clock),
-        .read(pixel),
+        .read(beam_pixel),
         .element(element),
         .color(palette_color)
     );
 
     always @(posedge clock) begin
-        if (pixel) begin
+        if (beam_pixel) begin
             on_cross <= 1'b0;
-            if (y == cross_y) begin
-                on_cross <= x - cross_left <= cross_span;
-            end else if (x == cross_x) begin
-                on_cross <= y - cross_top <= cross_span;
+            if (beam_y == cross_y) begin
+                on_cross <= beam_x - cross_left <= cross_span;
+            end else if (beam_x == cross_x) begin
+                on_cross <= beam_y - cross_top <= cross_span;
             end
             if (!has_world || ink == INK_BLACK) begin
                 color <= BLACK;
@@ -70,7 +69,7 @@ module ColorSelector (
                 color <= palette_color;
             end
         end
-        if (new_frame) begin
+        if (beam_new_frame) begin
             has_world <= 1'b1;
             cross_x <= cursor_x + LEAD;
             cross_y <= cursor_y;

@@ -60,10 +60,6 @@ module Input_Controller (
     output reg         commands_summon_troll,
     // The board's switches and buttons are in charge.
     output reg         commands_board_mode,
-    // The self-test is running.
-    output reg         commands_testing,
-    // The self-test is over, so the displays show its signature.
-    output reg         commands_tested,
     // The width of each faucet's stream in this update, in units of four cells.
     output reg  [2:0]  faucet_sizes_0,
     output reg  [2:0]  faucet_sizes_1,
@@ -180,8 +176,6 @@ module Input_Controller (
         end
         if (copying) begin
             writes_noise = test_has_begun && !test_is_over && frame <= NOISE_FRAMES;
-            commands_testing <= test_has_begun && !test_is_over;
-            commands_tested <= test_is_over;
             commands_noise <= writes_noise;
             commands_invert <= frame[1];
             commands_seed <= frame;

@@ -95,8 +95,6 @@ module Sand_Game (
     wire controls_commands_invert;
     wire controls_commands_summon_troll;
     wire controls_commands_board_mode;
-    wire controls_commands_testing;
-    wire controls_commands_tested;
     wire [2:0] controls_faucet_sizes_0;
     wire [2:0] controls_faucet_sizes_1;
     wire [2:0] controls_faucet_sizes_2;
@@ -242,8 +240,6 @@ module Sand_Game (
         .commands_invert(controls_commands_invert),
         .commands_summon_troll(controls_commands_summon_troll),
         .commands_board_mode(controls_commands_board_mode),
-        .commands_testing(controls_commands_testing),
-        .commands_tested(controls_commands_tested),
         .faucet_sizes_0(controls_faucet_sizes_0),
         .faucet_sizes_1(controls_faucet_sizes_1),
         .faucet_sizes_2(controls_faucet_sizes_2),
@@ -297,15 +293,15 @@ module Sand_Game (
 
     Troll_Controller troll (
         .clock(clock),
-        .new_frame(shell_beam_new_frame),
+        .beam_pixel(shell_beam_pixel),
+        .beam_x(shell_beam_x),
+        .beam_y(shell_beam_y),
+        .beam_new_frame(shell_beam_new_frame),
         .latched(controls_latched),
         .summon(controls_commands_summon_troll),
         .paused(controls_commands_paused),
         .restart(controls_commands_restart),
         .flames(troll_flames),
-        .pixel(shell_beam_pixel),
-        .x(shell_beam_x),
-        .y(shell_beam_y),
         .visible(visible),
         .ink(troll_ink),
         .state_shift(shell_state_shift),
@@ -316,13 +312,13 @@ module Sand_Game (
     ColorSelector colors (
         .clock(clock),
         .reset(shell_reset),
-        .new_frame(shell_beam_new_frame),
+        .beam_pixel(shell_beam_pixel),
+        .beam_x(shell_beam_x),
+        .beam_y(shell_beam_y),
+        .beam_new_frame(shell_beam_new_frame),
         .cursor_x(controls_commands_cursor_x),
         .cursor_y(controls_commands_cursor_y),
         .radius(controls_commands_radius),
-        .pixel(shell_beam_pixel),
-        .x(shell_beam_x),
-        .y(shell_beam_y),
         .element(shown_row_element),
         .ink(troll_ink),
         .color(colors_color)
@@ -336,12 +332,12 @@ module Sand_Game (
         .commands_draw(controls_commands_draw),
         .commands_paused(controls_commands_paused),
         .commands_board_mode(controls_commands_board_mode),
-        .commands_testing(controls_commands_testing),
-        .commands_tested(controls_commands_tested),
         .faucet_sizes_0(controls_faucet_sizes_0),
         .faucet_sizes_1(controls_faucet_sizes_1),
         .faucet_sizes_2(controls_faucet_sizes_2),
         .faucet_sizes_3(controls_faucet_sizes_3),
+        .test_has_begun(shell_test_has_begun),
+        .test_is_over(shell_test_is_over),
         .signature(shell_test_signature),
         .leds(leds),
         .displays_0(displays_0),

@@ -18,15 +18,13 @@ module Status_Lights (
     input  wire        commands_paused,
     // The board's switches and buttons are in charge.
     input  wire        commands_board_mode,
-    // The self-test is running.
-    input  wire        commands_testing,
-    // The self-test is over, so the displays show its signature.
-    input  wire        commands_tested,
     // Each faucet's size, from 0 to 7.
     input  wire [2:0]  faucet_sizes_0,
     input  wire [2:0]  faucet_sizes_1,
     input  wire [2:0]  faucet_sizes_2,
     input  wire [2:0]  faucet_sizes_3,
+    input  wire        test_has_begun,
+    input  wire        test_is_over,
     // The self-test's checksum, which is shown once the test is over.
     input  wire [31:0] signature,
     // The red LEDs. An LED lights on 1.
@@ -115,7 +113,7 @@ module Status_Lights (
         if (refresh) begin
             leds <= {commands_draw, commands_board_mode, 1'b0, commands_paused, 4'd0, commands_radius, 2'd0,
                 commands_element};
-            if (commands_testing) begin
+            if (test_has_begun && !test_is_over) begin
                 glyphs_0 <= DASH;
                 glyphs_1 <= DASH;
                 glyphs_2 <= DASH;
@@ -124,7 +122,7 @@ module Status_Lights (
                 glyphs_5 <= DASH;
                 glyphs_6 <= DASH;
                 glyphs_7 <= DASH;
-            end else if (commands_tested) begin
+            end else if (test_is_over) begin
                 glyphs_0 <= {1'b0, signature[3:0]};
                 glyphs_1 <= {1'b0, signature[7:4]};
                 glyphs_2 <= {1'b0, signature[11:8]};

@@ -4,9 +4,18 @@
 // Runs the troll's animation, and reads out its pictures at four times their size.
 module Troll_Controller (
     input  wire       clock,
-    // High for one cycle when the world that was just written goes on show. The troll is then shown as that world's
-    // update left it.
-    input  wire       new_frame,
+    // High in the second cycle of each pixel. `x` moves on at the end of that cycle.
+    input  wire       beam_pixel,
+    // The column, from 0 to 799. The first 640 are visible.
+    /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [1:0].
+    input  wire [9:0] beam_x,
+    /* verilator lint_on UNUSED */
+    // The line, from 0 to 524. The first 480 are visible.
+    /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [1:0].
+    input  wire [9:0] beam_y,
+    /* verilator lint_on UNUSED */
+    // High in the last cycle of the last visible line. An update starts here.
+    input  wire       beam_new_frame,
     // High for one cycle in each frame, when the three commands below are read.
     input  wire       latched,
     // Starts the animation from its first picture.
@@ -17,16 +26,6 @@ module Troll_Controller (
     input  wire       restart,
     // High throughout an update in which a new picture comes up. The troll then sets cells alight.
     output reg        flames,
-    // High in the second cycle of each pixel.
-    input  wire       pixel,
-    // The beam's column.
-    /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [1:0].
-    input  wire [9:0] x,
-    /* verilator lint_on UNUSED */
-    // The beam's line.
-    /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [1:0].
-    input  wire [9:0] y,
-    /* verilator lint_on UNUSED */
     // High while the beam is inside the picture.
     input  wire       visible,
     // The troll at the pixel that `x` named three pixels ago: 0 is clear, 1 black and 2 white.
@@ -53,7 +52,7 @@ module Troll_Controller (
 
     TrollROM pictures (
         .clock(clock),
-        .read(pixel && on_show),
+        .read(beam_pixel && on_show),
         .address(address),
         .data(pictures_data)
     );
@@ -77,17 +76,17 @@ module Troll_Controller (
                 end
             end
         end
-        if (new_frame) begin
+        if (beam_new_frame) begin
             on_show <= running;
             picture <= changes[1:0];
         end
         if (!on_show) begin
             ink <= 2'd0;
-        end else if (pixel) begin
+        end else if (beam_pixel) begin
             ink <= pictures_data;
             if (visible) begin
                 // A row of all four pictures takes 640 = 512 + 128 words.
-                address <= {y[9:2], 9'd0} + {2'd0, y[9:2], 7'd0} + {7'd0, x[9:2], picture};
+                address <= {beam_y[9:2], 9'd0} + {2'd0, beam_y[9:2], 7'd0} + {7'd0, beam_x[9:2], picture};
             end
         end
         if (state_shift) begin
