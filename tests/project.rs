@@ -7,26 +7,15 @@ use sandgate_gen::project::Project;
 use crate::common::lint::assert_lints_clean;
 use crate::common::{Run, project, saved};
 
-const BUILDS: [(&str, &str); 10] = [
-    ("classic", "de2"),
-    ("classic", "de2-115"),
-    ("pyro", "de2"),
-    ("pyro", "de2-115"),
-    ("momentum", "de2"),
-    ("momentum", "de2-115"),
-    ("waterfall", "de2"),
-    ("waterfall", "de2-115"),
-    ("bodies", "de2"),
-    ("bodies", "de2-115"),
-];
+const DESIGNS: [&str; 5] = ["classic", "pyro", "momentum", "waterfall", "bodies"];
+
+fn on_each<const N: usize>(boards: [&str; N]) -> impl Iterator<Item = (&'static str, &str)> {
+    DESIGNS.into_iter().flat_map(move |design| boards.map(|board| (design, board)))
+}
 
 #[test]
 fn the_verilog_lints_clean_with_only_narrow_waivers_and_is_verilog_2001() {
-    let on_the_ulx3s = ["classic", "pyro", "momentum", "waterfall", "bodies"].map(|name| (name, "ulx3s"));
-    let built_in = BUILDS.into_iter().chain(on_the_ulx3s).map(|(name, board)| project(name, board));
-    for project in built_in {
-        assert_lints_clean(&project);
-    }
+    on_each(["de2", "de2-115", "ulx3s"]).for_each(|(name, board)| assert_lints_clean(&project(name, board)));
 }
 
 fn run_constraints(project: &Project) -> Run {
@@ -37,7 +26,7 @@ fn run_constraints(project: &Project) -> Run {
 
 #[test]
 fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
-    for (rules, board) in BUILDS {
+    for (rules, board) in on_each(["de2", "de2-115"]) {
         let project = project(rules, board);
         let run = run_constraints(&project);
         let listed = |kind: &str| -> Vec<Vec<&str>> {
@@ -63,8 +52,7 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
         // The SDRAM's address, bank, data, masks, command and clock enable.
         let sdram_pins = 12 + 2 + 16 + 2 + 3 + 1;
         assert_eq!(count("FAST_OUTPUT_REGISTER"), (18 + 16 + 2) + (24 + 4) + has_sdram * sdram_pins);
-        let has_late_strobe = usize::from(project.files["rtl/SRAM_Port.v"].contains("negedge"));
-        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2 + has_late_strobe + has_sdram);
+        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2 + has_sdram);
         for path in settings.iter().map(|words| words[0]).filter(|target| target.contains('|')) {
             path.split('|').fold(project.board().top.as_str(), |parent, level| {
                 let (module, instance) = level.split_once(':').unwrap();
@@ -83,7 +71,7 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
 #[test]
 fn each_board_holds_its_pins_to_its_own_window() {
     const CYCLE_NS: f64 = 1000.0 / 50.4;
-    for (rules, board) in BUILDS {
+    for (rules, board) in on_each(["de2", "de2-115"]) {
         let (earliest, latest) = if board == "de2" { (0.0, 9.0) } else { (3.5, 12.5) };
         let listing = run_constraints(&project(rules, board)).stdout;
         let assert_delay = |name: &str, expected: f64| {

@@ -221,7 +221,7 @@ fn broken_sdram_controllers_are_refuted() {
         ("refreshes_first", "FIRST_REFRESHES = 4'd8", "FIRST_REFRESHES = 4'd7"),
         ("rests_a_cycle", "ACCESS_AT = 9'd1", "ACCESS_AT = 9'd0"),
         ("rests_after_refresh", "REFRESH_AT + 9'd3", "REFRESH_AT + 9'd2"),
-        ("whole_pages", "STOP_AT: command", "STOP_AT - 9'd1: command"),
+        ("whole_pages", "STOP_AT: begin", "STOP_AT - 9'd1: begin"),
         ("drives_writes_alone", "drive <= writing;", "drive <= !writing;"),
         ("refreshes_in_time", "REFRESH_AT: command", "REFRESH_AT: if (refreshes != 0) command"),
     ] {

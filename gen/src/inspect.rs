@@ -93,7 +93,14 @@ impl Inspection {
         };
         let mut faults = pins::faults(settings, &written, &generated.wiring, ports, &file);
         if self.board.ecp5().is_none() {
-            faults.extend(qsf::faults(settings, &written, ports, &self.board.title, &file));
+            faults.extend(qsf::faults(
+                settings,
+                &written,
+                ports,
+                &self.board.title,
+                &file,
+                self.edition == 0,
+            ));
             faults.extend(self.timing_faults(generated, ports, &file));
         }
         faults.extend(

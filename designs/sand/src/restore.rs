@@ -5,9 +5,8 @@ use sand_facts::troll::{FRAMES, FRAMES_PER_PICTURE};
 use sand_facts::{Element, RuleSet};
 use sand_model::momentum::Physics;
 use sand_model::{Controls, FRAME_COUNT, Game, Keyboard};
-use sandgate::Input;
 use sandgate::geometry::{HEIGHT, Point, WIDTH};
-use sandgate::{ScanCodes, State};
+use sandgate::{Input, ScanCodes, State};
 
 use super::Cells;
 

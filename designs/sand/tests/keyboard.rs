@@ -183,15 +183,15 @@ module sandgate$bench (input clock, input [63:0] stimulus, output [63:0] each_cy
     wire [8:0] key;
     wire valid, changed, is_up, all_up;
     PS2_ScanCodeReader reader (
-        .clock(clock), .reset(stimulus[2]), .ps2_clk(stimulus[1]), .ps2_dat(stimulus[0]), .valid(valid), .code(code)
+        .clock(clock), .reset(stimulus[2]), .ps2_clk(stimulus[1]), .ps2_dat(stimulus[0]), .valid(valid), .code(code), .enable(1'b0)
     );
     ScanCodeToEvent decoder (
         .clock(clock), .reset(stimulus[2]), .valid(valid), .code(code),
-        .changed(changed), .is_up(is_up), .key(key), .all_up(all_up)
+        .changed(changed), .is_up(is_up), .key(key), .all_up(all_up), .state_shift(1'b0)
     );
     Keyboard_Controller keyboard (
         .clock(clock), .events_pressed(changed && !is_up), .events_released(changed && is_up), .events_key(key), .events_all_up(all_up),
-        .keys_held(held), .keys_pressed(pressed), .keys_chose(chose), .keys_element(element)
+        .keys_held(held), .keys_pressed(pressed), .keys_chose(chose), .keys_element(element), .state_shift(1'b0)
     );
     assign each_cycle = {chose, 2'd0, element, 2'd0, pressed, 2'd0, held};
 endmodule

@@ -23,7 +23,7 @@ pub struct Fire {
     /// The sweep after a reset only clears the cells.
     clears: Reg<Bit>,
     /// The cell whose heat is being fetched. It rests at `CELLS`.
-    cell: Reg<Bits<15>>,
+    fetched: Reg<Bits<15>>,
     /// The cell whose heat has arrived, a cycle later.
     written: Reg<Bits<15>>,
     cools: Scratch<Bit>,
@@ -64,17 +64,17 @@ impl Logic for Fire {
         self.shell.color.next = self.palette.data.val();
 
         self.noise.reset.next = self.shell.reset.val();
-        self.fetches.next = self.cell.q.val() < FUEL && !self.clears.q.val();
+        self.fetches.next = self.fetched.q.val() < FUEL && !self.clears.q.val();
         self.noise.step.next = self.fetches.val();
         if self.fetches.val() {
             comment!("Fetch one of the three cells below.");
             self.heat.read.next = true;
-            self.heat.read_address.next = self.cell.q.val()
+            self.heat.read_address.next = self.fetched.q.val()
                 + (COLUMNS - 1)
                 + bit_cast::<15, 1>(self.noise.value.val().get_bits::<1>(0))
                 + bit_cast::<15, 1>(self.noise.value.val().get_bits::<1>(1));
         }
-        self.written.d.next = self.cell.q.val();
+        self.written.d.next = self.fetched.q.val();
         self.cools.d.next = self.noise.value.val().get_bit(2);
         self.heat.write.next = self.written.q.val() < CELLS;
         self.heat.write_address.next = self.written.q.val();
@@ -88,10 +88,10 @@ impl Logic for Fire {
         }
 
         if self.shell.beam.new_frame.val() || self.shell.reset.val() {
-            self.cell.d.next = 0.into();
+            self.fetched.d.next = 0.into();
             self.clears.d.next = self.shell.reset.val();
-        } else if self.cell.q.val() < CELLS {
-            self.cell.d.next = self.cell.q.val() + 1;
+        } else if self.fetched.q.val() < CELLS {
+            self.fetched.d.next = self.fetched.q.val() + 1;
         }
         if self.shell.reset.val() {
             self.is_lit.d.next = true;

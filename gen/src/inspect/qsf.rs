@@ -62,6 +62,7 @@ pub fn faults(
     ports: &[Port],
     title: &str,
     qsf: &str,
+    predates_shell: bool,
 ) -> Vec<String> {
     let mut faults = Vec::new();
     for Setting { name, value: needed, .. } in GLOBAL.iter().filter_map(|name| written.last(name)) {
@@ -74,8 +75,12 @@ pub fn faults(
         }
     }
     for Setting { name, value, to, .. } in OF_MODULES.iter().flat_map(|name| written.all(name)) {
+        let is_right = |setting: &&Setting| plain(&setting.value) == plain(value);
         let found = settings.all(name).rfind(|setting| modules(&setting.to) == modules(to));
-        if found.is_none_or(|setting| plain(&setting.value) != plain(value)) {
+        // Those registers were in other modules then, but in no fewer.
+        let is_elsewhere =
+            predates_shell && settings.all(name).filter(is_right).count() >= written.all(name).count();
+        if !found.map_or(is_elsewhere, |setting| is_right(&setting)) {
             faults.push(format!("{qsf}: {name} of {} must be {value}", to.as_deref().unwrap_or_default()));
         }
     }

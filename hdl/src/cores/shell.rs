@@ -62,6 +62,7 @@ pub struct Shell {
     self_test: Optional<SelfTest>,
     sram_port: Optional<SramPort>,
     sdram_port: Optional<SdramPort>,
+    sdram_starts_early: Const<Bit>,
     /// Two registers in a row keep a pin that changes on the clock's edge from reaching the design half-changed.
     switches_raw: Optional<Reg<Bits<18>>>,
     switches_sync: Optional<Reg<Bits<18>>>,
@@ -148,6 +149,11 @@ impl Shell {
         (self.pins.sdram, self.sdram) = (Optional::present(), Optional::present());
         Self { sdram_port: Some(SdramPort::new()).into(), link: self.link.with_sdram(), ..self }
     }
+
+    /// Adds `sdram`, which begins its own wait of 200 us as soon as the PLL locks, and so is ready sooner after `reset`.
+    pub fn with_early_sdram(self) -> Self {
+        Self { sdram_starts_early: Const::new(true), ..self.with_sdram() }
+    }
 }
 
 impl Logic for Shell {
@@ -227,8 +233,10 @@ impl Logic for Shell {
         }
         for _sdram in 0..self.sdram_port.count() {
             clock!(self, clock, sdram_port);
-            comment!("The SDRAM has a longer wait of its own after power-up, so it starts that at once.");
-            self.sdram_port.reset.next = self.power.short_reset.val();
+            self.sdram_port.reset.next = self.power.reset.val();
+            if self.sdram_starts_early.val() {
+                self.sdram_port.reset.next = self.power.short_reset.val();
+            }
             PagesIn::link(&mut self.sdram, &mut self.sdram_port.own);
             PagesOut::join(&mut self.link.sdram, &mut self.sdram_port.link);
             SdramPins::link(&mut self.pins.sdram, &mut self.sdram_port.pins);

@@ -62,7 +62,7 @@ impl<const W: usize, const B: usize> Game<W, B> {
             (false, _) => shell.with_sram_pages(),
         };
         // The SDRAM holds each cell's velocity under momentum, and the worlds on a board that has no SRAM.
-        let shell = if has_momentum || !has_sram { shell.with_sdram() } else { shell };
+        let shell = if has_momentum || !has_sram { shell.with_early_sdram() } else { shell };
         Self {
             pins: shell.pins(),
             shell,
