@@ -2,7 +2,8 @@
 //! noise only ever slows a run down. Name sections to run only those: model, momentum, waterfall, rtl,
 //! lanes, lanes-cores, cores, waiting, memory.
 
-#[path = "../sim/tests/draft/mod.rs"]
+#[path = "../designs/sand/tests/draft.rs"]
+#[allow(dead_code, reason = "the tests use the rest of it")]
 mod draft;
 
 use std::hint::black_box;
@@ -10,22 +11,23 @@ use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use sandgate_base::Input;
 use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
-use sandgate_gen::verilog::translate_in_stock_shape;
+use sandgate_gen::verilog::in_stock_shape;
 use sandgate_hdl::Target;
 use sandgate_hdl::top::Top;
-use sandgate_model::Input;
-use sandgate_model::sand::{Game, Method};
-use sandgate_model::waterfall::Waterfall;
-use sandgate_rules::sand::RuleSet;
-use sandgate_rules::waterfall::Settings;
+use sandgate_sand::facts::RuleSet;
+use sandgate_sand::model::{Game, Method};
+use sandgate_sand::{Cells, Sand};
 use sandgate_sim::Layout;
 use sandgate_sim::check::{Verdict, diff};
 use sandgate_sim::compile::Build;
+use sandgate_sim::design::generate;
 use sandgate_sim::engine::{Engine, Playback, Simulator, Span};
-use sandgate_sim::sand::Cells;
 use sandgate_sim::testbench::Upkeep;
+use sandgate_waterfall::facts::Settings;
+use sandgate_waterfall::model::Waterfall;
 
 use self::draft::Draft;
 
@@ -64,7 +66,7 @@ fn main() {
 }
 
 /// The seconds that each of `N` contestants takes at best.
-fn race<const N: usize>(turns: usize, mut run: impl FnMut(usize) -> Duration) -> [f64; N] {
+fn fastest<const N: usize>(turns: usize, mut run: impl FnMut(usize) -> Duration) -> [f64; N] {
     let mut best = [f64::MAX; N];
     for _ in 0..turns {
         (0..N).for_each(|contestant| best[contestant] = best[contestant].min(run(contestant).as_secs_f64()));
@@ -83,12 +85,12 @@ fn falling(rules: &str) -> Draft {
 }
 
 /// The seconds that a frame takes by each method, over 100 frames of the falling world from `frame` on.
-fn race_methods(rules: &str, frame: u32) -> [f64; 3] {
+fn time_methods(rules: &str, frame: u32) -> [f64; 3] {
     const FRAMES: u32 = 100;
     let mut scene = falling(rules);
     scene.stage.faucets = [0; 4];
     let (world, mut endings) = (scene.game_at(frame).world().clone(), Vec::new());
-    let seconds = race(TURNS, |contestant| {
+    let seconds = fastest(TURNS, |contestant| {
         let method = [Method::Plain, Method::Fast, Method::Portable][contestant];
         let mut game = Game::new(&scene.stage.rules, world.clone(), [0; 4]).using(method);
         let elapsed = time(|| (0..FRAMES).for_each(|_| game.advance(&Input::default())));
@@ -101,10 +103,10 @@ fn race_methods(rules: &str, frame: u32) -> [f64; 3] {
 
 fn model() {
     for rules in RULE_SETS {
-        for (state, frame, target) in [("falling", 0, 4), ("settled", SETTLING_FRAMES, 30)] {
-            let [plain, fast, portable] = race_methods(rules, frame);
+        for (state, frame) in [("falling", 0), ("settled", SETTLING_FRAMES)] {
+            let [plain, fast, portable] = time_methods(rules, frame);
             println!(
-                "model    {rules:8}{state}: {:.1}x the plain loop (target {target}x; {:.2} ms against {:.3} ms a frame); portable {:.1}x",
+                "model    {rules:8}{state}: {:.1}x the plain loop ({:.2} ms against {:.3} ms a frame); portable {:.1}x",
                 plain / fast,
                 plain * 1e3,
                 fast * 1e3,
@@ -115,9 +117,9 @@ fn model() {
 }
 
 fn momentum() {
-    let [plain, fast, portable] = race_methods("momentum", 0);
+    let [plain, fast, portable] = time_methods("momentum", 0);
     println!(
-        "model    momentum, falling: {:.1}x the plain loop, or {:.0} frames a second (target 120); portable {:.0}",
+        "model    momentum, falling: {:.1}x the plain loop, or {:.0} frames a second; portable {:.0}",
         plain / fast,
         1.0 / fast,
         1.0 / portable
@@ -128,7 +130,7 @@ fn waterfall() {
     const FRAMES: u32 = 100;
     let mut flowing = Waterfall::new(Settings::DEFAULT, &[]);
     (0..300).for_each(|_| flowing.advance(&Input::default()));
-    let [updated, drawn] = race(5 * TURNS, |contestant| {
+    let [updated, drawn] = fastest(5 * TURNS, |contestant| {
         let mut waterfall = flowing.clone();
         let frame = |_| {
             waterfall.advance(&Input::default());
@@ -137,7 +139,7 @@ fn waterfall() {
         time(|| (0..FRAMES).for_each(frame)) / FRAMES
     });
     println!(
-        "model    waterfall, {} live: {:.1}x the board's 60 frames a second, or {:.0} (target 300); {:.0} with its picture",
+        "model    waterfall, {} live: {:.1}x the board's 60 frames a second, or {:.0}; {:.0} with its picture",
         flowing.live(),
         1.0 / updated / 60.0,
         1.0 / updated,
@@ -150,11 +152,11 @@ fn rtl() {
     let board = Board::named("de2").unwrap();
     for rules in RULE_SETS {
         let draft = falling(rules);
-        let (scene, project) =
-            (draft.scene(), sandgate_sim::sand::project(&draft.stage.rules, &board).unwrap());
+        let (scene, project) = (draft.scene(), generate(&Sand(draft.stage.rules.clone()), &board).unwrap());
         let top =
-            Top::new(sandgate_hdl::sand::core(&Target::new(&board, []), &draft.stage.rules), &board).unwrap();
-        let stock_files = translate_in_stock_shape(&top).unwrap().files;
+            Top::new(sandgate_sand::hardware::core(&Target::new(&board, []), &draft.stage.rules), &board)
+                .unwrap();
+        let stock_files = in_stock_shape(&top).unwrap();
         let stock = Simulator::build(
             PROGRAM.as_ref(),
             &Project { files: stock_files, ..project.clone() },
@@ -175,23 +177,20 @@ fn rtl() {
             (0..SPAN.frames()).for_each(|_| playback.advance().unwrap());
             playback.picture().unwrap();
         };
-        let [stock, bare] = race(TURNS, |contestant| time(|| run_bare([&stock, &ours][contestant])));
+        let [stock, bare] = fastest(TURNS, |contestant| time(|| run_bare([&stock, &ours][contestant])));
         let rate = |seconds: f64| f64::from(hardware_frames) / seconds;
         println!(
-            "rtl      {rules:8}{:.1}x the stock shape (target 4x; {:.1} against {:.1} frames a second)",
+            "rtl      {rules:8}{:.1}x the stock shape ({:.1} against {:.1} frames a second)",
             stock / bare,
             rate(bare),
             rate(stock)
         );
         // The gap is smaller than the noise of a few turns.
-        let [bare, diffed] = race(5 * TURNS, |contestant| match contestant {
+        let [bare, diffed] = fastest(5 * TURNS, |contestant| match contestant {
             0 => time(|| run_bare(&ours)),
             _ => time(|| check(&ours, SPAN)),
         });
-        println!(
-            "diff     {rules:8}{:+.0}% over the bare RTL (target +15% at most)",
-            (diffed / bare - 1.0) * 100.0
-        );
+        println!("diff     {rules:8}{:+.0}% over the bare RTL", (diffed / bare - 1.0) * 100.0);
     }
 }
 
@@ -209,7 +208,7 @@ fn time_sandgate(arguments: &str) -> Duration {
 /// Puts the build that long runs use in the cache.
 fn warm_up(rules: &str) {
     let rules = RuleSet::built_in(rules).unwrap();
-    let project = sandgate_sim::sand::project(&rules, &Board::named("de2").unwrap()).unwrap();
+    let project = generate(&Sand(rules.clone()), &Board::named("de2").unwrap()).unwrap();
     let build = Build::for_frames(u64::MAX).unwrap();
     Simulator::with_probe(PROGRAM.as_ref(), &project, build, Cells(rules).probe(), Upkeep::default())
         .unwrap();
@@ -218,10 +217,10 @@ fn warm_up(rules: &str) {
 fn cores() {
     for (rules, scene) in LONG_SCENES {
         warm_up(rules);
-        let [one, two] = race(2, |contestant| {
+        let [one, two] = fastest(2, |contestant| {
             time_sandgate(&format!("diff {scene} --frames 200 --slice --jobs {}", contestant + 1))
         });
-        println!("cores    {rules:8}{:.2}x on two jobs (target 1.8x)", one / two);
+        println!("cores    {rules:8}{:.2}x on two jobs", one / two);
     }
 }
 
@@ -229,13 +228,13 @@ fn cores() {
 fn lanes() {
     const FRAMES: [u32; 2] = [200, 3600];
     let scenes = [
-        ("classic", "default", 10),
-        ("pyro", "volcano", 10),
-        ("momentum", "downfall", 3),
-        ("waterfall", "waterfall", 3),
-        ("bodies", "pyramid", 3),
+        ("classic", "default"),
+        ("pyro", "volcano"),
+        ("momentum", "downfall"),
+        ("waterfall", "waterfall"),
+        ("bodies", "pyramid"),
     ];
-    for (design, scene, target) in scenes {
+    for (design, scene) in scenes {
         let cache = tempfile::tempdir().unwrap();
         let diff = |engine: &str, frames: u32| {
             let out = tempfile::tempdir().unwrap();
@@ -251,7 +250,7 @@ fn lanes() {
         let (warm, _) = diff("lanes", FRAMES[1]);
         let [slow, fast] = [f64::from(FRAMES[0] + 2) / verilator, f64::from(FRAMES[1]) / warm];
         println!(
-            "lanes    {design:10}{:.1}x Verilator (target {target}x; {fast:.0} against {slow:.1} frames a second); a cold build {:.0} s",
+            "lanes    {design:10}{:.1}x Verilator ({fast:.0} against {slow:.1} frames a second); a cold build {:.0} s",
             fast / slow,
             cold - running
         );
@@ -269,19 +268,16 @@ fn lanes_cores() {
             let peaks = peaks_of(&arguments(jobs));
             (start.elapsed().as_secs_f64(), highest(&peaks))
         });
-        println!(
-            "lanes    {frames} frames: {:.2}x on two jobs (target 1.8x); {megabytes} MB a job (target 1,000, flat)",
-            one / two
-        );
+        println!("lanes    {frames} frames: {:.2}x on two jobs; {megabytes} MB a job", one / two);
     }
 }
 
 fn waiting() {
     for rules in RULE_SETS {
         let commands = [format!("gen --rules {rules}"), format!("diff power-up --frames 1 --rules {rules}")];
-        let [generate, check] = race(TURNS, |contestant| time_sandgate(&commands[contestant]));
+        let [generate, check] = fastest(TURNS, |contestant| time_sandgate(&commands[contestant]));
         println!(
-            "waiting  {rules:8}gen {generate:.2} s; a whole one-frame diff with a warm cache {check:.2} s (targets 1 s)"
+            "waiting  {rules:8}gen {generate:.2} s; a whole one-frame diff with a warm cache {check:.2} s"
         );
     }
 }
@@ -299,7 +295,7 @@ fn memory_of(rules: &str, scene: &str) {
     warm_up(rules);
     let peaks = peaks_of(&format!("diff {scene} --frames 3000 --jobs 1"));
     println!(
-        "memory   {rules:8}{} MB a job in the first tenth of 3,000 frames, {} MB in all (target 200 MB, flat)",
+        "memory   {rules:8}{} MB a job in the first tenth of 3,000 frames, {} MB in all",
         highest(&peaks[..peaks.len() / 10]),
         highest(&peaks)
     );

@@ -1,7 +1,7 @@
 //! Lanes give Verilator's verdicts.
 
 use crate::common::faulty::{Fault, assert_engines_agree};
-use crate::common::{Desk, Edit, project, scene, with_edits};
+use crate::common::{Desk, edited, project, scene, with_edits};
 
 /// A module, its text with an expression marked, what replaces that, and what Verilator then says.
 #[rustfmt::skip]
@@ -18,21 +18,21 @@ const FAULTS: [(&str, &str, &str, &str); 30] = [
     ("DE2_TOP", "VGA_SYNC = «1'b0»", "!VGA_HS", "must be constant"),
     ("DE2_TOP", ".locked(«pll_locked»),\n        .switches", "pll_locked && VGA_VS", "VGA: "),
     ("SRAM_Controller", "cycle <= «cycle + 5'd1»", "cycle == 5'd0 ? 5'd2 : cycle + 5'd1", "less than two cycles"),
-    ("SRAM_Controller", "oe_n <= «1'b1»", "rows_block != 8'd9", "SRAM: "),
-    ("SRAM_Controller", "drive <= «1'b0»", "rows_block == 8'd9", "turnaround"),
-    ("SRAM_Controller", "strobe_n <= «1'b1»", "rows_block != 8'd9", "SRAM: "),
-    ("SRAM_Controller", "drive <= «in_row && rows_store_row < ROWS»", "1'b0", "nothing drove DQ"),
-    ("SRAM_Controller", "strobe_n <= «!(in_row && rows_store_row < ROWS)»", "!(in_row && rows_store_row < 10'd479)", "words were written"),
-    ("SRAM_Port", "drive ? «access_data» :", "access_data ^ {15'd0, access_strobe_n}", "the data moved"),
+    ("SRAM_Controller", "oe_n = «1'b1»", "rows_block != 8'd9", "SRAM: "),
+    ("SRAM_Controller", "drive = «1'b0»", "rows_block == 8'd9", "turnaround"),
+    ("SRAM_Controller", "strobe_n = «1'b1»", "rows_block != 8'd9", "SRAM: "),
+    ("SRAM_Controller", "drive = «in_row && rows_store_row < ROWS»", "1'b0", "nothing drove DQ"),
+    ("SRAM_Controller", "strobe_n = «!(in_row && rows_store_row < ROWS)»", "!(in_row && rows_store_row < 10'd479)", "words were written"),
+    ("SRAM_Port", "drive ? «access_last_data» :", "access_last_data ^ {15'd0, access_last_strobe_n}", "the data moved"),
     ("DE2_TOP", "SRAM_CE_N = «1'b0»", "1'b1", "must be constant"),
-    ("Sand_Game", "keyboard_pull_clk ? «1'b0» :", "1'b1", "without first holding the clock"),
+    ("PS2_Keyboard", "reader_pull_clk ? «1'b0» :", "1'b1", "without first holding the clock"),
     ("PS2_Port", "pull_clk <= «1'b1»", "waited < 20'd999", "less than 100 us"),
     ("PS2_Port", "shifter <= {«!(^command)»", "^command", "bad parity"),
     ("PS2_Port", "pull_dat <= «!shifter[0]»", "!shifter[0] || bits_seen == 4'd9", "no stop bit"),
     ("ColorROM", "color <= «24'heecc80»", "24'heecc81", "on the monitor"),
     ("Status_Lights", "glyphs_5 <= «DARK»", "DASH", "the board shows"),
     ("Player_Settings", "radius <= «radius + 4'd1»", "radius + 4'd2", "frame 3"),
-    ("Particle_Movement", "target <= «TARGET_BELOW»;", "TARGET_BELOW_AHEAD", "frame 2: cell"),
+    ("Particle_Movement", "target <= «NEIGHBOUR_BELOW»;", "NEIGHBOUR_BELOW_AHEAD", "frame 2: cell"),
     ("Chance_Source", "high <= «frame[22:7]»", "frame[22:7] ^ {15'd0, frame == 23'd3}", "in the model but"),
     ("Row_Writer", "gathered <= «{element, gathered[15:4]}»", "{element, gathered[15:5], 1'b1}", "frame 0"),
     ("Row_Store", ".write_address(«write_x»)", "read_x", "in the model but"),
@@ -58,12 +58,6 @@ fn both_engines_blame_the_same_frame_for_some_faults() {
 #[ignore = "make test-slow"]
 fn slow_both_engines_blame_the_same_frame_for_every_fault() {
     assert_both_engines_blame_the_same_frame(1);
-}
-
-fn edited(edits: &[Edit]) -> Desk {
-    let desk = Desk::new();
-    with_edits(project("classic", "de2"), edits).save(&desk.path("project"), false).unwrap();
-    desk
 }
 
 #[test]
@@ -125,9 +119,9 @@ fn narrower_vectors_work_with_shards_and_from_mid_scene() {
 
 fn assert_refused_by_name(is_tried: impl Fn(&str) -> bool) {
     let cases = [
-        ("reg odd; always @* if (pixel) odd = x[3];", "`game.video.odd` is a latch"),
-        ("wire odd = x[3] ? y[2] ^ odd : y[4];", "`game.video.odd` is in a combinational loop"),
-        ("reg odd; always @(posedge pixel) odd <= x[3];", "`game.video.odd` has a second clock"),
+        ("reg odd; always @* if (pixel) odd = x[3];", "`game.shell.video.odd` is a latch"),
+        ("wire odd = x[3] ? y[2] ^ odd : y[4];", "`game.shell.video.odd` is in a combinational loop"),
+        ("reg odd; always @(posedge pixel) odd <= x[3];", "`game.shell.video.odd` has a second clock"),
         (
             "reg odd; always @(posedge clock or posedge reset) if (reset) odd <= 1'b0; else odd <= x[3];",
             "asynchronous reset",

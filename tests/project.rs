@@ -1,77 +1,21 @@
 //! The generated project, as other tools see it.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
-use std::path::Path;
 
-use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
-use sandgate_rules::sand::RuleSet;
 
 use crate::common::lint::assert_lints_clean;
-use crate::common::random::{self, Dice};
-use crate::common::{self, Desk, Run, project, replace, saved};
+use crate::common::{Run, project, saved};
 
-const BUILDS: [(&str, &str); 10] = [
-    ("classic", "de2"),
-    ("classic", "de2-115"),
-    ("pyro", "de2"),
-    ("pyro", "de2-115"),
-    ("momentum", "de2"),
-    ("momentum", "de2-115"),
-    ("waterfall", "de2"),
-    ("waterfall", "de2-115"),
-    ("bodies", "de2"),
-    ("bodies", "de2-115"),
-];
+const DESIGNS: [&str; 5] = ["classic", "pyro", "momentum", "waterfall", "bodies"];
+
+fn on_each<const N: usize>(boards: [&str; N]) -> impl Iterator<Item = (&'static str, &str)> {
+    DESIGNS.into_iter().flat_map(move |design| boards.map(|board| (design, board)))
+}
 
 #[test]
 fn the_verilog_lints_clean_with_only_narrow_waivers_and_is_verilog_2001() {
-    let bare = "edge = 'b'\ntroll_flame = 'a'\nfaucets = ['a', 'a', 'a', 'a']\n\
-                element = [{ name = 'a', color = '#000000' }, { name = 'b', color = '#000001' }]";
-    let bare_momentum = format!("format = 2\nupdate = 'momentum'\n{bare}");
-    let odd = [bare, &bare_momentum, include_str!("data/alien.toml")]
-        .map(|text| RuleSet::parse("odd", text).unwrap());
-    let random = (0..6).map(|seed| random::rules(&mut Dice::new(seed), [5, 16, 40][seed as usize % 3]));
-    let generated = odd
-        .into_iter()
-        .chain(random)
-        .chain([3, 12].map(|count| random::rules_with_momentum(&mut Dice::new(count as u64), count)))
-        .map(|rules| sandgate_sim::sand::project(&rules, &Board::named("de2").unwrap()).unwrap());
-    let on_the_ulx3s = ["classic", "pyro", "momentum", "waterfall", "bodies"].map(|name| (name, "ulx3s"));
-    let built_in = BUILDS.into_iter().chain(on_the_ulx3s).map(|(name, board)| project(name, board));
-    for project in built_in.chain(generated) {
-        assert_lints_clean(&project);
-    }
-}
-
-#[test]
-fn each_module_has_a_file_that_says_what_it_does() {
-    let project = project("classic", "de2");
-    let modules = "DE2_TOP VGA_PLL Reset_Delay VGA_Controller SRAM_Controller CA_Controller TempRegion_Controller \
-        Particle_Update RNG_4b ColorSelector ColorROM Troll_Controller TrollROM Input_Controller CircleROM \
-        Keyboard_Controller PS2_Port PS2_ScanCodeReader ScanCodeToEvent";
-    for module in modules.split_whitespace() {
-        let text = &project.files[&format!("rtl/{module}.v")];
-        let (header, _) = text.split_once(&format!("\nmodule {module} (")).unwrap();
-        assert!(header.lines().last().is_some_and(|summary| summary.starts_with("// ")), "{module}");
-    }
-    assert!(project.files["rtl/ColorROM.v"].contains("EL_SAND: color <= 24'heecc80;"));
-}
-
-fn run_in_icarus(project: &Project) -> Run {
-    common::in_icarus(project, include_str!("data/no_x.v"))
-}
-
-#[test]
-fn no_output_is_unknown_after_reset() {
-    run_in_icarus(&project("pyro", "de2")).says("no unknown outputs");
-    let mut classic = project("classic", "de2");
-    run_in_icarus(&classic).says("no unknown outputs");
-
-    let vga = classic.files.get_mut("rtl/VGA_Controller.v").unwrap();
-    *vga = replace(vga, "vs_n <= 1'b1;", "");
-    run_in_icarus(&classic).says("unknown output at");
+    on_each(["de2", "de2-115", "ulx3s"]).for_each(|(name, board)| assert_lints_clean(&project(name, board)));
 }
 
 fn run_constraints(project: &Project) -> Run {
@@ -82,7 +26,7 @@ fn run_constraints(project: &Project) -> Run {
 
 #[test]
 fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
-    for (rules, board) in BUILDS {
+    for (rules, board) in on_each(["de2", "de2-115"]) {
         let project = project(rules, board);
         let run = run_constraints(&project);
         let listed = |kind: &str| -> Vec<Vec<&str>> {
@@ -108,8 +52,7 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
         // The SDRAM's address, bank, data, masks, command and clock enable.
         let sdram_pins = 12 + 2 + 16 + 2 + 3 + 1;
         assert_eq!(count("FAST_OUTPUT_REGISTER"), (18 + 16 + 2) + (24 + 4) + has_sdram * sdram_pins);
-        let has_late_strobe = usize::from(project.files["rtl/SRAM_Port.v"].contains("negedge"));
-        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2 + has_late_strobe + has_sdram);
+        assert_eq!(count("ALLOW_SYNCH_CTRL_USAGE"), 2 + has_sdram);
         for path in settings.iter().map(|words| words[0]).filter(|target| target.contains('|')) {
             path.split('|').fold(project.board().top.as_str(), |parent, level| {
                 let (module, instance) = level.split_once(':').unwrap();
@@ -128,7 +71,7 @@ fn the_constraints_are_tcl_and_match_the_ports_one_to_one() {
 #[test]
 fn each_board_holds_its_pins_to_its_own_window() {
     const CYCLE_NS: f64 = 1000.0 / 50.4;
-    for (rules, board) in BUILDS {
+    for (rules, board) in on_each(["de2", "de2-115"]) {
         let (earliest, latest) = if board == "de2" { (0.0, 9.0) } else { (3.5, 12.5) };
         let listing = run_constraints(&project(rules, board)).stdout;
         let assert_delay = |name: &str, expected: f64| {
@@ -206,78 +149,4 @@ fn port_bits(verilog: &str) -> Vec<String> {
         _ => Vec::new(),
     });
     bits.collect()
-}
-
-#[test]
-fn the_committed_de2_project_is_current() {
-    let desk = Desk::new();
-    desk.sandgate("gen --out fresh").exits(0);
-    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("quartus/de2");
-    let run = Run::of(desk.command("diff").args(["--recursive", "--brief", "fresh"]).arg(committed));
-    assert_eq!(run.code, Some(0), "run `make quartus`:\n{}", run.stdout);
-}
-
-/// The flag that picks a rule set or a design, and its most LUTs, its range of RAM blocks and its least MHz.
-type Budget = (&'static str, u64, RangeInclusive<u64>, f64);
-
-const CLASSIC: Budget = ("--rules classic", 3500, 20..=60, 60.0);
-const PYRO: Budget = ("--rules pyro", 5500, 20..=90, 55.0);
-const MOMENTUM: Budget = ("--rules momentum", 12_000, 50..=100, 55.0);
-const WATERFALL: Budget = ("--design waterfall", 7500, 8..=20, 55.0);
-const BODIES: Budget = ("--design bodies", 15_000, 102..=105, 55.0);
-
-fn assert_fits(board: &str, (flag, luts, ram_blocks, megahertz): Budget) {
-    let json = Desk::new().sandgate(&format!("fit {flag} --board {board} --json")).exits(0).stdout;
-    let figures: serde_json::Value = serde_json::from_str(&json).unwrap();
-    assert!((1000..=luts).contains(&figures["luts"].as_u64().unwrap()), "{json}");
-    let multipliers = figures["multipliers"].as_u64().unwrap();
-    assert!(multipliers <= 35 && (multipliers > 0) == [BODIES.0, MOMENTUM.0].contains(&flag), "{json}");
-    assert!(ram_blocks.contains(&figures["ram_blocks"].as_u64().unwrap()), "{json}");
-    assert!(
-        figures["registers"].as_u64().unwrap() > 1000 && figures["fmax_mhz"].as_f64().unwrap() >= megahertz,
-        "{json}"
-    );
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_the_bodies_fit_their_budget() {
-    assert_fits("de2", BODIES);
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_the_waterfall_fits_its_budget() {
-    assert_fits("de2", WATERFALL);
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_momentum_fits_its_budget() {
-    assert_fits("de2", MOMENTUM);
-}
-
-#[test]
-fn classic_fits_its_budget() {
-    assert_fits("de2", CLASSIC);
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_pyro_fits_its_budget() {
-    assert_fits("de2", PYRO);
-}
-
-#[test]
-#[ignore = "repeats the slowest checks for the second board: make de2-115"]
-fn the_de2_115_fits_and_its_netlist_and_self_test_pass() {
-    [CLASSIC, PYRO, MOMENTUM, WATERFALL, BODIES]
-        .into_iter()
-        .for_each(|budget| assert_fits("de2-115", budget));
-    for rules in ["classic", "pyro"] {
-        Desk::new()
-            .sandgate(&format!("diff power-up --frames 2 --netlist --board de2-115 --rules {rules}"))
-            .exits(0);
-        Desk::new().sandgate(&format!("diff self-test --board de2-115 --rules {rules}")).exits(0);
-    }
 }

@@ -5,7 +5,7 @@ use std::fs;
 
 use sandgate_gen::inspect::inspect;
 use sandgate_gen::project::Project;
-use sandgate_sim::structure::{self, Circuit, Saved, Storage, for_simulation, for_synthesis};
+use sandgate_sim::structure::{self, Circuit, OpenedProject, Storage, for_simulation, for_synthesis};
 
 use crate::common::{project, replace, saved, with_edits};
 
@@ -25,7 +25,7 @@ const FILLED_FIRST: Edit =
     ("CircleROM", "initial $", "integer i; initial for (i = 0; i < 512; i = i + 1) words[i] = 0; initial $");
 
 #[track_caller]
-fn open(project: &Project, edits: &[Edit]) -> Saved {
+fn open(project: &Project, edits: &[Edit]) -> OpenedProject {
     let desk = saved(project);
     for &(file, from, to) in edits {
         let file = if file.contains('.') { file.to_owned() } else { format!("rtl/{file}.v") };
@@ -55,7 +55,7 @@ fn assert_each_found(project: &Project, cases: &[(Edit, &str)]) {
 
 #[track_caller]
 fn assert_sound(project: &Project, edits: &[Edit]) -> Project {
-    let Saved { project, faults } = open(project, edits);
+    let OpenedProject { project, faults } = open(project, edits);
     assert_eq!(faults.join("\n"), "");
     project
 }
@@ -84,8 +84,8 @@ fn a_net_needs_one_driver_and_a_level() {
             "power.running has two drivers",
         ),
         ((POWER, "assign reset = !running;", hazards), "power.held is not assigned on every path"),
-        (nothing, "reads game.power.running but does not wait"),
-        (nothing, "assigns game.power.early with `=`"),
+        (nothing, "reads game.shell.power.running but does not wait"),
+        (nothing, "assigns game.shell.power.early with `=`"),
         (nothing, "power.lucky depends on a system task"),
         (nothing, "power.loose has no driver"),
         (nothing, "power.pair[1] has no driver"),
@@ -144,7 +144,10 @@ fn logic_that_a_simulator_alone_would_settle_is_refused() {
             (with("assign reset = !running || locked_sync[2];"), "Reset_Delay.v:"),
             (with("reg a; assign a = !running; assign reset = a;"), "Reset_Delay.v"),
             ((POWER, "locked_for <= 12'd0", "locked_for <= '0"), "'0` is SystemVerilog"),
-            (("Sand_Game", ".locked(locked)", ".locked(1'b1)"), "power.locked must wait for the PLL"),
+            (
+                ("Sand_Game", ".pins_locked(locked)", ".pins_locked(1'b1)"),
+                "power.locked must wait for the PLL",
+            ),
             (("Row_RAM", "if (write && read &&", "if (1'b0 && read &&"), "Row_RAM.v: with `no_rw_check`"),
         ],
     );
@@ -198,7 +201,7 @@ fn the_clocks_of_an_altera_board_are_worked_out_and_followed() {
             ((top, "endmodule", "assign DRAM_CLK = pll_c0; endmodule"), "leads by 0.00 ns, and not 3.00"),
             ((top, "DRAM_CS_N = 1'b0", "DRAM_CS_N = CLOCK_50 & KEY[0]"), "CLOCK_50 is used as data"),
             ((top, ".locked(pll_locked),", ".locked(1'b1),"), "game.locked must wait for the PLL"),
-            ((POWER, "@(posedge clock)", "@(posedge gated)"), "game.power.gated is made by logic"),
+            ((POWER, "@(posedge clock)", "@(posedge gated)"), "game.shell.power.gated is made by logic"),
             (
                 (POWER, "assign reset", "wire gated = clock & locked; assign reset"),
                 "power.clock is used as data",
@@ -408,7 +411,7 @@ fn each_file_is_read_in_the_language_that_the_settings_give_it() {
 #[test]
 fn a_project_that_was_never_on_disk_is_checked_too() {
     let project = with_edits(project("classic", "de2"), &[(POWER, "assign reset = !running;", "")]);
-    assert!(structure::faults(&project).unwrap().concat().contains("game.power.reset has no driver"));
+    assert!(structure::faults(&project).unwrap().concat().contains("game.shell.power.reset has no driver"));
 }
 
 #[test]

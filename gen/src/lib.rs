@@ -1,15 +1,12 @@
-//! From a core and a board to a project for Quartus or for the open tools.
+//! Turns a core and a board into a project for Quartus or for the open tools, and reads such a project back.
 
 mod folder;
 mod fusesoc;
-#[doc(hidden)]
 pub mod inspect;
 mod manifest;
-#[doc(hidden)]
 pub mod project;
 mod readme;
-#[doc(hidden)]
-pub mod sand;
 pub mod verilog;
 
 pub use manifest::ProjectError;
+pub use readme::{escape_markdown, self_test_section};

@@ -1,10 +1,18 @@
-//! Hundreds of copies of the Verilog at once, each in one bit of a vector register. docs/speed.md has the method.
+//! Simulates hundreds of copies of the Verilog at once, each in one bit of a vector register. Each copy is a *lane*,
+//! and checks its own slice of a scene. docs/speed.md has the method.
 //!
-//! Yosys makes a netlist of the design inside a bench (`synthesis`), which becomes a `circuit` (`import`). That is
-//! sorted into scalars and vectors (`sharing`), put under tests (`guards`), ordered (`schedule`, `places`), printed
-//! (`emit`) and compiled (`program`). A `machine` holds its state, a `bench` plays frames on it, and a `race` compares
-//! those with the model's. A `snapshot` of each lane shows that its slice joins the next.
+//! A project is compiled in these steps, each of which is a module:
+//!
+//! - `synthesis` has Yosys make a netlist of the design inside a bench, and `import` turns that into a `circuit`.
+//! - `sharing` finds the values that are the same in every lane. Those become scalars, and the rest vectors.
+//! - `guards` and `settle` put the logic under tests, so that a cycle can skip what no lane needs.
+//! - `schedule` orders the steps of a cycle, and `places` gives each value its storage.
+//! - `emit` prints the result as C++, which `program` compiles.
+//!
+//! To run it, a `machine` holds the program's state, and a `bench` plays frames on that. A `batch` gives each lane a
+//! `slice`, and compares its frames with the model's. A `snapshot` of each lane shows that its slice joins the next.
 
+mod batch;
 mod bench;
 mod chips;
 mod circuit;
@@ -15,7 +23,6 @@ mod import;
 mod machine;
 mod places;
 mod program;
-mod race;
 mod ram;
 mod schedule;
 mod settle;
@@ -30,42 +37,46 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+pub use self::batch::{LaneJob, run_batch};
 pub use self::bench::{Bench, Fault, Lane, Sighting};
 pub use self::program::Program;
-pub use self::race::{Runner, race};
-pub use self::slice::{Slice, Stumble};
+pub use self::slice::{LaneFailure, Slice};
 pub use self::vectors::Vectors;
 use crate::check::{Finish, Part};
 use crate::coverage::Reached;
 use crate::engine::Span;
 use crate::script::Scene;
 use crate::seam::{self, Doubt};
-use crate::{ToolError, crew};
+use crate::{ToolError, pool};
 
 /// The share of a check's time that the model takes, roughly.
 const MODEL_SHARE: f64 = 0.25;
 /// A longer run takes several rounds, which bounds its memory and the wait for a failure.
 const LONGEST_SLICE: u32 = 128;
 
-/// How a scene is checked.
+/// The lanes engine: a compiled design, and how to run it.
 pub struct Lanes {
+    /// The compiled design.
     pub program: Program,
+    /// Picks the registers' random values at power-up, which are the same in every lane.
     pub seed: u16,
-    /// Each has all the program's lanes.
+    /// How many threads to use. Each runs its own batch, with all the program's lanes.
     pub threads: usize,
 }
 
 impl Lanes {
-    /// Compares every frame of `part`, as `check::diff_in_slices` does. The picture of a pass is the model's, whose
-    /// signature the monitor's had, and a slice that fails is for Verilator to run again.
+    /// Compares every frame of a [`Part`], as [`diff_in_slices`](crate::check::diff_in_slices) does in Verilator.
+    ///
+    /// Lanes keep only a signature of each picture, so a pass returns the model's picture, which had the same
+    /// signature. A failure says little, so the caller should run the failed slice again in Verilator.
     pub fn diff(
         &self,
         scene: &Scene,
         Part { span, is_continued }: Part,
         reached: &mut Reached,
         progress: impl FnMut(u32) -> ControlFlow<()> + Send,
-    ) -> Result<Finish<Stumble>, ToolError> {
-        // One lane starts the next round or the next part, to check that seam.
+    ) -> Result<Finish<LaneFailure>, ToolError> {
+        // One lane is kept back to start the next round or the next part, so that the seam with it is checked.
         let (lanes, period) = ((self.program.lanes() * self.threads) as u32 - 1, scene.period());
         let (mut model, progress) = (scene.model_at(span.from), Mutex::new((progress, 0)));
         for round in span.cut(span.frames().div_ceil(lanes * LONGEST_SLICE), period) {
@@ -85,9 +96,9 @@ impl Lanes {
             let is_whole = pieces.len() == spans.len();
             match seam::first_doubt(&self.program.names, pieces) {
                 Some(Doubt::Hidden(history)) => return Ok(Finish::Hidden(history)),
-                Some(Doubt::Failed(number, stumble)) => {
+                Some(Doubt::Failed(number, failure)) => {
                     slices[..number].iter().for_each(|slice| slice.add_to(reached));
-                    return Ok(Finish::Failed(spans[number], stumble));
+                    return Ok(Finish::Failed(spans[number], failure));
                 }
                 None if is_whole => slices.iter().for_each(|slice| slice.add_to(reached)),
                 None => return Ok(Finish::Stopped),
@@ -96,23 +107,23 @@ impl Lanes {
         Ok(Finish::Agreed(model.picture()))
     }
 
-    /// Gives what the slices came to, up to the first that was stopped.
+    /// Runs the slices in batches, and returns each one's result, up to the first batch that was stopped.
     fn run(
         &self,
         slices: &[Slice],
         report: impl Fn(f64) -> ControlFlow<()> + Sync,
-    ) -> Result<Vec<seam::Piece<Stumble>>, ToolError> {
-        // Once a heat has failed, later ones can add nothing.
+    ) -> Result<Vec<seam::Piece<LaneFailure>>, ToolError> {
+        // Once a batch has failed, later ones can add nothing.
         let first_failure = AtomicUsize::new(usize::MAX);
-        let heats = Vec::from_iter(slices.chunks(self.program.lanes()));
-        let results = crew::each(self.threads, &heats, |heat, slices| {
+        let batches = slices.chunks(self.program.lanes()).enumerate();
+        let results = pool::map(self.threads, batches, |(batch, slices)| {
             let mut wish = ControlFlow::Continue(());
-            let pieces = race::relay(&self.program, self.seed, slices, |share, stumbles| {
-                if stumbles.iter().any(Option::is_some) {
-                    first_failure.fetch_min(heat, Relaxed);
+            let pieces = batch::run_joined(&self.program, self.seed, slices, |share, failures| {
+                if failures.iter().any(Option::is_some) {
+                    first_failure.fetch_min(batch, Relaxed);
                 }
                 wish =
-                    if first_failure.load(Relaxed) < heat { ControlFlow::Break(()) } else { report(share) };
+                    if first_failure.load(Relaxed) < batch { ControlFlow::Break(()) } else { report(share) };
                 wish
             })?;
             Ok(wish.is_continue().then_some(pieces))

@@ -1,43 +1,52 @@
 //! Runs the `sandgate` program as a user would.
 
 pub mod board;
-#[path = "../../sim/tests/draft/mod.rs"]
-pub mod draft;
+pub mod budget;
 pub mod faulty;
 pub mod lint;
-pub mod pair;
-pub mod random;
 pub mod scene;
 pub mod trace;
+pub mod unknowns;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use sandgate::Design;
 use sandgate_constraints::Board;
-use sandgate_gen::project::{Origin, PLL, Project};
-use sandgate_rules::sand::RuleSet;
-use sandgate_sim::link::shape::layout_text;
+use sandgate_gen::project::Project;
+use sandgate_sim::compile::Build;
+use sandgate_sim::design::generate;
+use sandgate_sim::engine::Simulator;
 use sandgate_sim::pins::{Change, Waveform};
-use sandgate_sim::testbench::Upkeep;
 use tempfile::TempDir;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 const LEDGER: &str = ".sandgate-files.json";
 
-/// The project for a built-in rule set, or for a design that has none, on a board.
+/// A built-in design, or a built-in variant of one, such as a rule set.
+pub fn design(name: &str) -> Arc<dyn Design> {
+    let named = sandgate::built_in_designs().into_iter().find_map(|design| {
+        let variant = design.variants().and_then(|variants| {
+            let (_, text) = variants.kind().built_in.iter().find(|(known, _)| *known == name)?;
+            variants.parse(name, text).ok()
+        });
+        variant.or((design.name() == name).then(|| design.into()))
+    });
+    named.unwrap_or_else(|| panic!("no design is called {name}"))
+}
+
+/// The project of the [`design`] of this name, on a board.
 pub fn project(name: &str, board: &str) -> Project {
-    let board = Board::named(board).unwrap();
-    let (core, layout): (fn(&_) -> _, _) = match name {
-        "waterfall" => (sandgate_hdl::waterfall::core, layout_text(&sandgate_sim::waterfall::Particles)),
-        "bodies" => (sandgate_hdl::bodies::core, layout_text(&sandgate_sim::bodies::Records)),
-        rules => return sandgate_sim::sand::project(&RuleSet::built_in(rules).unwrap(), &board).unwrap(),
-    };
-    Project::generate(Origin { design: name.to_owned(), texts: BTreeMap::new() }, &layout, core, &board)
-        .unwrap()
+    project_of(design(name).as_ref(), board)
+}
+
+pub fn project_of(design: &dyn Design, board: &str) -> Project {
+    generate(design, &Board::named(board).unwrap()).unwrap()
 }
 
 /// A module, some of its text, and what replaces that.
@@ -52,20 +61,26 @@ pub fn with_edits(mut project: Project, edits: &[Edit]) -> Project {
     project
 }
 
+/// A desk with the `project` in its folder `project`.
+pub fn in_folder(project: &Project) -> Desk {
+    let desk = Desk::new();
+    project.save(&desk.path("project"), false).unwrap();
+    desk
+}
+
+/// The same for `classic` on the DE2, with these edits.
+pub fn edited(edits: &[Edit]) -> Desk {
+    in_folder(&with_edits(project("classic", "de2"), edits))
+}
+
+pub fn simulator(project: &Project) -> Simulator {
+    Simulator::build(PROGRAM.as_ref(), project, Build::Fast).unwrap()
+}
+
 pub fn saved(project: &Project) -> Desk {
     let desk = Desk::new();
     project.save(&desk.path(""), false).unwrap();
     desk
-}
-
-/// Runs a testbench in Icarus, which has unknown values.
-pub fn in_icarus(project: &Project, bench: &str) -> Run {
-    let desk = saved(project);
-    desk.write(PLL, &sandgate_sim::testbench::sources(project, None, Upkeep::default())[PLL]);
-    desk.write("bench.v", bench);
-    Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "bench.v"]).args(project.sources()))
-        .exits(0);
-    Run::of(desk.command("vvp").arg("design")).exits(0)
 }
 
 /// The PLL loses its lock in cycle `at`, for this many cycles.

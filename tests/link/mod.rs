@@ -10,13 +10,15 @@ use std::time::Duration;
 
 use sandgate_gen::project::Project;
 use sandgate_hdl::cores::link::protocol::{DELIMITER, IDLE};
-use sandgate_rules::sand::RuleSet;
+use sandgate_sand::Cells;
+use sandgate_sand::facts::RuleSet;
 use sandgate_sim::link::{Link, LinkError, Shape, open_port, shape};
-use sandgate_sim::sand::Cells;
 use serialport::{SerialPort, TTYPort};
 
 use crate::common::board::Simulated;
-use crate::common::{Desk, PROGRAM, Run, project, saved, signal, snapshot, start, wait_until, with_edits};
+use crate::common::{
+    Desk, PROGRAM, Run, design, project, saved, signal, snapshot, start, wait_until, with_edits,
+};
 
 /// The simulation may be starved of time by the other tests.
 const PATIENT: &str = "--timeout 300";
@@ -111,7 +113,7 @@ fn a_greeting_is_repeated_when_its_reply_breaks_off() {
 #[test]
 fn a_fault_in_the_rtl_fails_a_diff_against_the_board() {
     let edits = [
-        ("Particle_Movement", "target <= TARGET_BELOW;", "target <= TARGET_BELOW_AHEAD;"),
+        ("Particle_Movement", "target <= NEIGHBOUR_BELOW;", "target <= NEIGHBOUR_BELOW_AHEAD;"),
         ("ColorROM", "EL_WALL: color <= 24'h808080", "EL_WALL: color <= 24'h808081"),
     ];
     let desk = saved(&with_edits(project("classic", "de2"), &edits));
@@ -207,12 +209,10 @@ fn a_board_is_alike_only_if_its_chain_and_its_layout_are_ours() {
     let ours = project("bodies", "de2");
     let reported = |project: &Project| shape::reported_by(project).unwrap();
     assert!(shape::is_alike(reported(&project("bodies", "ulx3s")), &ours, None));
-    let other_layout =
-        Project::generate(ours.origin.clone(), "", sandgate_hdl::bodies::core, ours.board()).unwrap();
-    let layout = shape::layout_text(&sandgate_sim::bodies::Records);
-    let other_chain =
-        Project::generate(ours.origin.clone(), &layout, sandgate_hdl::waterfall::core, ours.board()).unwrap();
-    for other in [other_layout, other_chain] {
+    let layout = shape::layout_text(design("bodies").layout().as_ref());
+    for (core, layout) in [("bodies", ""), ("waterfall", &layout)] {
+        let core = |target: &_| design(core).core(target);
+        let other = Project::generate(ours.origin.clone(), layout, core, ours.board()).unwrap();
         assert!(!shape::is_alike(reported(&other), &ours, Some(&other)));
     }
 

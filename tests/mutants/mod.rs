@@ -1,20 +1,18 @@
 //! The testbench's own strength: single-point edits in a design's Verilog, one to a lane. Each must be caught, be proved
-//! by Yosys to change nothing, or be listed: in harmless.txt under its reason, or else in undecided.txt.
+//! by Yosys to change nothing, or be listed: in its design's harmless.txt under its reason, or else in undecided.txt.
 
 mod draw;
 mod proof;
-mod trials;
+pub mod trials;
 
 use std::collections::BTreeMap;
 
 use sandgate_gen::project::{PLL, Project};
-use sandgate_rules::sand::RuleSet;
 use sandgate_sim::engine::Span;
-use sandgate_sim::lanes::{self, Slice, Stumble, Vectors};
+use sandgate_sim::lanes::{self, LaneFailure, Slice, Vectors};
 use sandgate_sim::script::Scene;
 
 use self::trials::Trial;
-
 use crate::common::faulty::{Fault, Switchboard, slices};
 use crate::common::{project, scene};
 
@@ -22,49 +20,23 @@ use crate::common::{project, scene};
 const MUTANTS: usize = 511;
 /// How many of those that a scene caught are run again in Verilator.
 const REPLAYED: usize = 4;
-/// The survivors that are known, with what each list says of its own.
-const LISTS: [(&str, &str); 2] =
-    [("argued harmless", include_str!("harmless.txt")), ("undecided", include_str!("undecided.txt"))];
 
 /// Some frames of a scene, and how many slices they are cut into.
-struct Leg(Scene, Span, u32);
+pub struct Leg(pub Scene, pub Span, pub u32);
 
-fn leg(path: &str, from: u32, to: u32, slices: u32) -> Leg {
+pub fn leg(path: &str, from: u32, to: u32, slices: u32) -> Leg {
     Leg(scene::open(path), Span { from, to }, slices)
 }
 
-/// The storm's world, and the controls in every state, under either rule set.
-fn through_the_controls(rules: &str) -> [Leg; 9] {
-    let under = |name: &str, from, to, slices| {
-        let text = scene::text(name);
-        Leg(scene::parse(&format!("rules = '{rules}'\n{text}")), Span { from, to }, slices)
-    };
-    [
-        leg(&format!("tests/mutants/scenes/{rules}-storm"), 3, 6, 1),
-        under("tests/mutants/scenes/sand-board", 0, 12, 4),
-        under("tests/mutants/scenes/sand-tested", 0, 6, 2),
-        under("tests/mutants/scenes/sand-tested", 15, 21, 2),
-        under("tests/mutants/scenes/sand-troll", 0, 6, 2),
-        under("tests/mutants/scenes/sand-troll", 13, 17, 1),
-        under("tests/mutants/scenes/sand-twice", 0, 18, 6),
-        under("tests/mutants/scenes/sand-troll", 122, 128, 2),
-        under("tests/mutants/scenes/sand-once", 0, 16, 5),
-    ]
-}
-
-/// The first worlds that `sandgate check` makes.
-fn aimed_at(rules: &str, worlds: usize) -> Vec<Leg> {
-    let trials = sandgate_sim::sand::trials(&RuleSet::built_in(rules).unwrap(), 0, 1);
-    trials[..worlds].iter().map(|(_, text)| Leg(scene::parse(text), Span { from: 0, to: 2 }, 1)).collect()
-}
-
-struct Campaign {
-    design: &'static str,
+pub struct Campaign {
+    pub design: &'static str,
     /// Files that these designs have too are left to their campaigns.
-    after: &'static [&'static str],
+    pub after: &'static [&'static str],
     /// Every mutant takes the first slice, so that should be the most telling.
-    course: Vec<Leg>,
-    trials: Vec<Trial>,
+    pub course: Vec<Leg>,
+    pub trials: Vec<Trial>,
+    /// The texts of the design's harmless.txt and undecided.txt, which list the survivors that are known.
+    pub lists: [&'static str; 2],
 }
 
 /// A campaign under way.
@@ -103,14 +75,14 @@ impl Hunt<'_> {
             let stretch = course.split_off(..course.len().min(room / alive.len()).max(1)).unwrap();
             let entries =
                 Vec::from_iter(alive.iter().flat_map(|it| stretch.iter().map(move |(_, slice)| (it, slice))));
-            let stumbles =
-                Vec::from_iter(entries.chunks(room).flat_map(|heat| self.board().race(seed, heat)));
+            let failures =
+                Vec::from_iter(entries.chunks(room).flat_map(|batch| self.board().run_batch(seed, batch)));
             let caught =
-                Vec::from_iter(alive.iter().zip(stumbles.chunks(stretch.len())).map(|(mutant, stumbles)| {
+                Vec::from_iter(alive.iter().zip(failures.chunks(stretch.len())).map(|(mutant, failures)| {
                     let first =
-                        stretch.iter().zip(stumbles).find_map(|(leg, stumble)| Some((leg, (*stumble)?)));
-                    first.is_some_and(|((scene, slice), stumble)| {
-                        self.confirm(mutant, scene, slice.span, stumble)
+                        stretch.iter().zip(failures).find_map(|(leg, failure)| Some((leg, (*failure)?)));
+                    first.is_some_and(|((scene, slice), failure)| {
+                        self.confirm(mutant, scene, slice.span, failure)
                     })
                 }));
             self.judge("caught by a scene", caught);
@@ -118,21 +90,21 @@ impl Hunt<'_> {
     }
 
     /// A mutant that is only out of step may be sound, so Verilator decides.
-    fn confirm(&mut self, mutant: &Fault, scene: &Scene, span: Span, stumble: Stumble) -> bool {
-        if stumble.fault == Some(lanes::Fault::OutOfStep) {
+    fn confirm(&mut self, mutant: &Fault, scene: &Scene, span: Span, failure: LaneFailure) -> bool {
+        if failure.fault == Some(lanes::Fault::OutOfStep) {
             return mutant.mismatch(self.project, scene, span).is_some();
         }
         if self.replayed < REPLAYED {
             self.replayed += 1;
             let frame = mutant.mismatch(self.project, scene, span).map(|mismatch| mismatch.frame);
-            assert_eq!(frame, Some(stumble.frame), "the engines disagree on {}", mutant.name);
+            assert_eq!(frame, Some(failure.frame), "the engines disagree on {}", mutant.name);
         }
         true
     }
 }
 
 impl Campaign {
-    fn run(&self) {
+    pub fn run(&self) {
         let (project, others) =
             (project(self.design, "de2"), Vec::from_iter(self.after.iter().map(|it| project(it, "de2"))));
         let is_own = |file: &&str| {
@@ -143,10 +115,12 @@ impl Campaign {
             *file != PLL && others.iter().all(|it| it.files.get(*file) != project.files.get(*file))
         };
         let mut mutants = draw::mutants(&project, project.sources().filter(is_own), MUTANTS);
-        let listed = BTreeMap::from_iter(LISTS.iter().flat_map(|(verdict, list)| {
-            list.lines()
-                .filter_map(|line| Some((line.strip_prefix(self.design)?.strip_prefix(' ')?, *verdict)))
-        }));
+        let listed = BTreeMap::from_iter(["argued harmless", "undecided"].iter().zip(self.lists).flat_map(
+            |(verdict, list)| {
+                list.lines()
+                    .filter_map(|line| Some((line.strip_prefix(self.design)?.strip_prefix(' ')?, *verdict)))
+            },
+        ));
         let stale =
             Vec::from_iter(listed.keys().filter(|name| mutants.iter().all(|mutant| mutant.name != **name)));
         assert!(stale.is_empty(), "listed, but not drawn: {stale:#?}");
@@ -191,72 +165,4 @@ impl Campaign {
         hunt.judge("SURVIVED", std::iter::repeat(true));
         hunt.verdicts
     }
-}
-
-/// They step a faucet, and grow the brush.
-const SAND_KEYS: [u8; 2] = [0x16, 0x55];
-
-#[test]
-#[ignore = "takes minutes: make mutants"]
-fn classic() {
-    let mut course = vec![leg("tests/mutants/scenes/classic-storm", 0, 3, 1)];
-    course.extend(through_the_controls("classic"));
-    course.extend(aimed_at("classic", 1));
-    course.push(leg("scenes/keyboard", 0, 24, 8));
-    Campaign { design: "classic", after: &[], course, trials: trials::at_the_keyboard(SAND_KEYS) }.run();
-}
-
-#[test]
-#[ignore = "takes minutes: make mutants"]
-fn pyro() {
-    let mut course = vec![leg("tests/mutants/scenes/pyro-storm", 0, 3, 1)];
-    course.extend(aimed_at("pyro", 3));
-    course.extend(through_the_controls("pyro"));
-    course.push(leg("scenes/pyro-keys", 0, 52, 17));
-    Campaign { design: "pyro", after: &["classic"], course, trials: trials::at_the_keyboard(SAND_KEYS) }
-        .run();
-}
-
-#[test]
-#[ignore = "takes minutes: make mutants"]
-fn waterfall() {
-    // They move the bar, and raise the flow.
-    let trials =
-        trials::at_the_keyboard([0x23, 0x1E]).into_iter().chain(trials::with_a_mouse(b"dD2aW1sd2Sw"));
-    Campaign {
-        design: "waterfall",
-        after: &["classic"],
-        course: vec![
-            leg("tests/mutants/scenes/waterfall-storm", 11, 13, 1),
-            leg("tests/mutants/scenes/waterfall-corner", 0, 3, 1),
-            leg("tests/mutants/scenes/waterfall-tested", 0, 3, 1),
-            leg("tests/mutants/scenes/waterfall-tested", 15, 21, 2),
-            leg("scenes/waterfall-keys", 0, 24, 8),
-        ],
-        trials: trials.collect(),
-    }
-    .run();
-}
-
-#[test]
-#[ignore = "takes minutes: make mutants"]
-fn bodies() {
-    Campaign {
-        design: "bodies",
-        after: &["classic", "waterfall"],
-        course: vec![
-            leg("scenes/bodies-crowd", 0, 2, 1),
-            leg("tests/mutants/scenes/bodies-editor", 0, 9, 3),
-            leg("tests/mutants/scenes/bodies-tested", 0, 3, 1),
-            leg("tests/mutants/scenes/bodies-tested", 15, 21, 2),
-            leg("tests/mutants/scenes/bodies-shades", 0, 3, 1),
-            leg("scenes/bodies-crowd", 2, 5, 1),
-            leg("scenes/pyramid", 60, 63, 1),
-            leg("scenes/ball-pit", 100, 103, 1),
-            leg("scenes/ramp", 60, 63, 1),
-        ],
-        // Both throw a ball.
-        trials: trials::at_the_keyboard([0x32, 0x32]).into_iter().take(1).collect(),
-    }
-    .run();
 }

@@ -1,4 +1,4 @@
-//! Lays a design out as text, a file to a module.
+//! Prints a design as Verilog, with one file for each module.
 
 mod cases;
 mod expr;
@@ -9,7 +9,7 @@ mod stock;
 mod text;
 mod waivers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sandgate_constraints::Direction::Output;
 
@@ -21,7 +21,7 @@ use self::waivers::Waivers;
 use super::design::{Design, Instance, Module, Primitive, Role, Tristate};
 use super::expr::NetId;
 
-/// `logic` prints a module that is not a primitive.
+/// The text of each file, by its path. `logic` prints each module that is not a primitive.
 pub fn files(design: &Design, logic: fn(&Design, &Module) -> String) -> BTreeMap<String, String> {
     let mut files = BTreeMap::new();
     for module in design.used_modules() {
@@ -41,10 +41,11 @@ pub fn files(design: &Design, logic: fn(&Design, &Module) -> String) -> BTreeMap
     files
 }
 
+/// Prints a module as declarations, continuous assignments, instances and clocked blocks.
 pub fn module(design: &Design, module: &Module) -> String {
-    let mut printer =
-        Printer { module, exprs: ExprPrinter::new(module), waivers: Waivers::of(design, module) };
-    let mut logic = vec![printer.assignments()];
+    let (exprs, waivers) = (ExprPrinter::new(module), Waivers::of(design, module));
+    let mut printer = Printer { module, exprs, waivers, procedural: process::procedural_outputs(module) };
+    let mut logic = vec![printer.assignments(), printer.combinational()];
     logic.extend(module.instances.iter().map(|instance| printer.instance(design, instance)));
     logic.extend(module.tristates.iter().map(|tristate| printer.tristate(tristate)));
     logic.extend(
@@ -53,7 +54,11 @@ pub fn module(design: &Design, module: &Module) -> String {
 
     let sections = [vec![printer.exprs.declarations(), printer.declarations()], logic].concat();
     let is_register = |port| {
-        module.aliases.get(&port).is_some_and(|id| matches!(module.nets[*id].role, Role::Register { .. }))
+        printer.procedural.contains(&port)
+            || module
+                .aliases
+                .get(&port)
+                .is_some_and(|id| matches!(module.nets[*id].role, Role::Register { .. }))
     };
     frame(module, &printer.waivers, is_register, sections)
 }
@@ -62,6 +67,8 @@ struct Printer<'a> {
     module: &'a Module,
     exprs: ExprPrinter<'a>,
     waivers: Waivers,
+    /// The outputs that an `always @*` block drives.
+    procedural: BTreeSet<NetId>,
 }
 
 impl Printer<'_> {
@@ -88,6 +95,7 @@ impl Printer<'_> {
         let assigned = module.drivers.iter().filter(|(id, _)| {
             matches!(module.nets[**id].role, Role::Port(Output) | Role::Local | Role::Term)
                 && !module.aliases.contains_key(id)
+                && !self.procedural.contains(id)
         });
         assigned
             .map(|(id, value)| format!("assign {} = {};", module.nets[*id].name, self.exprs.print(value)))

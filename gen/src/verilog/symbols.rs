@@ -1,4 +1,4 @@
-//! What each name in a block's logic stands for.
+//! The symbol table: what each name in a block's logic stands for.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use sandgate_constraints::Direction::{InOut, Input, Output};
 use sandgate_hdl::kit::Note;
 
 use super::Refusal;
-use super::constant::{Label, MAX_WIDTH, Radix, Spelling, as_signed};
+use super::constant::{Label, MAX_WIDTH, Radix, Spelling, Word, as_signed, mask_radix};
 use super::design::{Module, Net, Role};
 use super::expr::{Expr, Kind, NetId};
 use super::hierarchy::{About, Atom, Scope, verilog_name};
@@ -15,13 +15,14 @@ use super::lower::{Sign, Value};
 
 #[derive(Default)]
 pub struct Symbols {
+    /// Every name that logic may read, by its path.
     pub readable: HashMap<String, Value>,
     /// Every signal, whether or not it may be assigned.
     pub signals: HashMap<String, (NetId, Sign)>,
 }
 
 impl Symbols {
-    /// Also gives `module` a net for each signal.
+    /// Builds the table for one block, and adds a net to `module` for each of its signals.
     pub fn declare(scope: &Scope, about: &About, module: &mut Module) -> Result<Self, Refusal> {
         let mut symbols = Self::default();
         for atom in &scope.atoms {
@@ -49,6 +50,15 @@ impl Symbols {
         }
         for net in &mut module.nets {
             net.comment = about.comment(&net.path).unwrap_or_default().to_owned();
+            let child = net.path.split_once('$').and_then(|(instance, port)| {
+                let child = scope.children.iter().find(|child| child.instance == instance)?;
+                Some(format!("{instance}_{}", child.bus_signal(port)?.0))
+            });
+            if let Some((name, comment)) = scope.bus_signal(&net.path) {
+                (net.name, net.comment) = (name, comment.to_owned());
+            } else if let Some(name) = child {
+                net.name = name;
+            }
         }
         Ok(symbols)
     }
@@ -78,26 +88,50 @@ impl Symbols {
     fn add_constant(&mut self, atom: &Atom) {
         let name = verilog_name(atom.path.trim_start_matches("Self$")).to_uppercase();
         let (value, width) = (atom.value.clone(), atom.width);
-        let bits = |spelling| {
-            // A value made at run time has no source to follow.
-            let spelling = Spelling { radix: width.is_multiple_of(8).then_some(Radix::Hex), ..spelling };
+        let bits = |radix, label| {
+            let spelling = Spelling { radix: Some(radix), ..Spelling::labelled(label) };
             Value::Bits(Expr { width, kind: Kind::Const(value.clone(), spelling) }, sign(atom))
         };
+        // A value that is made at run time has no radix in the source to follow. One of three or more whole bytes is
+        // probably a colour or a checksum and not a count, so it prints in hex.
+        let radix = if width > 16 && width.is_multiple_of(8) { Radix::Hex } else { Radix::Decimal };
         let constant = match (&atom.note, sign(atom)) {
             (Some(Note::Integer), Sign::Unsigned) => Value::Integer(value, Spelling::named(name)),
             (Some(Note::Integer), Sign::Signed) => {
                 Value::Integer(as_signed(&value, width), Spelling::named(name))
             }
-            (Some(Note::Label(label)), _) => bits(Spelling::named(label)),
-            (Some(Note::Members(members)), _) => {
-                bits(Spelling::labelled(Label { name, members: Some(members.clone()), inline: false }))
+            (Some(Note::Parameter(source)), _) => Value::Integer(value, self.spelling(name, source)),
+            (Some(Note::Label(name)), _) => bits(radix, Label { name: name.clone(), ..Label::default() }),
+            (Some(Note::Mask(name)), _) => {
+                bits(mask_radix(width), Label { name: name.clone(), ..Label::default() })
             }
-            _ => bits(Spelling::labelled(Label { name, members: None, inline: atom.path.contains('$') })),
+            (Some(Note::Members(members)), _) => {
+                bits(mask_radix(width), Label { name, members: Some(members.clone()), ..Label::default() })
+            }
+            _ => bits(radix, Label { name, inline: atom.path.contains('$'), ..Label::default() }),
         };
         self.readable.insert(atom.path.clone(), constant);
     }
 
-    /// Checks the type's width, and learns an enum's states.
+    /// How to write a constant from `parameters!`. It keeps the radix of its `source`. It keeps the formula too, if
+    /// that only adds, subtracts and multiplies numbers and the constants declared before it.
+    fn spelling(&self, name: String, source: &str) -> Spelling {
+        let word = |word: &str| match self.readable.get(word) {
+            Some(Value::Integer(value, spelling)) => Some(Word::Number(value.clone(), spelling.clone())),
+            _ if ["+", "-", "*"].contains(&word) => Some(Word::Operator(word.to_owned())),
+            _ => Some(Word::Number(word.parse().ok()?, Spelling::default())),
+        };
+        let formula = source.split_whitespace().map(word).collect::<Option<_>>();
+        let formula = formula.filter(|_| source.contains(char::is_uppercase)).unwrap_or_default();
+        let radix = match source.get(..2) {
+            Some("0b") => Radix::Binary,
+            Some("0x") => Radix::Hex,
+            _ => Radix::Decimal,
+        };
+        Spelling { radix: Some(radix), ..Spelling::labelled(Label { name, formula, ..Label::default() }) }
+    }
+
+    /// Checks that a signal's width is allowed. If its type is an enum, this also adds a constant for each variant.
     fn add_type(&mut self, module: &Module, atom: &Atom, path: &str) -> Result<(), Refusal> {
         if !(1..=MAX_WIDTH).contains(&atom.width) {
             let cause = format!("it is {} bits wide, and a value must be 1 to {MAX_WIDTH}", atom.width);

@@ -1,6 +1,6 @@
 //! How the Verilog reads.
 
-use sandgate_gen::verilog::translate_in_stock_shape;
+use sandgate_gen::verilog::in_stock_shape;
 use sandgate_hdl::kit::*;
 
 use crate::bench::{assert_lints_clean, files, first_difference, run};
@@ -16,7 +16,6 @@ block!(Counter {
 impl Logic for Counter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, count);
         self.y.next = self.count.q.val();
         for _i in 0..self.notes.len() {
             comment!("{notes[_i]}");
@@ -31,6 +30,64 @@ impl Logic for Counter {
             self.count.d.next = self.count.q.val();
         }
     }
+}
+
+#[test]
+fn an_output_that_is_assigned_under_a_comment_keeps_its_branches() {
+    block!(Chooser {
+        pub a: Signal<In, Bits<2>>,
+        pub y: Signal<Out, Bits<2>>,
+    });
+    impl Logic for Chooser {
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.y.next = self.a.val();
+            if self.a.val() == 2 {
+                comment!("Skip two.");
+                self.y.next = 3.into();
+            }
+        }
+    }
+    let files = files(&Chooser::default());
+    assert_lints_clean(&files);
+    let block = "always @* begin\n        y = a;\n        if (a == 2'd2) begin\n            // Skip two.\n            y = 2'd3;";
+    assert!(files["rtl/Chooser.v"].contains(block), "{}", files["rtl/Chooser.v"]);
+}
+
+#[test]
+fn parameters_keep_their_radix_and_their_formula() {
+    parameters! {
+        TIMING:
+        const PULSE: u64 = 96;
+        const WIDE: u64 = 300;
+        const MASK: u64 = 0b1010;
+        const END: u64 = 2 * PULSE + 1;
+        const CUT: u64 = WIDE - PULSE;
+    }
+
+    /// Under test.
+    #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+    struct Timed {
+        about: About<Self>,
+        pub a: Signal<In, Bits<8>>,
+        pub y: Signal<Out, Bit>,
+    }
+    module!(Timed as "Timed" with TIMING);
+
+    impl Logic for Timed {
+        #[hdl_gen]
+        fn update(&mut self) {
+            self.y.next = self.a.val() == END || self.a.val() == MASK || self.a.val() == CUT;
+        }
+    }
+    let files = files(&Timed::default());
+    assert_lints_clean(&files);
+    let parameters =
+        files["rtl/Timed.v"].lines().filter_map(|line| line.strip_prefix("    localparam [7:0] "));
+    // A part that is too wide would change the sum, so `CUT` is given by its value.
+    let expected =
+        ["CUT = 8'd204;", "MASK = 8'b00001010;", "PULSE = 8'd96;", "END = 8'd2 * PULSE + 8'd1;  // 193"];
+    assert_eq!(Vec::from_iter(parameters), expected);
 }
 
 #[test]
@@ -122,7 +179,7 @@ fn a_product_is_one_multiplier_of_its_factors_widths() {
 
 #[test]
 fn the_stock_shape_makes_an_instance_of_each_register() {
-    let files = translate_in_stock_shape(&Counter::default()).unwrap().files;
+    let files = in_stock_shape(&Counter::default()).unwrap();
     assert!(files["rtl/Counter.v"].contains("Counter_count_q count_q_dff ("));
     assert_eq!(run(&files, "iverilog -g2001 -o all.vvp rtl/*.v"), Ok(String::new()));
 }

@@ -1,39 +1,52 @@
+//! A controller for single-data-rate SDRAM. It uses the JEDEC commands, as data sheets such as that of ISSI's
+//! IS42S16400 give them. These are the traps:
+//! - After power-up the part needs 200 us without a command, a precharge of all banks and eight refreshes, and only
+//!   then its mode. Some parts need less.
+//! - It forgets its contents unless it is refreshed, whether or not anybody reads or writes.
+//! - A full-page burst does not end by itself, but wraps round its row until it is stopped.
+//! - A write's first word goes with its command, but a read's first word comes two cycles after it (the CAS latency).
+
 use super::pages::PAGE_WORDS;
 use crate::kit::*;
 
-/// RAS, CAS and WE, which are all active low.
-const NOP: u64 = 0b111;
-const ACTIVATE: u64 = 0b011;
-const READ: u64 = 0b101;
-const WRITE: u64 = 0b100;
-const STOP: u64 = 0b110;
-const PRECHARGE: u64 = 0b010;
-const REFRESH: u64 = 0b001;
-const SET_MODE: u64 = 0b000;
-const ALL_BANKS: u64 = 1 << 10;
-/// A CAS latency of two, and bursts that run until they are stopped.
-const MODE: u64 = 0b010_0111;
+parameters! {
+    TIMING:
+    /// Each command is the levels of RAS, CAS and WE, which are all active low.
+    const NOP: u64 = 0b111;
+    const ACTIVATE: u64 = 0b011;
+    const READ: u64 = 0b101;
+    const WRITE: u64 = 0b100;
+    const STOP: u64 = 0b110;
+    const PRECHARGE: u64 = 0b010;
+    const REFRESH: u64 = 0b001;
+    const SET_MODE: u64 = 0b000;
+    /// With A10 high, a precharge closes every bank.
+    const ALL_BANKS: u64 = 0b100_0000_0000;
+    /// A CAS latency of two, and bursts that run until they are stopped.
+    const MODE: u64 = 0b010_0111;
 
-/// A little over 200 us.
-pub(crate) const POWER_UP: u64 = 10_240;
-const FIRST_REFRESHES: u64 = 8;
-/// With a whole burst after it, this is under the 7.8 us that a part with 8,192 rows allows between refreshes.
-const LONGEST_REST: u64 = 96;
+    /// The cycles to wait after reset before the first command: a little over 200 us.
+    pub const POWER_UP: u64 = 10_240;
+    const FIRST_REFRESHES: u64 = 8;
+    /// An idle controller refreshes after this many cycles. Even if a whole burst starts just before then, two
+    /// refreshes are less than 7.8 us apart, which is what a part with 8,192 rows needs.
+    const LONGEST_REST: u64 = 96;
 
-/// The steps of a burst, from the one that has ACTIVATE on the pins. Each is the last before its command is there.
-const ACCESS_AT: u64 = 1;
-const STOP_AT: u64 = ACCESS_AT + PAGE_WORDS;
-const PRECHARGE_AT: u64 = STOP_AT + 1;
-const REFRESH_AT: u64 = PRECHARGE_AT + 2;
-const LAST_STEP: u64 = REFRESH_AT + 3;
-/// From one burst's start to the next's.
-pub(crate) const BURST_CYCLES: u64 = LAST_STEP + 2;
-/// A word passes the command's register, the CAS latency and the input register.
-const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
-const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;
+    /// A burst's steps count from 0, when ACTIVATE is on the pins. A command is on the pins one step after its `_AT`.
+    const ACCESS_AT: u64 = 1;
+    const STOP_AT: u64 = ACCESS_AT + PAGE_WORDS;
+    const PRECHARGE_AT: u64 = STOP_AT + 1;
+    const REFRESH_AT: u64 = PRECHARGE_AT + 2;
+    const LAST_STEP: u64 = REFRESH_AT + 3;
+    /// The cycles from the start of one burst to the earliest start of the next.
+    pub const BURST_CYCLES: u64 = LAST_STEP + 2;
+    /// A word that is read is delayed by the command's register, the CAS latency and the input register.
+    const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
+    const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;
+}
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Duty {
+enum State {
     PoweringUp,
     Busy,
     SettingMode,
@@ -41,36 +54,53 @@ enum Duty {
 }
 
 /// Reads or writes the SDRAM a page of 256 words at a time, in 265 cycles. It uses only what every part has: 4 banks of
-/// 4,096 rows of 256 words. Each burst ends with a refresh, so no client can starve those, and every pin is a register.
+/// 4,096 rows of 256 words. Each burst ends with a refresh, so a busy client cannot hold the refreshes off. Every pin
+/// comes straight from a register, which keeps the timing at the pins the same from one compile to the next.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SdramController {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
-    /// The part is powered up afresh after it.
+    /// Starts the part's power-up sequence again, which takes a little over 200 us.
     pub reset: Signal<In, Bit>,
+    /// High while the controller is idle, and can begin a burst.
     pub ready: Signal<Out, Bit>,
-    /// While `ready`, begins a burst.
+    /// Begins a burst, in a cycle in which `ready` is high too.
     pub start: Signal<In, Bit>,
+    /// High to write the page, and low to read it. It is read as the burst begins.
     pub writes: Signal<In, Bit>,
-    /// The bank above the row.
+    /// The bank in the top two bits, and the row in the other twelve. It is read as the burst begins.
     pub page: Signal<In, Bits<14>>,
+    /// High for 256 cycles in a row during a read, starting six cycles after the burst was accepted.
     pub read_valid: Signal<Out, Bit>,
+    /// The word that was read. It is valid with `read_valid`.
     pub read_data: Signal<Out, Bits<16>>,
-    /// `write_data` must be the next word in the cycle after.
+    /// High for 256 cycles in a row during a write, starting in the cycle after the burst was accepted.
     pub takes_word: Signal<Out, Bit>,
+    /// The next word to write. It must be there in the cycle after `takes_word`.
     pub write_data: Signal<In, Bits<16>>,
+    /// The part's clock enable. It is low only in reset.
     pub cke: Signal<Out, Bit>,
+    /// The row address strobe. Together with `cas_n` and `we_n`, it spells the command.
     pub ras_n: Signal<Out, Bit>,
+    /// The column address strobe.
     pub cas_n: Signal<Out, Bit>,
+    /// The write enable.
     pub we_n: Signal<Out, Bit>,
+    /// The bank that the command is for.
     pub bank: Signal<Out, Bits<2>>,
+    /// The row, the column or the mode, depending on the command.
     pub address: Signal<Out, Bits<12>>,
+    /// The masks of the two bytes. They are high until the power-up sequence is over, and then stay low.
     pub dqm: Signal<Out, Bits<2>>,
+    /// The data bus. The controller drives it only during a write.
     pub dq: Signal<InOut, Bits<16>>,
-    duty: Reg<Duty>,
+    state: Reg<State>,
+    /// Cycles since reset, during the wait after power-up.
     waited: Reg<Bits<14>>,
+    /// The step of the burst, or for how many cycles the controller has been idle.
     step: Reg<Bits<9>>,
-    /// Those of the power-up that are still due.
+    /// How many of the power-up sequence's refreshes are still due.
     refreshes: Reg<Bits<4>>,
     writing: Reg<Bit>,
     taking: Reg<Bit>,
@@ -85,16 +115,12 @@ pub struct SdramController {
     dq_in: Reg<Bits<16>>,
     buffer: TristateBuffer<Bits<16>>,
 }
-module!(SdramController as "SDRAM_Controller", PAGE_WORDS, NOP, ACTIVATE, READ, WRITE, STOP, PRECHARGE, REFRESH, SET_MODE,
-    ALL_BANKS, MODE, POWER_UP, FIRST_REFRESHES, LONGEST_REST, ACCESS_AT, STOP_AT, PRECHARGE_AT, REFRESH_AT, LAST_STEP,
-    FIRST_WORD_AT, WORDS_END_AT);
+module!(SdramController as "SDRAM_Controller" with TIMING, PAGE_WORDS);
 
 impl Logic for SdramController {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, duty, waited, step, refreshes, writing, taking, giving, cke_pin, command);
-        dff_setup!(self, clock, bank_pins, address_pins, dqm_pins, drive, dq_out, dq_in);
-        self.ready.next = self.duty.q.val() == Duty::Resting;
+        self.ready.next = self.state.q.val() == State::Resting;
         self.read_valid.next = self.giving.q.val();
         self.read_data.next = self.dq_in.q.val();
         self.takes_word.next = self.taking.q.val();
@@ -114,15 +140,15 @@ impl Logic for SdramController {
         self.cke_pin.d.next = true;
         self.command.d.next = NOP.into();
         self.step.d.next = self.step.q.val() + 1;
-        match self.duty.q.val() {
-            Duty::PoweringUp => {
+        match self.state.q.val() {
+            State::PoweringUp => {
                 self.waited.d.next = self.waited.q.val() + 1;
                 self.step.d.next = PRECHARGE_AT.into();
                 if self.waited.q.val() == POWER_UP {
-                    self.duty.d.next = Duty::Busy;
+                    self.state.d.next = State::Busy;
                 }
             }
-            Duty::Busy => {
+            State::Busy => {
                 if self.step.q.val() == ACCESS_AT {
                     self.command.d.next = READ.into();
                     if self.writing.q.val() {
@@ -145,9 +171,9 @@ impl Logic for SdramController {
                 } else if self.step.q.val() == LAST_STEP {
                     self.step.d.next = 0.into();
                     if self.refreshes.q.val() == 0 {
-                        self.duty.d.next = Duty::Resting;
+                        self.state.d.next = State::Resting;
                     } else if self.refreshes.q.val() == 1 {
-                        self.duty.d.next = Duty::SettingMode;
+                        self.state.d.next = State::SettingMode;
                     } else {
                         self.refreshes.d.next = self.refreshes.q.val() - 1;
                         self.step.d.next = REFRESH_AT.into();
@@ -157,19 +183,19 @@ impl Logic for SdramController {
                     self.giving.d.next = false;
                 }
             }
-            Duty::SettingMode => {
+            State::SettingMode => {
                 self.refreshes.d.next = 0.into();
                 if self.refreshes.q.val() == 1 {
                     self.command.d.next = SET_MODE.into();
                     self.address_pins.d.next = MODE.into();
                 } else {
                     self.dqm_pins.d.next = 0.into();
-                    self.duty.d.next = Duty::Resting;
+                    self.state.d.next = State::Resting;
                 }
             }
-            Duty::Resting => {
+            State::Resting => {
                 if self.start.val() {
-                    self.duty.d.next = Duty::Busy;
+                    self.state.d.next = State::Busy;
                     self.step.d.next = 0.into();
                     self.writing.d.next = self.writes.val();
                     self.taking.d.next = self.writes.val();
@@ -177,14 +203,14 @@ impl Logic for SdramController {
                     self.bank_pins.d.next = self.page.val().get_bits::<2>(12);
                     self.address_pins.d.next = self.page.val().get_bits::<12>(0);
                 } else if self.step.q.val() == LONGEST_REST {
-                    self.duty.d.next = Duty::Busy;
+                    self.state.d.next = State::Busy;
                     self.step.d.next = REFRESH_AT.into();
                 }
             }
         }
 
         if self.reset.val() {
-            self.duty.d.next = Duty::PoweringUp;
+            self.state.d.next = State::PoweringUp;
             self.waited.d.next = 0.into();
             self.refreshes.d.next = FIRST_REFRESHES.into();
             self.taking.d.next = false;

@@ -3,29 +3,31 @@
 use num_bigint::BigInt;
 
 use super::text::remark;
-use crate::verilog::constant::{Radix, Spelling, ones};
+use crate::verilog::constant::{Label, Radix, Spelling, Word, mask_radix, ones};
 use crate::verilog::design::{Module, numbered};
 use crate::verilog::expr::{Expr, Kind, Op};
 use crate::verilog::keywords::{is_identifier, is_reserved};
-
-/// A longer mask is easier to read in hex.
-const WIDEST_BINARY: usize = 16;
 
 pub struct ExprPrinter<'a> {
     module: &'a Module,
     /// Each name with its declaration, in order of first use.
     parameters: Vec<(String, String)>,
+    /// The names that are declared by a formula. Each comes after those that its formula uses.
+    derived: Vec<String>,
 }
 
 impl<'a> ExprPrinter<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { module, parameters: Vec::new() }
+        Self { module, parameters: Vec::new(), derived: Vec::new() }
     }
 
     pub fn declarations(&self) -> Vec<String> {
-        // Sorting by the name's first word keeps each family of names together.
+        // Sorting by the name's first word keeps each family together. A derived name must follow its parts.
         let mut parameters: Vec<_> = self.parameters.iter().collect();
-        parameters.sort_by_key(|(name, _)| name.split('_').next());
+        parameters.sort_by_key(|(name, _)| {
+            let place = self.derived.iter().position(|derived| derived == name);
+            (place, name.split('_').next())
+        });
         parameters.into_iter().map(|(_, declaration)| format!("localparam {declaration}")).collect()
     }
 
@@ -90,7 +92,7 @@ impl<'a> ExprPrinter<'a> {
         }
     }
 
-    /// In brackets, unless it is one term.
+    /// Prints an expression in brackets, unless it is a single term.
     pub fn primary(&mut self, expr: &Expr) -> String {
         match expr.kind {
             Kind::Const(..) | Kind::Net { .. } | Kind::Concat(_) | Kind::Repeat(_) | Kind::Lookup(_) => {
@@ -100,7 +102,8 @@ impl<'a> ExprPrinter<'a> {
         }
     }
 
-    /// Verilog would work a factor out at the product's width, unless it is in braces.
+    /// Prints one factor of a product. Verilog would work an expression out at the product's width, so that goes in
+    /// braces, which keep its own.
     fn factor(&mut self, expr: &Expr) -> String {
         match expr.kind {
             Kind::Net { .. } | Kind::Concat(_) | Kind::Lookup(_) => self.print(expr),
@@ -109,13 +112,13 @@ impl<'a> ExprPrinter<'a> {
         }
     }
 
-    /// Leaves brackets out only where every reader knows the precedence.
+    /// Prints an operand of `outer`. Brackets are left out only where every reader knows the precedence.
     fn operand(&mut self, outer: Op, expr: &Expr, is_left: bool) -> String {
         let is_logical = matches!(outer, Op::And | Op::Or) && expr.width == 1;
         let is_sum = |op| matches!(op, Op::Add | Op::Sub);
         match &expr.kind {
             Kind::Const(value, spelling) if outer.is_bitwise() => {
-                let radix = if expr.width <= WIDEST_BINARY { Radix::Binary } else { Radix::Hex };
+                let radix = mask_radix(expr.width);
                 self.name(value, expr.width, spelling).unwrap_or_else(|| literal(value, expr.width, radix))
             }
             Kind::Not(_) => self.print(expr),
@@ -130,23 +133,45 @@ impl<'a> ExprPrinter<'a> {
         }
     }
 
-    /// A constant's name, if it has one that is worth showing and is free.
+    /// Declares a constant and gives its name, if it has one that is worth showing and is not taken.
     fn name(&mut self, value: &BigInt, width: usize, spelling: &Spelling) -> Option<String> {
-        let name = &spelling.label.as_ref().filter(|label| !label.inline)?.name;
-        self.declare(name, declaration(name, value, width, spelling)).then(|| name.clone())
+        let Label { name, formula, .. } = spelling.label.as_deref().filter(|label| !label.inline)?;
+        let Some(formula) = self.formula(formula, width) else {
+            return self.declare(name, declaration(name, value, width, spelling)).then(|| name.clone());
+        };
+        self.derived.push(name.clone());
+        self.declare(name, format!("[{}:0] {name} = {formula};  // {value}", width - 1)).then(|| name.clone())
     }
 
-    /// Verilog-2001 can index a constant only by its name, so this always finds it one.
+    /// Declares the formula's parts and gives its text, if there is one and each part fits the `width`.
+    fn formula(&mut self, words: &[Word], width: usize) -> Option<String> {
+        let is_wide =
+            |word: &Word| matches!(word, Word::Number(value, _) if *value > ones(width) || *value < 0.into());
+        if words.is_empty() || words.iter().any(is_wide) {
+            return None;
+        }
+        let texts = words.iter().map(|word| match word {
+            Word::Operator(symbol) => symbol.clone(),
+            Word::Number(value, spelling) => {
+                self.name(value, width, spelling).unwrap_or_else(|| literal(value, width, Radix::Decimal))
+            }
+        });
+        Some(Vec::from_iter(texts).join(" "))
+    }
+
+    /// Declares a constant that is indexed, and gives its name. Verilog-2001 can index a constant only by a name, so
+    /// this makes one up if it must.
     fn table(&mut self, value: &BigInt, width: usize, spelling: &Spelling) -> String {
         let name =
             spelling.label.as_ref().map(|label| label.name.as_str()).filter(|name| is_identifier(name));
-        let spelling = Spelling { radix: Some(Radix::Hex), ..spelling.clone() };
+        let spelling = Spelling { radix: Some(mask_radix(width)), ..spelling.clone() };
         numbered(name.unwrap_or("TABLE"))
             .find(|name| self.declare(name, declaration(name, value, width, &spelling)))
             .expect("the names never end")
     }
 
-    /// Whether `name` now has this declaration. It cannot if it stands for something else.
+    /// Declares `name`, and says whether it can be used. It cannot if it is not a legal name, or already stands for
+    /// something else.
     fn declare(&mut self, name: &str, declaration: String) -> bool {
         if let Some((_, earlier)) = self.parameters.iter().find(|(taken, _)| taken == name) {
             return *earlier == declaration;
@@ -162,9 +187,10 @@ impl<'a> ExprPrinter<'a> {
 
 fn declaration(name: &str, value: &BigInt, width: usize, spelling: &Spelling) -> String {
     let (radix, aside) = match spelling.label.as_ref().and_then(|label| label.members.as_ref()) {
-        Some(members) => (Radix::Hex, format!("  {}", remark(&members.join(" ")))),
+        Some(members) => (mask_radix(width), format!("  {}", remark(&members.join(" ")))),
         None if let Some(radix) = spelling.radix => (radix, String::new()),
-        // Whole bytes may be a count or a code, and a Rust `const` does not say which.
+        // A value of whole bytes may be a count or a code, and a Rust `const` does not say which. So it gets both
+        // forms.
         None if width.is_multiple_of(8) && *value > 9.into() => (Radix::Hex, format!("  // {value}")),
         None => (Radix::Decimal, String::new()),
     };

@@ -1,24 +1,28 @@
 use super::protocol::{PAGE, PATIENCE, PLAY, PUT, RELEASE, STEP};
 use crate::kit::*;
 
-/// After each instruction: time for a key to pass the decoders before the next.
+/// Each instruction is followed by a pause, so that a played key gets through the decoders before the next one comes.
+/// This is the pause's last cycle.
 const PAUSE: u64 = 7;
 
 bus! {
-    /// The instruction in hand.
-    OrderOut => OrderIn ("OrderIn") {
+    /// The instruction that is being run.
+    OrderOut => OrderIn {
+        /// Which instruction it is. `protocol.rs` lists the codes.
         code: Bits<4>,
+        /// The instruction's low twelve bits.
         argument: Bits<12>,
-        /// Its first cycle.
+        /// High in the instruction's first cycle.
         starts: Bit,
-        /// `operand` is the next of the words that follow it.
+        /// High for one cycle for each word of data that follows the instruction.
         has_operand: Bit,
+        /// That word. It is valid with `has_operand`.
         operand: Bits<16>,
     }
 }
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
-enum Duty {
+enum State {
     Resting,
     Numbering,
     Fetching,
@@ -29,33 +33,51 @@ enum Duty {
     Replying,
 }
 
-/// Runs each request's instructions in turn, and then has the reply sent. A request with the last one's number is not
-/// run again. An empty request holds the design, until another releases it or none has come for 17 seconds.
+/// Runs each request's instructions in turn, and then has the reply sent. A request with the same sequence number as
+/// the last is a retry, so it is answered again but not run again. An empty request holds the design, until another
+/// releases it or none has come for 17 seconds.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Executor {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// High for one cycle when a whole request has arrived with a correct checksum.
     pub arrived: Signal<In, Bit>,
+    /// The request's length in words, with its sequence number but without its checksum.
     pub length: Signal<In, Bits<8>>,
+    /// Reads the request's word at `address`.
     pub read: Signal<Out, Bit>,
+    /// The place of a word in the request. The sequence number is at 0.
     pub address: Signal<Out, Bits<8>>,
+    /// The word that was read, from the cycle after `read`.
     pub word: Signal<In, Bits<16>>,
-    /// `word` is the request's number, which begins the reply.
+    /// High for one cycle when a new reply begins. `word` is then the request's sequence number.
     pub numbers: Signal<Out, Bit>,
+    /// High for one cycle when the last instruction has finished, to have the reply sent.
     pub replies: Signal<Out, Bit>,
+    /// High from a request's arrival until its reply has been sent.
     pub is_busy: Signal<Out, Bit>,
+    /// The instruction that is being run, for the modules that carry it out.
     pub order: OrderOut,
-    /// The buffer or the sender has not finished.
+    /// High while the page buffer or the sender is still at work.
     pub must_wait: Signal<In, Bit>,
+    /// High for one cycle after a picture's last visible pixel. That ends a step.
     pub has_shown: Signal<In, Bit>,
+    /// High for one cycle in every frame, whether or not the design is held.
     pub ticks: Signal<In, Bit>,
+    /// High while the design stands still. Instructions that touch its state wait for this.
     pub is_held: Signal<In, Bit>,
+    /// Asks for the design to stand still in the next frame.
     pub hold: Signal<Out, Bit>,
+    /// High while the design is let go for one frame.
     pub steps: Signal<Out, Bit>,
+    /// High while the computer holds the design or a request is being served.
     pub in_session: Signal<Out, Bit>,
+    /// High while the computer's inputs replace the board's.
     pub plays: Signal<Out, Bit>,
-    duty: Reg<Duty>,
+    state: Reg<State>,
     next_address: Reg<Bits<8>>,
     last_number: Reg<Bits<16>>,
     is_new: Reg<Bit>,
@@ -64,7 +86,7 @@ pub struct Executor {
     paused: Reg<Bits<3>>,
     holding: Reg<Bit>,
     playing: Reg<Bit>,
-    /// It matters only within a session.
+    /// Frames since the last request. The count matters only within a session.
     silent_frames: Scratch<Bits<10>>,
     code: Signal<Local, Bits<4>>,
     may_start: Signal<Local, Bit>,
@@ -74,32 +96,30 @@ module!(Executor as "Link_Executor", PAUSE, PATIENCE, RELEASE, PLAY, STEP, PAGE,
 impl Logic for Executor {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, duty, next_address, last_number, is_new, instruction, operands_due, paused);
-        dff_setup!(self, clock, holding, playing, silent_frames);
         self.code.next = self.instruction.q.val().get_bits::<4>(12);
         self.may_start.next = self.code.val() < PAGE || self.is_held.val();
-        self.is_busy.next = self.duty.q.val() != Duty::Resting;
-        self.read.next = self.arrived.val() || self.duty.q.val() == Duty::Fetching;
+        self.is_busy.next = self.state.q.val() != State::Resting;
+        self.read.next = self.arrived.val() || self.state.q.val() == State::Fetching;
         self.address.next = self.next_address.q.val();
         self.numbers.next = self.is_new.q.val();
         self.replies.next =
-            self.duty.q.val() == Duty::Fetching && self.next_address.q.val() == self.length.val();
+            self.state.q.val() == State::Fetching && self.next_address.q.val() == self.length.val();
         self.order.code.next = self.code.val();
         self.order.argument.next = self.instruction.q.val().get_bits::<12>(0);
-        self.order.starts.next = self.duty.q.val() == Duty::Starting && self.may_start.val();
-        self.order.has_operand.next = self.duty.q.val() == Duty::Decoding && self.operands_due.q.val() != 0;
+        self.order.starts.next = self.state.q.val() == State::Starting && self.may_start.val();
+        self.order.has_operand.next = self.state.q.val() == State::Decoding && self.operands_due.q.val() != 0;
         self.order.operand.next = self.word.val();
-        self.steps.next = self.duty.q.val() == Duty::Stepping;
-        self.hold.next = self.holding.q.val() && self.duty.q.val() != Duty::Stepping;
-        self.in_session.next = self.holding.q.val() || self.duty.q.val() != Duty::Resting;
+        self.steps.next = self.state.q.val() == State::Stepping;
+        self.hold.next = self.holding.q.val() && self.state.q.val() != State::Stepping;
+        self.in_session.next = self.holding.q.val() || self.state.q.val() != State::Resting;
         self.plays.next = self.playing.q.val();
 
         self.is_new.d.next = false;
         self.paused.d.next = 0.into();
-        match self.duty.q.val() {
-            Duty::Resting => {
+        match self.state.q.val() {
+            State::Resting => {
                 if self.arrived.val() {
-                    self.duty.d.next = Duty::Numbering;
+                    self.state.d.next = State::Numbering;
                     self.silent_frames.d.next = 0.into();
                 } else if self.ticks.val() {
                     self.silent_frames.d.next = self.silent_frames.q.val() + 1;
@@ -109,8 +129,8 @@ impl Logic for Executor {
                     }
                 }
             }
-            Duty::Numbering => {
-                self.duty.d.next = Duty::Waiting;
+            State::Numbering => {
+                self.state.d.next = State::Waiting;
                 self.operands_due.d.next = 0.into();
                 self.last_number.d.next = self.word.val();
                 self.next_address.d.next = self.length.val();
@@ -125,61 +145,61 @@ impl Logic for Executor {
                     self.next_address.d.next = 1.into();
                 }
             }
-            Duty::Fetching => {
-                self.duty.d.next = Duty::Decoding;
+            State::Fetching => {
+                self.state.d.next = State::Decoding;
                 self.next_address.d.next = self.next_address.q.val() + 1;
                 if self.next_address.q.val() == self.length.val() {
-                    self.duty.d.next = Duty::Replying;
+                    self.state.d.next = State::Replying;
                     self.next_address.d.next = 0.into();
                 }
             }
-            Duty::Decoding => {
+            State::Decoding => {
                 if self.operands_due.q.val() != 0 {
-                    self.duty.d.next = Duty::Fetching;
+                    self.state.d.next = State::Fetching;
                     self.operands_due.d.next = self.operands_due.q.val() - 1;
                 } else {
-                    self.duty.d.next = Duty::Starting;
+                    self.state.d.next = State::Starting;
                     self.instruction.d.next = self.word.val();
                 }
             }
-            Duty::Starting => {
+            State::Starting => {
                 if self.may_start.val() {
-                    self.duty.d.next = Duty::Waiting;
+                    self.state.d.next = State::Waiting;
                     if self.code.val() == RELEASE {
                         self.holding.d.next = false;
                         self.playing.d.next = false;
                     } else if self.code.val() == PLAY {
                         self.playing.d.next = true;
                     } else if self.code.val() == STEP {
-                        self.duty.d.next = Duty::Stepping;
+                        self.state.d.next = State::Stepping;
                     } else if self.code.val() == PAGE || self.code.val() == PUT {
                         self.operands_due.d.next =
                             bit_cast::<5, 4>(self.instruction.q.val().get_bits::<4>(8)) + 1;
                     }
                 }
             }
-            Duty::Stepping => {
+            State::Stepping => {
                 comment!("A step that follows at once lets go again before the design has been held.");
                 if self.has_shown.val() {
-                    self.duty.d.next = Duty::Waiting;
+                    self.state.d.next = State::Waiting;
                 }
             }
-            Duty::Waiting => {
+            State::Waiting => {
                 if !self.must_wait.val() {
                     self.paused.d.next = self.paused.q.val() + 1;
                     if self.paused.q.val() == PAUSE {
-                        self.duty.d.next = Duty::Fetching;
+                        self.state.d.next = State::Fetching;
                     }
                 }
             }
-            Duty::Replying => {
+            State::Replying => {
                 if !self.must_wait.val() {
-                    self.duty.d.next = Duty::Resting;
+                    self.state.d.next = State::Resting;
                 }
             }
         }
         if self.reset.val() {
-            self.duty.d.next = Duty::Resting;
+            self.state.d.next = State::Resting;
             self.next_address.d.next = 0.into();
             self.holding.d.next = false;
             self.playing.d.next = false;

@@ -1,16 +1,21 @@
 use super::{LAST_CYCLE, STOP_BIT};
 use crate::kit::*;
 
-/// Sends a byte at a time.
+/// Sends bytes at 115,200 baud, one at a time.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct UartTransmitter {
     about: About<Self>,
+    /// The system clock.
     pub clock: Signal<In, Clock>,
+    /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
+    /// High while no byte is being sent.
     pub ready: Signal<Out, Bit>,
-    /// While `ready`, sends `data`.
+    /// Asks to send `data`. The byte is taken in a cycle in which `ready` is high too.
     pub send: Signal<In, Bit>,
+    /// The byte to send.
     pub data: Signal<In, Bits<8>>,
+    /// The serial line. It is high when idle.
     pub tx: Signal<Out, Bit>,
     resting: Reg<Bit>,
     cycle: Scratch<Bits<9>>,
@@ -23,7 +28,6 @@ module!(UartTransmitter as "UART_Transmitter", LAST_CYCLE, STOP_BIT);
 impl Logic for UartTransmitter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, resting, cycle, bits_sent, shifter, line);
         self.ready.next = self.resting.q.val();
         self.tx.next = self.line.q.val();
 
