@@ -16,7 +16,7 @@ type Fault = (&'static str, &'static str, &'static str, &'static str);
 
 const WITH_BOTH_MEMORIES: [Fault; 18] = [
     ("Link_CRC", "remainder <= «32'd4294967295»", "32'd0", "the greeting: the board does not answer"),
-    ("Link_Receiver", "is_sound <= «crc_remainder == RESIDUE»", "1'b1", "the serial link fails"),
+    ("Link_Receiver", "is_sound <= «crc_remainder == RESIDUE»", "1'b1", "writing the registers"),
     ("Link_Sender", "length <= «length + 8'd1»", "length + 8'd2", "the greeting"),
     ("Link_Controller", "signature_value : «IDENTITY»", "~IDENTITY", "the wrong identity"),
     ("Link_Controller", "was_busy ? «BUSY»", "IDLE", "the serial link fails"),
@@ -42,7 +42,7 @@ const WITH_BOTH_MEMORIES: [Fault; 18] = [
         "sram_write_data & 16'h7fff",
         "writing the memory",
     ),
-    ("Troll_Controller", "state_out = «ticks[3]»", "!ticks[3]", "writing the registers"),
+    ("Troll_Controller", "state_out = «ticks[3]»", "!ticks[3]", "reading the registers"),
 ];
 
 const WITH_A_MOUSE_AND_A_TERMINAL: [Fault; 2] = [
