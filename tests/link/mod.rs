@@ -249,21 +249,29 @@ fn the_waterfall_takes_plain_keys_after_a_session() {
     assert!(ticks < 8, "the session went on for {ticks} frames");
 }
 
+fn every_design_is_sent_grabbed_and_checked(board: &str) {
+    for (hardware, scene) in [
+        ("--rules classic", "keyboard"),
+        ("--rules pyro", "pyro-keys"),
+        ("--rules momentum", "downfall"),
+        ("--design waterfall", "waterfall-keys"),
+        ("--design bodies", "bodies-keys"),
+    ] {
+        let desk = Desk::new();
+        let board = switch_on(&desk, &format!("{hardware} --board {board}"));
+        round_trip(&desk, &board.port, scene, 9);
+        desk.sandgate(&format!("diff {scene} --frames 30 --port {} {PATIENT}", board.port)).exits(0);
+    }
+}
+
 #[test]
 #[ignore = "make test-slow"]
-fn slow_every_design_is_sent_grabbed_and_checked_on_either_kind_of_board() {
-    for board in ["de2", "ulx3s"] {
-        for (hardware, scene) in [
-            ("--rules classic", "keyboard"),
-            ("--rules pyro", "pyro-keys"),
-            ("--rules momentum", "downfall"),
-            ("--design waterfall", "waterfall-keys"),
-            ("--design bodies", "bodies-keys"),
-        ] {
-            let desk = Desk::new();
-            let board = switch_on(&desk, &format!("{hardware} --board {board}"));
-            round_trip(&desk, &board.port, scene, 9);
-            desk.sandgate(&format!("diff {scene} --frames 30 --port {} {PATIENT}", board.port)).exits(0);
-        }
-    }
+fn slow_every_design_is_sent_grabbed_and_checked_on_the_de2() {
+    every_design_is_sent_grabbed_and_checked("de2");
+}
+
+#[test]
+#[ignore = "make test-slow"]
+fn slow_every_design_is_sent_grabbed_and_checked_on_the_ulx3s() {
+    every_design_is_sent_grabbed_and_checked("ulx3s");
 }
