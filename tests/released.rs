@@ -204,3 +204,13 @@ fn a_released_world_has_no_rules_so_those_that_fit_are_named() {
     sim("world.png").exits(2).says("Give `--rules momentum`");
     sim("pyro.png").exits(0).says("opens with `classic`").says("`--rules pyro`");
 }
+
+/// A released project keeps its pins' registers in other modules than today's does.
+#[test]
+fn a_released_projects_settings_must_name_its_own_modules() {
+    let desk = release("0.1.0");
+    unpack(&desk, "project.tar.gz");
+    desk.edit("project/sandgate.qsf", "SRAM_Controller:memory", "Reset_Delay:power");
+    let run = desk.sandgate("diff scenes/typing.toml --rtl project").exits(1);
+    run.says("ALLOW_SYNCH_CTRL_USAGE of Sand_Game:game|SRAM_Controller:memory must be OFF");
+}

@@ -11,7 +11,7 @@ mod settings;
 mod sources;
 mod tcl;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -24,6 +24,10 @@ pub use self::sources::{Lack, inside};
 use crate::folder;
 use crate::manifest::{MANIFEST, Manifest};
 use crate::project::{BITSTREAM, Files, LPF, NAME, Origin, Project, QPF, QSF, SDC};
+
+/// For each pin that a register drives, the instance that holds the register. Its path is spelt as Quartus spells it,
+/// as in `Shell:shell|VGA_Controller:video`.
+pub type Holders = BTreeMap<String, String>;
 
 /// A project on disk, whose manifest and settings have been read. It holds a lock on the folder, so
 /// `gen` waits until it is dropped.
@@ -83,7 +87,7 @@ impl Inspection {
 
     /// Returns a message for each fault in the constraints of a top module that has these `ports`. The constraints
     /// are compared with those of `generated`.
-    pub fn faults(&self, generated: &Project, ports: &[Port]) -> Vec<String> {
+    pub fn faults(&self, generated: &Project, ports: &[Port], holders: &Holders) -> Vec<String> {
         let (settings, file) = (&self.settings, self.folder.join(&self.settings_file).display().to_string());
         let written = match generated.files.get(LPF) {
             Some(text) => lpf::parse(LPF, text),
@@ -93,14 +97,7 @@ impl Inspection {
         };
         let mut faults = pins::faults(settings, &written, &generated.wiring, ports, &file);
         if self.board.ecp5().is_none() {
-            faults.extend(qsf::faults(
-                settings,
-                &written,
-                ports,
-                &self.board.title,
-                &file,
-                self.edition == 0,
-            ));
+            faults.extend(qsf::faults(settings, &written, ports, holders, &self.board.title, &file));
             faults.extend(self.timing_faults(generated, ports, &file));
         }
         faults.extend(

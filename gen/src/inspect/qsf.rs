@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use sandgate_constraints::Port;
 use wildmatch::WildMatch;
 
+use super::Holders;
 use super::settings::{LOCATION, Setting, Settings, plain};
 
 /// Settings of the whole project that must be as `gen` writes them.
@@ -13,7 +14,7 @@ const GLOBAL: [&str; 4] = ["FAMILY", "DEVICE", "TOP_LEVEL_ENTITY", "RESERVE_ALL_
 /// Settings of each pin that must be as `gen` writes them.
 pub const OF_PINS: [&str; 4] =
     ["CURRENT_STRENGTH_NEW", "FAST_OUTPUT_REGISTER", "FAST_INPUT_REGISTER", "FAST_OUTPUT_ENABLE_REGISTER"];
-/// Settings that must be as `gen` writes them on the modules whose registers belong in I/O cells.
+/// Settings that must be off in the modules whose registers belong in I/O cells.
 const OF_MODULES: [&str; 2] = ["ALLOW_SYNCH_CTRL_USAGE", "AUTO_CLOCK_ENABLE_RECOGNITION"];
 /// Settings that the inspection either follows, as it does the list of sources, or checks elsewhere.
 const READ: [&str; 9] = [
@@ -60,9 +61,9 @@ pub fn faults(
     settings: &Settings,
     written: &Settings,
     ports: &[Port],
+    holders: &Holders,
     title: &str,
     qsf: &str,
-    predates_shell: bool,
 ) -> Vec<String> {
     let mut faults = Vec::new();
     for Setting { name, value: needed, .. } in GLOBAL.iter().filter_map(|name| written.last(name)) {
@@ -74,14 +75,13 @@ pub fn faults(
             None => faults.push(format!("{qsf}: {name} is missing, and must be {needed}")),
         }
     }
-    for Setting { name, value, to, .. } in OF_MODULES.iter().flat_map(|name| written.all(name)) {
-        let is_right = |setting: &&Setting| plain(&setting.value) == plain(value);
-        let found = settings.all(name).rfind(|setting| modules(&setting.to) == modules(to));
-        // Those registers were in other modules then, but in no fewer.
-        let is_elsewhere =
-            predates_shell && settings.all(name).filter(is_right).count() >= written.all(name).count();
-        if !found.map_or(is_elsewhere, |setting| is_right(&setting)) {
-            faults.push(format!("{qsf}: {name} of {} must be {value}", to.as_deref().unwrap_or_default()));
+    let timed = written.all("FAST_OUTPUT_REGISTER").filter_map(|pin| holders.get(pin.to.as_ref()?));
+    for holder in BTreeSet::from_iter(timed) {
+        for name in OF_MODULES {
+            let is_its = |it: &&Setting| it.to.as_ref().is_some_and(|to| modules(to).eq(modules(holder)));
+            if settings.all(name).rfind(is_its).is_none_or(|setting| plain(&setting.value) != "OFF") {
+                faults.push(format!("{qsf}: {name} of {holder} must be OFF"));
+            }
         }
     }
     let is_on_a_port = |setting: &Setting| {
@@ -114,8 +114,8 @@ pub fn meaning(settings: &Settings) -> BTreeSet<String> {
 }
 
 /// The modules on the way to an instance, which stay the same when it is renamed.
-fn modules(target: &Option<String>) -> Vec<&str> {
-    target.iter().flat_map(|path| path.split('|')).filter_map(|level| level.split(':').next()).collect()
+fn modules(path: &str) -> impl Iterator<Item = &str> {
+    path.split('|').filter_map(|level| level.split(':').next())
 }
 
 fn is_harmless(setting: &Setting) -> bool {

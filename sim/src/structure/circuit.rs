@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use sandgate_constraints::{Direction, Port};
+use sandgate_gen::inspect::Holders;
 use sandgate_gen::project::{Language, Project, on_a_large_stack};
 
 use super::elaborate::elaborate;
@@ -257,6 +258,20 @@ impl Circuit {
             Some(Port { name: it.name.clone(), width: it.width as usize, direction: it.direction? })
         };
         self.nets.iter().filter(|net| net.instance == 0).filter_map(port).collect()
+    }
+
+    /// Finds the register behind each pin. One in the top module itself is left out, since no instance holds it.
+    pub(super) fn holders(&self) -> Holders {
+        let holder = |pin: Bit| {
+            let (from, Some(Source::Register { .. }), _) = self.trace(pin) else { return None };
+            let (mut instance, mut levels) = (&self.instances[self.nets[from.net].instance], Vec::new());
+            while let Some(parent) = instance.parent {
+                levels.insert(0, format!("{}:{}", instance.module, instance.path.rsplit('.').next()?));
+                instance = &self.instances[parent];
+            }
+            (!levels.is_empty()).then(|| (self.name(pin), levels.join("|")))
+        };
+        self.top().ports.values().flat_map(Slice::each_bit).filter_map(holder).collect()
     }
 
     pub(super) fn name(&self, Bit { net, index }: Bit) -> String {
