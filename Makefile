@@ -7,7 +7,7 @@ EXAMPLES := examples/logo examples/fire
 TEST := cargo test --locked --workspace
 SUITE := $(TEST) --test suite --
 
-.PHONY: all build tools build-tools test-tools test test-slow test-long lint prove fit bitstreams ulx3s mutants faults soak de2-115 bench install-check quartus animations
+.PHONY: all build tools build-tools test-tools test test-slow test-long lint prove fit bitstreams ulx3s mutants de2-115 bench install-check animations
 
 all: tools build
 	$(SANDGATE) gen --out out/quartus
@@ -25,8 +25,12 @@ test-tools:
 build-tools:
 	@sh scripts/install-tools.sh build
 
+# The crates' own tests take a minute, so they come before the suite, which needs the simulators.
 test: test-tools
-	$(TEST) --no-fail-fast
+	$(TEST) --no-run
+	$(TEST) --no-fail-fast --lib --test '[!s]*'
+	$(TEST) --doc
+	$(TEST) --no-fail-fast --test 's*'
 
 lint:
 	cargo fmt --all --check
@@ -39,22 +43,11 @@ lint:
 prove: test-tools
 	$(SUITE) proofs::
 
-fit: test-tools build
-	$(SANDGATE) fit --rules classic
-	$(SANDGATE) fit --rules pyro
-	$(SANDGATE) fit --rules momentum
-	$(SANDGATE) fit --design waterfall
-	$(SANDGATE) fit --design bodies
+# Each design adds its own steps to these targets: `fit`, `bitstreams` on the smallest ULX3S that it fits, and
+# `animations`, which remakes its committed pictures.
+include designs/*/design.mk
 
-# Every design and rule set, on the smallest ULX3S that it fits. It fails if one misses a clock.
-bitstreams: build-tools build
-	for rules in classic starter life wireworld pyro; do \
-	    $(SANDGATE) build --board ulx3s-12f --rules $$rules --out out/bitstreams/$$rules || exit; done
-	$(SANDGATE) build --board ulx3s-45f --design bodies --out out/bitstreams/bodies
-	$(SANDGATE) build --board ulx3s --rules momentum --out out/bitstreams/momentum
-	$(SANDGATE) build --board ulx3s --design waterfall --out out/bitstreams/waterfall
-
-# These take too long for CI. docs/verification.md and docs/speed.md describe them.
+# These take too long for every change. docs/verification.md and docs/speed.md describe them.
 test-slow: test-tools
 	$(SUITE) --ignored slow_
 
@@ -64,12 +57,6 @@ test-long: test-tools
 
 mutants: test-tools
 	$(SUITE) --ignored mutants:: --nocapture --test-threads 1
-
-faults: tools
-	$(SUITE) --ignored every_disabled_rule
-
-soak: test-tools
-	$(SUITE) --ignored soak:: --nocapture --test-threads 1
 
 de2-115: test-tools
 	$(SUITE) --ignored the_de2_115
@@ -82,14 +69,3 @@ bench: test-tools
 
 install-check: tools
 	sh scripts/check-install.sh
-
-# These two remake files that are committed.
-quartus: build
-	$(SANDGATE) gen --out designs/sand/quartus/de2 --force
-
-animations: tools build
-	$(SANDGATE) sim downfall --frames 420 --every 4 --gif designs/sand/images/momentum.gif
-	$(SANDGATE) sim default --frames 720 --every 6 --gif designs/sand/images/classic.gif
-	$(SANDGATE) sim demolition --frames 330 --every 3 --gif designs/sand/images/pyro.gif
-	$(SANDGATE) sim waterfall --frames 420 --every 6 --gif designs/waterfall/images/waterfall.gif
-	$(SANDGATE) sim pyramid --frames 330 --every 3 --gif designs/bodies/images/bodies.gif

@@ -2,23 +2,21 @@
 //! noise only ever slows a run down. Name sections to run only those: model, momentum, waterfall, rtl,
 //! lanes, lanes-cores, cores, waiting, memory.
 
-#[path = "../designs/sand/tests/draft.rs"]
-#[allow(dead_code, reason = "the tests use the rest of it")]
-mod draft;
+#[path = "../designs/sand/bench.rs"]
+mod sand;
+#[path = "../designs/waterfall/bench.rs"]
+mod waterfall;
 
-use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use sandgate_base::Input;
 use sandgate_constraints::Board;
 use sandgate_gen::project::Project;
 use sandgate_gen::verilog::in_stock_shape;
 use sandgate_hdl::Target;
 use sandgate_hdl::top::Top;
 use sandgate_sand::facts::RuleSet;
-use sandgate_sand::model::{Game, Method};
 use sandgate_sand::{Cells, Sand};
 use sandgate_sim::Layout;
 use sandgate_sim::check::{Verdict, diff};
@@ -26,22 +24,10 @@ use sandgate_sim::compile::Build;
 use sandgate_sim::design::generate;
 use sandgate_sim::engine::{Engine, Playback, Simulator, Span};
 use sandgate_sim::testbench::Upkeep;
-use sandgate_waterfall::facts::Settings;
-use sandgate_waterfall::model::Waterfall;
-
-use self::draft::Draft;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 const TURNS: usize = 3;
 const RULE_SETS: [&str; 2] = ["classic", "pyro"];
-/// 30% of the cells hold sand or water, over a floor.
-const FALLING: &str = r#"paint = [
-    { element = "sand",  rect = [0, 0, 640, 479], density = 0.1765 },
-    { element = "water", rect = [0, 0, 640, 479], density = 0.15 },
-    { element = "wall",  rect = [0, 479, 640, 1] },
-]
-"#;
-const SETTLING_FRAMES: u32 = 6000;
 /// A busy scene for each rule set.
 const LONG_SCENES: [(&str, &str); 2] = [("classic", "default"), ("pyro", "volcano")];
 
@@ -49,9 +35,9 @@ fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let sections: &[(&str, fn())] = &[
-        ("model", model),
-        ("momentum", momentum),
-        ("waterfall", waterfall),
+        ("model", sand::model),
+        ("momentum", sand::momentum),
+        ("waterfall", waterfall::model),
         ("rtl", rtl),
         ("lanes", lanes),
         ("lanes-cores", lanes_cores),
@@ -80,78 +66,11 @@ fn time(work: impl FnOnce()) -> Duration {
     start.elapsed()
 }
 
-fn falling(rules: &str) -> Draft {
-    Draft::parse(&format!("rules = '{rules}'\n{FALLING}")).unwrap()
-}
-
-/// The seconds that a frame takes by each method, over 100 frames of the falling world from `frame` on.
-fn time_methods(rules: &str, frame: u32) -> [f64; 3] {
-    const FRAMES: u32 = 100;
-    let mut scene = falling(rules);
-    scene.stage.faucets = [0; 4];
-    let (world, mut endings) = (scene.game_at(frame).world().clone(), Vec::new());
-    let seconds = fastest(TURNS, |contestant| {
-        let method = [Method::Plain, Method::Fast, Method::Portable][contestant];
-        let mut game = Game::new(&scene.stage.rules, world.clone(), [0; 4]).using(method);
-        let elapsed = time(|| (0..FRAMES).for_each(|_| game.advance(&Input::default())));
-        endings.push(game.world().clone());
-        elapsed / FRAMES
-    });
-    assert!(endings.iter().all(|ending| *ending == endings[0]), "the methods disagree");
-    seconds
-}
-
-fn model() {
-    for rules in RULE_SETS {
-        for (state, frame) in [("falling", 0), ("settled", SETTLING_FRAMES)] {
-            let [plain, fast, portable] = time_methods(rules, frame);
-            println!(
-                "model    {rules:8}{state}: {:.1}x the plain loop ({:.2} ms against {:.3} ms a frame); portable {:.1}x",
-                plain / fast,
-                plain * 1e3,
-                fast * 1e3,
-                plain / portable
-            );
-        }
-    }
-}
-
-fn momentum() {
-    let [plain, fast, portable] = time_methods("momentum", 0);
-    println!(
-        "model    momentum, falling: {:.1}x the plain loop, or {:.0} frames a second; portable {:.0}",
-        plain / fast,
-        1.0 / fast,
-        1.0 / portable
-    );
-}
-
-fn waterfall() {
-    const FRAMES: u32 = 100;
-    let mut flowing = Waterfall::new(Settings::DEFAULT, &[]);
-    (0..300).for_each(|_| flowing.advance(&Input::default()));
-    let [updated, drawn] = fastest(5 * TURNS, |contestant| {
-        let mut waterfall = flowing.clone();
-        let frame = |_| {
-            waterfall.advance(&Input::default());
-            black_box((contestant == 1).then(|| waterfall.picture()));
-        };
-        time(|| (0..FRAMES).for_each(frame)) / FRAMES
-    });
-    println!(
-        "model    waterfall, {} live: {:.1}x the board's 60 frames a second, or {:.0}; {:.0} with its picture",
-        flowing.live(),
-        1.0 / updated / 60.0,
-        1.0 / updated,
-        1.0 / drawn
-    );
-}
-
 fn rtl() {
     const SPAN: Span = Span { from: 0, to: 10 };
     let board = Board::named("de2").unwrap();
     for rules in RULE_SETS {
-        let draft = falling(rules);
+        let draft = sand::falling(rules);
         let (scene, project) = (draft.scene(), generate(&Sand(draft.stage.rules.clone()), &board).unwrap());
         let top =
             Top::new(sandgate_sand::hardware::core(&Target::new(&board, []), &draft.stage.rules), &board)

@@ -10,7 +10,7 @@ module mouse (input wire clock);
     wire moved, enable, claims;
     wire [8:0] dx, dy;
     PS2_Mouse reader (
-        .clock(clock), .reset(!running), .greeted(greeted), .valid(valid), .code(code), .lost(lost),
+        .clock(clock), .reset(!running), .greeted(greeted), .code_valid(valid), .code_data(code), .lost(lost),
         .asked_again(asked_again), .moved(moved), .dx(dx), .dy(dy), .enable(enable), .claims(claims)
     );
     (* hierconn *) wire [2:0] \reader.expects ;

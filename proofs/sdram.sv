@@ -10,7 +10,7 @@ module sdram (input wire clock);
     wire [2:0] command;
     wire start = $anyseq, writes = $anyseq;
     SDRAM_Controller controller (
-        .clock(clock), .reset(!running), .start(start), .writes(writes),
+        .clock(clock), .reset(!running), .valid(start), .writes(writes),
         .ras_n(command[2]), .cas_n(command[1]), .we_n(command[0])
     );
     (* hierconn *) wire [1:0] \controller.state ;

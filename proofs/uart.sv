@@ -8,7 +8,8 @@ module uart (input wire clock);
     wire send = $anyseq;
     wire [7:0] data = $anyseq;
     wire ready, tx;
-    UART_Transmitter transmitter (.clock(clock), .reset(!running), .send(send), .data(data), .ready(ready), .tx(tx));
+    UART_Transmitter transmitter (.clock(clock), .reset(!running), .tx(tx),
+        .bytes_valid(send), .bytes_data(data), .bytes_ready(ready));
     (* hierconn *) wire [8:0] \transmitter.cycle ;
     (* hierconn *) wire [3:0] \transmitter.bits_sent ;
     (* hierconn *) wire [7:0] \transmitter.shifter ;
@@ -25,7 +26,7 @@ module uart (input wire clock);
 
     wire rx = $anyseq;
     wire valid;
-    UART_Receiver receiver (.clock(clock), .reset(1'b0), .rx(rx), .valid(valid));
+    UART_Receiver receiver (.clock(clock), .reset(1'b0), .rx(rx), .bytes_valid(valid));
     (* hierconn *) wire [4:0] \receiver.since_sample , \receiver.samples ;
     (* hierconn *) wire [8:0] \receiver.to_middle ;
     (* hierconn *) wire [3:0] \receiver.bits_seen ;

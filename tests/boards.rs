@@ -148,21 +148,19 @@ fn no_text_of_a_board_becomes_verilog_or_tcl() {
     }
 }
 
+/// Runs `gen` with these `flags` on a DE2-115 whose file has had this `edit`.
+pub fn generate_on(edit: impl Fn(&str) -> String, flags: &str) -> Run {
+    let desk = with_the_de2_115();
+    desk.write("my board/mine.toml", edit(FILE));
+    desk.sandgate(&format!("gen --board 'my board/mine.toml' {flags} --out project"))
+}
+
 #[test]
 fn a_board_that_lacks_a_peripheral_runs_only_the_designs_that_do_without() {
-    let desk = with_the_de2_115();
-    let generate = |design: &str| {
-        desk.sandgate(&format!("gen --board 'my board/mine.toml' --design {design} --out {design}"))
-    };
-    desk.write("my board/mine.toml", FILE.split("[wiring.sdram]").next().unwrap());
-    generate("waterfall").exits(2).says("the design needs `sdram`");
-    generate("sand").exits(0);
-    desk.write("my board/mine.toml", FILE.split("[wiring.sram]").next().unwrap());
-    generate("bodies").exits(0);
-    desk.edit("my board/mine.toml", "ram_blocks = 432", "ram_blocks = 50");
-    generate("bodies").exits(2).says("the design needs `sram`");
-    desk.write("my board/mine.toml", FILE.replace("ps2 = {", "# {"));
-    generate("bodies").exits(2).says("the design needs `ps2`");
+    let without_sdram = |file: &str| file.split("[wiring.sdram]").next().unwrap().to_owned();
+    generate_on(without_sdram, "--rules momentum").exits(2).says("the design needs `sdram`");
+    generate_on(without_sdram, "").exits(0);
+    generate_on(|file| file.replace("ps2 = {", "# {"), "").exits(2).says("the design needs `ps2`");
 }
 
 #[test]

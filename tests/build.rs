@@ -152,7 +152,7 @@ fn no_bitstream_outlives_its_project_or_a_failed_build() {
 
 #[test]
 fn the_core_file_lists_every_source_and_constraint() {
-    for (name, board, tool) in [("classic", "de2", "quartus"), ("bodies", "ulx3s", "trellis")] {
+    for (name, board, tool) in [("classic", "de2", "quartus"), ("pyro", "ulx3s", "trellis")] {
         let files = project(name, board).files;
         let core = &files["sandgate.core"];
         let mut listed =

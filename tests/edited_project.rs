@@ -73,9 +73,7 @@ fn a_fault_that_simulation_hides_fails_every_command() {
 
 #[test]
 fn a_project_from_before_its_designs_correction_must_be_generated_again() {
-    for (flags, is_corrected) in
-        [("--design waterfall", true), ("--rules life", true), ("--rules starter", false)]
-    {
+    for (flags, is_corrected) in [("--rules life", true), ("--rules starter", false)] {
         let desk = Desk::new();
         desk.sandgate(&format!("gen {flags} --out project")).exits(0);
         desk.edit("project/sandgate-manifest.json", "\"edition\"", "\"unknown\"");
@@ -162,6 +160,14 @@ fn slow_names_that_mean_something_to_our_tools_pass_on_lanes_and_on_the_ulx3s() 
         desk.write(&top, desk.read(&top) + "module bench; reg final = 1'b0; endmodule");
         desk.sandgate(&format!("diff demo --from 5 --frames 7 --rtl project --engine {engine}")).exits(0);
     }
+}
+
+#[test]
+fn verilog_in_utf_16_is_refused() {
+    let (desk, file) = (generated(), "project/rtl/RNG_4b.v");
+    let text = format!("\u{feff}{}", desk.read(file));
+    desk.write(file, Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
+    desk.sandgate("check --rtl project").exits(2).says("RNG_4b.v").says("UTF-16");
 }
 
 #[test]

@@ -31,6 +31,7 @@ fn copy(example: &str) -> Desk {
         .replace("../..", ROOT)
         .replace("\"fire\"", &format!("{example:?}"));
     desk.write("Cargo.toml", manifest + &levels.concat());
+    desk.write(".cargo/config.toml", include_str!("../.cargo/config.toml"));
     desk.write("Cargo.lock", include_str!("../Cargo.lock"));
     desk
 }

@@ -5,7 +5,7 @@ use std::os::unix::fs::{FileTypeExt, symlink};
 
 use crate::common::{self, Desk, PROGRAM, Run, names, signal, snapshot, wait_until};
 
-const SIM: &str = "sim demo --engine model --frames 4";
+pub const SIM: &str = "sim demo --engine model --frames 4";
 
 #[test]
 fn a_world_that_is_continued_is_kept() {
@@ -19,27 +19,6 @@ fn a_world_that_is_continued_is_kept() {
         desk.sandgate(&format!("sim {scene} --engine model --frames 4")).exits(0).says(kept);
         assert!(desk.bytes(kept) == before && desk.bytes("out/sim/world.png") != before);
     }
-}
-
-#[test]
-fn a_saved_scene_that_is_continued_or_was_edited_is_kept() {
-    let desk = Desk::new();
-    desk.sandgate(SIM).exits(0);
-    assert_eq!(desk.sandgate(SIM).exits(0).stderr, "");
-    let first = desk.read("out/sim/saved.toml");
-    desk.sandgate("sim out/sim/saved.toml --engine model --frames 1").exits(0).says("out/sim/saved-1.toml");
-    desk.edit("out/sim/saved.toml", "radius = 4", "radius = 9");
-    desk.write("out/sim/world.png", "painted over");
-    let edited = desk.read("out/sim/saved.toml");
-    desk.sandgate("sim pyramid --engine model --frames 1").exits(0).says("out/sim/saved-2.toml");
-    let kept = ["saved-1.toml", "saved-2.toml", "world-1.png"];
-    assert_eq!(kept.map(|file| desk.read(&format!("out/sim/{file}"))), [&first, &edited, "painted over"]);
-    assert_eq!(names(&desk.path("out/sim")).len(), kept.len() + 3);
-
-    let start = desk.read("out/sim/saved.toml");
-    desk.sandgate("sim out/sim/saved.toml --engine model --frames 1 --out elsewhere").exits(0);
-    desk.sandgate(SIM).exits(0);
-    assert_eq!(desk.read("out/sim/saved-3.toml"), start);
 }
 
 #[test]
@@ -65,19 +44,22 @@ fn files_of_the_users_with_our_names_are_left_alone() {
         ("saved.toml", SIM),
         ("world.png", SIM),
         ("frame-0000003.png", "sim demo --engine model --every 3"),
-        ("bodies.csv", "sim pyramid --engine model"),
-        ("serial.txt", "sim waterfall --engine model"),
         ("report.html", "diff demo"),
         ("demo/screen.png", "diff demo"),
-        ("scenes/random-1.toml", "check --design bodies"),
+        ("scenes/random-1.toml", "check"),
     ] {
-        let desk = Desk::new();
-        desk.write(file, "<p>mine");
-        for _ in 0..2 {
-            desk.sandgate(&format!("{command} --out .")).exits(2).says(file).says("would be lost");
-        }
-        assert_eq!(desk.read(file), "<p>mine");
+        assert_spares(file, command);
     }
+}
+
+/// The `command` would write this `file`, so it must refuse a folder where that is the user's own.
+pub fn assert_spares(file: &str, command: &str) {
+    let desk = Desk::new();
+    desk.write(file, "<p>mine");
+    for _ in 0..2 {
+        desk.sandgate(&format!("{command} --out .")).exits(2).says(file).says("would be lost");
+    }
+    assert_eq!(desk.read(file), "<p>mine");
 }
 
 #[test]
@@ -98,22 +80,6 @@ fn results_that_have_no_ledger_are_moved_out_of_the_way() {
     assert_eq!(names(&desk.path("out/diff/earlier-1")), ["demo/screen.png", "demo/shrunk.toml"]);
     assert!(!desk.path("out/sim/frame-0000003.png").exists() && desk.read("out/sim/bodies.csv") == "mine");
     assert_eq!(desk.sandgate(SIM).exits(0).stderr, "");
-}
-
-#[test]
-fn on_a_full_disk_the_old_result_stays() {
-    let desk = Desk::new();
-    desk.sandgate("sim waterfall --engine model --frames 2 --every 1 --gif film.gif").exits(0);
-    desk.sandgate("sim waterfall --engine model --frames 2 --every 1").exits(0);
-    let before = snapshot(&desk.path(""));
-    // The disk fills at the first file, or once some frames are on it.
-    for (room, options) in [(0, ""), (2000, "--gif film.gif"), (50_000, "--every 1")] {
-        let sim = format!("'{PROGRAM}' sim waterfall --engine model --frames 20 {options}");
-        desk.shell(&format!("trap '' XFSZ; prlimit --fsize={room} {sim}")).exits(2).says("cannot write");
-        assert!(snapshot(&desk.path("")) == before, "with room for {room} bytes");
-    }
-    assert_eq!(desk.sandgate(SIM).exits(0).stderr, "");
-    assert_eq!(names(&desk.path("out/sim")), ["saved.toml", "screen.png", "world.png"]);
 }
 
 #[test]

@@ -27,7 +27,7 @@ const FAULTS: [(&str, &str, &str, &str); 30] = [
     ("DE2_TOP", "SRAM_CE_N = «1'b0»", "1'b1", "must be constant"),
     ("PS2_Keyboard", "reader_pull_clk ? «1'b0» :", "1'b1", "without first holding the clock"),
     ("PS2_Port", "pull_clk <= «1'b1»", "waited < 20'd999", "less than 100 us"),
-    ("PS2_Port", "shifter <= {«!(^command)»", "^command", "bad parity"),
+    ("PS2_Port", "shifter <= {«!(^command_data)»", "^command_data", "bad parity"),
     ("PS2_Port", "pull_dat <= «!shifter[0]»", "!shifter[0] || bits_seen == 4'd9", "no stop bit"),
     ("ColorROM", "color <= «24'heecc80»", "24'heecc81", "on the monitor"),
     ("Status_Lights", "glyphs_5 <= «DARK»", "DASH", "the board shows"),
@@ -68,9 +68,8 @@ fn slow_a_fault_in_one_frame_of_thousands_gets_verilators_report() {
         "high <= frame[22:7];",
         "high <= frame[22:7] ^ {15'd0, frame == 23'd1717};",
     )]);
-    let run =
-        desk.sandgate("diff default --frames 2000 --engine lanes --rtl project --jobs 2 --json").exits(1);
-    let found = &serde_json::from_str::<serde_json::Value>(&run.stdout).unwrap()["scenes"][0];
+    let found =
+        &desk.json("diff default --frames 2000 --engine lanes --rtl project --jobs 2", 1)["scenes"][0];
     let frame = found["mismatch"]["frame"].as_u64().unwrap();
     assert_eq!(
         (&found["frames_checked"], &found["mismatch"]["kind"]),
@@ -94,11 +93,8 @@ fn the_controls_pass() {
 
 #[test]
 #[ignore = "make test-slow"]
-fn slow_every_design_passes() {
-    Desk::new()
-        .sandgate("diff pyro-keys waterfall-keys bodies-keys --engine lanes")
-        .passes_in_slices()
-        .says("31 frames agree");
+fn slow_wide_cells_pass() {
+    Desk::new().sandgate("diff pyro-keys --engine lanes").passes_in_slices();
 }
 
 #[test]

@@ -1,4 +1,6 @@
 //! The tests are one program, so that they compile once and keep every core busy.
+//!
+//! The modules here test the tool itself, with the sand game as their specimen. Each design brings its own tests.
 
 mod boards;
 mod build;
@@ -29,3 +31,6 @@ mod bodies;
 mod sand;
 #[path = "../designs/waterfall/tests/mod.rs"]
 mod waterfall;
+
+/// The designs and rule sets whose Verilog differs most, for the tests that look at each project.
+const HARDWARE: [&str; 5] = ["classic", "pyro", "momentum", "waterfall", "bodies"];

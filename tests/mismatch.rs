@@ -14,9 +14,7 @@ const GRAIN: &str =
 
 /// A generated project with one edit, and the scene grain.toml.
 fn edited(file: &str, from: &str, to: &str) -> Desk {
-    let desk = Desk::new();
-    desk.sandgate("gen --out project").exits(0);
-    desk.edit(&format!("project/rtl/{file}.v"), from, to);
+    let desk = crate::common::edited(&[(file, from, to)]);
     desk.write("grain.toml", GRAIN);
     desk
 }
@@ -64,8 +62,7 @@ fn a_wrong_cell_is_named_pictured_reported_and_traced() {
     assert!(fs::read_to_string(folder.join("targets.txt")).unwrap().contains("\n8 below_ahead\n"));
     assert!(fs::read_to_string(folder.join("rules.txt")).unwrap().contains("\n42 42: fire2 -> fire1\n"));
 
-    let json = desk.sandgate("diff grain.toml --rtl project --json --slice --jobs 3").exits(1).stdout;
-    let mismatch = &serde_json::from_str::<serde_json::Value>(&json).unwrap()["scenes"][0]["mismatch"];
+    let mismatch = &desk.json("diff grain.toml --rtl project --slice --jobs 3", 1)["scenes"][0]["mismatch"];
     assert_eq!(
         (&mismatch["frame"], &mismatch["rtl"], &mismatch["first"]["x"]),
         (&2.into(), &"sand".into(), &101.into())

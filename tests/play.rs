@@ -16,7 +16,7 @@ use crate::common::{Desk, PROGRAM, Run};
 
 /// Only a hang takes this long. The first RTL run has to compile its simulator.
 const PATIENCE: Duration = Duration::from_secs(600);
-const SCREEN_WIDTH: usize = 1280;
+pub const SCREEN_WIDTH: usize = 1280;
 const MESSAGE: Color = Color([0xff, 0xd0, 0x60]);
 
 /// Ends with its test, however that ends.
@@ -37,7 +37,7 @@ impl Process {
     }
 }
 
-struct Window<'a> {
+pub struct Window<'a> {
     desk: &'a Desk,
     /// Those that saved worlds are read with.
     rules: RuleSet,
@@ -48,7 +48,7 @@ struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    fn open(desk: &'a Desk, arguments: &str) -> Self {
+    pub fn open(desk: &'a Desk, arguments: &str) -> Self {
         let options =
             format!("-displayfd 1 -nolisten tcp -noreset -fbdir . -screen 0 {SCREEN_WIDTH}x{HEIGHT}x24");
         let server = desk
@@ -72,7 +72,7 @@ impl<'a> Window<'a> {
         window
     }
 
-    fn wait(&mut self, what: &str, is_ready: impl Fn(&Self) -> bool) {
+    pub fn wait(&mut self, what: &str, is_ready: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_ready(self) {
             let is_running = self.play.0.try_wait().unwrap().is_none();
@@ -86,7 +86,7 @@ impl<'a> Window<'a> {
     }
 
     /// The window polls the mouse, so an action must last a whole pass of its loop: from one save to the next.
-    fn act(&mut self, action: &str) {
+    pub fn act(&mut self, action: &str) {
         for keys in [action, ""] {
             let saves = |window: &Self| window.desk.read("log").matches("Saved ").count();
             let before = saves(self);
@@ -105,7 +105,7 @@ impl<'a> Window<'a> {
     }
 
     /// Xvfb keeps its screen in a file that ends with the pixels.
-    fn screen(&self) -> Vec<Color> {
+    pub fn screen(&self) -> Vec<Color> {
         let file = fs::read(self.desk.path("Xvfb_screen0")).unwrap();
         let pixels = file[file.len() - 4 * SCREEN_WIDTH * HEIGHT..].as_chunks().0;
         pixels.iter().map(|pixel| Color::unpack(u32::from_ne_bytes(*pixel))).collect()
@@ -150,7 +150,7 @@ impl<'a> Window<'a> {
         self.desk.read("log")
     }
 
-    fn quit(self) -> String {
+    pub fn quit(self) -> String {
         self.xdotool("key F10");
         self.ending()
     }
@@ -339,49 +339,6 @@ fn the_rtl_shows_the_scene_and_obeys_the_keys() {
     assert_eq!(replay(&desk, "run.toml"), world);
 }
 
-fn recorded_frames(log: &str) -> u32 {
+pub fn recorded_frames(log: &str) -> u32 {
     log.split_once("Recorded ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
-}
-
-#[test]
-fn the_mouse_moves_the_waterfalls_bar_and_the_recording_replays() {
-    const BAR: Color = Color([0xf0, 0xa0, 0x30]);
-    let desk = Desk::new();
-    desk.write("drip.toml", "design = 'waterfall'\nparticles = 500");
-    let mut window = Window::open(&desk, "drip.toml --record run.toml");
-    // Three reports take the pointer from anywhere, and `r` puts the bar back. The right button lifts the mouse.
-    ["key F6", "mousemove 100 100", "key F6 F6 F6 r F6", "mousemove 140 70"]
-        .into_iter()
-        .for_each(|action| window.act(action));
-    ["mousedown 3", "mousemove 400 400", "mouseup 3", "mousemove 405 400", "key F6"]
-        .into_iter()
-        .for_each(|action| window.act(action));
-    let corner = |window: &Window| window.screen().iter().position(|color| *color == BAR);
-    window.wait("the bar", |window| corner(window) == Some(170 * SCREEN_WIDTH + 345));
-    let log = window.quit();
-
-    assert!(desk.read("run.toml").contains("mouse = [45, -30]"), "{}", desk.read("run.toml"));
-    desk.sandgate(&format!("diff run.toml --from {}", recorded_frames(&log) - 3)).exits(0);
-}
-
-#[test]
-fn the_mouse_throws_and_fixes_bodies_and_the_recording_replays() {
-    let desk = Desk::new();
-    desk.write("void.toml", "design = 'bodies'\ngravity = 0\nbody = []");
-    let mut window = Window::open(&desk, "void.toml --record run.toml");
-    let throw = ["key F6", "mousemove 100 100 mousedown 1", "mousemove 140 84", "mouseup 1", "key F6"];
-    let fix = ["mousemove 300 300 mousedown 3", "mousemove 340 340", "mouseup 3", "key F6"];
-    throw.into_iter().chain(fix).for_each(|action| window.act(action));
-    let log = window.quit();
-
-    let recording = desk.read("run.toml");
-    assert!(
-        recording.contains("{ box = [100.0, 100.0, 28.0, 28.0], velocity = [5.0, -2.0], frame = "),
-        "{recording}"
-    );
-    assert!(
-        recording.contains("{ box = [300.0, 300.0, 28.0, 28.0], angle = 45, fixed = true, frame = "),
-        "{recording}"
-    );
-    desk.sandgate(&format!("diff run.toml --from {}", recorded_frames(&log) - 3)).exits(0);
 }

@@ -7,10 +7,8 @@ use sandgate_gen::project::Project;
 use crate::common::lint::assert_lints_clean;
 use crate::common::{Run, project, saved};
 
-const DESIGNS: [&str; 5] = ["classic", "pyro", "momentum", "waterfall", "bodies"];
-
 fn on_each<const N: usize>(boards: [&str; N]) -> impl Iterator<Item = (&'static str, &str)> {
-    DESIGNS.into_iter().flat_map(move |design| boards.map(|board| (design, board)))
+    crate::HARDWARE.into_iter().flat_map(move |design| boards.map(|board| (design, board)))
 }
 
 #[test]
@@ -94,7 +92,7 @@ fn each_board_holds_its_pins_to_its_own_window() {
 #[test]
 fn the_sdram_is_timed_against_its_own_early_clock() {
     for board in ["de2", "de2-115"] {
-        let project = project("waterfall", board);
+        let project = project("momentum", board);
         assert!(project.files["rtl/VGA_PLL.v"].contains(".clk1_phase_shift(\"-3000\")"));
         run_constraints(&project)
             .says("clock sdram on DRAM_CLK")

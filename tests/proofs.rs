@@ -33,7 +33,6 @@ const RESET: Proof = Proof { files: &["reset"], modules: &["Reset_Delay"], ..OF_
 const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader", "PS2_Port"], ..OF_A_CORE };
 const SDRAM: Proof = Proof { files: &["sdram"], modules: &["SDRAM_Controller"], ..OF_A_CORE };
 const UART: Proof = Proof { files: &["uart"], modules: &["UART_Transmitter", "UART_Receiver"], ..OF_A_CORE };
-const MOUSE: Proof = Proof { files: &["mouse"], modules: &["PS2_Mouse"], ..OF_A_CORE };
 
 /// How to look for a run that breaks a claim or reaches a cover. Both start at power-up, so what they find can
 /// really happen.
@@ -210,8 +209,8 @@ const UART_RECEIVING: Start = &[("receiver.receiving", "1'd1"), ("receiver.bits_
 
 #[test]
 fn the_sdram_controller_keeps_the_parts_rules() {
-    SDRAM.holds("waterfall");
-    SDRAM.reaches("waterfall", &[("a_burst_ends", FIRST_BURST)]);
+    SDRAM.holds("momentum");
+    SDRAM.reaches("momentum", &[("a_burst_ends", FIRST_BURST)]);
 }
 
 #[test]
@@ -225,16 +224,16 @@ fn broken_sdram_controllers_are_refuted() {
         ("drives_writes_alone", "drive <= writing;", "drive <= !writing;"),
         ("refreshes_in_time", "REFRESH_AT: command", "REFRESH_AT: if (refreshes != 0) command"),
     ] {
-        SDRAM.refutes("waterfall", claim, ("SDRAM_Controller", from, to), FIRST_BURST);
+        SDRAM.refutes("momentum", claim, ("SDRAM_Controller", from, to), FIRST_BURST);
     }
 }
 
 #[test]
 fn the_uart_sends_whole_frames_and_comes_to_rest() {
-    UART.holds("waterfall");
+    UART.holds("classic");
     let covers =
         ["a_byte_ends", "a_byte_breaks_off"].map(|cover| (cover, Search::Simulation(4700, UART_RECEIVING)));
-    UART.reaches("waterfall", &covers);
+    UART.reaches("classic", &covers);
 }
 
 #[test]
@@ -243,26 +242,7 @@ fn broken_uarts_are_refuted() {
         ("sends_the_frame", ("UART_Transmitter", "LAST_CYCLE = 9'd437", "LAST_CYCLE = 9'd436")),
         ("comes_to_rest", ("UART_Receiver", "bits_seen >= STOP_BIT", "1'b0")),
     ] {
-        UART.refutes("waterfall", claim, edit, Search::Simulation(4700, UART_RECEIVING));
-    }
-}
-
-#[test]
-fn the_mouse_moves_only_by_sound_reports() {
-    MOUSE.holds("waterfall");
-    MOUSE.reaches("waterfall", &[("it_moves", Search::Solver)]);
-}
-
-#[test]
-fn broken_mice_are_refuted() {
-    for (claim, from, to) in [
-        ("is_a_sound_report", "moved <= !overflowed", "moved <= 1'b1"),
-        ("gives_its_bytes", "{code[5], dy", "{code[4], dy"),
-        ("enables_a_mouse_alone", " && !lost", ""),
-        ("starts_over", " || asked_again", ""),
-        ("keeps_its_bytes", "enable <= code != ACKNOWLEDGED;", "expects <= 3'd0;"),
-    ] {
-        MOUSE.refutes("waterfall", claim, ("PS2_Mouse", from, to), Search::Solver);
+        UART.refutes("classic", claim, edit, Search::Simulation(4700, UART_RECEIVING));
     }
 }
 

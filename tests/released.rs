@@ -7,28 +7,32 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::common::{Desk, Run};
+use crate::common::{Desk, Run, snapshot};
 
 const MANIFEST: &str = "project/sandgate-manifest.json";
-/// Projects whose hardware has since been corrected in a way that changes its frames.
-const CORRECTED: [&str; 2] = ["life", "waterfall"];
+/// It ends the line of a project whose hardware has since been corrected in a way that changes its frames.
+const CORRECTED: &str = " => corrected";
 
-fn folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released")
+/// The folders inside `folder`, if it exists.
+fn folders_in(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir())
 }
 
-/// A desk that holds a release's files.
-fn release(name: impl AsRef<Path>) -> Desk {
-    let desk = Desk::new();
-    Run::of(desk.command("cp").arg("-R").arg(folder().join(name).join(".")).arg(".")).exits(0);
+/// A desk that holds a release's files, from the tool's own folder and from each design's.
+fn release(name: &str) -> Desk {
+    let (desk, root) = (Desk::new(), PathBuf::from(env!("CARGO_MANIFEST_DIR")));
+    let folders =
+        folders_in(root.join("designs")).chain([root]).map(|it| it.join("tests/released").join(name));
+    for (path, bytes) in folders.filter(|it| it.is_dir()).flat_map(|folder| snapshot(&folder)) {
+        // Lists of one name are joined.
+        let path = path.to_str().unwrap();
+        desk.write(path, [fs::read(desk.path(path)).unwrap_or_default(), bytes].concat());
+    }
     desk
 }
 
-fn releases() -> Vec<Desk> {
-    let entries = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path());
-    let desks: Vec<Desk> = entries.filter(|path| path.is_dir()).map(release).collect();
-    assert!(desks.len() >= 2);
-    desks
+fn releases() -> [Desk; 2] {
+    ["0.1.0", "0.2.0"].map(release)
 }
 
 /// Makes the folder `project` afresh.
@@ -37,12 +41,12 @@ fn unpack(desk: &Desk, archive: &str) {
     Run::of(desk.command("tar").args(["-xzf", archive])).exits(0);
 }
 
-/// Gives `test` each project that a release lists, unpacked, with its name and a scene for it.
-fn with_each_project(test: impl Fn(&Desk, &str, &str)) {
+/// Gives `test` each project that a release lists, unpacked, with a scene for it and whether it has been corrected.
+fn with_each_project(test: impl Fn(&Desk, &str, bool)) {
     for desk in releases().iter().filter(|desk| desk.path("projects.txt").exists()) {
         for (name, scene) in cases(&desk.read("projects.txt")) {
             unpack(desk, &format!("projects/{name}.tar.gz"));
-            test(desk, name, scene);
+            test(desk, scene.trim_end_matches(CORRECTED), scene.ends_with(CORRECTED));
         }
     }
 }
@@ -146,9 +150,9 @@ fn the_first_released_project_passes_diff_and_the_reports_keep_their_form() {
 
 #[test]
 fn a_released_project_opens_or_is_told_to_run_gen_again() {
-    with_each_project(|desk, name, scene| {
+    with_each_project(|desk, scene, is_corrected| {
         // A run of no frames is refused once its project and its scene have been accepted, and needs no build.
-        let answer = if CORRECTED.contains(&name) { "run `sandgate gen` again" } else { "zero frames" };
+        let answer = if is_corrected { "run `sandgate gen` again" } else { "zero frames" };
         desk.sandgate(&format!("diff {scene} --rtl project --frames 0")).exits(2).says(answer);
     });
 }
@@ -156,8 +160,8 @@ fn a_released_project_opens_or_is_told_to_run_gen_again() {
 #[test]
 #[ignore = "builds each project"]
 fn slow_a_released_project_passes_diff() {
-    with_each_project(|desk, name, scene| {
-        if !CORRECTED.contains(&name) {
+    with_each_project(|desk, scene, is_corrected| {
+        if !is_corrected {
             desk.sandgate(&format!("diff {scene} --rtl project --frames 2")).exits(0);
         }
     });
@@ -182,19 +186,17 @@ fn gen_upgrades_a_released_project_without_force() {
     with_each_project(|desk, _, _| upgrade(desk, "starter"));
 }
 
-#[test]
-fn a_released_table_opens_with_all_that_it_holds() {
+/// A released table must open with all that it holds. Returns the run that opened it.
+pub fn assert_table_opens(file: &str) -> Run {
     let desk = release("0.2.0");
-    for file in ["bodies.csv", "particles.csv"] {
-        desk.sandgate(&format!("sim states/{file} --engine model --frames 0")).exits(0);
-        let [released, today] = ["states", "out/sim"].map(|folder| desk.read(&format!("{folder}/{file}")));
-        assert_eq!(released.lines().count(), today.lines().count());
-        // Later releases may add columns.
-        for (released, today) in released.lines().zip(today.lines()) {
-            assert!(format!("{today},").starts_with(&format!("{released},")), "{released} became {today}");
-        }
+    let run = desk.sandgate(&format!("sim states/{file} --engine model --frames 0")).exits(0);
+    let [released, today] = ["states", "out/sim"].map(|folder| desk.read(&format!("{folder}/{file}")));
+    assert_eq!(released.lines().count(), today.lines().count());
+    // Later releases may add columns.
+    for (released, today) in released.lines().zip(today.lines()) {
+        assert!(format!("{today},").starts_with(&format!("{released},")), "{released} became {today}");
     }
-    desk.sandgate("sim states/bodies.csv --engine model --frames 0").exits(0).says("has no `width`");
+    run
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! What `sim` leaves opens again as a scene.
 
-use crate::common::{Desk, replace};
+use std::collections::BTreeSet;
+
+use crate::common::{Desk, replace, scene};
 
 fn sim(desk: &Desk, arguments: &str) {
     desk.sandgate(&format!("sim --engine model {arguments}")).exits(0);
@@ -29,31 +31,23 @@ fn assert_resumes(scene: &str, frames: &[u32], desk: &Desk) {
 }
 
 /// Each with the frames in which it has an input or an edit.
-fn built_in_scenes(desk: &Desk) -> Vec<(String, Vec<u32>)> {
-    let list = desk.sandgate("scenes").exits(0).stdout;
-    let with_events = |name: &str| {
-        let scene: toml::Table = desk.sandgate(&format!("scenes {name}")).exits(0).stdout.parse().unwrap();
+fn built_in_scenes() -> impl Iterator<Item = (&'static str, BTreeSet<u32>)> {
+    scene::built_in().map(|(name, text)| {
+        let scene: toml::Table = text.parse().unwrap();
         let items = scene.values().filter_map(toml::Value::as_array).flatten();
-        let mut frames =
-            Vec::from_iter(items.filter_map(|item| Some(item.get("frame")?.as_integer()? as u32)));
-        frames.sort_unstable();
-        frames.dedup();
-        (name.to_owned(), frames)
-    };
-    let scenes = Vec::from_iter(list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()));
-    assert!(scenes.len() > 40);
-    scenes.into_iter().map(with_events).collect()
+        (*name, items.filter_map(|item| Some(item.get("frame")?.as_integer()? as u32)).collect())
+    })
 }
 
 /// Stops in up to `count` of each scene's events before frame `end`, which is between a tap's press and its release.
 fn assert_all_resume(count: usize, end: u32) {
     let desk = Desk::new();
-    for (scene, mut events) in built_in_scenes(&desk) {
+    for (scene, mut events) in built_in_scenes() {
         events.retain(|frame| *frame < end);
         let mut frames = Vec::from_iter(events.iter().copied().step_by(events.len().div_ceil(count).max(1)));
         frames.extend([3, frames.last().unwrap_or(&0) + 6]);
         frames.sort_unstable();
-        assert_resumes(&scene, &frames, &desk);
+        assert_resumes(scene, &frames, &desk);
     }
 }
 
@@ -75,36 +69,31 @@ const CUT: &str = "input = [
     { frame = 3, bytes = [0x75, 0xF0] },
     { frame = 4, bytes = 0x32, tap = 'b' },
 ]";
-const DESIGNS: [&str; 3] = [
-    "faucets = [7, 0, 3, 1]\npaint = { frame = 4, element = 'sand', circle = [99, 99, 30], density = 0.5 }",
-    "design = 'waterfall'\ngravity = 2\nlaunch = [-3, 5]\nsource = [300, 9]",
-    "design = 'bodies'\nbody = [{ box = [99, 450, 40, 40], spin = 3 }, { circle = [99, 99, 9], frame = 4 }]",
-];
 
-#[test]
-fn so_does_a_scene_that_stops_in_the_middle_of_a_key() {
+/// Checks a scene that has these `fields` and stops in the middle of a key, on both engines.
+pub fn assert_resumes_in_a_key(fields: &str) {
     let desk = Desk::new();
-    for fields in DESIGNS {
-        desk.write("cut.toml", format!("{fields}\n{CUT}"));
-        assert_resumes("cut.toml", &[0, 1, 2, 3, 4, 6], &desk);
-    }
+    desk.write("cut.toml", format!("{fields}\n{CUT}"));
+    assert_resumes("cut.toml", &[0, 1, 2, 3, 4, 6], &desk);
+    assert_the_rtl_saves_the_same(&desk);
+}
+
+fn assert_the_rtl_saves_the_same(desk: &Desk) {
+    sim(desk, "cut.toml --frames 3");
+    desk.sandgate("sim cut.toml --frames 3 --out rtl").exits(0);
+    assert!(desk.read("rtl/saved.toml") == desk.read("out/sim/saved.toml"));
+    desk.sandgate("diff rtl/saved.toml --frames 2").exits(0);
 }
 
 #[test]
-fn the_rtl_saves_the_same_scene_and_agrees_from_there() {
-    let desk = Desk::new();
-    let cut = DESIGNS.map(|fields| format!("{fields}\n{CUT}"));
+fn so_does_a_scene_that_stops_in_the_middle_of_a_key_or_of_the_self_test() {
+    assert_resumes_in_a_key(
+        "faucets = [7, 0, 3, 1]\npaint = { frame = 4, element = 'sand', circle = [99, 99, 30], density = 0.5 }",
+    );
     // A self-test works out its signature all through a frame.
-    for text in cut
-        .into_iter()
-        .chain(["input = [{ button_press = [1, 2] }, { frame = 2, button_release = 1 }]".into()])
-    {
-        desk.write("cut.toml", &text);
-        sim(&desk, "cut.toml --frames 3");
-        desk.sandgate("sim cut.toml --frames 3 --out rtl").exits(0);
-        assert!(desk.read("rtl/saved.toml") == desk.read("out/sim/saved.toml"), "{text}");
-        desk.sandgate("diff rtl/saved.toml --frames 2").exits(0);
-    }
+    let desk = Desk::new();
+    desk.write("cut.toml", "input = [{ button_press = [1, 2] }, { frame = 2, button_release = 1 }]");
+    assert_the_rtl_saves_the_same(&desk);
 }
 
 #[test]
@@ -147,39 +136,22 @@ fn saved_again(table: &str) -> String {
     format!("\u{feff}{}", table.replace(',', ";").replace('.', ",").replace('\n', "\r\n"))
 }
 
-#[test]
-fn a_table_opens_with_all_that_it_holds() {
+/// The table `file` that a `scene` leaves must open with all that it holds.
+pub fn assert_table_opens(scene: &str, file: &str) {
     let desk = Desk::new();
-    for (scene, file) in [("ramp", "bodies.csv"), ("pegboard", "particles.csv")] {
-        sim(&desk, &format!("{scene} --frames 20 --out first"));
-        let table = desk.read(&format!("first/{file}"));
-        desk.write("Sheet 1.CSV", saved_again(&table));
-        for start in [&format!("first/{file}"), "'Sheet 1.CSV'"] {
-            sim(&desk, &format!("{start} --frames 0"));
-            assert!(desk.read(&format!("out/sim/{file}")) == table, "{start}");
-        }
-        desk.sandgate(&format!("diff first/{file} --frames 1")).exits(0);
-        desk.sandgate(&format!("sim first/{file} --design sand")).exits(2).says("not for `sand`");
+    sim(&desk, &format!("{scene} --frames 20 --out first"));
+    let table = desk.read(&format!("first/{file}"));
+    desk.write("Sheet 1.CSV", saved_again(&table));
+    for start in [&format!("first/{file}"), "'Sheet 1.CSV'"] {
+        sim(&desk, &format!("{start} --frames 0"));
+        assert!(desk.read(&format!("out/sim/{file}")) == table, "{start}");
     }
+    desk.sandgate(&format!("diff first/{file} --frames 1")).exits(0);
+    desk.sandgate(&format!("sim first/{file} --design sand")).exits(2).says("not for `sand`");
 }
 
-#[test]
-fn a_wrong_table_is_refused_with_its_line() {
-    const PARTICLES: &str = "id,x,y,vx,vy,color\r\n\r\n0,1,2,3,4,blue\r\n";
-    const BODY: &str = "0,box,99,99,0,0,0,0\n";
+pub fn assert_table_is_refused(table: &str, cause: &str) {
     let desk = Desk::new();
-    for (table, cause) in [
-        (format!("{PARTICLES}1,700,2,3,4,blue"), "a.csv:4: `x` is `700`, and must be a number from 0 to 640"),
-        (format!("{PARTICLES}0,1,2,3,4,blue"), "a.csv:4: an earlier particle has the `id` 0"),
-        (format!("{PARTICLES}1,1,5,2,3,4,blue"), "a.csv:4: this row has more cells"),
-        (PARTICLES.replace("vy", "speed"), "a.csv:1: there is no column `vy`"),
-        (
-            format!("id,shape,x,y,angle,vx,vy,spin\n{}", BODY.repeat(129)),
-            "a.csv:130: there may be at most 128",
-        ),
-        ("register,value\nx,1".to_owned(), "saved.toml"),
-    ] {
-        desk.write("a.csv", table);
-        desk.sandgate("sim a.csv --engine model").exits(2).says(cause);
-    }
+    desk.write("a.csv", table);
+    desk.sandgate("sim a.csv --engine model").exits(2).says(cause);
 }

@@ -182,7 +182,7 @@ fn assert_common_faults_are_found(project: &Project) {
 #[test]
 #[ignore = "make test-slow"]
 fn slow_faults_are_found_in_each_design_on_each_board() {
-    for design in ["classic", "pyro", "momentum", "waterfall", "bodies"] {
+    for design in crate::HARDWARE {
         for board in ["de2", "de2-115", "ulx3s"] {
             assert_common_faults_are_found(&project(design, board));
         }
@@ -191,7 +191,7 @@ fn slow_faults_are_found_in_each_design_on_each_board() {
 
 #[test]
 fn the_clocks_of_an_altera_board_are_worked_out_and_followed() {
-    let (project, top) = (project("waterfall", "de2-115"), "DE2_115_TOP");
+    let (project, top) = (project("momentum", "de2-115"), "DE2_115_TOP");
     assert_eq!(project.board().top, top);
     assert_common_faults_are_found(&project);
     assert_found(

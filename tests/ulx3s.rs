@@ -1,11 +1,11 @@
-//! Every design on the ULX3S, which has DVI and no SRAM.
+//! The ULX3S, which has DVI and no SRAM.
 
 use crate::common::trace::Trace;
-use crate::common::{Desk, project, saved, snapshot, with_edits};
+use crate::common::{Desk, project, saved, scene, snapshot, with_edits};
 
 #[test]
-fn every_design_agrees_with_its_model() {
-    let scenes = "power-up random pyro-random momentum-random waterfall-keys bodies-keys";
+fn every_kind_of_rule_set_agrees_with_its_model() {
+    let scenes = "power-up random pyro-random momentum-random";
     Desk::new().sandgate(&format!("diff {scenes} --frames 3 --board ulx3s")).exits(0);
 }
 
@@ -31,10 +31,7 @@ fn a_fault_on_the_way_to_the_dvi_pins_fails_a_diff() {
 #[ignore = "make ulx3s"]
 fn every_scene_agrees_on_the_ulx3s() {
     let desk = Desk::new();
-    let listing = desk.sandgate("scenes").exits(0).stdout;
-    let names = Vec::from_iter(listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()));
-    assert!(names.contains(&"diodes") && names.contains(&"pyramid"), "{listing}");
-    for name in names {
+    for (name, _) in scene::built_in() {
         desk.sandgate(&format!("diff {name} --frames 24 --board ulx3s")).exits(0);
     }
     desk.sandgate("diff power-up --rules starter --board ulx3s").exits(0);

@@ -177,7 +177,7 @@ fn built_in(link: &Link, designs: &Designs) -> Option<(String, Arc<dyn Design>)>
             Some((format!("--{flag} {name}"), variants.parse(name, text).ok()?))
         })
     });
-    plain.chain(variants).find(|(_, design)| origin(design.as_ref()).identity() == link.identity())
+    plain.chain(variants).find(|(_, design)| origin(design.as_ref()).identity() == link.identity)
 }
 
 /// Refuses a board that has another design, or keeps its state in other places than we would read and write.
@@ -185,7 +185,7 @@ pub fn check_design(link: &Link, design: &dyn Design, hardware: &Hardware) -> Re
     if let Some(name) = sandgate_sim::link::shape::out_of_reach(design.layout().as_ref()) {
         bail!("this design keeps `{name}` in a `Ram`, which the serial link cannot reach");
     }
-    if origin(design).identity() != link.identity() {
+    if origin(design).identity() != link.identity {
         match built_in(link, hardware.designs) {
             Some((flag, _)) => {
                 bail!(
@@ -199,12 +199,12 @@ pub fn check_design(link: &Link, design: &dyn Design, hardware: &Hardware) -> Re
         }
     }
     let saved = hardware.saved.as_ref().map(|saved| &saved.project);
-    let advice = match (link.shape(), saved) {
+    let advice = match (link.shape, saved) {
         (shape::UNKNOWN, None) => "Give its project with --rtl, or run",
         _ => "Run",
     };
     ensure!(
-        shape::is_alike(link.shape(), &generate(design, &hardware.board)?, saved),
+        shape::is_alike(link.shape, &generate(design, &hardware.board)?, saved),
         "the board has this design, but from another version, whose registers or memory may be laid out differently. \
          {advice} `gen` again, and build and program the board"
     );

@@ -110,10 +110,11 @@ impl Inspection {
         let (mut found, mut written, mut first) = (Constraints::default(), Constraints::default(), None);
         for listed in self.settings.all("SDC_FILE") {
             let path = self.folder.join(listed.value.replace('\\', "/"));
-            let Ok(text) = read_lossy(&path) else {
-                return vec![format!("{}: {} is missing", listed.place, listed.value)];
-            };
-            found.add(&path.display().to_string(), &text);
+            match read_lossy(&path) {
+                Ok(text) => found.add(&path.display().to_string(), &text),
+                Err(error) if path.exists() => return vec![error.to_string()],
+                Err(_) => return vec![format!("{}: {} is missing", listed.place, listed.value)],
+            }
             first.get_or_insert(path);
         }
         written.add(SDC, &generated.files[SDC]);
@@ -181,7 +182,14 @@ fn current_revision(folder: &Path) -> String {
 }
 
 /// Reads a text file, and replaces any bytes that are not UTF-8. Those can stand only in comments and messages, where
-/// losing them does no harm.
+/// losing them does no harm. UTF-16 is not decoded, because what is checked must be what the tool gets.
 fn read_lossy(path: &Path) -> Result<String, InputError> {
-    Ok(encoding_rs::UTF_8.decode(&document::read_bytes(path)?).0.into_owned())
+    let bytes = document::read_bytes(path)?;
+    if bytes.contains(&0) {
+        return Err(InputError::in_file(
+            path.display(),
+            "the board's tool may not read UTF-16; save it as UTF-8",
+        ));
+    }
+    Ok(encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.into_owned())
 }

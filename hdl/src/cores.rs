@@ -23,6 +23,7 @@ mod shell;
 mod signature;
 pub mod split_ram;
 pub mod sram;
+mod stream;
 mod uart;
 pub mod vga;
 
@@ -34,4 +35,5 @@ pub use self::sdram_port::{SdramPins, SdramPort};
 pub use self::self_test::{SelfTestIn, SelfTestOut};
 pub use self::shell::{BeamIn, BeamOut, KeyEventsIn, KeyEventsOut, MouseIn, MouseOut, Pins, Shell};
 pub use self::sram::{SramOut, SramPins, SramPort, SramUse};
+pub use self::stream::{FlowIn, FlowOut, StreamIn, StreamOut};
 pub use self::vga::{FRAME_CYCLES, LATENCY as VGA_LATENCY, VgaController};

@@ -33,8 +33,10 @@ const SETTLING_FRAMES: usize = 2;
 /// A session with a board. The design is held still until [`release`](Self::release) is called.
 pub struct Link<'a> {
     line: Line<'a>,
-    identity: u32,
-    shape: u32,
+    /// The number that identifies the design and the variant that the board was built from.
+    pub identity: u32,
+    /// The board's checksum of where its design keeps its state. See [`shape::is_alike`].
+    pub shape: u32,
     /// The switches and buttons as last played.
     held: Input,
 }
@@ -52,16 +54,6 @@ impl<'a> Link<'a> {
         let reply = line.exchange(&[report(IDENTITY), report(SHAPE)].concat())?;
         let [identity, shape] = numbers(&reply)[..] else { return Err(LinkError::Garbled) };
         Ok(Self { line, identity, shape, held: Input::default() })
-    }
-
-    /// The number that identifies the design and the variant that the board was built from.
-    pub fn identity(&self) -> u32 {
-        self.identity
-    }
-
-    /// The board's checksum of where its design keeps its state. See [`shape::is_alike`].
-    pub fn shape(&self) -> u32 {
-        self.shape
     }
 
     /// How many requests had to be sent again.
@@ -114,7 +106,7 @@ impl<'a> Link<'a> {
         let mut orders = orders.into_iter().peekable();
         while orders.peek().is_some() {
             let mut request = Vec::new();
-            while let Some(order) = orders.next_if(|order| request.len() + order.len() <= self.line.room()) {
+            while let Some(order) = orders.next_if(|order| request.len() + order.len() <= self.line.room) {
                 request.extend(order);
             }
             signatures.extend(numbers(&self.line.exchange(&request)?));
@@ -167,9 +159,8 @@ mod tests {
     #[test]
     fn a_reply_that_the_board_repeats_from_an_earlier_session_is_not_taken_for_its_identity() {
         let (mut board, mut port) = TTYPort::pair().unwrap();
-        let greeting = thread::spawn(move || {
-            Link::greet(&mut port, Duration::from_secs(300)).map(|link| link.identity())
-        });
+        let greeting =
+            thread::spawn(move || Link::greet(&mut port, Duration::from_secs(300)).map(|link| link.identity));
         let (mut groups, mut byte, mut earlier_number) = (Vec::new(), [0], None);
         while !greeting.is_finished() {
             if board.read_exact(&mut byte).is_err() {

@@ -73,7 +73,9 @@ pub fn open<E: From<InputError> + From<ToolError>>(
     for register in project.state.iter_mut().filter(|_| found.edition == 0) {
         register.is_lacked = circuit.instances.iter().all(|it| it.path != register.instance);
     }
-    let faults = [found.faults(generated, &ports, &circuit.holders()), unspoiled, of_circuit(&circuit, &project)].concat();
+    let faults =
+        [found.faults(generated, &ports, &circuit.holders()), unspoiled, of_circuit(&circuit, &project)]
+            .concat();
     Ok(OpenedProject { project, faults })
 }
 

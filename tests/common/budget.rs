@@ -15,12 +15,11 @@ pub struct Budget {
 
 impl Budget {
     pub fn holds_on(&self, board: &str) {
-        let json = Desk::new().sandgate(&format!("fit {} --board {board} --json", self.flag)).exits(0).stdout;
-        let figures: serde_json::Value = serde_json::from_str(&json).unwrap();
-        let count = |name: &str| figures[name].as_u64().unwrap();
+        let json = Desk::new().json(&format!("fit {} --board {board}", self.flag), 0);
+        let count = |name: &str| json[name].as_u64().unwrap();
         assert!((1000..=self.most_luts).contains(&count("luts")) && count("registers") > 1000, "{json}");
         assert!(self.multipliers.contains(&count("multipliers")), "{json}");
         assert!(self.ram_blocks.contains(&count("ram_blocks")), "{json}");
-        assert!(figures["fmax_mhz"].as_f64().unwrap() >= self.least_mhz, "{json}");
+        assert!(json["fmax_mhz"].as_f64().unwrap() >= self.least_mhz, "{json}");
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod board;
 pub mod budget;
+pub mod check;
 pub mod faulty;
 pub mod lint;
 pub mod scene;
@@ -13,7 +14,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use sandgate::Design;
@@ -40,9 +41,13 @@ pub fn design(name: &str) -> Arc<dyn Design> {
     named.unwrap_or_else(|| panic!("no design is called {name}"))
 }
 
-/// The project of the [`design`] of this name, on a board.
+/// The project of the [`design`] of this name, on a board. Each is generated once.
 pub fn project(name: &str, board: &str) -> Project {
-    project_of(design(name).as_ref(), board)
+    static MADE: Mutex<BTreeMap<[String; 2], Project>> = Mutex::new(BTreeMap::new());
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    made.entry([name, board].map(String::from))
+        .or_insert_with(|| project_of(design(name).as_ref(), board))
+        .clone()
 }
 
 pub fn project_of(design: &dyn Design, board: &str) -> Project {
@@ -182,6 +187,12 @@ impl Desk {
     /// Runs `sandgate` with these arguments, split as a shell would.
     pub fn sandgate(&self, arguments: &str) -> Run {
         Run::of(self.command(PROGRAM).args(shlex::split(arguments).unwrap()))
+    }
+
+    /// Runs `sandgate` with `--json`, and checks its exit code.
+    #[track_caller]
+    pub fn json(&self, arguments: &str, code: i32) -> serde_json::Value {
+        serde_json::from_str(&self.sandgate(&format!("{arguments} --json")).exits(code).stdout).unwrap()
     }
 
     /// Runs a script in which `sandgate` is the program under test.

@@ -6,11 +6,14 @@ use sandgate::document::{Document, Source};
 use sandgate::{Script, built_in_designs};
 use sandgate_sim::script::Scene;
 
+/// The name and the text of every design's scenes.
+pub fn built_in() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    built_in_designs().into_iter().flat_map(|design| design.gallery().iter().chain(design.checks()))
+}
+
 /// That of a built-in scene, or of the file at a `path` from the project's root, without `.toml`.
 pub fn text(path: &str) -> String {
-    let designs = built_in_designs();
-    let mut built_in = designs.iter().flat_map(|design| design.gallery().iter().chain(design.checks()));
-    match built_in.find(|(name, _)| *name == path) {
+    match built_in().find(|(name, _)| *name == path) {
         Some((_, text)) => (*text).to_owned(),
         None => std::fs::read_to_string(format!("{}/{path}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap(),
     }

@@ -1,27 +1,24 @@
 //! `send`, `grab` and `diff --port`, against the RTL on a pseudo-terminal.
 
 mod cable;
-mod trial;
+pub mod trial;
 
 use std::io::{Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::time::Duration;
 
-use sandgate_gen::project::Project;
 use sandgate_hdl::cores::link::protocol::{DELIMITER, IDLE};
 use sandgate_sand::Cells;
 use sandgate_sand::facts::RuleSet;
-use sandgate_sim::link::{Link, LinkError, Shape, open_port, shape};
+use sandgate_sim::link::{Link, LinkError, Shape, open_port};
 use serialport::{SerialPort, TTYPort};
 
 use crate::common::board::Simulated;
-use crate::common::{
-    Desk, PROGRAM, Run, design, project, saved, signal, snapshot, start, wait_until, with_edits,
-};
+use crate::common::{Desk, PROGRAM, Run, project, saved, signal, snapshot, start, wait_until, with_edits};
 
 /// The simulation may be starved of time by the other tests.
-const PATIENT: &str = "--timeout 300";
+pub const PATIENT: &str = "--timeout 300";
 
 /// Noise in every bit of the first words or the last, which takes several packets but few frames of the line's time.
 const CORNERS: &str = "paint = [
@@ -29,7 +26,7 @@ const CORNERS: &str = "paint = [
     { element = 'oil', rect = [580, 468, 60, 12], density = 0.5 },
 ]";
 
-fn switch_on(desk: &Desk, hardware: &str) -> Simulated {
+pub fn switch_on(desk: &Desk, hardware: &str) -> Simulated {
     Simulated::start(desk.command(PROGRAM), hardware)
 }
 
@@ -69,7 +66,7 @@ fn a_world_comes_back_whole_through_a_bad_cable_and_the_board_agrees_with_the_mo
     assert!(faults.iter().all(|count| *count >= 3), "{faults:?}");
     let on_the_board = |command: &str| desk.sandgate(&format!("{command} --port {} {PATIENT}", board.port));
     on_the_board("diff troll --frames 20").exits(0).says("20 frames agree");
-    for command in ["send volcano", "diff pyramid", "grab --rules pyro"] {
+    for command in ["send volcano", "diff downfall", "grab --rules pyro"] {
         on_the_board(command).exits(2).says("the board was built with `--rules classic`");
     }
 }
@@ -204,59 +201,8 @@ fn slow_a_send_that_is_suspended_until_the_board_runs_on_says_so() {
     Run::ending(sending).exits(3).says("the board has ended the session");
 }
 
-#[test]
-fn a_board_is_alike_only_if_its_chain_and_its_layout_are_ours() {
-    let ours = project("bodies", "de2");
-    let reported = |project: &Project| shape::reported_by(project).unwrap();
-    assert!(shape::is_alike(reported(&project("bodies", "ulx3s")), &ours, None));
-    let layout = shape::layout_text(design("bodies").layout().as_ref());
-    for (core, layout) in [("bodies", ""), ("waterfall", &layout)] {
-        let core = |target: &_| design(core).core(target);
-        let other = Project::generate(ours.origin.clone(), layout, core, ours.board()).unwrap();
-        assert!(!shape::is_alike(reported(&other), &ours, Some(&other)));
-    }
-
-    // A link of the last release reports no shape, so its project must show that the chain is ours.
-    let mut released = ours.clone();
-    released.files.values_mut().for_each(|text| {
-        *text = text.split_inclusive('\n').filter(|line| !line.contains("state_shape")).collect();
-    });
-    let narrower = with_edits(
-        released.clone(),
-        &[("SelfTest_Controller", "{age[6:0], state_in}", "{2'd0, age[4:0], state_in}")],
-    );
-    let verdicts = [Some(&released), None, Some(&ours), Some(&narrower)]
-        .map(|saved| shape::is_alike(reported(&released), &ours, saved));
-    assert_eq!(verdicts, [true, false, false, false]);
-}
-
-#[test]
-fn the_waterfall_takes_plain_keys_after_a_session() {
-    let desk = Desk::new();
-    let board = switch_on(&desk, "--design waterfall");
-    desk.sandgate(&format!("send pyramid --port {} {PATIENT}", board.port))
-        .exits(2)
-        .says("`--design waterfall`");
-    let mut terminal = serialport::new(&board.port, 115_200).timeout(Duration::from_secs(1)).open().unwrap();
-    let mut screen = Vec::new();
-    // A repeat of the session's last request may still be on its way, and take a key with it.
-    wait_until("the waterfall gives its help", || {
-        terminal.write_all(b"?").unwrap();
-        _ = terminal.read_to_end(&mut screen);
-        String::from_utf8_lossy(&screen).contains("w a s d move")
-    });
-    let ticks = screen.iter().filter(|byte| u64::from(**byte) == IDLE).count();
-    assert!(ticks < 8, "the session went on for {ticks} frames");
-}
-
-fn every_design_is_sent_grabbed_and_checked(board: &str) {
-    for (hardware, scene) in [
-        ("--rules classic", "keyboard"),
-        ("--rules pyro", "pyro-keys"),
-        ("--rules momentum", "downfall"),
-        ("--design waterfall", "waterfall-keys"),
-        ("--design bodies", "bodies-keys"),
-    ] {
+pub fn assert_is_sent_grabbed_and_checked(hardware: &str, scene: &str) {
+    for board in ["de2", "ulx3s"] {
         let desk = Desk::new();
         let board = switch_on(&desk, &format!("{hardware} --board {board}"));
         round_trip(&desk, &board.port, scene, 9);
@@ -266,12 +212,13 @@ fn every_design_is_sent_grabbed_and_checked(board: &str) {
 
 #[test]
 #[ignore = "make test-slow"]
-fn slow_every_design_is_sent_grabbed_and_checked_on_the_de2() {
-    every_design_is_sent_grabbed_and_checked("de2");
+fn slow_the_plain_rule_sets_are_sent_grabbed_and_checked_on_either_kind_of_board() {
+    assert_is_sent_grabbed_and_checked("--rules classic", "keyboard");
+    assert_is_sent_grabbed_and_checked("--rules pyro", "pyro-keys");
 }
 
 #[test]
 #[ignore = "make test-slow"]
-fn slow_every_design_is_sent_grabbed_and_checked_on_the_ulx3s() {
-    every_design_is_sent_grabbed_and_checked("ulx3s");
+fn slow_so_is_momentum() {
+    assert_is_sent_grabbed_and_checked("--rules momentum", "downfall");
 }

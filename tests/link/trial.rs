@@ -45,13 +45,8 @@ const WITH_BOTH_MEMORIES: [Fault; 18] = [
     ("Troll_Controller", "state_out = «ticks[3]»", "!ticks[3]", "reading the registers"),
 ];
 
-const WITH_A_MOUSE_AND_A_TERMINAL: [Fault; 2] = [
-    ("Link_Player", "moved = «is_given»", "1'b0", "the serial link fails"),
-    ("Link_Player", "has_letter = «is_given»", "1'b0", "the serial link fails"),
-];
-
 /// One build serves all of the `faults`, since it reads from a file which one it is to have.
-fn assert_each_is_found(design: &str, header: &str, devices: Devices, faults: &[Fault]) {
+pub fn assert_each_is_found(design: &str, header: &str, devices: Devices, faults: &[Fault]) {
     let choice = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("link-fault-{design}.mem"));
     let reader = format!("reg [7:0] fault [0:0]; initial $readmemh({choice:?}, fault);\nendmodule");
     let mut project = with_edits(project(design, "de2"), &[("DE2_TOP", "endmodule", &reader)]);
@@ -83,11 +78,4 @@ fn assert_each_is_found(design: &str, header: &str, devices: Devices, faults: &[
 #[ignore = "make test-slow"]
 fn slow_a_fault_in_any_module_of_the_link_is_found() {
     assert_each_is_found("momentum", "rules = 'momentum'", Devices::default(), &WITH_BOTH_MEMORIES);
-}
-
-#[test]
-#[ignore = "make test-slow"]
-fn slow_a_lost_mouse_or_terminal_is_found() {
-    let devices = Devices::default().with_mouse().with_terminal();
-    assert_each_is_found("waterfall", "design = 'waterfall'", devices, &WITH_A_MOUSE_AND_A_TERMINAL);
 }

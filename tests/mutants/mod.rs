@@ -14,7 +14,7 @@ use sandgate_sim::script::Scene;
 
 use self::trials::Trial;
 use crate::common::faulty::{Fault, Switchboard, slices};
-use crate::common::{project, scene};
+use crate::common::{design, project, scene};
 
 /// With the sound design, they fill the widest vectors.
 const MUTANTS: usize = 511;
@@ -105,12 +105,13 @@ impl Hunt<'_> {
 
 impl Campaign {
     pub fn run(&self) {
+        let earlier = self.after.iter().filter(|name| crate::HARDWARE.contains(name));
         let (project, others) =
-            (project(self.design, "de2"), Vec::from_iter(self.after.iter().map(|it| project(it, "de2"))));
+            (project(self.design, "de2"), Vec::from_iter(earlier.map(|it| project(it, "de2"))));
         let is_own = |file: &&str| {
             // Elsewhere the UART serves only the link, which lanes leave out.
             if draw::module(file).starts_with("UART_") {
-                return self.design == "waterfall";
+                return design(self.design).devices().terminal;
             }
             *file != PLL && others.iter().all(|it| it.files.get(*file) != project.files.get(*file))
         };

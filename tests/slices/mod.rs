@@ -182,9 +182,8 @@ fn the_classic_games_scratch_does_not_matter() {
 
 #[test]
 #[ignore = "make test-slow"]
-fn slow_no_designs_scratch_matters_on_either_kind_of_board() {
+fn slow_no_rule_sets_scratch_matters_on_either_kind_of_board() {
     let desk = Desk::new();
-    desk.sandgate("diff pyro-keys momentum-random waterfall-keys bodies-keys bodies-crowd --scramble")
-        .exits(0);
-    desk.sandgate("diff keyboard waterfall-keys bodies-keys --frames 20 --board ulx3s --scramble").exits(0);
+    desk.sandgate("diff pyro-keys momentum-random --scramble").exits(0);
+    desk.sandgate("diff keyboard --frames 20 --board ulx3s --scramble").exits(0);
 }

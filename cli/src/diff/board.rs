@@ -38,14 +38,6 @@ fn check(link: &mut Link, Case { plan, project, .. }: &Case) -> Result<Finding> 
         frames += 1;
         bar.inc(1);
     })?;
-    let checked = Checked {
-        verdict,
-        engine: Engine::Board,
-        hidden_history: None,
-        span,
-        from: span.from,
-        frames,
-        reached,
-    };
+    let checked = Checked::unsliced(verdict, Engine::Board, span, frames, reached);
     Ok(Finding { checked, time: started.elapsed() })
 }

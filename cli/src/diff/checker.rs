@@ -51,6 +51,11 @@ pub struct Checked {
 }
 
 impl Checked {
+    /// The outcome of one run through all of `span`.
+    pub fn unsliced(verdict: Verdict, engine: Engine, span: Span, frames: u32, reached: Reached) -> Self {
+        Self { verdict, engine, hidden_history: None, span, from: span.from, frames, reached }
+    }
+
     pub fn differed(&self) -> bool {
         matches!(self.verdict, Verdict::Differed(_))
     }
@@ -168,15 +173,7 @@ fn unsliced(
         frames += 1;
         progress(frames)
     })?;
-    Ok(Checked {
-        verdict,
-        engine: Engine::Verilator,
-        hidden_history: None,
-        span,
-        from: span.from,
-        frames,
-        reached,
-    })
+    Ok(Checked::unsliced(verdict, Engine::Verilator, span, frames, reached))
 }
 
 /// Runs a slice that failed on lanes again in Verilator, because a lane knows only that it failed and not how. If

@@ -58,15 +58,7 @@ pub(super) fn check(
         link::trial(&simulator, &project, &opened.scene, devices)
     })?;
     let span = Span { from: 0, to: frames.max(1) };
-    let checked = Checked {
-        verdict,
-        engine: Engine::Verilator,
-        hidden_history: None,
-        span,
-        from: 0,
-        frames,
-        reached: Reached::default(),
-    };
+    let checked = Checked::unsliced(verdict, Engine::Verilator, span, frames, Reached::default());
     findings.push(Finding { checked, time: started.elapsed() });
     cases.push(Case { plan: Plan { argument: NAME.into(), opened, span, whole: span }, project });
     Ok(())

@@ -74,7 +74,8 @@ impl Reports {
     }
 
     /// Finds the reports that a command line names when it could not be parsed, so that they can record the error in
-    /// place of an old verdict. A flag may be there twice, so there may be several.
+    /// place of an old verdict. A flag may be there twice, so there may be several. clap cannot do this, because even
+    /// with `ignore_errors` it reads no further than the first bad argument.
     pub fn named_in(arguments: &[OsString], usual: &str) -> Vec<Self> {
         let words = &arguments[..arguments.iter().position(|word| word == "--").unwrap_or(arguments.len())];
         let values = |flag: &str| -> Vec<PathBuf> {

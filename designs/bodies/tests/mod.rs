@@ -2,6 +2,7 @@
 
 mod budget;
 mod mutants;
+mod tool;
 
 use crate::common::trace::Trace;
 use crate::common::unknowns::in_icarus;
@@ -10,6 +11,7 @@ use crate::common::{self, Desk, project, with_edits};
 #[test]
 fn the_check_scenes_agree() {
     Desk::new().sandgate("diff bodies-keys bodies-crowd bodies-self-test").exits(0);
+    Desk::new().sandgate("diff bodies-keys --frames 3 --board ulx3s").exits(0);
 }
 
 #[test]
@@ -136,7 +138,9 @@ fn no_output_is_unknown_after_reset() {
 fn a_bad_scene_is_refused_with_its_line() {
     let desk = Desk::new();
     desk.write("bare.toml", "gravity = 1");
-    desk.sandgate("sim bare.toml").exits(2).says("the design `waterfall` or `bodies`");
+    let owners = sandgate::built_in_designs().into_iter().filter(|it| it.fields().contains(&"gravity"));
+    let owners = Vec::from_iter(owners.map(|it| format!("`{}`", it.name()))).join(" or ");
+    desk.sandgate("sim bare.toml").exits(2).says(&format!("the design {owners}"));
     let crowd = format!("body = [{}]", "{ circle = [99, 99, 9] }, ".repeat(129));
     for (line, cause) in [
         (crowd.as_str(), "at most 128 bodies"),

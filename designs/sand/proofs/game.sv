@@ -53,10 +53,10 @@ endmodule
 
 // The link borrows the SRAM's pins through this. Simulation checks those accesses.
 module SRAM_Pager (
-    input  wire        clock, reset, link_begins, link_writes, is_quiet, is_written, bank,
+    input  wire        clock, reset, link_valid, link_writes, is_quiet, is_written, bank,
     input  wire [13:0] link_page,
     input  wire [15:0] word,
-    output wire        link_ready, link_read_valid, link_takes_word, borrows, oe_n, strobe_n, drive,
+    output wire        link_ready, link_read_valid, link_write_pop, borrows, oe_n, strobe_n, drive,
     output wire [15:0] link_read_data,
     output wire [17:0] address
 );

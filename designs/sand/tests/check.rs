@@ -15,10 +15,6 @@ use serde_json::Value;
 
 use crate::common::{Desk, Edit, in_folder, project, scene, with_edits};
 
-fn json(desk: &Desk, arguments: &str, code: i32) -> Value {
-    serde_json::from_str(&desk.sandgate(&format!("{arguments} --json")).exits(code).stdout).unwrap()
-}
-
 #[test]
 fn sound_hardware_passes_with_everything_covered() {
     let desk = Desk::new();
@@ -32,13 +28,6 @@ fn sound_hardware_passes_with_everything_covered() {
         desk.read("results.xml").contains("name=\"link\"")
             && desk.read("out/check/report.html").contains(">link passed<")
     );
-    for design in ["waterfall", "bodies"] {
-        desk.sandgate(&format!("check --design {design} --frames 16"))
-            .exits(0)
-            .says("random-4.toml: 4 frames agree")
-            .says("self-test.toml: 20 frames agree")
-            .says("ok      link: ");
-    }
 }
 
 #[test]
@@ -60,7 +49,7 @@ fn rules_that_can_never_fire_are_named_and_are_no_gap() {
 /// The name of the scene that `check` stops at, and its mismatch.
 fn failure(design: &str, fault: Edit) -> (String, Value) {
     let results =
-        json(&in_folder(&with_edits(project(design, "de2"), &[fault])), "check --rtl project --frames 1", 1);
+        in_folder(&with_edits(project(design, "de2"), &[fault])).json("check --rtl project --frames 1", 1);
     let failed = results["scenes"].as_array().unwrap().last().unwrap();
     assert!(failed["passed"] == false && results["passed"] == false && failed["reproduce"].is_string());
     (failed["scene"].as_str().unwrap().to_owned(), failed["mismatch"].clone())
@@ -68,7 +57,7 @@ fn failure(design: &str, fault: Edit) -> (String, Value) {
 
 #[test]
 fn a_deaf_serial_port_fails() {
-    let (scene, mismatch) = failure("bodies", ("DE2_TOP", ".uart_rx(UART_RXD)", ".uart_rx(1'b1)"));
+    let (scene, mismatch) = failure("classic", ("DE2_TOP", ".uart_rx(UART_RXD)", ".uart_rx(1'b1)"));
     assert_eq!([&*scene, mismatch["cause"].as_str().unwrap()], ["link", "the board does not answer"]);
 }
 
@@ -108,7 +97,7 @@ fn slow_a_wrong_word_of_the_troll_or_a_broken_self_test_fails() {
         .sandgate("check --rtl project --frames 1")
         .exits(1)
         .says("troll-1.toml: frame 1: pixel (636, 476)");
-    let (scene, _) = failure("bodies", ("SelfTest_Signature", "32'h04c11db7", "32'h04c11db5"));
+    let (scene, _) = failure("classic", ("SelfTest_Signature", "32'h04c11db7", "32'h04c11db5"));
     assert!(scene.ends_with("self-test.toml"), "{scene}");
 }
 
@@ -134,7 +123,7 @@ fn diff_names_what_a_scene_leaves_out() {
     assert!(page.contains("<td>29</td>") && page.contains("leave gaps") && !page.contains("<i>"));
 
     let [verilator, lanes] =
-        ["verilator", "lanes"].map(|it| json(&desk, &format!("diff '<i>.toml' --engine {it}"), 0));
+        ["verilator", "lanes"].map(|it| desk.json(&format!("diff '<i>.toml' --engine {it}"), 0));
     assert_eq!(verilator["coverage"], lanes["coverage"]);
     let goals = verilator["coverage"][0]["goals"].as_array().unwrap();
     let used = Vec::from_iter(goals.iter().filter(|goal| goal["reached"] == true).map(|goal| &goal["line"]));
@@ -173,7 +162,7 @@ fn assert_each_disabled_rule_is_named(name: &str, step: usize) {
         let text = project.files.get_mut("rtl/Particle_Reaction.v").unwrap();
         let comment = text.find(&format!("// Line {line}: ")).unwrap();
         text.insert_str(comment + text[comment..].find("if (").unwrap() + "if (".len(), "1'b0 && ");
-        let results = json(&in_folder(&project), "check --rtl project --jobs 1", 1);
+        let results = in_folder(&project).json("check --rtl project --jobs 1", 1);
         let failed = results["scenes"].as_array().unwrap().last().unwrap();
         for found in [failed, &failed["shrunk"]] {
             assert_eq!(found["mismatch"]["visit"]["model_rule_line"], *line, "{name}: {failed}");
@@ -230,22 +219,6 @@ fn a_cause_tells_wrong_draws_from_a_wrong_window_and_from_the_memory() {
             .exits(1)
             .says(words)
             .says("input: press left, press v, SW3 up");
-    }
-}
-
-#[test]
-fn bodies_and_particles_shrink_too() {
-    let faults = [
-        ("bodies", ("Solver_Impulse", "rise <= most - old;", "rise <= 0;"), "body"),
-        ("waterfall", ("Particle_Rebound", "if (turns) term = ~term;", ""), "particle"),
-    ];
-    for (design, fault, list) in faults {
-        let desk = in_folder(&with_edits(project(design, "de2"), &[fault]));
-        let results = json(&desk, "check --rtl project --frames 8", 1);
-        let shrunk = &results["scenes"].as_array().unwrap().last().unwrap()["shrunk"];
-        let text = desk.read(shrunk["scene"].as_str().unwrap());
-        assert!(shrunk["frames"].as_u64() <= Some(2), "{text}");
-        assert!((1..=3).contains(&text.matches(&format!("[[{list}]]")).count()), "{text}");
     }
 }
 

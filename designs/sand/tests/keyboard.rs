@@ -70,7 +70,7 @@ fn a_host_with_plain_inputs_hears_an_ordinary_keyboard_and_never_a_shy_one() {
         ("PS2_Keyboard", "inout  wire       ps2_dat", "input wire ps2_dat"),
         ("PS2_Keyboard", "assign ps2_clk =", "//"),
         ("PS2_Keyboard", "assign ps2_dat =", "//"),
-        ("PS2_ScanCodeReader", ".send(send)", ".send(1'b0)"),
+        ("PS2_ScanCodeReader", ".command_valid(send)", ".command_valid(1'b0)"),
     ]);
     settled(receive_only.clone(), Keyboard::Ordinary).takes_a_clean_key();
     let mut pair = settled(receive_only, Keyboard::Shy);
@@ -164,7 +164,7 @@ fn a_host_that_breaks_the_protocol_fails_the_frame() {
             "falls = !filtered_clk;",
             "moved data while the clock was high",
         ),
-        ("PS2_Port", "{!(^command),", "{^command,", "bad parity"),
+        ("PS2_Port", "{!(^command_data),", "{^command_data,", "bad parity"),
         ("PS2_Port", "{1'b1, shifter", "{1'b0, shifter", "no stop bit"),
     ] {
         let mut rtl = start(&edited(&[(module, from, to)]), Keyboard::Ordinary);
@@ -183,10 +183,11 @@ module sandgate$bench (input clock, input [63:0] stimulus, output [63:0] each_cy
     wire [8:0] key;
     wire valid, changed, is_up, all_up;
     PS2_ScanCodeReader reader (
-        .clock(clock), .reset(stimulus[2]), .ps2_clk(stimulus[1]), .ps2_dat(stimulus[0]), .valid(valid), .code(code), .enable(1'b0)
+        .clock(clock), .reset(stimulus[2]), .ps2_clk(stimulus[1]), .ps2_dat(stimulus[0]),
+        .code_valid(valid), .code_data(code), .enable(1'b0)
     );
     ScanCodeToEvent decoder (
-        .clock(clock), .reset(stimulus[2]), .valid(valid), .code(code),
+        .clock(clock), .reset(stimulus[2]), .code_valid(valid), .code_data(code),
         .changed(changed), .is_up(is_up), .key(key), .all_up(all_up), .state_shift(1'b0)
     );
     Keyboard_Controller keyboard (

@@ -32,8 +32,10 @@ fn aimed_at(rules: &str, worlds: usize) -> Vec<Leg> {
     trials[..worlds].iter().map(|(_, text)| Leg(scene::parse(text), Span { from: 0, to: 2 }, 1)).collect()
 }
 
-/// They step a faucet, and grow the brush.
-const SAND_KEYS: [u8; 2] = [0x16, 0x55];
+fn hunt(design: &'static str, after: &'static [&'static str], course: Vec<Leg>) {
+    // The keys step a faucet, and grow the brush.
+    Campaign { lists: LISTS, design, after, course, trials: trials::at_the_keyboard([0x16, 0x55]) }.run();
+}
 
 #[test]
 #[ignore = "takes minutes: make mutants"]
@@ -42,14 +44,7 @@ fn classic() {
     course.extend(through_the_controls("classic"));
     course.extend(aimed_at("classic", 1));
     course.push(leg("keyboard", 0, 24, 8));
-    Campaign {
-        lists: LISTS,
-        design: "classic",
-        after: &[],
-        course,
-        trials: trials::at_the_keyboard(SAND_KEYS),
-    }
-    .run();
+    hunt("classic", &[], course);
 }
 
 #[test]
@@ -59,12 +54,5 @@ fn pyro() {
     course.extend(aimed_at("pyro", 3));
     course.extend(through_the_controls("pyro"));
     course.push(leg("pyro-keys", 0, 52, 17));
-    Campaign {
-        lists: LISTS,
-        design: "pyro",
-        after: &["classic"],
-        course,
-        trials: trials::at_the_keyboard(SAND_KEYS),
-    }
-    .run();
+    hunt("pyro", &["classic"], course);
 }

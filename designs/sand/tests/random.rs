@@ -31,7 +31,7 @@ pub fn rules_with_momentum(rng: &mut Rng, count: usize) -> RuleSet {
 }
 
 fn rules_under(rng: &mut Rng, count: usize, has_momentum: bool) -> RuleSet {
-    let is_later = !rng.usize(..3) == 0;
+    let is_later = rng.usize(..3) != 0;
     let mut keys = Key::all().filter(|key| Control::of(*key).is_none());
     let mut text = format!(
         "format = 2\nedge = 'e1'\ntroll_flame = 'e{}'\nfaucets = ['e2', 'e0', 'e{}', 'e2']\n",
@@ -90,7 +90,7 @@ fn rules_under(rng: &mut Rng, count: usize, has_momentum: bool) -> RuleSet {
         if rng.usize(..6) == 0 {
             text += &format!("packed = {}\n", 1 + rng.usize(..8));
         }
-        if !rng.usize(..4) == 0 {
+        if rng.usize(..4) != 0 {
             text += &format!("chance = '{}/{}'\n", 1 + rng.usize(..15), pick(rng, &[16, 16, 256]));
             if rng.usize(..4) == 0 {
                 text += &format!("otherwise = 'e{}'\n", rng.usize(..count));
@@ -149,7 +149,7 @@ fn later_rule(rng: &mut Rng, count: usize) -> String {
     if touches {
         let at = [(); 2].map(|()| pick(rng, &["above", "below", "left", "right", "sides"]));
         text += &format!("touching = {}\ntouching_at = {at:?}\n", pick(rng, &["'odd'", "'e0'", "'any'"]));
-        fields.extend((!rng.usize(..4) == 0).then_some("leaves"));
+        fields.extend((rng.usize(..4) != 0).then_some("leaves"));
     }
     if rng.bool() {
         text += "chance = '1/4'\n";

@@ -5,6 +5,7 @@ mod mutants;
 mod pins;
 mod rig;
 mod sdram;
+mod tool;
 
 use crate::common::unknowns::in_icarus;
 use crate::common::{self, Desk, project, with_edits};
@@ -12,6 +13,7 @@ use crate::common::{self, Desk, project, with_edits};
 #[test]
 fn the_check_scenes_agree() {
     Desk::new().sandgate("diff waterfall-keys waterfall-walls").exits(0);
+    Desk::new().sandgate("diff waterfall-keys --frames 3 --board ulx3s").exits(0);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::common::{Desk, project, scene};
 #[rustfmt::skip]
 const FAULTS: [(&str, &str, &str); 24] = [
     ("within 200 us", "waited == «POWER_UP»", "14'd10000"),
-    ("CKE fell", "cke <= «1'b1»", "!takes_word"),
+    ("CKE fell", "cke <= «1'b1»", "!write_pop"),
     ("fewer than eight refreshes", "refreshes <= «FIRST_REFRESHES»", "4'd7"),
     ("the mode is not", "address <= «MODE»", "12'h37"),
     ("with a bank pin high", "bank <= «2'd0»", "2'd2"),

@@ -121,15 +121,20 @@ impl Scope {
         })
     }
 
-    /// If `path` is a signal of a bus that has a note, returns its name in Verilog and its comment.
-    pub fn bus_signal(&self, path: &str) -> Option<(String, &str)> {
+    /// If `path` is a signal of a bus that has a note, returns its name in Verilog and its comment. The first
+    /// signal's comment begins with that of the whole port, which says what this bus is for.
+    pub fn bus_signal(&self, path: &str) -> Option<(String, String)> {
         let (bus, signal) = path.rsplit_once('$')?;
         self.atoms.iter().find_map(|atom| {
             let Some(Note::Bus { comments, is_prefixed }) = &atom.note else { return None };
             let own_bus = atom.path.rsplit_once('$')?.0;
             let rest = path.strip_prefix(own_bus)?.strip_prefix('$')?;
             let comment = comments.iter().find(|(name, _)| name == signal && bus == own_bus);
-            Some((verilog_name(if *is_prefixed { path } else { rest }), comment.map_or("", |(_, text)| text)))
+            let about = self.module().filter(|_| comment.is_some() && comment == comments.first());
+            let lines =
+                [about.as_ref().and_then(|it| it.comment(bus)), comment.map(|(_, text)| text.as_str())];
+            let lines = Vec::from_iter(lines.into_iter().flatten().filter(|text| !text.is_empty()));
+            Some((verilog_name(if *is_prefixed { path } else { rest }), lines.join("\n")))
         })
     }
 

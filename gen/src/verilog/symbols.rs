@@ -54,8 +54,8 @@ impl Symbols {
                 let child = scope.children.iter().find(|child| child.instance == instance)?;
                 Some(format!("{instance}_{}", child.bus_signal(port)?.0))
             });
-            if let Some((name, comment)) = scope.bus_signal(&net.path) {
-                (net.name, net.comment) = (name, comment.to_owned());
+            if let Some(signal) = scope.bus_signal(&net.path) {
+                (net.name, net.comment) = signal;
             } else if let Some(name) = child {
                 net.name = name;
             }

@@ -41,7 +41,6 @@ block!(Keeper {
 impl Logic for Keeper {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, score);
         self.score.d.next = self.a.val();
         self.shown.next = self.score.q.val();
     }

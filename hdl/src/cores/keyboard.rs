@@ -8,6 +8,7 @@ use super::link::Ps2In;
 use super::mouse::Mouse;
 use super::scan_code::ScanCodeToEvent;
 use super::scan_code_reader::ScanCodeReader;
+use super::stream::FlowOut;
 use crate::kit::*;
 
 /// A PS/2 keyboard, from its two pins to key events. If it is built for that, a mouse can take the keyboard's place.
@@ -73,7 +74,7 @@ impl Logic for Keyboard {
         self.reader.ps2_dat.next = self.dat_line.read_data.val();
 
         self.reader.enable.next = false;
-        self.decoder.valid.next = self.reader.valid.val();
+        FlowOut::<8>::join(&mut self.reader.code, &mut self.decoder.code);
         self.moved.next = false;
         self.dx.next = 0.into();
         self.dy.next = 0.into();
@@ -81,20 +82,19 @@ impl Logic for Keyboard {
             self.mouse[i].clock.next = self.clock.val();
             self.mouse[i].reset.next = self.reset.val();
             self.mouse[i].greeted.next = self.reader.greeted.val();
-            self.mouse[i].valid.next = self.reader.valid.val();
-            self.mouse[i].code.next = self.reader.code.val();
+            self.mouse[i].code.valid.next = self.reader.code.valid.val();
+            self.mouse[i].code.data.next = self.reader.code.data.val();
             self.mouse[i].lost.next = self.reader.lost.val();
             self.mouse[i].asked_again.next = self.reader.asked_again.val();
             self.reader.enable.next = self.mouse[i].enable.val();
-            self.decoder.valid.next = self.reader.valid.val() && !self.mouse[i].claims.val();
+            self.decoder.code.valid.next = self.reader.code.valid.val() && !self.mouse[i].claims.val();
             self.moved.next = self.mouse[i].moved.val();
             self.dx.next = self.mouse[i].dx.val();
             self.dy.next = self.mouse[i].dy.val();
         }
-        self.decoder.code.next = self.reader.code.val();
         if self.link.plays.val() {
-            self.decoder.valid.next = self.link.typed.val();
-            self.decoder.code.next = self.link.code.val();
+            self.decoder.code.valid.next = self.link.typed.val();
+            self.decoder.code.data.next = self.link.code.val();
             self.moved.next = self.link.moved.val();
             self.dx.next = self.link.dx.val();
             self.dy.next = self.link.dy.val();

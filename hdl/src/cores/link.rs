@@ -12,6 +12,7 @@ mod sender;
 
 use self::controller::LinkController;
 use super::pages::PagesOut;
+use super::stream::{FlowOut, StreamIn, StreamOut};
 use super::uart::{UartReceiver, UartTransmitter};
 use crate::Target;
 use crate::kit::*;
@@ -63,24 +64,6 @@ bus! {
     }
 }
 
-/// The design's own use of the serial line.
-///
-/// The design gets every byte under 128, since a packet's contents all lie above that. During a session of the link it
-/// hears only the letters that the computer plays, and what it sends is dropped.
-#[derive(LogicInterface, Default)]
-pub struct Terminal {
-    /// High for one cycle when a byte has arrived.
-    pub received: Signal<Out, Bit>,
-    /// The byte that arrived. It is valid with `received`.
-    pub letter: Signal<Out, Bits<8>>,
-    /// High while the transmitter can take a byte.
-    pub ready: Signal<Out, Bit>,
-    /// Asks to send `sent`. The byte is taken in a cycle in which `ready` is high too.
-    pub send: Signal<In, Bit>,
-    /// The byte to send.
-    pub sent: Signal<In, Bits<8>>,
-}
-
 /// The serial line, and all that a computer can do through it. While the computer plays the design's inputs, its
 /// keyboard, mouse, buttons and switches replace the board's.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
@@ -98,8 +81,11 @@ pub struct Link {
     pub video: FramesIn,
     /// The keyboard and the mouse that the computer plays.
     pub keyboard: Ps2Out,
-    /// The design's own use of the line.
-    pub terminal: Optional<Terminal>,
+    /// The bytes for the design itself, which are all those under 128, since a packet's contents lie above that. During
+    /// a session they are only the letters that the computer plays.
+    pub terminal_rx: Optional<FlowOut<8>>,
+    /// The bytes that the design itself sends. During a session they are dropped.
+    pub terminal_tx: Optional<StreamIn<8>>,
     /// The board's buttons. A bit is 0 while its button is pressed.
     pub board_buttons_n: Optional<Signal<In, Bits<4>>>,
     /// The buttons that the design should obey: the computer's while it plays, and otherwise the board's.
@@ -134,9 +120,9 @@ impl Link {
         Self { controller: LinkController::new(target.identity), ..Self::default() }
     }
 
-    /// Adds `terminal`.
+    /// Adds `terminal_rx` and `terminal_tx`.
     pub fn with_terminal(self) -> Self {
-        Self { terminal: Optional::present(), ..self }
+        Self { terminal_rx: Optional::present(), terminal_tx: Optional::present(), ..self }
     }
 
     /// Adds `board_buttons_n` and `buttons_n`.
@@ -167,13 +153,10 @@ impl Logic for Link {
         self.receiver.reset.next = self.reset.val();
         self.receiver.rx.next = self.rx.val();
         self.transmitter.reset.next = self.reset.val();
-        self.transmitter.send.next = self.controller.send.val();
-        self.transmitter.data.next = self.controller.sent.val();
+        StreamOut::<8>::join(&mut self.controller.tx, &mut self.transmitter.bytes);
         self.tx.next = self.transmitter.tx.val();
         self.controller.reset.next = self.reset.val();
-        self.controller.received.next = self.receiver.valid.val();
-        self.controller.data.next = self.receiver.data.val();
-        self.controller.ready.next = self.transmitter.ready.val();
+        FlowOut::<8>::join(&mut self.receiver.bytes, &mut self.controller.rx);
         FramesIn::link(&mut self.video, &mut self.controller.video);
         Ps2Out::link(&mut self.keyboard, &mut self.controller.keyboard);
         self.state_shift.next = self.controller.state_shift.val();
@@ -181,16 +164,17 @@ impl Logic for Link {
         self.controller.state_tail.next = self.state_tail.val();
         self.controller.state_shape.next = self.state_shape.val();
 
-        for _terminal in 0..self.terminal.count() {
-            self.terminal.received.next = self.receiver.valid.val() && !self.receiver.data.val().get_bit(7);
-            self.terminal.letter.next = self.receiver.data.val();
-            self.terminal.ready.next = self.transmitter.ready.val();
+        for _terminal in 0..self.terminal_rx.count() {
+            self.terminal_rx.valid.next =
+                self.receiver.bytes.valid.val() && !self.receiver.bytes.data.val().get_bit(7);
+            self.terminal_rx.data.next = self.receiver.bytes.data.val();
+            self.terminal_tx.ready.next = self.transmitter.bytes.ready.val();
             if self.controller.in_session.val() {
-                self.terminal.received.next = self.controller.has_letter.val();
-                self.terminal.letter.next = self.controller.keyboard.code.val();
+                self.terminal_rx.valid.next = self.controller.has_letter.val();
+                self.terminal_rx.data.next = self.controller.keyboard.code.val();
             } else {
-                self.transmitter.send.next = self.terminal.send.val();
-                self.transmitter.data.next = self.terminal.sent.val();
+                self.transmitter.bytes.valid.next = self.terminal_tx.valid.val();
+                self.transmitter.bytes.data.next = self.terminal_tx.data.val();
             }
         }
         for _buttons in 0..self.buttons_n.count() {
@@ -209,29 +193,29 @@ impl Logic for Link {
         // A memory that the design lacks answers at once, with zeros.
         self.controller.pages.ready.next = true;
         self.controller.pages.read_valid.next = true;
-        self.controller.pages.takes_word.next = true;
+        self.controller.pages.write_pop.next = true;
         self.controller.pages.read_data.next = 0.into();
         for _sram in 0..self.sram.count() {
-            self.sram.begins.next = self.controller.pages.begins.val() && !self.controller.in_sdram.val();
+            self.sram.valid.next = self.controller.pages.valid.val() && !self.controller.in_sdram.val();
             self.sram.writes.next = self.controller.pages.writes.val();
             self.sram.page.next = self.controller.pages.page.val();
             self.sram.write_data.next = self.controller.pages.write_data.val();
             if !self.controller.in_sdram.val() {
                 self.controller.pages.ready.next = self.sram.ready.val();
                 self.controller.pages.read_valid.next = self.sram.read_valid.val();
-                self.controller.pages.takes_word.next = self.sram.takes_word.val();
+                self.controller.pages.write_pop.next = self.sram.write_pop.val();
                 self.controller.pages.read_data.next = self.sram.read_data.val();
             }
         }
         for _sdram in 0..self.sdram.count() {
-            self.sdram.begins.next = self.controller.pages.begins.val() && self.controller.in_sdram.val();
+            self.sdram.valid.next = self.controller.pages.valid.val() && self.controller.in_sdram.val();
             self.sdram.writes.next = self.controller.pages.writes.val();
             self.sdram.page.next = self.controller.pages.page.val();
             self.sdram.write_data.next = self.controller.pages.write_data.val();
             if self.controller.in_sdram.val() {
                 self.controller.pages.ready.next = self.sdram.ready.val();
                 self.controller.pages.read_valid.next = self.sdram.read_valid.val();
-                self.controller.pages.takes_word.next = self.sdram.takes_word.val();
+                self.controller.pages.write_pop.next = self.sdram.write_pop.val();
                 self.controller.pages.read_data.next = self.sdram.read_data.val();
             }
         }

@@ -2,6 +2,7 @@
 //! and nothing but the silence before it marks its start. A mouse that is asked to resend starts its packet over, and
 //! one that gets any other command drops the rest of it.
 
+use super::stream::FlowIn;
 use crate::kit::*;
 
 const SELF_TEST_PASSED: u64 = 0xAA;
@@ -33,11 +34,9 @@ pub struct Mouse {
     pub reset: Signal<In, Bit>,
     /// High for one cycle when the device answers the reset with AA. That byte does not come as a `code`.
     pub greeted: Signal<In, Bit>,
-    /// High for one cycle when `code` is a new byte from the device.
-    pub valid: Signal<In, Bit>,
-    /// The byte from the device.
-    pub code: Signal<In, Bits<8>>,
-    /// High with `valid` if a byte was lost, and `code` only stands in for it.
+    /// The bytes from the device.
+    pub code: FlowIn<8>,
+    /// High with a `code` that only stands in for a lost byte.
     pub lost: Signal<In, Bit>,
     /// High while the device has been asked to resend. A mouse then starts its report over.
     pub asked_again: Signal<In, Bit>,
@@ -82,44 +81,44 @@ impl Logic for Mouse {
             self.waited.d.next = self.waited.q.val() + 1;
             if self.waited.q.val() >= PATIENCE || self.asked_again.val() {
                 self.expects.d.next = Next::Status;
-            } else if self.valid.val() && (self.lost.val() || self.expects.q.val() == Next::Remainder) {
+            } else if self.code.valid.val() && (self.lost.val() || self.expects.q.val() == Next::Remainder) {
                 self.waited.d.next = 0.into();
                 self.expects.d.next = Next::Remainder;
-            } else if self.valid.val() && self.expects.q.val() == Next::Across {
-                self.across.d.next = bits_of(self.across.q.val()).replace_bit(0, self.code.val());
+            } else if self.code.valid.val() && self.expects.q.val() == Next::Across {
+                self.across.d.next = bits_of(self.across.q.val()).replace_bit(0, self.code.data.val());
                 self.waited.d.next = 0.into();
                 self.expects.d.next = Next::Upward;
-            } else if self.valid.val() {
-                self.upward.d.next = bits_of(self.upward.q.val()).replace_bit(0, self.code.val());
+            } else if self.code.valid.val() {
+                self.upward.d.next = bits_of(self.upward.q.val()).replace_bit(0, self.code.data.val());
                 self.reported.d.next = !self.overflowed.q.val();
                 self.expects.d.next = Next::Status;
             }
-        } else if self.greeted.val() || (self.valid.val() && self.code.val() == SELF_TEST_PASSED) {
+        } else if self.greeted.val() || (self.code.valid.val() && self.code.data.val() == SELF_TEST_PASSED) {
             comment!("As a status this would mean an overflow, so no sound report is lost.");
             self.expects.d.next = Next::ScanCode;
             self.announced.d.next = true;
-        } else if self.valid.val() && self.expects.q.val() == Next::Status {
+        } else if self.code.valid.val() && self.expects.q.val() == Next::Status {
             self.waited.d.next = 0.into();
             if self.lost.val() {
                 self.expects.d.next = Next::Remainder;
-            } else if self.code.val().get_bit(3) {
-                self.overflowed.d.next = self.code.val().get_bits::<2>(6).any();
-                self.across.d.next = self.across.q.val().replace_bit(8, self.code.val().get_bit(4));
-                self.upward.d.next = self.upward.q.val().replace_bit(8, self.code.val().get_bit(5));
+            } else if self.code.data.val().get_bit(3) {
+                self.overflowed.d.next = self.code.data.val().get_bits::<2>(6).any();
+                self.across.d.next = self.across.q.val().replace_bit(8, self.code.data.val().get_bit(4));
+                self.upward.d.next = self.upward.q.val().replace_bit(8, self.code.data.val().get_bit(5));
                 self.expects.d.next = Next::Across;
             }
-        } else if self.valid.val() && self.expects.q.val() == Next::Acknowledgement {
+        } else if self.code.valid.val() && self.expects.q.val() == Next::Acknowledgement {
             comment!(
                 "Any other byte means that the command or its answer was lost, so the command goes again."
             );
-            self.enabling.d.next = self.code.val() != ACKNOWLEDGED;
-            if self.code.val() == ACKNOWLEDGED {
+            self.enabling.d.next = self.code.data.val() != ACKNOWLEDGED;
+            if self.code.data.val() == ACKNOWLEDGED {
                 self.expects.d.next = Next::Status;
             }
-        } else if self.valid.val() {
+        } else if self.code.valid.val() {
             self.expects.d.next = Next::ScanCode;
             self.announced.d.next = false;
-            if self.announced.q.val() && self.code.val() == MOUSE_ID && !self.lost.val() {
+            if self.announced.q.val() && self.code.data.val() == MOUSE_ID && !self.lost.val() {
                 self.enabling.d.next = true;
                 self.expects.d.next = Next::Acknowledgement;
             }

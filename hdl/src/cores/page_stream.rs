@@ -64,7 +64,7 @@ impl Logic for PageStream {
         self.outgoing.clear.next = self.reset.val();
         self.outgoing.push.next = self.push.val();
         self.outgoing.pushed.next = self.pushed.val();
-        self.outgoing.pop.next = self.sdram.takes_word.val() && !self.fresh.val();
+        self.outgoing.pop.next = self.sdram.write_pop.val() && !self.fresh.val();
         self.has_record.next =
             self.incoming.count.val() >= RECORD_WORDS && self.outgoing.count.val() <= ROOM_FOR_THE_PIPELINE;
         self.sdram.write_data.next = self.outgoing.popped.val();
@@ -72,7 +72,7 @@ impl Logic for PageStream {
             self.sdram.write_data.next = 0.into();
         }
 
-        self.sdram.begins.next = self.wants_read.q.val() || self.wants_write.q.val();
+        self.sdram.valid.next = self.wants_read.q.val() || self.wants_write.q.val();
         self.sdram.writes.next = self.wants_write.q.val();
         self.sdram.page.next = bit_cast::<14, 11>(self.to_read.q.val());
         if self.wants_write.q.val() {

@@ -13,12 +13,12 @@ bus! {
     /// cannot stall a page once it has begun.
     PagesOut => PagesIn {
         /// Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
-        begins: Bit,
+        valid: Bit,
         /// High to write the page, and low to read it.
         writes: Bit,
         /// The page's number.
         page: Bits<14>,
-        /// The next word to write. It must be there in the cycle after `takes_word`.
+        /// The next word to write. It must be there in the cycle after `write_pop`.
         write_data: Bits<16>,
     }
     back {
@@ -29,6 +29,6 @@ bus! {
         /// The word that was read. It is valid with `read_valid`.
         read_data: Bits<16>,
         /// High for one cycle for each word of a page that is being written, a cycle before the word is needed.
-        takes_word: Bit,
+        write_pop: Bit,
     }
 }

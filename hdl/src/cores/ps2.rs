@@ -8,6 +8,7 @@
 //! - Nothing but a pause separates two frames. Without a timeout, one lost edge would put every later frame out of
 //!   step.
 
+use super::stream::{FlowIn, FlowOut};
 use crate::kit::*;
 
 parameters! {
@@ -53,14 +54,10 @@ pub struct Ps2Port {
     pub pull_clk: Signal<Out, Bit>,
     /// High to pull the data line low.
     pub pull_dat: Signal<Out, Bit>,
-    /// High for one cycle to send `command`. Whatever is under way is dropped.
-    pub send: Signal<In, Bit>,
-    /// The byte to send. It is read only in the cycle of `send`.
-    pub command: Signal<In, Bits<8>>,
-    /// High for one cycle when a frame has arrived with the right parity and a stop bit.
-    pub received: Signal<Out, Bit>,
-    /// The frame's byte. It is valid with `received`.
-    pub data: Signal<Out, Bits<8>>,
+    /// The bytes to send. Each drops whatever is under way.
+    pub command: FlowIn<8>,
+    /// The byte of each frame that arrives with the right parity and a stop bit.
+    pub received: FlowOut<8>,
     /// High for one cycle when a whole frame has arrived with the wrong parity.
     pub damaged: Signal<Out, Bit>,
     /// High for one cycle when a frame has broken off, or had no stop bit.
@@ -92,8 +89,8 @@ impl Logic for Ps2Port {
     fn update(&mut self) {
         self.pull_clk.next = self.pulls_clk.q.val();
         self.pull_dat.next = self.pulls_dat.q.val();
-        self.received.next = self.was_received.q.val();
-        self.data.next = self.shifter.q.val().get_bits::<8>(0);
+        self.received.valid.next = self.was_received.q.val();
+        self.received.data.next = self.shifter.q.val().get_bits::<8>(0);
         self.damaged.next = self.was_damaged.q.val();
         self.broken.next = self.was_broken.q.val();
         self.unanswered.next = self.was_unanswered.q.val();
@@ -169,10 +166,10 @@ impl Logic for Ps2Port {
             self.bits_seen.d.next = 1.into();
             self.waited.d.next = 0.into();
         }
-        if self.send.val() {
+        if self.command.valid.val() {
             self.state.d.next = Bus::Inhibiting;
             self.shifter.d.next =
-                bit_cast::<9, 8>(self.command.val()).replace_bit(8, !self.command.val().xor());
+                bit_cast::<9, 8>(self.command.data.val()).replace_bit(8, !self.command.data.val().xor());
             self.waited.d.next = 0.into();
         }
 

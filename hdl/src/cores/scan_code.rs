@@ -4,6 +4,7 @@
 //! comes up. An extended key, such as an arrow, puts E0 before either. The trap is that the keyboard's own messages,
 //! such as AA after its self-test, come in the same stream.
 
+use super::stream::FlowIn;
 use crate::kit::*;
 
 const EXTENDED: u64 = 0xE0;
@@ -22,10 +23,8 @@ pub struct ScanCodeToEvent {
     pub clock: Signal<In, Clock>,
     /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// High for one cycle when `code` is a new byte from the keyboard.
-    pub valid: Signal<In, Bit>,
-    /// The byte from the keyboard.
-    pub code: Signal<In, Bits<8>>,
+    /// The bytes from the keyboard.
+    pub code: FlowIn<8>,
     /// High for one cycle when `key` goes down, repeats or comes up. That is the cycle after its last byte.
     pub changed: Signal<Out, Bit>,
     /// The key's scan code, with bit 8 set for an extended key. It is valid with `changed`.
@@ -68,22 +67,22 @@ impl Logic for ScanCodeToEvent {
         if self.reset.val() {
             self.saw_extended.d.next = false;
             self.saw_released.d.next = false;
-        } else if self.valid.val() {
-            if self.code.val() == EXTENDED {
+        } else if self.code.valid.val() {
+            if self.code.data.val() == EXTENDED {
                 self.saw_extended.d.next = true;
-            } else if self.code.val() == RELEASED {
+            } else if self.code.data.val() == RELEASED {
                 self.saw_released.d.next = true;
             } else {
                 self.saw_extended.d.next = false;
                 self.saw_released.d.next = false;
                 self.event_changed.d.next = true;
                 self.event_key.d.next =
-                    bit_cast::<9, 8>(self.code.val()).replace_bit(8, self.saw_extended.q.val());
+                    bit_cast::<9, 8>(self.code.data.val()).replace_bit(8, self.saw_extended.q.val());
                 self.event_is_up.d.next = self.saw_released.q.val();
-                self.event_all_up.d.next = self.code.val() == SELF_TEST_PASSED
-                    || self.code.val() == SELF_TEST_FAILED
-                    || self.code.val() == OVERRUN_LOW
-                    || self.code.val() == OVERRUN_HIGH;
+                self.event_all_up.d.next = self.code.data.val() == SELF_TEST_PASSED
+                    || self.code.data.val() == SELF_TEST_FAILED
+                    || self.code.data.val() == OVERRUN_LOW
+                    || self.code.data.val() == OVERRUN_HIGH;
             }
         }
     }

@@ -4,6 +4,7 @@
 //! trap is that it also sends AA unasked when it is plugged in. Either end sends FE to ask for the last byte again.
 
 use super::ps2::Ps2Port;
+use super::stream::FlowOut;
 use crate::kit::*;
 
 const RESET: u64 = 0xFF;
@@ -43,11 +44,9 @@ pub struct ScanCodeReader {
     pub pull_clk: Signal<Out, Bit>,
     /// High to pull the data line low.
     pub pull_dat: Signal<Out, Bit>,
-    /// High for one cycle when `code` is a new byte from the device.
-    pub valid: Signal<Out, Bit>,
-    /// The byte from the device, or 00 in place of one that was lost.
-    pub code: Signal<Out, Bits<8>>,
-    /// High with `valid` if a byte was lost, and `code` only stands in for it.
+    /// The bytes from the device, with 00 in place of one that was lost.
+    pub code: FlowOut<8>,
+    /// High with a `code` that only stands in for a lost byte.
     pub lost: Signal<Out, Bit>,
     /// High from a request to resend until the byte comes or is given up. A keyboard then repeats one byte, but a mouse
     /// repeats its whole report.
@@ -73,8 +72,8 @@ impl Logic for ScanCodeReader {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, port);
-        self.valid.next = self.done.q.val();
-        self.code.next = self.result.q.val();
+        self.code.valid.next = self.done.q.val();
+        self.code.data.next = self.result.q.val();
         self.lost.next = self.was_lost.q.val();
         self.asked_again.next = self.repeat_is_due.q.val();
         self.greeted.next = self.was_greeted.q.val();
@@ -83,30 +82,32 @@ impl Logic for ScanCodeReader {
         self.port.reset.next = self.reset.val();
         self.port.ps2_clk.next = self.ps2_clk.val();
         self.port.ps2_dat.next = self.ps2_dat.val();
-        self.port.send.next = self.send.q.val();
-        self.port.command.next = self.command.q.val();
+        self.port.command.valid.next = self.send.q.val();
+        self.port.command.data.next = self.command.q.val();
 
         self.send.d.next = false;
         self.done.d.next = false;
         self.was_lost.d.next = false;
         self.was_greeted.d.next = false;
-        if self.port.received.val() {
+        if self.port.received.valid.val() {
             self.repeat_is_due.d.next = false;
             self.done.d.next = true;
-            self.result.d.next = self.port.data.val();
-            if self.repeat_is_due.q.val() && self.port.data.val() == RESEND {
+            self.result.d.next = self.port.received.data.val();
+            if self.repeat_is_due.q.val() && self.port.received.data.val() == RESEND {
                 comment!("The request was damaged too.");
                 self.result.d.next = OVERRUN.into();
                 self.was_lost.d.next = true;
             } else if self.greeting.q.val() == Greeting::Pending {
                 comment!("The answers to the reset say nothing about keys.");
-                self.done.d.next =
-                    self.port.data.val() != ACKNOWLEDGED && self.port.data.val() != SELF_TEST_PASSED;
-                self.was_greeted.d.next = self.port.data.val() == SELF_TEST_PASSED;
-                if self.port.data.val() != ACKNOWLEDGED {
+                self.done.d.next = self.port.received.data.val() != ACKNOWLEDGED
+                    && self.port.received.data.val() != SELF_TEST_PASSED;
+                self.was_greeted.d.next = self.port.received.data.val() == SELF_TEST_PASSED;
+                if self.port.received.data.val() != ACKNOWLEDGED {
                     self.greeting.d.next = Greeting::Over;
                 }
-            } else if self.greeting.q.val() == Greeting::Missed && self.port.data.val() == SELF_TEST_PASSED {
+            } else if self.greeting.q.val() == Greeting::Missed
+                && self.port.received.data.val() == SELF_TEST_PASSED
+            {
                 self.greeting.d.next = Greeting::Over;
                 self.send.d.next = true;
                 self.command.d.next = RESET.into();

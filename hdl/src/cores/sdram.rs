@@ -65,8 +65,8 @@ pub struct SdramController {
     pub reset: Signal<In, Bit>,
     /// High while the controller is idle, and can begin a burst.
     pub ready: Signal<Out, Bit>,
-    /// Begins a burst, in a cycle in which `ready` is high too.
-    pub start: Signal<In, Bit>,
+    /// Asks for a burst, which begins in a cycle in which `ready` is high too.
+    pub valid: Signal<In, Bit>,
     /// High to write the page, and low to read it. It is read as the burst begins.
     pub writes: Signal<In, Bit>,
     /// The bank in the top two bits, and the row in the other twelve. It is read as the burst begins.
@@ -76,8 +76,8 @@ pub struct SdramController {
     /// The word that was read. It is valid with `read_valid`.
     pub read_data: Signal<Out, Bits<16>>,
     /// High for 256 cycles in a row during a write, starting in the cycle after the burst was accepted.
-    pub takes_word: Signal<Out, Bit>,
-    /// The next word to write. It must be there in the cycle after `takes_word`.
+    pub write_pop: Signal<Out, Bit>,
+    /// The next word to write. It must be there in the cycle after `write_pop`.
     pub write_data: Signal<In, Bits<16>>,
     /// The part's clock enable. It is low only in reset.
     pub cke: Signal<Out, Bit>,
@@ -123,7 +123,7 @@ impl Logic for SdramController {
         self.ready.next = self.state.q.val() == State::Resting;
         self.read_valid.next = self.giving.q.val();
         self.read_data.next = self.dq_in.q.val();
-        self.takes_word.next = self.taking.q.val();
+        self.write_pop.next = self.taking.q.val();
         self.cke.next = self.cke_pin.q.val();
         self.ras_n.next = self.command.q.val().get_bit(2);
         self.cas_n.next = self.command.q.val().get_bit(1);
@@ -194,7 +194,7 @@ impl Logic for SdramController {
                 }
             }
             State::Resting => {
-                if self.start.val() {
+                if self.valid.val() {
                     self.state.d.next = State::Busy;
                     self.step.d.next = 0.into();
                     self.writing.d.next = self.writes.val();

@@ -68,10 +68,10 @@ impl Logic for SdramPort {
         self.pins.dqm.next = self.bursts.dqm.val();
         Signal::<InOut, Bits<16>>::link(&mut self.pins.dq, &mut self.bursts.dq);
 
-        self.bursts.start.next = self.own.begins.val() || self.link.begins.val();
+        self.bursts.valid.next = self.own.valid.val() || self.link.valid.val();
         self.bursts.writes.next = self.own.writes.val();
         self.bursts.page.next = self.own.page.val();
-        if self.link.begins.val() {
+        if self.link.valid.val() {
             self.bursts.writes.next = self.link.writes.val();
             self.bursts.page.next = self.link.page.val();
         }
@@ -79,17 +79,17 @@ impl Logic for SdramPort {
         if self.is_lent.q.val() {
             self.bursts.write_data.next = self.link.write_data.val();
         }
-        self.own.ready.next = self.bursts.ready.val() && !self.link.begins.val();
+        self.own.ready.next = self.bursts.ready.val() && !self.link.valid.val();
         self.own.read_valid.next = self.bursts.read_valid.val() && !self.is_lent.q.val();
-        self.own.takes_word.next = self.bursts.takes_word.val() && !self.is_lent.q.val();
+        self.own.write_pop.next = self.bursts.write_pop.val() && !self.is_lent.q.val();
         self.own.read_data.next = self.bursts.read_data.val();
         self.link.ready.next = self.bursts.ready.val();
         self.link.read_valid.next = self.bursts.read_valid.val() && self.is_lent.q.val();
-        self.link.takes_word.next = self.bursts.takes_word.val() && self.is_lent.q.val();
+        self.link.write_pop.next = self.bursts.write_pop.val() && self.is_lent.q.val();
         self.link.read_data.next = self.bursts.read_data.val();
 
         if self.bursts.ready.val() || self.reset.val() {
-            self.is_lent.d.next = self.link.begins.val();
+            self.is_lent.d.next = self.link.valid.val();
         }
     }
 }

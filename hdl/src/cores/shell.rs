@@ -3,10 +3,10 @@
 mod ports;
 
 pub use self::ports::{BeamIn, BeamOut, KeyEventsIn, KeyEventsOut, MouseIn, MouseOut, Pins};
-use super::link::Terminal;
 use super::pages::{PagesIn, PagesOut};
 use super::self_test::{SelfTest, SelfTestOut};
 use super::sram::SramIn;
+use super::stream::{FlowOut, StreamIn};
 use super::{
     FramesOut, Keyboard, Link, Ps2Out, ResetDelay, SdramPins, SdramPort, SramPins, SramPort, SramUse,
     VgaController,
@@ -45,8 +45,10 @@ pub struct Shell {
     pub switches: Optional<Signal<Out, Bits<18>>>,
     /// A bit is 1 while its button is pressed. They are in step with the clock.
     pub buttons: Optional<Signal<Out, Bits<4>>>,
-    /// The design's own use of the serial line.
-    pub terminal: Optional<Terminal>,
+    /// The bytes that are typed on a terminal at the other end of the serial line.
+    pub terminal_rx: Optional<FlowOut<8>>,
+    /// The bytes to send to that terminal.
+    pub terminal_tx: Optional<StreamIn<8>>,
     /// The chords that restart and test the design, and the words that go into the test's signature.
     pub test: Optional<SelfTestOut>,
     /// What the SRAM's pins do next, and the word that they read.
@@ -114,9 +116,10 @@ impl Shell {
         Self { link: self.link.with_buttons(), ..self }
     }
 
-    /// Adds `terminal`.
-    pub fn with_terminal(self) -> Self {
-        Self { terminal: Optional::present(), link: self.link.with_terminal(), ..self }
+    /// Adds `terminal_rx` and `terminal_tx`.
+    pub fn with_terminal(mut self) -> Self {
+        (self.terminal_rx, self.terminal_tx) = (Optional::present(), Optional::present());
+        Self { link: self.link.with_terminal(), ..self }
     }
 
     /// Adds `test`, for a self-test of so many `frames`, and the `buttons` that start it.
@@ -168,8 +171,9 @@ impl Logic for Shell {
         self.pins.uart_tx.next = self.link.tx.val();
         FramesOut::join(&mut self.video.link, &mut self.link.video);
         Ps2Out::join(&mut self.link.keyboard, &mut self.keyboard.link);
-        for _terminal in 0..self.terminal.count() {
-            Terminal::link(&mut self.terminal, &mut self.link.terminal);
+        for _terminal in 0..self.terminal_rx.count() {
+            FlowOut::<8>::link(&mut self.terminal_rx, &mut self.link.terminal_rx);
+            StreamIn::<8>::link(&mut self.terminal_tx, &mut self.link.terminal_tx);
         }
 
         self.video.reset.next = self.power.reset.val();

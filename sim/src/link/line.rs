@@ -32,7 +32,7 @@ pub struct Line<'a> {
     number: u16,
     /// The present limit on a packet's words. It halves when a request is lost, since a shorter one is more likely to
     /// pass.
-    room: usize,
+    pub room: usize,
     pub retries: u32,
 }
 
@@ -40,11 +40,6 @@ impl<'a> Line<'a> {
     /// Makes a line whose first request has the sequence number after `number`.
     pub fn new(port: &'a mut dyn Port, patience: Duration, number: u16) -> Self {
         Self { port, patience, number, room: MOST_WORDS, retries: 0 }
-    }
-
-    /// How many words a request or a reply should have at most.
-    pub fn room(&self) -> usize {
-        self.room
     }
 
     /// Begins a session. The request is empty, so it does no harm if the board takes its number for a repeat from an

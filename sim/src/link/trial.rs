@@ -88,8 +88,8 @@ impl Trial<'_> {
     fn run(&mut self, project: &Project, devices: Devices) -> Result<Picture, Fault> {
         let mut cable = Cable(self.board);
         let link = &mut Link::on(Line::new(&mut cable, FRAME_TIME * PATIENT_FRAMES, 0))?;
-        require(link.identity() == project.origin.identity(), "the board gives the wrong identity")?;
-        require(Some(link.shape()) == shape::reported_by(project), "the board gives the wrong shape")?;
+        require(link.identity == project.origin.identity(), "the board gives the wrong identity")?;
+        require(Some(link.shape) == shape::reported_by(project), "the board gives the wrong shape")?;
 
         let (sample, noise) = self.scramble_memory();
         self.stage = "writing the registers";
@@ -216,7 +216,7 @@ impl Trial<'_> {
             [&key, &Input::default()].map(|input| inputs::outcome(self.model.as_ref(), input));
         self.board.borrow_mut().keys.clone_from(&key.bytes);
         link.release()?;
-        if link.shape() == shape::UNKNOWN {
+        if link.shape == shape::UNKNOWN {
             // A link without a shape checksum takes any request for the start of a session, so it cannot be asked to
             // refuse one.
             self.board.borrow_mut().run_frame().map_err(LinkError::from)?;

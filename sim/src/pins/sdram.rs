@@ -116,10 +116,12 @@ pub struct Sdram {
     opened: Vec<u64>,
     /// On a board with no SRAM, some pages stand in for it. These are the last such page written, and how many were
     /// written.
-    last_stand_in: usize,
+    pub last_stand_in: usize,
     stand_ins: usize,
-    last_written: usize,
-    writes: usize,
+    /// The index of the word that was last written through the pins.
+    pub last_written: usize,
+    /// How many words have been written.
+    pub writes: usize,
     has_lagged: bool,
 }
 
@@ -146,25 +148,10 @@ impl Sdram {
         &mut self.words
     }
 
-    /// The index of the word that was last written through the pins.
-    pub fn last_written(&self) -> usize {
-        self.last_written
-    }
-
-    /// How many words have been written.
-    pub fn writes(&self) -> usize {
-        self.writes
-    }
-
     /// Whether a refresh has ever been late. That breaks no rule if others make up for it.
     pub fn has_lagged(&self) -> bool {
         let Progress { now, refreshed, .. } = self.state;
         self.has_lagged || refreshed.is_some_and(|then| now - then > LONGEST_GAP)
-    }
-
-    /// The page that was last written, among those that stand in for the SRAM on a board that has none.
-    pub fn last_stand_in_page(&self) -> usize {
-        self.last_stand_in
     }
 
     /// Returns how many such stand-in pages have been written since the last call.

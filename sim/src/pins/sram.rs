@@ -52,8 +52,10 @@ pub struct Sram {
     write_done: u64,
     fpga_may_drive: u64,
     sram_may_drive: u64,
-    last_written: usize,
-    writes: usize,
+    /// The address of the word that was last written through the pins.
+    pub last_written: usize,
+    /// How many words have been written since [`take_writes`](Self::take_writes).
+    pub writes: usize,
 }
 
 impl Sram {
@@ -76,16 +78,6 @@ impl Sram {
     /// Gives direct access to the contents, by address.
     pub fn words(&mut self) -> &mut [u16; WORDS] {
         &mut self.words
-    }
-
-    /// The address of the word that was last written through the pins.
-    pub fn last_written(&self) -> usize {
-        self.last_written
-    }
-
-    /// Like [`take_writes`](Self::take_writes), without resetting the count.
-    pub fn writes(&self) -> usize {
-        self.writes
     }
 
     /// Returns how many words have been written since the last call.

@@ -93,7 +93,7 @@ impl Text {
     pub fn of(project: &Project, spoils_reads: bool) -> Result<Result<Self, Rejection>, ToolError> {
         let (listing, is_quartus) = (project.listing(), project.board().ecp5().is_none());
         let prepared = |path: &String| {
-            let text = project.files[path].trim_start_matches('\u{feff}').replace("\r\n", "\n");
+            let text = project.files[path].replace("\r\n", "\n");
             (
                 path.clone(),
                 mark_directives(&if spoils_reads { unwrap_spoiler(&text) } else { text }, is_quartus),

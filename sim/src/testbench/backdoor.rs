@@ -7,7 +7,6 @@ use sandgate_hdl::cores::pages::{PAGE_WORDS, SRAM_IN_SDRAM};
 use super::block::Block;
 use super::{Bench, scope};
 use crate::layout::{BANK_WORDS, Place, bank_words, locate};
-use crate::pins::sdram::Sdram;
 use crate::{Patch, Region};
 
 /// A `Ram`'s ports that say which word is about to be written.
@@ -60,7 +59,7 @@ impl Bench {
 
     /// Returns the counts of words written to the SRAM and to the SDRAM.
     pub(super) fn writes(&self) -> [usize; 2] {
-        [self.sram.writes(), self.sdram.as_ref().map_or(0, Sdram::writes)]
+        [self.sram.writes, self.sdram.as_ref().map_or(0, |sdram| sdram.writes)]
     }
 
     /// Notes the cycle if the watched word has just been written. Call it after each cycle, with the
@@ -71,8 +70,8 @@ impl Bench {
             return;
         };
         let [in_sram, in_sdram] = [0, 1].map(|chip| self.writes()[chip] != before[chip]);
-        let sram = in_sram.then(|| self.sram.last_written());
-        let sdram = self.sdram.as_ref().filter(|_| in_sdram).map(Sdram::last_written);
+        let sram = in_sram.then_some(self.sram.last_written);
+        let sdram = self.sdram.as_ref().filter(|_| in_sdram).map(|sdram| sdram.last_written);
         let stand_in = sdram.filter(|address| *address >= SRAM_IN_SDRAM as usize * PAGE_WORDS as usize);
         let is_written = match (region.place, self.setup.memories.has_sram) {
             (Place::SramBank, _) => sram.or(stand_in).is_some_and(|address| address % BANK_WORDS == word),
@@ -94,13 +93,12 @@ impl Bench {
         let bank_of = |address: usize| address / BANK_WORDS * BANK_WORDS;
         match (region.place, self.setup.memories.has_sram) {
             (Place::SramBank, true) => {
-                let start = bank_of(self.sram.last_written());
+                let start = bank_of(self.sram.last_written);
                 Some(&mut self.sram.words()[start..])
             }
             (Place::SramBank, false) => {
                 let sdram = self.sdram.as_mut().expect(CHECKED);
-                let start =
-                    bank_of(sdram.last_stand_in_page().max(SRAM_IN_SDRAM as usize) * PAGE_WORDS as usize);
+                let start = bank_of(sdram.last_stand_in.max(SRAM_IN_SDRAM as usize) * PAGE_WORDS as usize);
                 Some(&mut sdram.words()[start..])
             }
             (Place::Sram(start), has_sram) => has_sram.then(|| &mut self.sram.words()[start..]),

@@ -61,7 +61,7 @@ impl Player {
     }
 
     pub fn stimulus(&self) -> u64 {
-        DEVICE_LINES.write(self.inputs, self.keyboard.lines().into())
+        DEVICE_LINES.write(self.inputs, self.keyboard.lines.into())
     }
 
     pub fn is_locked(&self) -> bool {
@@ -71,7 +71,7 @@ impl Player {
     /// Returns the [`SLOW_PINS`] as they were last watched. [`watch`](Self::watch) need only be called when they
     /// differ.
     pub fn last_seen(&self) -> u64 {
-        PS2_PINS.write(0, self.keyboard.last_seen().into()) | UART_TX.write(0, self.terminal.level().into())
+        PS2_PINS.write(0, self.keyboard.seen.into()) | UART_TX.write(0, self.terminal.level().into())
     }
 
     /// Takes the pins of one cycle, and says how the design has broken a protocol, if it has.

@@ -118,7 +118,7 @@ impl<const B: usize> Logic for SdramRows<B> {
                     self.link.page.val().get_bits::<10>(0).replace_bit(BANK, !self.read_bank.q.val());
             }
         }
-        self.sdram.begins.next = self.has_row.val() || self.link.begins.val();
+        self.sdram.valid.next = self.has_row.val() || self.link.valid.val();
         self.sdram.writes.next = self.wants_store.q.val() || (!self.has_row.val() && self.link.writes.val());
         self.sdram.page.next = bit_cast::<14, 10>(self.page.val()) | SRAM_IN_SDRAM;
         self.written.next = self.link.write_data.val();
@@ -129,9 +129,9 @@ impl<const B: usize> Logic for SdramRows<B> {
         }
         self.sdram.write_data.next = self.written.val();
         for _momentum in 0..self.states.count() {
-            if self.states.begins.val() && (self.turn.q.val() != Turn::States || !self.has_row.val()) {
+            if self.states.valid.val() && (self.turn.q.val() != Turn::States || !self.has_row.val()) {
                 self.next_turn.next = Turn::States;
-                self.sdram.begins.next = true;
+                self.sdram.valid.next = true;
                 self.sdram.writes.next = self.states.writes.val();
                 self.sdram.page.next = self.states.page.val();
             }
@@ -140,17 +140,17 @@ impl<const B: usize> Logic for SdramRows<B> {
             }
             self.states.ready.next = self.sdram.ready.val() && self.next_turn.val() == Turn::States;
             self.states.read_valid.next = self.sdram.read_valid.val() && self.turn.q.val() == Turn::States;
-            self.states.takes_word.next = self.sdram.takes_word.val() && self.turn.q.val() == Turn::States;
+            self.states.write_pop.next = self.sdram.write_pop.val() && self.turn.q.val() == Turn::States;
             self.states.read_data.next = self.sdram.read_data.val();
         }
         self.link.ready.next = self.sdram.ready.val() && self.next_turn.val() == Turn::Link;
         self.link.read_valid.next = self.sdram.read_valid.val() && self.turn.q.val() == Turn::Link;
-        self.link.takes_word.next = self.sdram.takes_word.val() && self.turn.q.val() == Turn::Link;
+        self.link.write_pop.next = self.sdram.write_pop.val() && self.turn.q.val() == Turn::Link;
         self.link.read_data.next = self.sdram.read_data.val();
 
         self.in_row.next = self.next_block.q.val() != self.blocks.val();
         self.rows.request.next =
-            self.sdram.takes_word.val() && self.turn.q.val() == Turn::Store && self.in_row.val();
+            self.sdram.write_pop.val() && self.turn.q.val() == Turn::Store && self.in_row.val();
         self.rows.block.next = self.block.q.val();
         if self.turn.q.val() == Turn::Store {
             self.rows.block.next = self.next_block.q.val();
@@ -174,8 +174,8 @@ impl<const B: usize> Logic for SdramRows<B> {
         self.has_shown.d.next = false;
         self.taken_part.d.next = self.part.q.val();
         self.copies.d.next = self.writes_word.q.val();
-        self.writes_word.d.next = self.sdram.takes_word.val() && self.turn.q.val() != Turn::States;
-        if (self.sdram.read_valid.val() || self.sdram.takes_word.val()) && self.in_row.val() {
+        self.writes_word.d.next = self.sdram.write_pop.val() && self.turn.q.val() != Turn::States;
+        if (self.sdram.read_valid.val() || self.sdram.write_pop.val()) && self.in_row.val() {
             self.incoming.d.next = self.incoming.q.val().get_bits::<B>(16)
                 | self.sdram.read_data.val().get_bits::<B>(0) << Self::TOP_WORD;
             self.part.d.next = self.part.q.val() + 1;
@@ -193,7 +193,7 @@ impl<const B: usize> Logic for SdramRows<B> {
             self.copy_address.d.next = self.copy_address.q.val() + 1;
         }
 
-        if self.sdram.ready.val() && self.sdram.begins.val() {
+        if self.sdram.ready.val() && self.sdram.valid.val() {
             self.turn.d.next = self.next_turn.val();
             self.next_block.d.next = 0.into();
             self.part.d.next = 0.into();

@@ -77,8 +77,7 @@ impl Logic for Waterfall {
         self.controls.new_frame.next = self.shell.beam.new_frame.val();
         KeyEventsOut::join(&mut self.shell.keys, &mut self.controls.keys);
         MouseOut::join(&mut self.shell.mouse, &mut self.controls.mouse);
-        self.controls.received.next = self.shell.terminal.received.val();
-        self.controls.letter.next = self.shell.terminal.letter.val();
+        FlowOut::<8>::join(&mut self.shell.terminal_rx, &mut self.controls.letter);
         self.controls.buttons.next = self.shell.test.buttons.val();
         self.controls.chord_restarts.next = self.shell.test.restarts.val();
         self.controls.test_has_begun.next = self.shell.test.has_begun.val();
@@ -141,9 +140,7 @@ impl Logic for Waterfall {
         self.reporter.start.next = self.controls.start.val();
         self.reporter.asked.next = self.controls.reports.val();
         self.reporter.live_count.next = self.pipeline.live_count.val();
-        self.reporter.ready.next = self.shell.terminal.ready.val();
-        self.shell.terminal.send.next = self.reporter.send.val();
-        self.shell.terminal.sent.next = self.reporter.letter.val();
+        StreamOut::<8>::join(&mut self.reporter.letter, &mut self.shell.terminal_tx);
         self.readout.refresh.next = self.shell.beam.line_end.val() || self.shell.reset.val();
         self.readout.count.next = self.pipeline.live_count.val();
         self.readout.paused.next = self.controls.settings.paused.val();

@@ -97,7 +97,7 @@ impl Logic for LinkPages {
         self.is_at_end.next = self.cursor.q.val() == self.order.argument.val();
         self.is_busy.next = self.state.q.val() != State::Resting;
         self.in_sdram.next = self.page.q.val().get_bit(IN_SDRAM);
-        self.pages.begins.next = self.state.q.val() == State::Asking;
+        self.pages.valid.next = self.state.q.val() == State::Asking;
         self.pages.writes.next = self.order.code.val() == STORE;
         self.pages.page.next = self.page.q.val().get_bits::<14>(0);
         self.pages.write_data.next = self.newer.val();
@@ -140,7 +140,7 @@ impl Logic for LinkPages {
                 && self.pages.read_valid.val());
         self.reads.next = self.state.q.val() == State::Reading
             || self.state.q.val() == State::Scanning
-            || (self.state.q.val() == State::Moving && self.pages.takes_word.val());
+            || (self.state.q.val() == State::Moving && self.pages.write_pop.val());
         self.from.next = self.cursor.q.val().get_bits::<8>(0);
         self.to.next = self.cursor.q.val().get_bits::<8>(0);
         self.written.next = self.pages.read_data.val();
@@ -196,7 +196,7 @@ impl Logic for LinkPages {
                 }
             }
             State::Moving => {
-                if self.pages.read_valid.val() || self.pages.takes_word.val() {
+                if self.pages.read_valid.val() || self.pages.write_pop.val() {
                     self.cursor.d.next = self.cursor.q.val() + 1;
                     if self.cursor.q.val() == LAST_WORD {
                         self.state.d.next = State::Resting;

@@ -7,6 +7,7 @@ use super::sender::PacketSender;
 use super::{FramesIn, Ps2Out};
 use crate::cores::pages::PagesOut;
 use crate::cores::signature::Signature;
+use crate::cores::stream::{FlowIn, StreamOut};
 use crate::kit::*;
 
 const SIGNATURE_END: u64 = SIGNATURE + 1;
@@ -19,16 +20,10 @@ pub struct LinkController {
     pub clock: Signal<In, Clock>,
     /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// High for one cycle when a byte has arrived from the line.
-    pub received: Signal<In, Bit>,
-    /// The byte that arrived.
-    pub data: Signal<In, Bits<8>>,
-    /// Asks to send `sent`. The byte is taken in a cycle in which `ready` is high too.
-    pub send: Signal<Out, Bit>,
-    /// The byte to send: part of a reply, or the tick that marks each frame of a session.
-    pub sent: Signal<Out, Bits<8>>,
-    /// High while the transmitter can take a byte.
-    pub ready: Signal<In, Bit>,
+    /// The bytes from the line.
+    pub rx: FlowIn<8>,
+    /// The bytes to send: the replies, and the tick that marks each frame of a session.
+    pub tx: StreamOut<8>,
     /// High while the link has the line to itself, so that the design must neither hear nor use it.
     pub in_session: Signal<Out, Bit>,
     /// The picture, and the means of holding the design.
@@ -90,8 +85,7 @@ impl Logic for LinkController {
     fn update(&mut self) {
         clock!(self, clock, receiver, executor, player, buffer, signature, sender);
         self.receiver.reset.next = self.reset.val();
-        self.receiver.received.next = self.received.val();
-        self.receiver.data.next = self.data.val();
+        FlowIn::<8>::link(&mut self.rx, &mut self.receiver.bytes);
         self.receiver.is_busy.next = self.executor.is_busy.val();
         self.receiver.read.next = self.executor.read.val();
         self.receiver.address.next = self.executor.address.val();
@@ -155,22 +149,22 @@ impl Logic for LinkController {
             self.sender.word.next = self.reported.val().get_bits::<16>(0);
         }
         self.sender.start.next = self.executor.replies.val();
-        self.sender.ready.next = self.ready.val();
-        self.send.next = self.video.ticks.val() && self.executor.in_session.val();
+        self.sender.bytes.ready.next = self.tx.ready.val();
+        self.tx.valid.next = self.video.ticks.val() && self.executor.in_session.val();
         if self.sender.is_busy.val() {
-            self.send.next = self.sender.send.val();
-            self.sent.next = self.sender.data.val();
+            self.tx.valid.next = self.sender.bytes.valid.val();
+            self.tx.data.next = self.sender.bytes.data.val();
         } else if self.was_busy.q.val() {
-            self.sent.next = BUSY.into();
+            self.tx.data.next = BUSY.into();
         } else {
-            self.sent.next = IDLE.into();
+            self.tx.data.next = IDLE.into();
         }
 
         self.numbered.d.next = self.executor.numbers.val();
         if self.executor.order.starts.val() && self.executor.order.code.val() == ROOM {
             self.room.d.next = self.executor.order.argument.val().get_bits::<8>(0);
         }
-        if self.received.val() || self.executor.is_busy.val() {
+        if self.rx.valid.val() || self.executor.is_busy.val() {
             self.was_busy.d.next = true;
         } else if self.video.ticks.val() {
             self.was_busy.d.next = false;

@@ -1,6 +1,7 @@
 use super::buffer::words;
 use super::crc::Crc;
 use super::protocol::DELIMITER;
+use crate::cores::stream::FlowIn;
 use crate::kit::*;
 
 /// The CRC's remainder after any undamaged message followed by its own checksum.
@@ -16,10 +17,8 @@ pub struct PacketReceiver {
     pub clock: Signal<In, Clock>,
     /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// High for one cycle when a byte has arrived from the line.
-    pub received: Signal<In, Bit>,
-    /// The byte that arrived.
-    pub data: Signal<In, Bits<8>>,
+    /// The bytes from the line.
+    pub bytes: FlowIn<8>,
     /// High while the last request is being served, so that its words must not be overwritten.
     pub is_busy: Signal<In, Bit>,
     /// High for one cycle when a whole request has arrived with a correct checksum.
@@ -64,7 +63,7 @@ impl Logic for PacketReceiver {
         clock!(self, clock, request, crc);
         self.arrived.next = self.has_arrived.q.val();
         self.length.next = self.words.q.val();
-        self.delimits.next = self.received.val() && self.data.val() == DELIMITER;
+        self.delimits.next = self.bytes.valid.val() && self.bytes.data.val() == DELIMITER;
         self.with_bit.next =
             bit_cast::<16, 15>(self.gathered.q.val()).replace_bit(15, self.group.q.val().get_bit(0));
         self.crc.clear.next = self.delimits.val();
@@ -88,8 +87,8 @@ impl Logic for PacketReceiver {
                 self.has_arrived.d.next = self.position.q.val().get_bits::<8>(4) > CRC_WORDS;
                 self.words.d.next = self.position.q.val().get_bits::<8>(4) - CRC_WORDS;
             }
-        } else if self.received.val() && self.data.val().get_bit(7) {
-            self.group.d.next = self.data.val().get_bits::<7>(0);
+        } else if self.bytes.valid.val() && self.bytes.data.val().get_bit(7) {
+            self.group.d.next = self.bytes.data.val().get_bits::<7>(0);
             self.bits_left.d.next = 7.into();
         } else if self.bits_left.q.val() != 0 {
             self.group.d.next = self.group.q.val() >> 1;

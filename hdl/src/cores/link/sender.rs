@@ -1,6 +1,7 @@
 use super::buffer::words;
 use super::crc::Crc;
 use super::protocol::DELIMITER;
+use crate::cores::stream::StreamOut;
 use crate::kit::*;
 
 const LAST_OF_GROUP: u64 = 6;
@@ -36,12 +37,8 @@ pub struct PacketSender {
     pub start: Signal<In, Bit>,
     /// High from the cycle after `start` until the transmitter has taken the last byte.
     pub is_busy: Signal<Out, Bit>,
-    /// Asks to send `data`. The byte is taken in a cycle in which `ready` is high too.
-    pub send: Signal<Out, Bit>,
-    /// The byte to send.
-    pub data: Signal<Out, Bits<8>>,
-    /// High while the transmitter can take a byte.
-    pub ready: Signal<In, Bit>,
+    /// The packet's bytes, for the transmitter.
+    pub bytes: StreamOut<8>,
     reply: Ram<16, 8>,
     crc: Crc,
     state: Reg<State>,
@@ -85,12 +82,12 @@ impl Logic for PacketSender {
         self.crc.clear.next = self.start.val();
         self.crc.step.next = self.state.q.val() == State::Taking;
         self.crc.data.next = self.next_bit.val();
-        self.send.next = self.state.q.val() == State::Opening
+        self.bytes.valid.next = self.state.q.val() == State::Opening
             || self.state.q.val() == State::Sending
             || self.state.q.val() == State::Closing;
-        self.data.next = DELIMITER.into();
+        self.bytes.data.next = DELIMITER.into();
         if self.state.q.val() == State::Sending {
-            self.data.next = bit_cast::<8, 7>(self.group.q.val()).replace_bit(7, true);
+            self.bytes.data.next = bit_cast::<8, 7>(self.group.q.val()).replace_bit(7, true);
         }
 
         if self.clear.val() {
@@ -117,7 +114,7 @@ impl Logic for PacketSender {
                 }
             }
             _ => {
-                if self.ready.val() {
+                if self.bytes.ready.val() {
                     self.grouped.d.next = 0.into();
                     if self.state.q.val() == State::Closing {
                         self.state.d.next = State::Resting;

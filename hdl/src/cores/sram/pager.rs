@@ -53,7 +53,7 @@ module!(SramPager as "SRAM_Pager", BANK, LAST_BANK, TAKE, STROBE, GIVE, LAST_STE
 impl Logic for SramPager {
     #[hdl_gen]
     fn update(&mut self) {
-        self.starts.next = self.link.begins.val() && self.is_quiet.val() && !self.busy.q.val();
+        self.starts.next = self.link.valid.val() && self.is_quiet.val() && !self.busy.q.val();
         self.in_page.next = self.busy.q.val() && !self.step.q.val().get_bit(10);
         self.cycle.next = self.step.q.val().get_bits::<2>(0);
         self.borrows.next = self.starts.val() || self.busy.q.val();
@@ -63,7 +63,7 @@ impl Logic for SramPager {
         self.drive.next = self.in_page.val() && self.writing.q.val() && self.cycle.val() != TAKE;
         self.strobe_n.next = !(self.in_page.val() && self.writing.q.val() && self.cycle.val() == STROBE);
         self.link.ready.next = self.starts.val();
-        self.link.takes_word.next = self.in_page.val() && self.writing.q.val() && self.cycle.val() == TAKE;
+        self.link.write_pop.next = self.in_page.val() && self.writing.q.val() && self.cycle.val() == TAKE;
         self.link.read_valid.next = self.in_page.val() && !self.writing.q.val() && self.cycle.val() == GIVE;
         self.link.read_data.next = self.word.val();
 

@@ -1,4 +1,5 @@
 use super::{LAST_CYCLE, STOP_BIT};
+use crate::cores::stream::FlowOut;
 use crate::kit::*;
 
 /// Samples are just over half a microsecond apart, so a glitch can spoil only two of five.
@@ -18,10 +19,8 @@ pub struct UartReceiver {
     pub reset: Signal<In, Bit>,
     /// The serial line. It need not be in step with the clock.
     pub rx: Signal<In, Bit>,
-    /// High for one cycle when a byte has arrived, in the middle of its stop bit.
-    pub valid: Signal<Out, Bit>,
-    /// The byte that arrived. It is valid from `valid` on, for about a bit's time.
-    pub data: Signal<Out, Bits<8>>,
+    /// The bytes that arrive, each in the middle of its stop bit.
+    pub bytes: FlowOut<8>,
     rx_sync: Reg<Bits<2>>,
     /// Cycles since the last sample. The samples need no particular phase, so this runs freely.
     since_sample: Scratch<Bits<5>>,
@@ -41,8 +40,8 @@ module!(UartReceiver as "UART_Receiver", LAST_CYCLE, STOP_BIT, LAST_BETWEEN_SAMP
 impl Logic for UartReceiver {
     #[hdl_gen]
     fn update(&mut self) {
-        self.valid.next = self.done.q.val();
-        self.data.next = self.shifter.q.val();
+        self.bytes.valid.next = self.done.q.val();
+        self.bytes.data.next = self.shifter.q.val();
 
         self.rx_sync.d.next = (self.rx_sync.q.val() << 1).replace_bit(0, self.rx.val());
         self.since_sample.d.next = self.since_sample.q.val() + 1;

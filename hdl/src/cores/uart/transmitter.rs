@@ -1,4 +1,5 @@
 use super::{LAST_CYCLE, STOP_BIT};
+use crate::cores::stream::StreamIn;
 use crate::kit::*;
 
 /// Sends bytes at 115,200 baud, one at a time.
@@ -9,12 +10,8 @@ pub struct UartTransmitter {
     pub clock: Signal<In, Clock>,
     /// Synchronous, active high.
     pub reset: Signal<In, Bit>,
-    /// High while no byte is being sent.
-    pub ready: Signal<Out, Bit>,
-    /// Asks to send `data`. The byte is taken in a cycle in which `ready` is high too.
-    pub send: Signal<In, Bit>,
-    /// The byte to send.
-    pub data: Signal<In, Bits<8>>,
+    /// The bytes to send. It is ready while it sends none.
+    pub bytes: StreamIn<8>,
     /// The serial line. It is high when idle.
     pub tx: Signal<Out, Bit>,
     resting: Reg<Bit>,
@@ -28,15 +25,15 @@ module!(UartTransmitter as "UART_Transmitter", LAST_CYCLE, STOP_BIT);
 impl Logic for UartTransmitter {
     #[hdl_gen]
     fn update(&mut self) {
-        self.ready.next = self.resting.q.val();
+        self.bytes.ready.next = self.resting.q.val();
         self.tx.next = self.line.q.val();
 
         if self.resting.q.val() {
-            if self.send.val() {
+            if self.bytes.valid.val() {
                 self.resting.d.next = false;
                 self.cycle.d.next = 0.into();
                 self.bits_sent.d.next = 0.into();
-                self.shifter.d.next = self.data.val();
+                self.shifter.d.next = self.bytes.data.val();
                 self.line.d.next = false;
             }
         } else if self.cycle.q.val() < LAST_CYCLE {

@@ -56,7 +56,7 @@ pub struct Device {
     kind: Keyboard,
     state: State,
     /// The levels that the keyboard drives. A set bit is a line that it leaves alone.
-    lines: u8,
+    pub lines: u8,
     /// The changes that are left of the frame under way, in either direction.
     script: VecDeque<(u64, Change)>,
     /// Answers to commands, and any byte that was cut short. They are sent before keys, and a reset drops them.
@@ -72,7 +72,8 @@ pub struct Device {
     last_packet: Vec<u8>,
     /// How many bytes a noisy device has got wrong.
     errors: usize,
-    seen: u8,
+    /// The pins as they were last watched. `watch` need only be called when they differ from these.
+    pub seen: u8,
     clock_fell_at: u64,
     free_at: u64,
 }
@@ -99,16 +100,6 @@ impl Device {
             clock_fell_at: 0,
             free_at: 0,
         }
-    }
-
-    /// Returns the data line in bit 1 and the clock in bit 0. Each is 0 while the keyboard pulls it low.
-    pub fn lines(&self) -> u8 {
-        self.lines
-    }
-
-    /// Returns the pins as they were last watched. `watch` need only be called when they differ from these.
-    pub fn last_seen(&self) -> u8 {
-        self.seen
     }
 
     /// Queues the PS/2 changes of `waveform`, which is in order and timed from cycle `start`.

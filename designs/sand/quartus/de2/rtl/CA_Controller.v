@@ -9,6 +9,7 @@ module CA_Controller (
     input  wire        line_end,
     // High in the last cycle of the last visible line. An update begins after it.
     input  wire        new_frame,
+    // What this update is to do.
     // The frame number from which the update's random numbers are made.
     input  wire [22:0] commands_seed,
     // The column of the brush's centre.
@@ -39,6 +40,7 @@ module CA_Controller (
     input  wire [2:0]  faucet_sizes_3,
     // High throughout an update in which the troll sets cells alight.
     input  wire        flames,
+    // The rows that go to and from the memory that holds the worlds.
     // The row to fetch in this line. A row that is not on the screen is skipped.
     output wire [9:0]  rows_fetch_row,
     // The row to store in this line. A row that is not on the screen is skipped.

@@ -9,6 +9,7 @@ module Input_Controller (
     input  wire        reset,
     // High in the last cycle of the last visible line.
     input  wire        new_frame,
+    // The game's keys.
     // A bit for each control, which is set while its key is down.
     /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [13:5].
     input  wire [13:0] keys_held,
@@ -33,6 +34,7 @@ module Input_Controller (
     input  wire        test_is_over,
     // High for one cycle, three after `new_frame`, when all the commands are new.
     output reg         latched,
+    // What this update is to do.
     // The frame number from which the update's random numbers are made.
     output reg  [22:0] commands_seed,
     // The column of the brush's centre.

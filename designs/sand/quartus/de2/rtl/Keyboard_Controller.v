@@ -4,6 +4,7 @@
 // Turns the keyboard's events into the game's keys. A key that is already down is repeating, and does nothing.
 module Keyboard_Controller (
     input  wire        clock,
+    // The keys that go down, repeat and come up, by their scan codes.
     // High for one cycle when `key` goes down, and again each time that it repeats.
     input  wire        events_pressed,
     // High for one cycle when `key` comes up.
@@ -12,6 +13,7 @@ module Keyboard_Controller (
     input  wire [8:0]  events_key,
     // High when no key can be trusted to be down, as after a reset or when the keyboard is plugged in.
     input  wire        events_all_up,
+    // The same as the game's controls and elements, one cycle later.
     // A bit for each control, which is set while its key is down.
     output reg  [13:0] keys_held,
     // A control's bit is set for one cycle when its key goes down.

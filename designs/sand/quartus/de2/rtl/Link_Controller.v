@@ -7,16 +7,19 @@ module Link_Controller (
     input  wire        clock,
     // Synchronous, active high.
     input  wire        reset,
-    // High for one cycle when a byte has arrived from the line.
-    input  wire        received,
-    // The byte that arrived.
-    input  wire [7:0]  data,
-    // Asks to send `sent`. The byte is taken in a cycle in which `ready` is high too.
-    output wire        send,
-    // The byte to send: part of a reply, or the tick that marks each frame of a session.
-    output wire [7:0]  sent,
-    // High while the transmitter can take a byte.
-    input  wire        ready,
+    // The bytes from the line.
+    // High for one cycle for each word.
+    input  wire        rx_valid,
+    // The word, while `valid` is high.
+    input  wire [7:0]  rx_data,
+    // The bytes to send: the replies, and the tick that marks each frame of a session.
+    // High while `data` is on offer.
+    output wire        tx_valid,
+    // The word.
+    output wire [7:0]  tx_data,
+    // High if the word is taken in this cycle.
+    input  wire        tx_ready,
+    // The picture, and the means of holding the design.
     // High for one cycle for each visible pixel, unless the design is held.
     input  wire        video_shows,
     // That pixel's colour, as 0xRRGGBB. It is valid with `shows`.
@@ -29,6 +32,7 @@ module Link_Controller (
     input  wire        video_is_held,
     // Asks for the design to stand still in the next frame.
     output wire        video_hold,
+    // The keyboard and the mouse that the computer plays.
     // High while these signals replace the real keyboard and mouse.
     output wire        keyboard_plays,
     // High for one cycle when `code` is a new byte from the played keyboard.
@@ -39,13 +43,14 @@ module Link_Controller (
     output wire [3:0]  buttons,
     // The switches that the computer plays. A bit is 1 while its switch is up.
     output wire [17:0] switches,
+    // Moves a page to or from the design's memory.
     // Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
-    output wire        pages_begins,
+    output wire        pages_valid,
     // High to write the page, and low to read it.
     output wire        pages_writes,
     // The page's number.
     output wire [13:0] pages_page,
-    // The next word to write. It must be there in the cycle after `takes_word`.
+    // The next word to write. It must be there in the cycle after `write_pop`.
     output wire [15:0] pages_write_data,
     // High if the memory accepts a request in this cycle.
     input  wire        pages_ready,
@@ -54,7 +59,7 @@ module Link_Controller (
     // The word that was read. It is valid with `read_valid`.
     input  wire [15:0] pages_read_data,
     // High for one cycle for each word of a page that is being written, a cycle before the word is needed.
-    input  wire        pages_takes_word,
+    input  wire        pages_write_pop,
     // High if the chosen page is in the SDRAM, and low if it is in the SRAM.
     output wire        in_sdram,
     // Moves the scan chain of the design's state registers on by one bit.
@@ -102,8 +107,8 @@ module Link_Controller (
     wire [31:0] signature_value;
     wire [7:0] sender_length;
     wire sender_is_busy;
-    wire sender_send;
-    wire [7:0] sender_data;
+    wire sender_bytes_valid;
+    wire [7:0] sender_bytes_data;
     // The reply takes no more of a page once it has this many words.
     reg  [7:0] room;
     // High in the cycle in which the request's sequence number is copied to the start of the reply.
@@ -111,8 +116,8 @@ module Link_Controller (
     // Set if a byte has come or a request has run since the last tick. The next tick tells the computer so.
     reg  was_busy;
 
-    assign send = sender_is_busy ? sender_send : video_ticks && in_session;
-    assign sent = sender_is_busy ? sender_data : was_busy ? BUSY : IDLE;
+    assign tx_valid = sender_is_busy ? sender_bytes_valid : video_ticks && in_session;
+    assign tx_data = sender_is_busy ? sender_bytes_data : was_busy ? BUSY : IDLE;
     assign reports = executor_order_starts && executor_order_code == REPORT;
     assign reported = (executor_order_argument >= SHAPE) ? state_shape
         : (executor_order_argument >= SIGNATURE) ? signature_value : IDENTITY;
@@ -120,8 +125,8 @@ module Link_Controller (
     Link_Receiver receiver (
         .clock(clock),
         .reset(reset),
-        .received(received),
-        .data(data),
+        .bytes_valid(rx_valid),
+        .bytes_data(rx_data),
         .is_busy(executor_is_busy),
         .arrived(receiver_arrived),
         .length(receiver_length),
@@ -178,14 +183,14 @@ module Link_Controller (
         .order_has_operand(executor_order_has_operand),
         .order_operand(executor_order_operand),
         .is_busy(buffer_is_busy),
-        .pages_begins(pages_begins),
+        .pages_valid(pages_valid),
         .pages_writes(pages_writes),
         .pages_page(pages_page),
         .pages_write_data(pages_write_data),
         .pages_ready(pages_ready),
         .pages_read_valid(pages_read_valid),
         .pages_read_data(pages_read_data),
-        .pages_takes_word(pages_takes_word),
+        .pages_write_pop(pages_write_pop),
         .in_sdram(in_sdram),
         .reply_is_full(sender_length >= room),
         .appends(buffer_appends),
@@ -214,9 +219,9 @@ module Link_Controller (
         .length(sender_length),
         .start(executor_replies),
         .is_busy(sender_is_busy),
-        .send(sender_send),
-        .data(sender_data),
-        .ready(ready)
+        .bytes_valid(sender_bytes_valid),
+        .bytes_data(sender_bytes_data),
+        .bytes_ready(tx_ready)
     );
 
     always @(posedge clock) begin
@@ -224,7 +229,7 @@ module Link_Controller (
         if (executor_order_starts && executor_order_code == ROOM) begin
             room <= executor_order_argument[7:0];
         end
-        if (received || executor_is_busy) begin
+        if (rx_valid || executor_is_busy) begin
             was_busy <= 1'b1;
         end else if (video_ticks) begin
             was_busy <= 1'b0;

@@ -25,6 +25,7 @@ module Link_Executor (
     output wire        replies,
     // High from a request's arrival until its reply has been sent.
     output wire        is_busy,
+    // The instruction that is being run, for the modules that carry it out.
     // Which instruction it is. `protocol.rs` lists the codes.
     output wire [3:0]  order_code,
     // The instruction's low twelve bits.

@@ -9,6 +9,7 @@ module Link_Pages (
     input  wire        clock,
     // Synchronous, active high.
     input  wire        reset,
+    // The instruction that is being run.
     // Which instruction it is. `protocol.rs` lists the codes.
     input  wire [3:0]  order_code,
     // The instruction's low twelve bits.
@@ -21,13 +22,14 @@ module Link_Pages (
     input  wire [15:0] order_operand,
     // High from the cycle after one of the buffer's longer instructions starts, until it has finished.
     output wire        is_busy,
+    // Moves a page to or from the design's memory.
     // Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
-    output wire        pages_begins,
+    output wire        pages_valid,
     // High to write the page, and low to read it.
     output wire        pages_writes,
     // The page's number.
     output wire [13:0] pages_page,
-    // The next word to write. It must be there in the cycle after `takes_word`.
+    // The next word to write. It must be there in the cycle after `write_pop`.
     output wire [15:0] pages_write_data,
     // High if the memory accepts a request in this cycle.
     input  wire        pages_ready,
@@ -36,7 +38,7 @@ module Link_Pages (
     // The word that was read. It is valid with `read_valid`.
     input  wire [15:0] pages_read_data,
     // High for one cycle for each word of a page that is being written, a cycle before the word is needed.
-    input  wire        pages_takes_word,
+    input  wire        pages_write_pop,
     // High if the chosen page is in the SDRAM, and low if it is in the SRAM.
     output wire        in_sdram,
     // High when the reply has no room for more of the page.
@@ -97,7 +99,7 @@ module Link_Pages (
     reg  [15:0] gathered;
 
     assign is_busy = state != STATE_RESTING;
-    assign pages_begins = state == STATE_ASKING;
+    assign pages_valid = state == STATE_ASKING;
     assign pages_writes = order_code == STORE;
     assign pages_page = page[13:0];
     assign pages_write_data = newer;
@@ -112,7 +114,7 @@ module Link_Pages (
     assign gives_word = !is_at_end && !reply_is_full && (order_code == WORDS || even_data != odd_data);
     assign puts = order_has_operand && order_code == PUT;
     assign takes_in = state_shift || (state == STATE_MOVING && order_code == LOAD && pages_read_valid);
-    assign reads = state == STATE_READING || state == STATE_SCANNING || (state == STATE_MOVING && pages_takes_word);
+    assign reads = state == STATE_READING || state == STATE_SCANNING || (state == STATE_MOVING && pages_write_pop);
     assign with_bit = (gathered & ~(16'd1 << shifted_bit[3:0])) | ({15'd0, state_tail} << shifted_bit[3:0]);
     assign from = (state == STATE_SCANNING) ? cursor[11:4] : cursor[7:0];
     assign to = (state == STATE_SCANNING) ? shifted_bit[11:4] : cursor[7:0];
@@ -168,7 +170,7 @@ module Link_Pages (
                 end
             end
             STATE_MOVING: begin
-                if (pages_read_valid || pages_takes_word) begin
+                if (pages_read_valid || pages_write_pop) begin
                     cursor <= cursor + 12'd1;
                     if (cursor == LAST_WORD) begin
                         state <= STATE_RESTING;

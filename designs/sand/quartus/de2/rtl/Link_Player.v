@@ -5,6 +5,7 @@
 module Link_Player (
     // The system clock.
     input  wire        clock,
+    // The instruction that is being run. Only `INPUT` matters here.
     // Which instruction it is. `protocol.rs` lists the codes.
     input  wire [3:0]  order_code,
     // The instruction's low twelve bits.
@@ -13,6 +14,7 @@ module Link_Player (
     input  wire        order_starts,
     // High while the computer's inputs replace the board's. When it is low, the buttons and switches are cleared.
     input  wire        plays,
+    // The played keyboard and mouse.
     // High while these signals replace the real keyboard and mouse.
     output wire        keyboard_plays,
     // High for one cycle when `code` is a new byte from the played keyboard.

@@ -8,10 +8,11 @@ module Link_Receiver (
     input  wire        clock,
     // Synchronous, active high.
     input  wire        reset,
-    // High for one cycle when a byte has arrived from the line.
-    input  wire        received,
-    // The byte that arrived.
-    input  wire [7:0]  data,
+    // The bytes from the line.
+    // High for one cycle for each word.
+    input  wire        bytes_valid,
+    // The word, while `valid` is high.
+    input  wire [7:0]  bytes_data,
     // High while the last request is being served, so that its words must not be overwritten.
     input  wire        is_busy,
     // High for one cycle when a whole request has arrived with a correct checksum.
@@ -45,7 +46,7 @@ module Link_Receiver (
     // ignored.
     reg  is_spoiled;
 
-    assign delimits = received && data == DELIMITER;
+    assign delimits = bytes_valid && bytes_data == DELIMITER;
     assign with_bit = {group[0], gathered};
 
     Link_RAM request (
@@ -76,8 +77,8 @@ module Link_Receiver (
                 arrived <= position[11:4] > CRC_WORDS;
                 length <= position[11:4] - CRC_WORDS;
             end
-        end else if (received && data[7]) begin
-            group <= data[6:0];
+        end else if (bytes_valid && bytes_data[7]) begin
+            group <= bytes_data[6:0];
             bits_left <= 3'd7;
         end else if (bits_left != 3'd0) begin
             group <= {1'b0, group[6:1]};

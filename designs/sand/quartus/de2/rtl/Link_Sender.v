@@ -19,12 +19,13 @@ module Link_Sender (
     input  wire        start,
     // High from the cycle after `start` until the transmitter has taken the last byte.
     output wire        is_busy,
-    // Asks to send `data`. The byte is taken in a cycle in which `ready` is high too.
-    output wire        send,
-    // The byte to send.
-    output wire [7:0]  data,
-    // High while the transmitter can take a byte.
-    input  wire        ready
+    // The packet's bytes, for the transmitter.
+    // High while `data` is on offer.
+    output wire        bytes_valid,
+    // The word.
+    output wire [7:0]  bytes_data,
+    // High if the word is taken in this cycle.
+    input  wire        bytes_ready
 );
 
     localparam [8:0] CRC_WORDS = 9'd2;
@@ -51,8 +52,8 @@ module Link_Sender (
     reg  [2:0] grouped;
 
     assign is_busy = state != STATE_RESTING;
-    assign send = state == STATE_OPENING || state == STATE_SENDING || state == STATE_CLOSING;
-    assign data = (state == STATE_SENDING) ? {1'b1, group} : DELIMITER;
+    assign bytes_valid = state == STATE_OPENING || state == STATE_SENDING || state == STATE_CLOSING;
+    assign bytes_data = (state == STATE_SENDING) ? {1'b1, group} : DELIMITER;
     assign in_reply = position[12:4] < {1'b0, length};
     assign next_bit = in_reply ? reply_data[position[3:0]] : crc_remainder[0];
 
@@ -96,7 +97,7 @@ module Link_Sender (
                 if (grouped == LAST_OF_GROUP) state <= STATE_SENDING;
             end
             default: begin
-                if (ready) begin
+                if (bytes_ready) begin
                     grouped <= 3'd0;
                     if (state == STATE_CLOSING) begin
                         state <= STATE_RESTING;

@@ -19,6 +19,7 @@ module PS2_Keyboard (
     output wire [8:0] key,
     // High when no key can be trusted to be down: in reset, when a keyboard is plugged in, and when a byte is lost.
     output wire       all_up,
+    // The scan codes and the moves that a computer plays over the serial link, in place of the real device's.
     // High while these signals replace the real keyboard and mouse.
     input  wire       link_plays,
     // High for one cycle when `code` is a new byte from the played keyboard.
@@ -34,8 +35,8 @@ module PS2_Keyboard (
     wire dat_line_read_data;
     wire reader_pull_clk;
     wire reader_pull_dat;
-    wire reader_valid;
-    wire [7:0] reader_code;
+    wire reader_code_valid;
+    wire [7:0] reader_code_data;
     wire decoder_changed;
     wire decoder_is_up;
     wire decoder_state_out;
@@ -51,16 +52,16 @@ module PS2_Keyboard (
         .ps2_dat(dat_line_read_data),
         .pull_clk(reader_pull_clk),
         .pull_dat(reader_pull_dat),
-        .valid(reader_valid),
-        .code(reader_code),
+        .code_valid(reader_code_valid),
+        .code_data(reader_code_data),
         .enable(1'b0)
     );
 
     ScanCodeToEvent decoder (
         .clock(clock),
         .reset(reset),
-        .valid(link_plays ? link_typed : reader_valid),
-        .code(link_plays ? link_code : reader_code),
+        .code_valid(link_plays ? link_typed : reader_code_valid),
+        .code_data(link_plays ? link_code : reader_code_data),
         .changed(decoder_changed),
         .key(key),
         .is_up(decoder_is_up),

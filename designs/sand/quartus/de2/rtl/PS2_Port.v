@@ -16,14 +16,16 @@ module PS2_Port (
     output reg        pull_clk,
     // High to pull the data line low.
     output reg        pull_dat,
-    // High for one cycle to send `command`. Whatever is under way is dropped.
-    input  wire       send,
-    // The byte to send. It is read only in the cycle of `send`.
-    input  wire [7:0] command,
-    // High for one cycle when a frame has arrived with the right parity and a stop bit.
-    output reg        received,
-    // The frame's byte. It is valid with `received`.
-    output wire [7:0] data,
+    // The bytes to send. Each drops whatever is under way.
+    // High for one cycle for each word.
+    input  wire       command_valid,
+    // The word, while `valid` is high.
+    input  wire [7:0] command_data,
+    // The byte of each frame that arrives with the right parity and a stop bit.
+    // High for one cycle for each word.
+    output reg        received_valid,
+    // The word, while `valid` is high.
+    output wire [7:0] received_data,
     // High for one cycle when a whole frame has arrived with the wrong parity.
     output reg        damaged,
     // High for one cycle when a frame has broken off, or had no stop bit.
@@ -56,7 +58,7 @@ module PS2_Port (
     reg  [8:0] shifter;
     reg  [19:0] waited;
 
-    assign data = shifter[7:0];
+    assign received_data = shifter[7:0];
 
     always @(posedge clock) begin : update
         reg falls;
@@ -75,7 +77,7 @@ module PS2_Port (
         end
         pull_clk <= 1'b0;
         if (state != BUS_SENDING) pull_dat <= 1'b0;
-        received <= 1'b0;
+        received_valid <= 1'b0;
         damaged <= 1'b0;
         broken <= 1'b0;
         unanswered <= 1'b0;
@@ -84,7 +86,7 @@ module PS2_Port (
             if (state == BUS_RECEIVING) begin
                 if (falls && bits_seen >= LAST_BIT) begin
                     state <= BUS_IDLE;
-                    received <= dat_sync[1] && (^shifter);
+                    received_valid <= dat_sync[1] && (^shifter);
                     damaged <= dat_sync[1] && !(^shifter);
                     broken <= !dat_sync[1];
                 end else if (falls) begin
@@ -123,9 +125,9 @@ module PS2_Port (
             bits_seen <= 4'd1;
             waited <= 20'd0;
         end
-        if (send) begin
+        if (command_valid) begin
             state <= BUS_INHIBITING;
-            shifter <= {!(^command), command};
+            shifter <= {!(^command_data), command_data};
             waited <= 20'd0;
         end
         if (reset) begin

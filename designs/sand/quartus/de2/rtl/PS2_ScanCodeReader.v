@@ -20,10 +20,11 @@ module PS2_ScanCodeReader (
     output wire       pull_clk,
     // High to pull the data line low.
     output wire       pull_dat,
-    // High for one cycle when `code` is a new byte from the device.
-    output reg        valid,
-    // The byte from the device, or 00 in place of one that was lost.
-    output reg  [7:0] code,
+    // The bytes from the device, with 00 in place of one that was lost.
+    // High for one cycle for each word.
+    output reg        code_valid,
+    // The word, while `valid` is high.
+    output reg  [7:0] code_data,
     // High for one cycle to send the command that makes a mouse report.
     input  wire       enable
 );
@@ -38,8 +39,8 @@ module PS2_ScanCodeReader (
     localparam [7:0] RESET = 8'hff;  // 255
     localparam [7:0] SELF_TEST_PASSED = 8'haa;  // 170
 
-    wire port_received;
-    wire [7:0] port_data;
+    wire port_received_valid;
+    wire [7:0] port_received_data;
     wire port_damaged;
     wire port_broken;
     wire port_unanswered;
@@ -56,10 +57,10 @@ module PS2_ScanCodeReader (
         .ps2_dat(ps2_dat),
         .pull_clk(pull_clk),
         .pull_dat(pull_dat),
-        .send(send),
-        .command(command),
-        .received(port_received),
-        .data(port_data),
+        .command_valid(send),
+        .command_data(command),
+        .received_valid(port_received_valid),
+        .received_data(port_received_data),
         .damaged(port_damaged),
         .broken(port_broken),
         .unanswered(port_unanswered)
@@ -67,19 +68,19 @@ module PS2_ScanCodeReader (
 
     always @(posedge clock) begin
         send <= 1'b0;
-        valid <= 1'b0;
-        if (port_received) begin
+        code_valid <= 1'b0;
+        if (port_received_valid) begin
             asked_again <= 1'b0;
-            valid <= 1'b1;
-            code <= port_data;
-            if (asked_again && port_data == RESEND) begin
+            code_valid <= 1'b1;
+            code_data <= port_received_data;
+            if (asked_again && port_received_data == RESEND) begin
                 // The request was damaged too.
-                code <= OVERRUN;
+                code_data <= OVERRUN;
             end else if (greeting == GREETING_PENDING) begin
                 // The answers to the reset say nothing about keys.
-                valid <= port_data != ACKNOWLEDGED && port_data != SELF_TEST_PASSED;
-                if (port_data != ACKNOWLEDGED) greeting <= GREETING_OVER;
-            end else if (greeting == GREETING_MISSED && port_data == SELF_TEST_PASSED) begin
+                code_valid <= port_received_data != ACKNOWLEDGED && port_received_data != SELF_TEST_PASSED;
+                if (port_received_data != ACKNOWLEDGED) greeting <= GREETING_OVER;
+            end else if (greeting == GREETING_MISSED && port_received_data == SELF_TEST_PASSED) begin
                 greeting <= GREETING_OVER;
                 send <= 1'b1;
                 command <= RESET;
@@ -92,8 +93,8 @@ module PS2_ScanCodeReader (
             if (greeting == GREETING_PENDING) greeting <= GREETING_MISSED;
         end else if (port_damaged || port_broken || port_unanswered) begin
             asked_again <= 1'b0;
-            valid <= 1'b1;
-            code <= OVERRUN;
+            code_valid <= 1'b1;
+            code_data <= OVERRUN;
         end
         if (enable) begin
             send <= 1'b1;
@@ -104,7 +105,7 @@ module PS2_ScanCodeReader (
             asked_again <= 1'b0;
             send <= 1'b1;
             command <= RESET;
-            valid <= 1'b0;
+            code_valid <= 1'b0;
         end
     end
 

@@ -7,6 +7,7 @@ module Particle_Movement (
     // High in the first cycle of a visit, when the inputs are read. The outputs answer in the next cycle, and only
     // then.
     input  wire       decide,
+    // The visited cell and its neighbours.
     input  wire [3:0] window_above_behind,
     input  wire [3:0] window_above,
     input  wire [3:0] window_above_ahead,

@@ -10,6 +10,7 @@ module Particle_Reaction (
     input  wire       clock,
     // High when the window moves on by a column, and takes in the previous frame's next three cells.
     input  wire       slide,
+    // The previous frame's cells in the column that is about to enter the window.
     input  wire [3:0] old_above,
     // The cell in the visited row.
     input  wire [3:0] old_level,

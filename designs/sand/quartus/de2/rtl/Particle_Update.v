@@ -9,6 +9,7 @@ module Particle_Update (
     input  wire       decide,
     // High in the second cycle of every visit, and whenever else the window moves on.
     input  wire       slide,
+    // The visited cell and its neighbours.
     input  wire [3:0] window_above_behind,
     input  wire [3:0] window_above,
     input  wire [3:0] window_above_ahead,
@@ -23,6 +24,7 @@ module Particle_Update (
     input  wire       window_centre_risen,
     // The same for the three places below: bit 0 is behind and bit 2 ahead.
     input  wire [2:0] window_below_risen,
+    // The previous frame's cells in the column that is about to enter the window.
     input  wire [3:0] old_above,
     // The cell in the visited row.
     input  wire [3:0] old_level,
@@ -42,6 +44,7 @@ module Particle_Update (
     input  wire [3:0] paint,
     // High in the second cycle if the paint also keeps the cell from changing a neighbour.
     input  wire       frozen,
+    // What the visit changes. It is valid in the second cycle.
     // The neighbour that changes, if any.
     output wire [3:0] outcome_target,
     // The element that goes there: the visited cell's own in a move, or what a rule leaves.

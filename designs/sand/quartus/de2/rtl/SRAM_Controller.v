@@ -14,6 +14,7 @@ module SRAM_Controller (
     input  wire        reset,
     // High for one cycle to swap the banks, so that the world just written goes on show.
     input  wire        new_frame,
+    // The rows that the automaton fetches and stores.
     // The row to fetch in this line. A row that is not on the screen is skipped.
     input  wire [9:0]  rows_fetch_row,
     // The row to store in this line. A row that is not on the screen is skipped.
@@ -32,6 +33,7 @@ module SRAM_Controller (
     input  wire [9:0]  show_row,
     // High for one cycle when the block that has been read belongs to `show_row`.
     output reg         shown,
+    // What the SRAM's pins do next, and the word that they read.
     // The word's address: a bank, a row of nine bits, and a word of eight.
     output reg  [17:0] sram_address,
     // Low to read.

@@ -8,8 +8,9 @@ module SRAM_Pager (
     input  wire        clock,
     // Synchronous, active high.
     input  wire        reset,
+    // The link's requests for pages.
     // Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
-    input  wire        link_begins,
+    input  wire        link_valid,
     // High to write the page, and low to read it.
     input  wire        link_writes,
     // The page's number.
@@ -23,7 +24,7 @@ module SRAM_Pager (
     // The word that was read. It is valid with `read_valid`.
     output wire [15:0] link_read_data,
     // High for one cycle for each word of a page that is being written, a cycle before the word is needed.
-    output wire        link_takes_word,
+    output wire        link_write_pop,
     // High while the pins neither read nor write, so that a page can begin.
     input  wire        is_quiet,
     // High while the write strobe is active. The pager watches it to learn which bank the design wrote last.
@@ -62,13 +63,13 @@ module SRAM_Pager (
     assign link_ready = starts;
     assign link_read_valid = in_page && !writing && cycle == GIVE;
     assign link_read_data = word;
-    assign link_takes_word = in_page && writing && cycle == TAKE;
+    assign link_write_pop = in_page && writing && cycle == TAKE;
     assign borrows = starts || busy;
     assign address = {row, step[9:2]};
     assign oe_n = !in_page || writing;
     assign strobe_n = !(in_page && writing && cycle == STROBE);
     assign drive = in_page && writing && cycle != TAKE;
-    assign starts = link_begins && is_quiet && !busy;
+    assign starts = link_valid && is_quiet && !busy;
     assign in_page = busy && !step[10];
     assign cycle = step[1:0];
 

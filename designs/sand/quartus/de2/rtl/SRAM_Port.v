@@ -7,6 +7,7 @@ module SRAM_Port (
     input  wire        clock,
     // Synchronous, active high.
     input  wire        reset,
+    // What the design wants the pins to do next, and the word that they read.
     // The word's address: a bank, a row of nine bits, and a word of eight.
     input  wire [17:0] access_address,
     // Low to read.
@@ -29,13 +30,14 @@ module SRAM_Port (
     output reg         access_last_drive,
     // `data` as it is on the pins now.
     output reg  [15:0] access_last_data,
+    // The link's requests for pages. They are served between two of the design's accesses.
     // Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
-    input  wire        link_begins,
+    input  wire        link_valid,
     // High to write the page, and low to read it.
     input  wire        link_writes,
     // The page's number.
     input  wire [13:0] link_page,
-    // The next word to write. It must be there in the cycle after `takes_word`.
+    // The next word to write. It must be there in the cycle after `write_pop`.
     input  wire [15:0] link_write_data,
     // High if the memory accepts a request in this cycle.
     output wire        link_ready,
@@ -44,7 +46,7 @@ module SRAM_Port (
     // The word that was read. It is valid with `read_valid`.
     output wire [15:0] link_read_data,
     // High for one cycle for each word of a page that is being written, a cycle before the word is needed.
-    output wire        link_takes_word,
+    output wire        link_write_pop,
     output wire [17:0] pins_address,
     output wire        pins_oe_n,
     output wire        pins_we_n,
@@ -65,13 +67,13 @@ module SRAM_Port (
     SRAM_Pager pager (
         .clock(clock),
         .reset(reset),
-        .link_begins(link_begins),
+        .link_valid(link_valid),
         .link_writes(link_writes),
         .link_page(link_page),
         .link_ready(link_ready),
         .link_read_valid(link_read_valid),
         .link_read_data(link_read_data),
-        .link_takes_word(link_takes_word),
+        .link_write_pop(link_write_pop),
         .is_quiet(access_last_oe_n && !access_last_drive),
         .is_written(!access_last_strobe_n),
         .bank(access_last_address[17]),

@@ -5,6 +5,7 @@
 module Sand_Game (
     // The system clock, at 50.4 MHz.
     input  wire        clock,
+    // The board's pins, which the shell drives and reads.
     // From the PLL: high while the clock is steady.
     input  wire        locked,
     // A bit is 1 while its switch is up.

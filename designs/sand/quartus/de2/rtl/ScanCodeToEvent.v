@@ -8,10 +8,11 @@ module ScanCodeToEvent (
     input  wire       clock,
     // Synchronous, active high.
     input  wire       reset,
-    // High for one cycle when `code` is a new byte from the keyboard.
-    input  wire       valid,
-    // The byte from the keyboard.
-    input  wire [7:0] code,
+    // The bytes from the keyboard.
+    // High for one cycle for each word.
+    input  wire       code_valid,
+    // The word, while `valid` is high.
+    input  wire [7:0] code_data,
     // High for one cycle when `key` goes down, repeats or comes up. That is the cycle after its last byte.
     output reg        changed,
     // The key's scan code, with bit 8 set for an extended key. It is valid with `changed`.
@@ -44,19 +45,19 @@ module ScanCodeToEvent (
         if (reset) begin
             saw_extended <= 1'b0;
             saw_released <= 1'b0;
-        end else if (valid) begin
-            if (code == EXTENDED) begin
+        end else if (code_valid) begin
+            if (code_data == EXTENDED) begin
                 saw_extended <= 1'b1;
-            end else if (code == RELEASED) begin
+            end else if (code_data == RELEASED) begin
                 saw_released <= 1'b1;
             end else begin
                 saw_extended <= 1'b0;
                 saw_released <= 1'b0;
                 changed <= 1'b1;
-                key <= {saw_extended, code};
+                key <= {saw_extended, code_data};
                 is_up <= saw_released;
-                all_up <= code == SELF_TEST_PASSED || code == SELF_TEST_FAILED || code == OVERRUN_LOW
-                    || code == OVERRUN_HIGH;
+                all_up <= code_data == SELF_TEST_PASSED || code_data == SELF_TEST_FAILED
+                    || code_data == OVERRUN_LOW || code_data == OVERRUN_HIGH;
             end
         end
         if (state_shift) begin

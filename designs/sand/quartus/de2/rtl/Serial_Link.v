@@ -12,6 +12,7 @@ module Serial_Link (
     input  wire        rx,
     // The serial line to the computer.
     output wire        tx,
+    // The picture, and the means of holding the design. It joins the VGA controller.
     // High for one cycle for each visible pixel, unless the design is held.
     input  wire        video_shows,
     // That pixel's colour, as 0xRRGGBB. It is valid with `shows`.
@@ -24,6 +25,7 @@ module Serial_Link (
     input  wire        video_is_held,
     // Asks for the design to stand still in the next frame.
     output wire        video_hold,
+    // The keyboard and the mouse that the computer plays.
     // High while these signals replace the real keyboard and mouse.
     output wire        keyboard_plays,
     // High for one cycle when `code` is a new byte from the played keyboard.
@@ -38,13 +40,14 @@ module Serial_Link (
     input  wire [17:0] board_switches,
     // The switches that the design should obey: the computer's while it plays, and otherwise the board's.
     output wire [17:0] switches,
+    // Reads and writes the SRAM a page at a time, while the design is held.
     // Asks for a page. Keep it high, with `writes` and `page`, until a cycle in which `ready` is high too.
-    output wire        sram_begins,
+    output wire        sram_valid,
     // High to write the page, and low to read it.
     output wire        sram_writes,
     // The page's number.
     output wire [13:0] sram_page,
-    // The next word to write. It must be there in the cycle after `takes_word`.
+    // The next word to write. It must be there in the cycle after `write_pop`.
     output wire [15:0] sram_write_data,
     // High if the memory accepts a request in this cycle.
     input  wire        sram_ready,
@@ -53,7 +56,7 @@ module Serial_Link (
     // The word that was read. It is valid with `read_valid`.
     input  wire [15:0] sram_read_data,
     // High for one cycle for each word of a page that is being written, a cycle before the word is needed.
-    input  wire        sram_takes_word,
+    input  wire        sram_write_pop,
     // The registers that last from frame to frame form one shift register, the scan chain. It moves on by one bit in
     // each cycle in which this is high.
     output wire        state_shift,
@@ -66,45 +69,45 @@ module Serial_Link (
     input  wire [31:0] state_shape
 );
 
-    wire receiver_valid;
-    wire [7:0] receiver_data;
-    wire transmitter_ready;
-    wire controller_send;
-    wire [7:0] controller_sent;
+    wire receiver_bytes_valid;
+    wire [7:0] receiver_bytes_data;
+    wire transmitter_bytes_ready;
+    wire controller_tx_valid;
+    wire [7:0] controller_tx_data;
     wire [3:0] controller_buttons;
     wire [17:0] controller_switches;
-    wire controller_pages_begins;
+    wire controller_pages_valid;
     wire controller_in_sdram;
 
     assign buttons_n = keyboard_plays ? (~controller_buttons) : board_buttons_n;
     assign switches = keyboard_plays ? controller_switches : board_switches;
-    assign sram_begins = controller_pages_begins && !controller_in_sdram;
+    assign sram_valid = controller_pages_valid && !controller_in_sdram;
 
     UART_Receiver receiver (
         .clock(clock),
         .reset(reset),
         .rx(rx),
-        .valid(receiver_valid),
-        .data(receiver_data)
+        .bytes_valid(receiver_bytes_valid),
+        .bytes_data(receiver_bytes_data)
     );
 
     UART_Transmitter transmitter (
         .clock(clock),
         .reset(reset),
-        .ready(transmitter_ready),
-        .send(controller_send),
-        .data(controller_sent),
+        .bytes_valid(controller_tx_valid),
+        .bytes_data(controller_tx_data),
+        .bytes_ready(transmitter_bytes_ready),
         .tx(tx)
     );
 
     Link_Controller controller (
         .clock(clock),
         .reset(reset),
-        .received(receiver_valid),
-        .data(receiver_data),
-        .send(controller_send),
-        .sent(controller_sent),
-        .ready(transmitter_ready),
+        .rx_valid(receiver_bytes_valid),
+        .rx_data(receiver_bytes_data),
+        .tx_valid(controller_tx_valid),
+        .tx_data(controller_tx_data),
+        .tx_ready(transmitter_bytes_ready),
         .video_shows(video_shows),
         .video_color(video_color),
         .video_has_shown(video_has_shown),
@@ -116,14 +119,14 @@ module Serial_Link (
         .keyboard_code(keyboard_code),
         .buttons(controller_buttons),
         .switches(controller_switches),
-        .pages_begins(controller_pages_begins),
+        .pages_valid(controller_pages_valid),
         .pages_writes(sram_writes),
         .pages_page(sram_page),
         .pages_write_data(sram_write_data),
         .pages_ready(controller_in_sdram || sram_ready),
         .pages_read_valid(controller_in_sdram || sram_read_valid),
         .pages_read_data((!controller_in_sdram) ? sram_read_data : 16'd0),
-        .pages_takes_word(controller_in_sdram || sram_takes_word),
+        .pages_write_pop(controller_in_sdram || sram_write_pop),
         .in_sdram(controller_in_sdram),
         .state_shift(state_shift),
         .state_head(state_head),

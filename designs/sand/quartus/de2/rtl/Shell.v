@@ -24,6 +24,7 @@ module Shell (
     inout  wire [15:0] pins_sram_dq,
     // High until the PLL has settled, and again whenever it loses its lock.
     output wire        reset,
+    // Where the monitor's beam is.
     // High in the second cycle of each pixel. `x` moves on at the end of that cycle.
     output wire        beam_pixel,
     // The column, from 0 to 799. The first 640 are visible.
@@ -38,6 +39,7 @@ module Shell (
     output wire        beam_new_frame,
     // 0xRRGGBB for the pixel that the beam's `x` named four pixels ago.
     input  wire [23:0] color,
+    // What happens on the keyboard.
     // High for one cycle when `key` goes down, and again each time that it repeats.
     output wire        keys_pressed,
     // High for one cycle when `key` comes up.
@@ -63,6 +65,7 @@ module Shell (
     input  wire        test_valid,
     // A word that the design has read back from its memory.
     input  wire [15:0] test_word,
+    // What the SRAM's pins do next, and the word that they read.
     // The word's address: a bank, a row of nine bits, and a word of eight.
     input  wire [17:0] sram_address,
     // Low to read.
@@ -101,7 +104,7 @@ module Shell (
     wire [7:0] link_keyboard_code;
     wire [3:0] link_buttons_n;
     wire [17:0] link_switches;
-    wire link_sram_begins;
+    wire link_sram_valid;
     wire link_sram_writes;
     wire [13:0] link_sram_page;
     wire [15:0] link_sram_write_data;
@@ -109,7 +112,7 @@ module Shell (
     wire sram_port_link_ready;
     wire sram_port_link_read_valid;
     wire [15:0] sram_port_link_read_data;
-    wire sram_port_link_takes_word;
+    wire sram_port_link_write_pop;
     // Two registers in a row keep a pin that changes on the clock's edge from reaching the design half-changed.
     reg  [17:0] switches_raw;
     reg  [3:0] buttons_raw;
@@ -179,14 +182,14 @@ module Shell (
         .buttons_n(link_buttons_n),
         .board_switches(pins_switches),
         .switches(link_switches),
-        .sram_begins(link_sram_begins),
+        .sram_valid(link_sram_valid),
         .sram_writes(link_sram_writes),
         .sram_page(link_sram_page),
         .sram_write_data(link_sram_write_data),
         .sram_ready(sram_port_link_ready),
         .sram_read_valid(sram_port_link_read_valid),
         .sram_read_data(sram_port_link_read_data),
-        .sram_takes_word(sram_port_link_takes_word),
+        .sram_write_pop(sram_port_link_write_pop),
         .state_shift(state_shift),
         .state_head(link_state_head),
         .state_tail(state_tail),
@@ -223,14 +226,14 @@ module Shell (
         .access_last_strobe_n(sram_last_strobe_n),
         .access_last_drive(sram_last_drive),
         .access_last_data(sram_last_data),
-        .link_begins(link_sram_begins),
+        .link_valid(link_sram_valid),
         .link_writes(link_sram_writes),
         .link_page(link_sram_page),
         .link_write_data(link_sram_write_data),
         .link_ready(sram_port_link_ready),
         .link_read_valid(sram_port_link_read_valid),
         .link_read_data(sram_port_link_read_data),
-        .link_takes_word(sram_port_link_takes_word),
+        .link_write_pop(sram_port_link_write_pop),
         .pins_address(pins_sram_address),
         .pins_oe_n(pins_sram_oe_n),
         .pins_we_n(pins_sram_we_n),

@@ -29,6 +29,7 @@ module TempRegion_Controller (
     input  wire [3:0] next_old_below,
     // Whether something has risen into its places in this update: bit 0 for the visited row, bit 1 for the row below.
     input  wire [1:0] next_risen,
+    // The visited cell and its neighbours.
     output reg  [3:0] window_above_behind,
     output reg  [3:0] window_above,
     output reg  [3:0] window_above_ahead,
@@ -43,10 +44,12 @@ module TempRegion_Controller (
     output wire       window_centre_risen,
     // The same for the three places below: bit 0 is behind and bit 2 ahead.
     output wire [2:0] window_below_risen,
+    // The previous frame's cells in the column that has just entered.
     output reg  [3:0] old_above,
     // The cell in the visited row.
     output reg  [3:0] old_level,
     output reg  [3:0] old_below,
+    // What the visit changes. It is read with `slide`.
     // The neighbour that changes, if any.
     input  wire [3:0] outcome_target,
     // The element that goes there: the visited cell's own in a move, or what a rule leaves.

@@ -10,10 +10,11 @@ module UART_Receiver (
     input  wire       reset,
     // The serial line. It need not be in step with the clock.
     input  wire       rx,
-    // High for one cycle when a byte has arrived, in the middle of its stop bit.
-    output reg        valid,
-    // The byte that arrived. It is valid from `valid` on, for about a bit's time.
-    output reg  [7:0] data
+    // The bytes that arrive, each in the middle of its stop bit.
+    // High for one cycle for each word.
+    output reg        bytes_valid,
+    // The word, while `valid` is high.
+    output reg  [7:0] bytes_data
 );
 
     localparam [4:0] LAST_BETWEEN_SAMPLES = 5'd25;
@@ -48,7 +49,7 @@ module UART_Receiver (
             level <= ones >= 3'd3;
         end
         was_high <= level;
-        valid <= 1'b0;
+        bytes_valid <= 1'b0;
         if (!receiving) begin
             receiving <= was_high && !level;
             to_middle <= TO_MIDDLE;
@@ -57,11 +58,11 @@ module UART_Receiver (
             to_middle <= to_middle - 9'd1;
         end else if (bits_seen >= STOP_BIT) begin
             receiving <= 1'b0;
-            valid <= level;
+            bytes_valid <= level;
         end else begin
             // A start bit that has gone again by its middle was noise.
             receiving <= bits_seen != 4'd0 || !level;
-            data <= {level, data[7:1]};
+            bytes_data <= {level, bytes_data[7:1]};
             bits_seen <= bits_seen + 4'd1;
             to_middle <= LAST_CYCLE;
         end

@@ -7,12 +7,13 @@ module UART_Transmitter (
     input  wire       clock,
     // Synchronous, active high.
     input  wire       reset,
-    // High while no byte is being sent.
-    output reg        ready,
-    // Asks to send `data`. The byte is taken in a cycle in which `ready` is high too.
-    input  wire       send,
-    // The byte to send.
-    input  wire [7:0] data,
+    // The bytes to send. It is ready while it sends none.
+    // High while `data` is on offer.
+    input  wire       bytes_valid,
+    // The word.
+    input  wire [7:0] bytes_data,
+    // High if the word is taken in this cycle.
+    output reg        bytes_ready,
     // The serial line. It is high when idle.
     output reg        tx
 );
@@ -25,26 +26,26 @@ module UART_Transmitter (
     reg  [7:0] shifter;
 
     always @(posedge clock) begin
-        if (ready) begin
-            if (send) begin
-                ready <= 1'b0;
+        if (bytes_ready) begin
+            if (bytes_valid) begin
+                bytes_ready <= 1'b0;
                 cycle <= 9'd0;
                 bits_sent <= 4'd0;
-                shifter <= data;
+                shifter <= bytes_data;
                 tx <= 1'b0;
             end
         end else if (cycle < LAST_CYCLE) begin
             cycle <= cycle + 9'd1;
         end else begin
             // The ones that are shifted in make the stop bit.
-            ready <= bits_sent >= STOP_BIT;
+            bytes_ready <= bits_sent >= STOP_BIT;
             cycle <= 9'd0;
             bits_sent <= bits_sent + 4'd1;
             shifter <= {1'b1, shifter[7:1]};
             tx <= shifter[0];
         end
         if (reset) begin
-            ready <= 1'b1;
+            bytes_ready <= 1'b1;
             tx <= 1'b1;
         end
     end

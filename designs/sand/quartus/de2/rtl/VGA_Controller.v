@@ -35,6 +35,7 @@ module VGA_Controller (
     output reg         blank_n,
     // 0xRRGGBB for the DAC. It is zero in the blanking.
     output reg  [23:0] rgb,
+    // What the link sees of the picture, and its request to hold the design.
     // High for one cycle for each visible pixel, unless the design is held.
     output wire        link_shows,
     // That pixel's colour, as 0xRRGGBB. It is valid with `shows`.

@@ -1,5 +1,5 @@
 use sandgate_hdl::cores::fifo::Fifo;
-use sandgate_hdl::cores::{KeyEventsIn, MouseIn};
+use sandgate_hdl::cores::{FlowIn, KeyEventsIn, MouseIn};
 use sandgate_hdl::kit::*;
 use waterfall_facts::controls::Command;
 use waterfall_facts::{MAX_SOLIDS, Settings};
@@ -43,10 +43,8 @@ pub struct InputController {
     pub new_frame: Signal<In, Bit>,
     pub keys: KeyEventsIn,
     pub mouse: MouseIn,
-    /// High for one cycle when a byte has come from the terminal.
-    pub received: Signal<In, Bit>,
-    /// That byte.
-    pub letter: Signal<In, Bits<8>>,
+    /// The bytes from the terminal.
+    pub letter: FlowIn<8>,
     /// The board's buttons that were pressed as this frame began. They move the bar.
     pub buttons: Signal<In, Bits<4>>,
     /// High throughout a frame that must restart the design, because of a reset or a chord of buttons.
@@ -177,8 +175,8 @@ impl Logic for InputController {
         self.was_bar.bottom.next = self.was_bottom.q.val();
 
         self.letters.clear.next = self.reset.val();
-        self.letters.push.next = self.received.val();
-        self.letters.pushed.next = self.letter.val();
+        self.letters.push.next = self.letter.valid.val();
+        self.letters.pushed.next = self.letter.data.val();
         self.letters.pop.next = self.step.q.val() == TAKE_BYTE && self.letters.count.val() != 0;
         KeyEventsIn::link(&mut self.keys, &mut self.commands.keys);
         self.commands.has_letter.next = self.step.q.val() == DECODE;

@@ -1,3 +1,4 @@
+use sandgate_hdl::cores::StreamOut;
 use sandgate_hdl::cores::decimal::{DIGITS, Decimal};
 use sandgate_hdl::kit::*;
 use waterfall_facts::controls::{self, REPORT};
@@ -36,12 +37,8 @@ pub struct Reporter {
     pub bar: RectIn,
     /// How many particles were alive at the end of the frame before.
     pub live_count: Signal<In, Bits<17>>,
-    /// Asks to send `letter`. It is taken in a cycle in which `ready` is high too.
-    pub send: Signal<Out, Bit>,
-    /// The byte to send, in ASCII.
-    pub letter: Signal<Out, Bits<8>>,
-    /// High while the transmitter can take a byte.
-    pub ready: Signal<In, Bit>,
+    /// The report, in ASCII.
+    pub letter: StreamOut<8>,
     text: Rom<7, 9>,
     decimal: Decimal,
     state: Reg<State>,
@@ -86,13 +83,14 @@ impl Logic for Reporter {
         }
         self.digit.next =
             self.decimal.digits.val().get_bits::<4>((bit_cast::<5, 3>(self.place.q.val()) << 2).index());
-        self.letter.next = bit_cast::<8, 7>(self.text.data.val());
-        self.send.next = self.state.q.val() == State::SendingLetter
+        self.letter.data.next = bit_cast::<8, 7>(self.text.data.val());
+        self.letter.valid.next = self.state.q.val() == State::SendingLetter
             && self.text.data.val() != END_OF_LINE
             && self.text.data.val() != NUMBER;
         if self.state.q.val() == State::SendingDigits {
-            self.letter.next = bit_cast::<8, 4>(self.digit.val()) | DIGIT_ZERO;
-            self.send.next = self.has_begun.q.val() || self.digit.val() != 0 || self.place.q.val() == 0;
+            self.letter.data.next = bit_cast::<8, 4>(self.digit.val()) | DIGIT_ZERO;
+            self.letter.valid.next =
+                self.has_begun.q.val() || self.digit.val() != 0 || self.place.q.val() == 0;
         }
 
         match self.state.q.val() {
@@ -110,12 +108,12 @@ impl Logic for Reporter {
                     self.place.d.next = FIRST_PLACE.into();
                     self.has_begun.d.next = false;
                     self.state.d.next = State::SendingDigits;
-                } else if self.ready.val() {
+                } else if self.letter.ready.val() {
                     self.state.d.next = State::Fetching;
                 }
             }
             State::SendingDigits => {
-                if self.ready.val() {
+                if self.letter.ready.val() {
                     self.has_begun.d.next = self.has_begun.q.val() || self.digit.val() != 0;
                     self.place.d.next = self.place.q.val() - 1;
                     if self.place.q.val() == 0 {

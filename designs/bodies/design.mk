@@ -1,0 +1,8 @@
+fit:: test-tools build
+	$(SANDGATE) fit --design bodies
+
+bitstreams:: build-tools build
+	$(SANDGATE) build --board ulx3s-45f --design bodies --out out/bitstreams/bodies
+
+animations:: tools build
+	$(SANDGATE) sim pyramid --frames 330 --every 3 --gif designs/bodies/images/bodies.gif
