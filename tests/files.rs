@@ -46,7 +46,7 @@ fn files_of_the_users_with_our_names_are_left_alone() {
         ("frame-0000003.png", "sim demo --engine model --every 3"),
         ("report.html", "diff demo"),
         ("demo/screen.png", "diff demo"),
-        ("scenes/random-1.toml", "check"),
+        ("scenes/play.toml", "check"),
     ] {
         assert_spares(file, command);
     }
