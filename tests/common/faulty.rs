@@ -5,11 +5,11 @@ use std::ops::{ControlFlow, Range};
 
 use sandgate_gen::project::Project;
 use sandgate_sim::check::{Mismatch, Verdict, diff};
-use sandgate_sim::engine::Span;
+use sandgate_sim::engine::{Simulator, Span};
 use sandgate_sim::lanes::{LaneFailure, LaneJob, Program, Slice, Vectors, run_batch};
 use sandgate_sim::script::Scene;
 
-use super::simulator;
+use super::{Desk, simulator};
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -43,14 +43,55 @@ impl Fault {
 
     /// What Verilator makes of it.
     pub fn mismatch(&self, project: &Project, scene: &Scene, span: Span) -> Option<Box<Mismatch>> {
-        let simulator = simulator(&self.planted_in(project));
-        match diff(&simulator, scene, scene.model_at(span.from), span, |_, _| ControlFlow::Continue(()))
-            .unwrap()
-        {
-            Verdict::Differed(mismatch) => Some(mismatch),
-            _ => None,
-        }
+        mismatch(&simulator(&self.planted_in(project)), scene, span)
     }
+}
+
+fn mismatch(simulator: &Simulator, scene: &Scene, span: Span) -> Option<Box<Mismatch>> {
+    match diff(simulator, scene, scene.model_at(span.from), span, |_, _| ControlFlow::Continue(())).unwrap() {
+        Verdict::Differed(mismatch) => Some(mismatch),
+        _ => None,
+    }
+}
+
+/// The project with each fault behind a wire `fault_N`, where N is its number. `declare` gives that wire's declaration.
+fn with_switches(project: &Project, faults: &[Fault], declare: impl Fn(usize) -> String) -> Project {
+    let mut project = project.clone();
+    for (file, text) in &mut project.files {
+        let mut own = Vec::from_iter(faults.iter().enumerate().filter(|(_, fault)| fault.file == *file));
+        own.sort_by_key(|(_, fault)| fault.expression.start);
+        for rivals in own.chunk_by(|a, b| a.1.expression == b.1.expression).rev() {
+            let choices =
+                rivals.iter().map(|(number, it)| format!("fault_{number} ? ({}) : ", it.replacement));
+            let place = rivals[0].1.expression.clone();
+            text.replace_range(place.clone(), &format!("({}({}))", String::from_iter(choices), &text[place]));
+        }
+        let wires = String::from_iter(own.iter().map(|(number, _)| declare(*number)));
+        *text = text.replacen("\n);", &format!("\n);{wires}"), 1);
+    }
+    project
+}
+
+/// Calls `run` on the sound design in Verilator and then on each fault, and returns the results for the faults. One
+/// build serves them all, since it reads from a file which one it is to have.
+pub fn in_turn<T>(
+    project: &Project,
+    faults: &[Fault],
+    run: impl Fn(&Simulator) -> Option<T>,
+) -> Vec<Option<T>> {
+    let desk = Desk::new();
+    let simulator = simulator(&with_switches(project, faults, |number| {
+        let (word, file) = (format!("chosen_{number}"), desk.path("fault.mem"));
+        format!(
+            " reg [7:0] {word} [0:0]; initial $readmemh({file:?}, {word}); wire fault_{number} = {word}[0] == {number};"
+        )
+    }));
+    let with = |number: usize| {
+        desk.write("fault.mem", format!("{number:x}\n"));
+        run(&simulator)
+    };
+    assert!(with(faults.len()).is_none(), "the sound design must pass");
+    (0..faults.len()).map(with).collect()
 }
 
 /// The project on lanes, each of which can have one of the faults.
@@ -63,25 +104,9 @@ impl Switchboard {
     pub fn build(project: &Project, faults: &[Fault], vectors: Vectors) -> Self {
         let names =
             faults.iter().enumerate().map(|(number, fault)| (fault.name.clone(), format!("fault_{number}")));
-        let (switches, mut project) = (BTreeMap::from_iter(names), project.clone());
-        for (file, text) in &mut project.files {
-            let mut own = Vec::from_iter(faults.iter().filter(|fault| fault.file == *file));
-            own.sort_by_key(|fault| fault.expression.start);
-            for rivals in own.chunk_by(|a, b| a.expression == b.expression).rev() {
-                let choices =
-                    rivals.iter().map(|it| format!("{} ? ({}) : ", switches[&it.name], it.replacement));
-                let place = rivals[0].expression.clone();
-                text.replace_range(
-                    place.clone(),
-                    &format!("({}({}))", String::from_iter(choices), &text[place]),
-                );
-            }
-            let wires = own
-                .iter()
-                .map(|it| format!(" (* keep, lanes_input = \"{0}\" *) wire {0};", switches[&it.name]));
-            *text = text.replacen("\n);", &format!("\n);{}", String::from_iter(wires)), 1);
-        }
-        Self { program: Program::build(&project, vectors).unwrap(), switches }
+        let declare = |number| format!(" (* keep, lanes_input = \"fault_{number}\" *) wire fault_{number};");
+        let program = Program::build(&with_switches(project, faults, declare), vectors).unwrap();
+        Self { program, switches: names.collect() }
     }
 
     pub fn switch(&self, fault: &Fault) -> Option<String> {
@@ -113,14 +138,15 @@ pub fn assert_engines_agree(project: &Project, scene: &Scene, faults: &[(Fault, 
     let board = Switchboard::build(project, &all, Vectors::widest().unwrap().suiting(scene, 1));
     let slices = slices(scene, span, 1);
     let failures = board.run_batch(0, &Vec::from_iter(all.iter().map(|fault| (fault, &slices[0]))));
-    let complaints = sandgate_sim::pool::map(2, faults.iter().enumerate(), |(number, (fault, words))| {
-        let (failure, mismatch) = (failures[number], fault.mismatch(project, scene, span));
-        let agrees = failure.zip(mismatch.as_ref()).is_some_and(|(failure, mismatch)| {
-            let breaks_a_rule = serde_json::to_value(mismatch).unwrap()["kind"] == "pins";
-            (failure.frame, failure.fault.is_some()) == (mismatch.frame, breaks_a_rule)
+    let mismatches = in_turn(project, &all, |simulator| mismatch(simulator, scene, span));
+    let complaints =
+        faults.iter().zip(failures).zip(mismatches).filter_map(|(((fault, words), failure), mismatch)| {
+            let agrees = failure.zip(mismatch.as_ref()).is_some_and(|(failure, mismatch)| {
+                let breaks_a_rule = serde_json::to_value(mismatch).unwrap()["kind"] == "pins";
+                (failure.frame, failure.fault.is_some()) == (mismatch.frame, breaks_a_rule)
+            });
+            let report = mismatch.map(|mismatch| mismatch.to_string()).unwrap_or_default();
+            (!agrees || !report.contains(words)).then(|| format!("{}: {failure:?}, {report}", fault.name))
         });
-        let report = mismatch.map(|mismatch| mismatch.to_string()).unwrap_or_default();
-        (!agrees || !report.contains(words)).then(|| format!("{}: {failure:?}, {report}", fault.name))
-    });
-    assert_eq!(Vec::from_iter(complaints.into_iter().flatten()).join("\n"), "");
+    assert_eq!(Vec::from_iter(complaints).join("\n"), "");
 }

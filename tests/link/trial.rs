@@ -1,20 +1,18 @@
 //! The session that `check` holds must find a fault in any part of the link.
 
-use std::fs;
-use std::path::Path;
-
 use fastrand::Rng;
 use sandgate_base::Key;
 use sandgate_sim::check::Verdict;
 use sandgate_sim::script::Script;
 use sandgate_sim::{Devices, link};
 
-use crate::common::{project, scene, simulator, with_edits};
+use crate::common::faulty::{Fault, in_turn};
+use crate::common::{project, scene};
 
 /// A module, some of its text with an expression marked, what replaces that, and words of the report.
-type Fault = (&'static str, &'static str, &'static str, &'static str);
+type Case = (&'static str, &'static str, &'static str, &'static str);
 
-const WITH_BOTH_MEMORIES: [Fault; 18] = [
+const WITH_BOTH_MEMORIES: [Case; 18] = [
     ("Link_CRC", "remainder <= «32'd4294967295»", "32'd0", "the greeting: the board does not answer"),
     ("Link_Receiver", "is_sound <= «crc_remainder == RESIDUE»", "1'b1", "writing the registers"),
     ("Link_Sender", "length <= «length + 8'd1»", "length + 8'd2", "the greeting"),
@@ -45,33 +43,22 @@ const WITH_BOTH_MEMORIES: [Fault; 18] = [
     ("Troll_Controller", "state_out = «ticks[3]»", "!ticks[3]", "reading the registers"),
 ];
 
-/// One build serves all of the `faults`, since it reads from a file which one it is to have.
-pub fn assert_each_is_found(design: &str, header: &str, devices: Devices, faults: &[Fault]) {
-    let choice = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("link-fault-{design}.mem"));
-    let reader = format!("reg [7:0] fault [0:0]; initial $readmemh({choice:?}, fault);\nendmodule");
-    let mut project = with_edits(project(design, "de2"), &[("DE2_TOP", "endmodule", &reader)]);
-    for (number, (module, marked, wrong, _)) in faults.iter().enumerate() {
-        let switch = format!("(DE2_TOP.fault[0] == {number} ? ({wrong}) : ");
-        let [from, to] =
-            [["", ""], [&switch, ")"]].map(|[open, close]| marked.replace('«', open).replace('»', close));
-        project = with_edits(project, &[(module, &from, &to)]);
-    }
-    let simulator = simulator(&project);
-    let mut scene = scene::parse(header);
+pub fn assert_each_is_found(design: &str, header: &str, devices: Devices, cases: &[Case]) {
+    let (project, mut scene) = (project(design, "de2"), scene::parse(header));
     scene.script = Script::random(&mut Rng::with_seed(0), 30, &Vec::from_iter(Key::all()), devices);
-    let report = |number: usize| {
-        fs::write(&choice, format!("{number:x}\n")).unwrap();
-        match link::trial(&simulator, &project, &scene, devices).unwrap().0 {
-            Verdict::Differed(mismatch) => mismatch.to_string(),
-            _ => "it passes".to_owned(),
+    let faults =
+        cases.iter().map(|(module, marked, wrong, _)| Fault::marked(&project, module, marked, wrong));
+    let reports = in_turn(&project, &Vec::from_iter(faults), |simulator| {
+        match link::trial(simulator, &project, &scene, devices).unwrap().0 {
+            Verdict::Differed(mismatch) => Some(mismatch.to_string()),
+            _ => None,
         }
-    };
-    assert_eq!(report(faults.len()), "it passes");
-    let reports = faults.iter().enumerate().map(|(number, fault)| (fault, report(number)));
-    let wrong = Vec::from_iter(
-        reports.inspect(|it| println!("{it:?}")).filter(|(fault, report)| !report.contains(fault.3)),
-    );
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    });
+    let wrong = cases
+        .iter()
+        .zip(reports)
+        .filter(|(case, report)| report.as_ref().is_none_or(|it| !it.contains(case.3)));
+    assert_eq!(Vec::from_iter(wrong), []);
 }
 
 #[test]

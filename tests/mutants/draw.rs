@@ -32,7 +32,8 @@ const EDITS: [(&str, &str); 20] = [
 
 /// Lanes leave the link's controller out, so logic that only it can stir is beyond them.
 const LINK_MODULES: [&str; 4] = ["Link_", "Serial_Link", "SRAM_Pager", "SDRAM_Port"];
-const LINK_SIGNALS: [&str; 6] = ["link_", "_lent", "state_shift", "state_in", "state_out", "state_shape"];
+const LINK_SIGNALS: [&str; 7] =
+    ["link_", "pager_", "_lent", "state_shift", "state_in", "state_out", "state_shape"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
