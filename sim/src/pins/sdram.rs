@@ -114,9 +114,9 @@ pub struct Sdram {
     /// When each step of the refresh counter last came round, and when each row of each bank was last opened.
     refreshed: Vec<u64>,
     opened: Vec<u64>,
-    /// On a board with no SRAM, some pages stand in for it. These are the last such page written, and how many were
-    /// written.
+    /// On a board with no SRAM, some pages stand in for it. This is the last such page written.
     pub last_stand_in: usize,
+    /// How many such pages were written.
     stand_ins: usize,
     /// The index of the word that was last written through the pins.
     pub last_written: usize,

@@ -55,7 +55,8 @@ enum State {
 pub struct Device {
     kind: Keyboard,
     state: State,
-    /// The levels that the keyboard drives. A set bit is a line that it leaves alone.
+    /// The levels that the keyboard drives: data in bit 1, and the clock in bit 0. A set bit is a line that it leaves
+    /// alone.
     pub lines: u8,
     /// The changes that are left of the frame under way, in either direction.
     script: VecDeque<(u64, Change)>,
