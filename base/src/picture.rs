@@ -1,6 +1,7 @@
 //! What the monitor shows.
 
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
 use crate::Color;
 use crate::geometry::{HEIGHT, PIXELS, Point, WIDTH};
@@ -46,6 +47,13 @@ impl Picture {
     pub fn from_pixels(pixels: Vec<[u8; 3]>) -> Self {
         assert_eq!(pixels.len(), PIXELS, "a picture fills the screen");
         Self { width: WIDTH, rgb: pixels.into_flattened() }
+    }
+
+    /// The picture stretched to a `size`, as a monitor would stretch it.
+    pub fn scaled(&self, size: [usize; 2]) -> Cow<'_, Self> {
+        let [width, height] = self.size();
+        let source = |Point { x, y }| self.get(Point::new(x * width / size[0], y * height / size[1]));
+        if size == [width, height] { Cow::Borrowed(self) } else { Cow::Owned(Self::of_size(size, source)) }
     }
 
     /// The width and the height.

@@ -14,3 +14,6 @@ pub use self::files::*;
 pub use self::folder::Folder;
 pub use self::interrupt::{exit_cleanly_on_interrupt, set_last_words, uninterrupted};
 pub use self::ledger::Writer;
+
+/// The name of a file of waveforms.
+pub const WAVES: &str = "trace.fst";

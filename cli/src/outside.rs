@@ -148,8 +148,7 @@ pub struct Log {
     /// The mode of the last picture, if there has been one.
     pub mode: Option<String>,
     /// Why the last frame that had no picture had none.
-    cause: String,
-    has_lost_signal: bool,
+    cause: Option<String>,
 }
 
 impl Log {
@@ -159,10 +158,9 @@ impl Log {
         match &frame.signal {
             Ok(signal) => self.mode = Some(signal.mode.clone()),
             Err(cause) => {
-                if !std::mem::replace(&mut self.has_lost_signal, true) {
+                if self.cause.replace(cause.clone()).is_none() {
                     self.departures.push(format!("frame {number}: VGA: there is no picture: {cause}"));
                 }
-                self.cause.clone_from(cause);
             }
         }
     }
@@ -170,9 +168,8 @@ impl Log {
     /// Says why the monitor has never shown a picture, if it has not.
     pub fn never_synced(&self) -> Option<String> {
         let hint = "If it waits for a switch or a button, give a scene that sets that";
-        self.mode
-            .is_none()
-            .then(|| format!("the design never syncs, so the monitor shows nothing: {}. {hint}", self.cause))
+        let cause = self.cause.as_ref().filter(|_| self.mode.is_none())?;
+        Some(format!("the design never syncs, so the monitor shows nothing: {cause}. {hint}"))
     }
 }
 

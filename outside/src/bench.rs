@@ -18,7 +18,8 @@ pub const STIMULUS: Word =
 /// What it drives above the clocks in their place, in a step that loads the rare inputs.
 #[rustfmt::skip]
 pub const INPUTS: Word = Word(&[
-    ("switches", 18), ("buttons", 4), ("device_clk", 1), ("device_dat", 1), ("uart_rx", 1), ("locked", 1), ("is_powered", 1),
+    ("switches", 18), ("buttons", 4), ("device_clk", 1), ("device_dat", 1), ("uart_rx", 1), ("locked", 1),
+    ("is_starting", 1), ("is_powered", 1),
 ]);
 pub const EACH_CYCLE: Word =
     Word(&[("video", 26), ("sram_address", 20), ("sram_dq", 16), ("sram_writes", 2)]);
@@ -79,7 +80,8 @@ pub fn source(plugs: &[Plug], wanted: &str, index: usize) -> Option<(usize, usiz
     })
 }
 
-pub fn write(top: &str, plugs: &[Plug], clocks: &Clocks, port: VgaPort) -> String {
+/// `tied` has the path of each preset whose reset is a constant.
+pub fn write(top: &str, plugs: &[Plug], clocks: &Clocks, tied: &[&str], port: VgaPort) -> String {
     let mut lines = Vec::from_iter((0..clocks.made.len()).map(|bit| {
         format!(
             "wire clock_{bit}; sandgate$clock #(FALLING[{bit}]) source_{bit} (clocks[{bit}], clock_{bit});"
@@ -113,6 +115,7 @@ pub fn write(top: &str, plugs: &[Plug], clocks: &Clocks, port: VgaPort) -> Strin
         lines.push(format!("assign board.{path}.made = {};", concatenation(bits.iter().copied().map(clock))));
         lines.push(format!("assign board.{path}.pace = {};", clock(bits.iter().find_map(|bit| *bit))));
     }
+    lines.extend(tied.iter().map(|path| format!("assign board.{path}.is_tied = 1;")));
 
     let stimulus = STIMULUS.0.iter().map(|(name, width)| {
         format!("    wire [{}:0] {name} = stimulus[{}+:{width}];\n", width - 1, STIMULUS.tap(name).low)

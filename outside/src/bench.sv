@@ -14,7 +14,7 @@ module sandgate$bench (
 @INPUTS@
     reg [127:0] lights;
     assign on_demand = lights;
-    assign sandgate$powered = is_powered;
+    assign sandgate$starting = is_starting, sandgate$powered = is_powered;
     wire [3:0] buttons_n = ~buttons;
     wire [0:0] reset_n = locked && !buttons[0];
 

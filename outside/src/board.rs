@@ -172,7 +172,8 @@ impl Board {
         request.trace.iter().for_each(|path| _ = self.model.start_trace(path));
         self.player.begin(self.now, &request.input);
         if self.now == 0 {
-            self.load(INPUTS.tap("is_powered").write(self.player.levels(0), 0));
+            let unpowered = INPUTS.tap("is_powered").write(self.player.levels(0), 0);
+            self.load(INPUTS.tap("is_starting").write(unpowered, 1));
         }
         self.act();
         let deadline = self.now + self.patience;

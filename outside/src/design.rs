@@ -13,13 +13,15 @@ use sandgate_sim::ToolError;
 use sandgate_sim::compile::{Build, FLAGS, Files, ORDER, compile};
 use sandgate_sim::structure::Findings;
 
-use self::text::Elaborated;
+use self::text::{Elaborated, PRELUDE};
 use crate::bench::{self, Plug};
 use crate::clocks::{self, Clock};
 use crate::parts;
 use crate::project::Project;
 use crate::sockets::{Controls, Role, Sockets, TINY_TAPEOUT};
 use crate::sources::Sources;
+use crate::verilog::blocking::SIMULATED;
+use crate::verilog::resets::PRESET;
 
 const BENCH: &str = "sandgate-bench.sv";
 /// Verilator must unroll a loop that gives an array's words values with `<=`. It is told to only where it asks, since
@@ -109,7 +111,10 @@ impl Design {
 
         let mut paths = [vec![project.path.clone()], sources.paths.clone()].concat();
         paths.extend(data::stage(project, &circuit, &mut files)?);
-        files.insert(BENCH.to_owned(), bench::write(top, &plugs, &clocks, sockets.vga_port()));
+        let tied = circuit.parts().filter(|part| part.module() == PRESET && part.is_constant("level"));
+        let tied = Vec::from_iter(tied.map(|part| part.path()));
+        files.insert(BENCH.to_owned(), bench::write(top, &plugs, &clocks, &tied, sockets.vga_port()));
+        files.insert(PRELUDE.to_owned(), format!("`define {SIMULATED}\n{}", files[PRELUDE]));
         files.insert(ORDER.to_owned(), [order, vec![BENCH.to_owned()]].concat().join("\n"));
         let Findings { faults, doubts: structural } = circuit.findings();
         let is_users = |finding: &String| !finding.starts_with(parts::FOLDER);
@@ -146,11 +151,11 @@ impl Design {
     }
 }
 
-/// Thins out what the structural checks doubt. Synthesis turns a z inside the chip into plain logic. A line that has
+/// Thins out what the structural checks doubt. The rewriting has dealt with z and with `=`. A line that has
 /// many instances is named once. Terasic's top modules declare every pin of a board, so unused outputs share one line.
 fn worth_listing(doubts: impl Iterator<Item = String>, plugs: &[Plug]) -> Vec<String> {
     let (mut listed, mut places, mut unused) = (Vec::new(), BTreeSet::new(), Vec::new());
-    for doubt in doubts.filter(|doubt| !doubt.contains("is given z")) {
+    for doubt in doubts.filter(|doubt| !doubt.contains("is given z") && !doubt.ends_with("use `<=`")) {
         let (place, words) = doubt.split_once(": ").unwrap_or_default();
         let undriven = words.strip_suffix(" has no driver").and_then(|net| net.split('[').next());
         match plugs.iter().find(|plug| Some(plug.port.name.as_str()) == undriven) {

@@ -20,6 +20,8 @@ mod sockets;
 mod sources;
 mod verilog;
 
+use sandgate_sim::structure::pattern;
+
 pub use self::board::{Frame, Panel, Request, Signal};
 pub use self::compare::compare;
 pub use self::design::Design;
@@ -27,7 +29,3 @@ pub use self::project::{Choices, Project};
 pub use self::reference::Reference;
 pub use self::run::{Options, Run, WORKER_ARGUMENT, serve};
 pub use self::sockets::{Controls, TINY_TAPEOUT};
-
-fn pattern(text: &str) -> regex::Regex {
-    regex::Regex::new(text).expect("the pattern is valid")
-}

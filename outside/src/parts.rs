@@ -127,7 +127,12 @@ impl StandIn {
                     bail!("{file}:{}: give the parameters and ports of {part} by name", text.line(at));
                 } else if self.header.contains(name.as_str()) {
                     text.replace(at, &name);
-                    let words = item.filter(|at| text.word(*at).starts_with('"') && !name.ends_with("file"));
+                    // A string that is compared with one of the user's own parameters must keep its letters.
+                    let compares = |at: usize| text.is(at, &["==", "!=", "===", "!=="]);
+                    let is_choice = |at: &usize| {
+                        text.word(*at).starts_with('"') && !compares(at - 1) && !compares(at + 1)
+                    };
+                    let words = item.filter(is_choice).filter(|_| !name.ends_with("file"));
                     Vec::from_iter(words)
                         .into_iter()
                         .for_each(|at| text.replace(at, text.word(at).to_uppercase()));

@@ -61,12 +61,22 @@ impl Reference {
         Ok(Self::Model(Model::start(command, timeout)?.into()))
     }
 
-    /// Whether there is a picture for this frame.
-    pub fn has(&self, frame: u32) -> bool {
-        if let Self::Saved(frames) = self { frames.contains_key(&frame) } else { true }
+    /// The files that it reads.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        if let Self::Saved(frames) = self { frames.values().cloned().collect() } else { Vec::new() }
     }
 
-    /// Returns a frame's picture, with words for where it came from. Ask for each frame that it [`has`](Self::has), in
+    /// The frames that it has pictures for, up to any `last` one. Without that, a model stops at the `scenes_end`.
+    pub fn frames(&self, last: Option<u32>, scenes_end: u32) -> Vec<u32> {
+        match self {
+            Self::Saved(frames) => {
+                frames.range(..=last.unwrap_or(MAX_FRAMES)).map(|(frame, _)| *frame).collect()
+            }
+            Self::Model(_) => (0..=last.unwrap_or(scenes_end)).collect(),
+        }
+    }
+
+    /// Returns a frame's picture, with words for where it came from. Ask for each of its [`frames`](Self::frames), in
     /// order. A model is told the frame's `input`, and the `size` of the monitor's picture.
     pub fn picture(&mut self, frame: u32, input: &Input, size: [usize; 2]) -> Result<(Picture, String)> {
         match self {

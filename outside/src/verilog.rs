@@ -3,10 +3,13 @@
 //! Nothing here refuses a text. What it cannot follow it leaves alone, for Verilator to judge. No rewrite adds or
 //! removes a line, so Verilator's messages point at the user's own.
 
+pub mod blocking;
 pub mod blocks;
 mod declarations;
 mod floating;
 pub mod modules;
+pub mod resets;
+mod scope;
 pub mod slips;
 mod statements;
 
@@ -103,6 +106,11 @@ impl<'a> Text<'a> {
     /// The first of these `words` from `start` on that is not inside brackets, or else the end of the text.
     pub fn find(&self, start: usize, words: &[&str]) -> usize {
         self.outermost(start..self.len()).find(|at| self.is(*at, words)).unwrap_or(self.len())
+    }
+
+    /// The opening brackets of the indexes or dimensions that follow a name.
+    pub fn selects(&self, name: usize) -> Vec<usize> {
+        self.outermost(name + 1..self.len()).take_while(|at| self.word(*at) == "[").collect()
     }
 
     /// Cuts a range at its outermost commas.

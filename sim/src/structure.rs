@@ -29,7 +29,7 @@ pub use self::front_end::Rejection;
 pub use self::memories::require_yosys_agrees;
 pub use self::query::{Findings, Loaded, Origin, Part, TopPort};
 pub(crate) use self::text::in_its_language;
-pub use self::text::{Preprocessed, for_simulation, for_synthesis, in_language, preprocess};
+pub use self::text::{Preprocessed, for_simulation, for_synthesis, in_language, pattern, preprocess};
 use crate::ToolError;
 
 /// A project on disk, ready to simulate.

@@ -95,6 +95,15 @@ fn memories_read_and_write_in_the_right_cycles() {
 }
 
 #[test]
+fn a_string_that_chooses_a_parameters_value_keeps_its_letters() {
+    let body = "parameter SIZE = \"4x4\"; wire [7:0] chosen, other;
+        lpm_constant first (.result(chosen)); defparam first.lpm_width = 8, first.lpm_cvalue = SIZE == \"4x4\" ? 16 : 4;
+        lpm_constant #(.lpm_width(8), .lpm_cvalue(\"4x4\" != SIZE ? 16 : 4)) second (.result(other));
+        always @(posedge CLOCK_50) if (cycle == 1) $display(\"%0d %0d.\", chosen, other);";
+    sim(&game("", body), "--frames 0").exits(0).says("16 4.");
+}
+
+#[test]
 fn fifos_and_lpm_parts_give_the_guides_values() {
     let body = "
         wire [7:0] data = cycle + 10, plain, ahead, crossed; wire [1:0] used; wire empty, full, late, rdempty; wire [15:0] wide;

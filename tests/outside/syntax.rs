@@ -153,3 +153,65 @@ fn loops_and_second_drivers_fail_a_diff_and_latches_only_a_strict_one() {
     diff("").exits(1).says("top.v:5: ring is in a combinational loop");
     sim(&desk, "").exits(1).says("oscillates: top.v:5: ring is in a combinational loop");
 }
+
+#[test]
+fn whatever_a_block_assigns_at_once_changes_for_others_after_the_edge() {
+    let desk = game("", "writers writers (CLOCK_50, cycle);");
+    // Each reader stands both before and after its writer, so that no order of blocks can pass by luck.
+    let readers = |end: &str| {
+        format!(
+            "always @(posedge clock) if (cycle == 3) $display(\"{end} %0d %0d %0d %0d %0d %0d %0d %0d %0d %0d %b %0d.\",
+                 ram[0], ram[1], grid[1][2], total, nested, result, state, point.x, row[1], swapped[0], bits, same);"
+        )
+    };
+    desk.write(
+        "game/writers.sv",
+        format!(
+            "module writers (input clock, input [31:0] cycle);
+             typedef enum logic [2:0] {{A, B, C, D, E}} state_t; state_t state; struct packed {{ logic [7:0] x, y; }} point;
+             reg [7:0] ram [0:65535], grid [0:1][1:3], row [0:1], swapped [0:1], total, nested, result, same, seed;
+             reg [1:0] bits; integer i;
+             task inner; nested = nested + 2; endtask
+             task add (input [7:0] step, output [7:0] sum); total = total + step; inner; sum = total + 1; endtask
+             function [7:0] doubled (input unused); doubled = 2 * seed; endfunction
+             initial begin inner; swapped[1] = 9; end
+             {}
+             always @(posedge clock) begin ram[0] = ram[0] + 1; ram[0][7:4] = 1; seed = seed + 1; same <= ram[0] + doubled(0); end
+             always @(posedge clock) ram[1] = ram[0];
+             always @(posedge clock) for (i = 1; i < 4 && cycle < 9; i = i + 1) begin grid[1][i] = grid[1][i] + 1; grid[1][i] += i; end
+             always @(posedge clock) begin add(5, result); state = state_t'(state + 1); point.x = point.x + 4; end
+             always @(posedge clock) begin row = '{{8'd0, cycle[7:0]}}; {{swapped[0], swapped[1]}} = {{swapped[1], swapped[0]}}; end
+             for (genvar n = 0; n < 2; n++) always @(posedge clock) bits[n] = cycle[n];
+             {}
+             endmodule",
+            readers("first"),
+            readers("last")
+        ),
+    );
+    let seen = "19 18 9 15 8 16 3 12 2 9 10 25.";
+    let run = sim(&desk, "--frames 0").exits(0).says(&format!("first {seen}")).says(&format!("last {seen}"));
+    assert!(!run.stderr.contains("writers.sv"), "{}", run.stderr);
+}
+
+#[test]
+fn registers_power_up_at_their_reset_values_unless_the_reset_is_tied_off() {
+    let desk = game(
+        "input [1:0] KEY,",
+        "wire [7:0] wired, tied, generated; wire never = 1; reg [7:0] overruled = 3, other, both, synchronous;
+         counter first (CLOCK_50, KEY[0], wired), second (CLOCK_50, never, tied);
+         generate if (1) counter third (CLOCK_50, 1'b1, generated); endgenerate
+         always @(posedge CLOCK_50 or negedge KEY[0]) if (!KEY[0]) overruled = 20; else other <= other + 1;
+         wire clear = !KEY[0], set = !KEY[1];
+         generate if (1) always @(posedge set, posedge clear, posedge CLOCK_50) if (clear) both <= 6; else if (set) both <= 7; endgenerate
+         always @(posedge CLOCK_50) if (!KEY[0]) synchronous <= 9;
+         always @(posedge CLOCK_50) if (cycle == 2) $display(\"%0d %0d %0d %0d %0d %0d %0d.\", wired, tied, generated, overruled, other, both, synchronous);",
+    );
+    desk.write(
+        "game/counter.v",
+        "module counter (input clock, reset_n, output reg [7:0] n);
+         always @(posedge clock or negedge reset_n) if (!reset_n) n <= 100; else n <= n + 1; endmodule",
+    );
+    sim(&desk, "--frames 0").exits(0).says("102 2 2 20 2 6 0.");
+    desk.write("set.toml", "[[input]]\nframe = 0\nbutton_press = 1");
+    sim(&desk, "set.toml --frames 0").exits(0).says("102 2 2 20 2 7 0.");
+}

@@ -1,7 +1,6 @@
 //! `sandgate diff` on Verilog that sandgate did not write, against saved frames or a model in another program.
 
 use std::collections::HashSet;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -15,10 +14,10 @@ use sandgate_sim::script::{MAX_FRAMES, Script};
 
 use super::engine::Engine;
 use super::results::{SceneResult, folder_name};
-use super::waves::{WAVES, diff_command, quote};
+use super::waves::{diff_command, quote, record};
 use super::{Args, Reports};
 use crate::Outcome;
-use crate::output::{self, Folder, note, say};
+use crate::output::{self, Folder, WAVES, note, say};
 use crate::outside::{self, Log, Outside};
 
 /// What a run with no scene is called.
@@ -38,9 +37,8 @@ pub fn run(args: &Args, reports: &mut Reports) -> Result<Outcome> {
     ensure!(args.frames.is_none_or(|frames| frames <= MAX_FRAMES), "--frames can be at most {MAX_FRAMES}");
     let scripts = scenes.iter().map(|scene| outside::script(*scene)).collect::<Result<Vec<_>>>()?;
     // Saved frames are listed now, so that a mistake shows before anything is compiled.
-    if let Some(Reference::Saved(frames)) = args.expect.as_deref().map(Reference::saved).transpose()? {
-        output::protect(frames.into_values());
-    }
+    let mut saved = args.expect.as_deref().map(Reference::saved).transpose()?;
+    output::protect(saved.iter().flat_map(Reference::paths));
     let outside = args.outside.open(&args.options.hardware, args.options.seed)?;
     let names =
         Vec::from_iter(scenes.iter().map(|scene| scene.map_or(PathBuf::from(NO_SCENE), Path::to_owned)));
@@ -52,7 +50,8 @@ pub fn run(args: &Args, reports: &mut Reports) -> Result<Outcome> {
     let is_sound = results.faults.is_empty();
     for ((scene, name), script) in scenes.iter().zip(&names).zip(&scripts).filter(|_| is_sound) {
         let mut log = Log::default();
-        let mut result = check(args, &outside, script, &mut log)?;
+        let reference = saved.take().map_or_else(|| model(args), Ok)?;
+        let mut result = check(args, &outside, script, reference, &mut log)?;
         (result.scene, result.folder) =
             (name.display().to_string(), args.out.join(folder_name(name, &mut taken)));
         if let Some(mismatch) = &result.mismatch {
@@ -90,19 +89,20 @@ pub fn run(args: &Args, reports: &mut Reports) -> Result<Outcome> {
     output::check_printed().map(|()| Outcome::passed_if(reports.results.passed))
 }
 
-fn reference(args: &Args) -> Result<Reference> {
+fn model(args: &Args) -> Result<Reference> {
     let timeout = Duration::from_secs(args.timeout.unwrap_or(MODEL_TIMEOUT).into());
-    match &args.expect {
-        Some(folder) => Reference::saved(folder),
-        None => Reference::model(args.model.as_deref().unwrap_or_default(), timeout),
-    }
+    Reference::model(args.model.as_deref().unwrap_or_default(), timeout)
 }
 
 /// Runs one scene up to its first wrong frame. The result is not yet named.
-fn check(args: &Args, outside: &Outside, script: &Script, log: &mut Log) -> Result<SceneResult> {
-    let (start, mut reference) = (Instant::now(), reference(args)?);
-    let own_end = if let Reference::Saved(_) = reference { MAX_FRAMES } else { script.frames };
-    let wanted = Vec::from_iter((0..=args.frames.unwrap_or(own_end)).filter(|frame| reference.has(*frame)));
+fn check(
+    args: &Args,
+    outside: &Outside,
+    script: &Script,
+    mut reference: Reference,
+    log: &mut Log,
+) -> Result<SceneResult> {
+    let (start, wanted) = (Instant::now(), reference.frames(args.frames, script.frames));
     let (&first, &last) = wanted
         .first()
         .zip(wanted.last())
@@ -112,7 +112,7 @@ fn check(args: &Args, outside: &Outside, script: &Script, log: &mut Log) -> Resu
     for (number, frame) in outside.frames(script, last, |frame| wanted.binary_search(&frame).is_ok(), None)? {
         let frame = frame?.inspect(|frame| log.add(number, frame));
         let difference = match frame {
-            Ok(frame) if reference.has(number) => {
+            Ok(frame) if wanted.binary_search(&number).is_ok() => {
                 screen = frame.picture.clone().unwrap_or_else(|| Picture::black(screen.size()));
                 let (expected, source) =
                     reference.picture(number, &script.input_at(number), screen.size())?;
@@ -156,16 +156,11 @@ fn stopped(cause: String) -> Difference {
 
 /// Runs the scene again, and writes the waveforms of one frame. Their times count from power-up, as the report's do.
 fn trace(outside: &Outside, script: &Script, frame: u32, place: &Path, folder: &Folder) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    let recorded = std::path::absolute(scratch.path().join(WAVES))?;
-    outside
-        .frames(script, frame, |_| false, Some((frame, recorded.clone())))?
-        .try_for_each(|(_, seen)| seen.map(drop))?;
     let waves = place.join(WAVES);
-    folder.stage(
-        &waves,
-        File::open(recorded).context("the simulation ended before there was anything to trace")?,
-    )?;
+    record(folder, &waves, |path| {
+        let mut frames = outside.frames(script, frame, |_| false, Some((frame, path.to_owned())))?;
+        Ok(frames.try_for_each(|(_, seen)| seen.map(drop))?)
+    })?;
     folder.add()?;
     note!("Waveform: {}", quote(&["gtkwave".to_owned(), waves.display().to_string()]));
     Ok(())

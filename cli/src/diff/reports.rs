@@ -10,9 +10,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::diagnose::SHRUNK;
 use super::results::{PICTURES, Results, folder_name};
-use super::waves::{AGAIN, SIGNALS, WAVES};
+use super::waves::{AGAIN, SIGNALS};
 use super::{html, junit};
-use crate::output::{self, Claim, Folder, Writer};
+use crate::output::{self, Claim, Folder, WAVES, Writer};
 
 const UNFINISHED: &str = "the run has not finished: it is still going, or was interrupted or killed";
 

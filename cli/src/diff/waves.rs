@@ -16,10 +16,9 @@ use sandgate_sim::testbench::TOP;
 
 use super::results::SceneResult;
 use super::{Args, Case, Options};
-use crate::output::Folder;
+use crate::output::{Folder, WAVES};
 use crate::progress;
 
-pub const WAVES: &str = "trace.fst";
 pub const SIGNALS: &str = "trace.gtkw";
 pub const AGAIN: &str = "again";
 /// GTKWave's view opens this long before the marker, which is about six cycles.
@@ -86,17 +85,13 @@ pub fn write(
     let Some(mismatch) = &result.mismatch else { return Ok(None) };
     let simulator = options.simulator(&case.project, &case.plan.opened.scene, Build::Traced, false)?;
     let lines = options.window.map_or(LINES_EITHER_SIDE, |Window(lines)| lines);
-    let scratch = tempfile::tempdir()?;
-    let recorded = std::path::absolute(scratch.path().join(WAVES))?;
-    let marker = progress::waiting("tracing", || {
-        trace(&simulator, &case.plan.opened.scene, result.failed_from, mismatch, lines, &recorded)
-    })?;
-
     let [waves, signals] = [WAVES, SIGNALS].map(|name| result.folder.join(name));
-    folder.stage(
-        &waves,
-        File::open(recorded).context("the simulation ended before there was anything to trace")?,
-    )?;
+    let marker = record(folder, &waves, |path| {
+        let scene = &case.plan.opened.scene;
+        Ok(progress::waiting("tracing", || {
+            trace(&simulator, scene, result.failed_from, mismatch, lines, path)
+        })?)
+    })?;
     let own = case.plan.opened.scene.layout.waves();
     own.files.iter().try_for_each(|(name, text)| folder.stage(&result.folder.join(name), text.as_bytes()))?;
     let list = include_str!("signals.gtkw")
@@ -108,6 +103,15 @@ pub fn write(
     folder.stage(&signals, list.as_bytes())?;
     folder.add()?;
     Ok(Some(quote(&["gtkwave".to_owned(), waves.display().to_string(), signals.display().to_string()])))
+}
+
+/// Gives `simulate` a scratch file for its waveforms, and stages that as `waves`.
+pub fn record<T>(folder: &Folder, waves: &Path, simulate: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    let scratch = tempfile::tempdir()?;
+    let recorded = std::path::absolute(scratch.path().join(WAVES))?;
+    let outcome = simulate(&recorded)?;
+    let file = File::open(recorded).context("the simulation ended before there was anything to trace")?;
+    folder.stage(waves, file).map(|()| outcome)
 }
 
 fn state_registers(project: &Project) -> String {

@@ -6,7 +6,6 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 use minifb::{Key, MouseButton, MouseMode, Window};
-use sandgate_base::geometry::Point;
 use sandgate_base::{Input, Picture};
 use sandgate_outside::{Controls, Frame, Request, Run};
 use sandgate_sim::Devices;
@@ -155,9 +154,8 @@ impl Player<'_> {
         screen.fill(0);
         if let Some(picture) = &frame.picture {
             // The window has the first picture's size, and a later mode is scaled to that.
-            let [across, down] = picture.size();
-            let shown = |at: usize| Point::new(at % width * across / width, at / width * down / height);
-            screen.iter_mut().enumerate().for_each(|(at, pixel)| *pixel = picture.get(shown(at)).packed());
+            let picture = picture.scaled([width, height]);
+            screen.iter_mut().zip(picture.points()).for_each(|(pixel, at)| *pixel = picture.get(at).packed());
         }
         if let Err(cause) = &frame.signal {
             Canvas { pixels: screen, width }.text(LINE, height / 2, &format!("No picture: {cause}"), MESSAGE);

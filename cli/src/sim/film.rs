@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use gif::{Encoder, Frame, Repeat};
 use sandgate_base::Picture;
-use sandgate_base::geometry::Point;
 use sandgate_sim::png;
 
 use super::Args;
@@ -96,10 +95,8 @@ impl<'a> Film<'a> {
                 none.insert((start_gif(file, screen.size())?, screen.size()))
             }
         };
-        // A design that changes its video mode is scaled, as a monitor would scale it.
-        let scaled =
-            |Point { x, y }| Point::new(x * screen.size()[0] / size[0], y * screen.size()[1] / size[1]);
-        let screen = Picture::of_size(*size, |point| screen.get(scaled(point)));
+        // A design may change its video mode.
+        let screen = screen.scaled(*size);
         let frame = Frame { delay, ..Frame::from_rgb(size[0] as u16, size[1] as u16, screen.rgb()) };
         gif.write_frame(&frame).with_context(|| cannot_write(path))
     }

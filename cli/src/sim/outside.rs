@@ -9,11 +9,10 @@ use sandgate_outside::{Controls, Panel};
 use super::Args;
 use super::film::Film;
 use crate::Outcome;
-use crate::output::{note, say};
+use crate::output::{WAVES, note, say};
 use crate::outside::{self, Log};
 
 const LIGHTS: &str = "lights.csv";
-const WAVES: &str = "trace.fst";
 
 pub fn run(args: &Args) -> Result<Outcome> {
     ensure!(

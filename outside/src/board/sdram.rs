@@ -1,6 +1,7 @@
 //! An SDRAM with every CAS latency and kind of burst. It does not check how long a design waits between commands, and
 //! never forgets a word for want of a refresh.
 
+use sandgate_sim::pins::sdram::command::{A10, ACTIVATE, PRECHARGE, READ, SET_MODE, STOP, WRITE};
 use sandgate_sim::testbench::taps::Tap;
 
 use super::{Departures, garbage};
@@ -14,14 +15,6 @@ const ADDRESS: Tap = EACH_EDGE.tap("sdram_address");
 const DQM: Tap = EACH_EDGE.tap("sdram_dqm");
 const DATA: Tap = EACH_EDGE.tap("sdram_dq");
 
-const SET_MODE: u64 = 0b000;
-const PRECHARGE: u64 = 0b010;
-const ACTIVATE: u64 = 0b011;
-const WRITE: u64 = 0b100;
-const READ: u64 = 0b101;
-const STOP: u64 = 0b110;
-/// All banks for PRECHARGE, and auto-precharge for READ and WRITE.
-const A10: usize = 1 << 10;
 const FULL_PAGE: usize = 0b111;
 const INTERLEAVED: usize = 1 << 3;
 const SINGLE_WRITES: usize = 1 << 9;

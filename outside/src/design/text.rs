@@ -13,13 +13,12 @@ use sandgate_sim::structure::{Circuit, Preprocessed, Rejection, in_language, pre
 use crate::project::Project;
 use crate::sockets::Sockets;
 use crate::sources::{Sources, lack, look_up};
-use crate::verilog::blocks::{self, POWERED};
 use crate::verilog::modules::Module;
-use crate::verilog::{Text, slips};
+use crate::verilog::{Text, blocks, slips};
 use crate::{parts, pattern};
 
 /// The file that is compiled first, and declares what the rewritten text refers to.
-pub const PRELUDE: &str = "sandgate-prelude.sv";
+pub const PRELUDE: &str = "sandgate-parts/prelude.sv";
 /// Verilator's errors for things that Quartus takes, or that the rewriting leaves behind.
 const WAIVED: [&str; 7] =
     ["BLKANDNBLK", "CONTASSREG", "PROCASSWIRE", "ASSIGNIN", "ENUMVALUE", "SELRANGE", "WIDTHCONCAT"];
@@ -53,7 +52,7 @@ pub fn elaborate(project: &Project, sources: &Sources, sockets: &Sockets) -> Res
         files.insert(path.clone(), text.clone());
         order.push(Source { path, language: Language::SystemVerilog });
     }
-    let (rewritten, stand_ins) = rewrite(sources, &files, &order)?;
+    let (rewritten, stand_ins) = rewrite(sources, &files, &order, is_quartus)?;
 
     let waivers = String::from_iter(WAIVED.map(|name| format!("/*verilator lint_off {name}*/ ")));
     let names =
@@ -63,7 +62,7 @@ pub fn elaborate(project: &Project, sources: &Sources, sockets: &Sockets) -> Res
         let whole = |it: &Source| {
             in_language(&format!("`default_nettype wire {waivers}{}", rewritten[&it.path]), it.language)
         };
-        let prelude = (PRELUDE.to_owned(), format!("logic {POWERED};\n"));
+        let prelude = (PRELUDE.to_owned(), include_str!("../prelude.sv").to_owned());
         let files = order.iter().map(|it| (it.path.clone(), whole(it))).chain([prelude]).collect();
         let rejection = match Circuit::of_text(
             &files,
@@ -127,7 +126,12 @@ fn with_loads(text: &str) -> String {
 }
 
 /// Mends each module that the top one reaches, and drops the rest. Returns the files, and the stand-ins that are used.
-fn rewrite(sources: &Sources, files: &Files, order: &[Source]) -> Result<(Files, BTreeSet<String>)> {
+fn rewrite(
+    sources: &Sources,
+    files: &Files,
+    order: &[Source],
+    is_quartus: bool,
+) -> Result<(Files, BTreeSet<String>)> {
     let mut texts =
         Vec::from_iter(order.iter().map(|it| Text::new(files.get(&it.path).map_or("", String::as_str))));
     let mut modules: Vec<(usize, Module)> = texts
@@ -163,7 +167,7 @@ fn rewrite(sources: &Sources, files: &Files, order: &[Source]) -> Result<(Files,
             }
         }
         let text = &mut texts[*file];
-        blocks::rewrite(text, module);
+        blocks::rewrite(text, module, is_quartus && !is_stand_in(*file));
         if module.name != sources.top {
             slips::unused_inouts(text, module);
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::pnm::PnmDecoder;
-use sandgate_base::{Input, Key, Picture};
+use sandgate_base::{Input, Key, KeyEvent, Picture, ScanCodes};
 use sandgate_sim::ToolError;
 use sandgate_sim::process::tether;
 use serde_json::json;
@@ -19,6 +19,7 @@ pub struct Model {
     lines: Sender<String>,
     pictures: Receiver<Result<Picture>>,
     timeout: Duration,
+    scan_codes: ScanCodes,
     /// The keys that are down, in the order in which they were pressed.
     keys: Vec<Key>,
 }
@@ -43,7 +44,7 @@ impl Model {
         let read =
             move || std::iter::from_fn(|| read_picture(&mut stdout)).try_for_each(|it| sender.send(it));
         thread::Builder::new().spawn(read).map_err(failed)?;
-        Ok(Self { child, lines, pictures, timeout, keys: Vec::new() })
+        Ok(Self { child, lines, pictures, timeout, scan_codes: ScanCodes::default(), keys: Vec::new() })
     }
 
     pub(super) fn picture(
@@ -84,16 +85,12 @@ impl Model {
             .unwrap_or_default()
     }
 
-    fn follow_keys(&mut self, mut bytes: &[u8]) {
-        while !bytes.is_empty() {
-            let strokes = Key::all().flat_map(|key| [(key, true, key.press()), (key, false, key.release())]);
-            let stroke = strokes.into_iter().find(|(.., code)| bytes.starts_with(code));
-            // The prefixes of a key that has no name must go with it, or its code could pass for a press.
-            let unknown = || bytes.iter().position(|byte| *byte < 0xE0).map_or(bytes.len(), |at| at + 1);
-            bytes = &bytes[stroke.as_ref().map_or_else(unknown, |(.., code)| code.len())..];
-            if let Some((key, is_down, _)) = stroke {
-                self.keys.retain(|held| *held != key);
-                self.keys.extend(is_down.then_some(key));
+    fn follow_keys(&mut self, bytes: &[u8]) {
+        for event in bytes.iter().filter_map(|byte| self.scan_codes.receive(*byte)) {
+            match event {
+                KeyEvent::Down(key) => self.keys.extend((!self.keys.contains(&key)).then_some(key)),
+                KeyEvent::Up(key) => self.keys.retain(|held| *held != key),
+                KeyEvent::AllUp => self.keys.clear(),
             }
         }
     }

@@ -22,6 +22,19 @@ pub struct Statements {
     pub assignments: Vec<Assignment>,
     /// The `for` loops, each after any that is inside it.
     pub loops: Vec<Range<usize>>,
+    /// The other statements, among which are the calls of tasks.
+    pub calls: Vec<Range<usize>>,
+}
+
+impl Statements {
+    /// Those of a block's body, or of a whole task or function.
+    pub fn of(text: &Text, words: &Range<usize>) -> Self {
+        let (mut found, mut at) = (Self::default(), words.start);
+        while at < words.end {
+            at = statement(text, at, &mut found);
+        }
+        found
+    }
 }
 
 /// Returns the index after the statement that starts `at`, and adds what it holds to `found`.
@@ -59,7 +72,10 @@ pub fn statement(text: &Text, mut at: usize, found: &mut Statements) -> usize {
         }
         _ => {
             let words = at..text.find(at, &[";"]) + 1;
-            found.assignments.extend(assignment(text, words.clone()));
+            match assignment(text, words.clone()) {
+                Some(assignment) => found.assignments.push(assignment),
+                None => found.calls.push(words.clone()),
+            }
             words.end
         }
     }

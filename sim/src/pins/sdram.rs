@@ -1,6 +1,9 @@
 //! A model of an SDRAM. It has only the features that every board's part has, and fails on anything that the slowest
 //! part might get wrong. Time is in cycles of the system clock.
 
+pub mod command;
+
+use self::command::{A10, ACTIVATE, NOP, PRECHARGE, READ, REFRESH, SET_MODE, STOP, WRITE};
 use sandgate_hdl::cores::pages::SRAM_IN_SDRAM;
 
 use super::sram::{StuckLines, garbage, masks};
@@ -21,16 +24,6 @@ const DQM: Tap = EACH_CYCLE.tap("sdram_dqm");
 const DATA: Tap = EACH_EDGE.tap("sdram_written");
 const DRIVEN: Tap = EACH_EDGE.tap("sdram_driven");
 
-const SET_MODE: u64 = 0b000;
-const REFRESH: u64 = 0b001;
-const PRECHARGE: u64 = 0b010;
-const ACTIVATE: u64 = 0b011;
-const WRITE: u64 = 0b100;
-const READ: u64 = 0b101;
-const STOP: u64 = 0b110;
-const NOP: u64 = 0b111;
-/// A10: all banks for PRECHARGE, and auto-precharge for READ and WRITE.
-const A10: usize = 1 << 10;
 /// A CAS latency of two, and bursts of a full page.
 const MODE: usize = 0b010_0111;
 

@@ -153,6 +153,14 @@ impl<'a> Part<'a> {
         self.circuit.instances[self.id].parameters.get(parameter)?.text.as_deref()
     }
 
+    /// Whether a port is tied to a level, or to nothing.
+    pub fn is_constant(self, port: &str) -> bool {
+        let is_fixed = |origin: Origin| {
+            matches!(self.circuit.trace(origin.0).1, None | Some(Source::Level(_) | Source::Initial))
+        };
+        self.origins(port).into_iter().all(is_fixed)
+    }
+
     /// Where the signal on each bit of a port starts, from the least significant bit.
     pub fn origins(self, port: &str) -> Vec<Origin> {
         let bits = self.circuit.instances[self.id].ports.get(port).into_iter().flat_map(Slice::each_bit);

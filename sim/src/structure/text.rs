@@ -35,7 +35,8 @@ const HARMLESS_ATTRIBUTES: &str = "keep syn_keep preserve syn_preserve noprune s
     dont_replicate maxfan syn_maxfan async_reg keep_hierarchy multstyle romstyle ramstyle ram_style rom_style \
     no_rw_check icp_current lpf_resistor mfg_enable_filteropamp mfg_gmcref_sel";
 
-fn pattern(text: &str) -> Regex {
+/// Compiles a regular expression that is part of the program, and panics if it is not valid.
+pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 

@@ -4,11 +4,14 @@
 //! which keep the XML's words.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::front_end::{self, Rejection};
+use super::text::pattern;
 use crate::compile::{Files, as_argument};
 use crate::tools::{ToolError, VERILATOR};
 
@@ -245,6 +248,13 @@ impl Tree {
     }
 }
 
+/// Undoes Verilator's spelling of a name for C++, in which `$` is `__024`, and the second of two underscores `__05F`.
+fn decoded(name: &str) -> String {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| pattern("__0([0-9a-fA-F]{2})"));
+    let letter = |code: &Captures| u8::from_str_radix(&code[1], 16).map_or('?', char::from).to_string();
+    CODE.replace_all(name, letter).into_owned()
+}
+
 fn from_xml(element: roxmltree::Node) -> Node {
     let (kind, get) = (element.tag_name().name(), |name| element.attribute(name).unwrap_or_default());
     let mut children = Vec::from_iter(element.children().filter(roxmltree::Node::is_element).map(from_xml));
@@ -252,8 +262,8 @@ fn from_xml(element: roxmltree::Node) -> Node {
     let detail = match kind {
         "var" if get("param") == "true" || get("localparam") == "true" => "parameter".to_owned(),
         "var" => get("dir").to_owned(),
-        "instance" => get("defName").to_owned(),
-        "module" => get("origName").to_owned(),
+        "instance" => decoded(get("defName")),
+        "module" => decoded(get("origName")),
         "senitem" => get("edgeType").to_owned(),
         "basicdtype" => format!("{}:{}", get("left"), get("right")),
         _ => String::new(),
@@ -301,7 +311,7 @@ fn from_json(object: &Value, modules: &HashMap<&str, &str>) -> Node {
         "var" if object["isParam"] == true => "parameter".to_owned(),
         "var" => get("direction").to_lowercase().replace("none", ""),
         "instance" => modules.get(get("modp")).copied().unwrap_or_default().to_owned(),
-        "module" => get("origName").to_owned(),
+        "module" => decoded(get("origName")),
         _ => [get("edgeType"), get("range")].concat(),
     };
     let [name, dtype] = [get(name), get(dtype)].map(|text| text.replace("UNLINKED", ""));
