@@ -80,8 +80,8 @@ pub fn source(plugs: &[Plug], wanted: &str, index: usize) -> Option<(usize, usiz
     })
 }
 
-/// `tied` has the path of each preset whose reset is a constant.
-pub fn write(top: &str, plugs: &[Plug], clocks: &Clocks, tied: &[&str], port: VgaPort) -> String {
+/// `presets` has the path of each, with whether its reset is a constant.
+pub fn write(top: &str, plugs: &[Plug], clocks: &Clocks, presets: &[(&str, bool)], port: VgaPort) -> String {
     let mut lines = Vec::from_iter((0..clocks.made.len()).map(|bit| {
         format!(
             "wire clock_{bit}; sandgate$clock #(FALLING[{bit}]) source_{bit} (clocks[{bit}], clock_{bit});"
@@ -115,7 +115,9 @@ pub fn write(top: &str, plugs: &[Plug], clocks: &Clocks, tied: &[&str], port: Vg
         lines.push(format!("assign board.{path}.made = {};", concatenation(bits.iter().copied().map(clock))));
         lines.push(format!("assign board.{path}.pace = {};", clock(bits.iter().find_map(|bit| *bit))));
     }
-    lines.extend(tied.iter().map(|path| format!("assign board.{path}.is_tied = 1;")));
+    let tie =
+        |(path, is_tied): &(&str, bool)| format!("assign board.{path}.is_tied = {};", u8::from(*is_tied));
+    lines.extend(presets.iter().map(tie));
 
     let stimulus = STIMULUS.0.iter().map(|(name, width)| {
         format!("    wire [{}:0] {name} = stimulus[{}+:{width}];\n", width - 1, STIMULUS.tap(name).low)

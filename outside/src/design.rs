@@ -111,9 +111,9 @@ impl Design {
 
         let mut paths = [vec![project.path.clone()], sources.paths.clone()].concat();
         paths.extend(data::stage(project, &circuit, &mut files)?);
-        let tied = circuit.parts().filter(|part| part.module() == PRESET && part.is_constant("level"));
-        let tied = Vec::from_iter(tied.map(|part| part.path()));
-        files.insert(BENCH.to_owned(), bench::write(top, &plugs, &clocks, &tied, sockets.vga_port()));
+        let presets = circuit.parts().filter(|part| part.module() == PRESET);
+        let presets = Vec::from_iter(presets.map(|part| (part.path(), part.is_constant("level"))));
+        files.insert(BENCH.to_owned(), bench::write(top, &plugs, &clocks, &presets, sockets.vga_port()));
         files.insert(PRELUDE.to_owned(), format!("`define {SIMULATED}\n{}", files[PRELUDE]));
         files.insert(ORDER.to_owned(), [order, vec![BENCH.to_owned()]].concat().join("\n"));
         let Findings { faults, doubts: structural } = circuit.findings();

@@ -3,6 +3,6 @@ logic sandgate$starting, sandgate$powered;
 
 // Makes a reset act once, just before the board is powered. Synthesis removes a reset that is tied to a constant.
 module sandgate$preset (input level, output acts);
-    bit is_tied;
+    wire is_tied;
     assign acts = sandgate$starting && !is_tied;
 endmodule
