@@ -1,6 +1,6 @@
 // Holds a design at its pins, and packs them into words for the board's devices in Rust.
 module sandgate$bench (
-    input  wire         clock,
+    input  wire         tick,
     input  wire [63:0]  stimulus,
     output wire [63:0]  each_cycle,
     output wire [63:0]  each_edge,
@@ -10,7 +10,7 @@ module sandgate$bench (
     localparam [15:0] FALLING = @FALLING@;
 @STIMULUS@
     // The inputs that change rarely are registers, so that the logic which reads them need not run at every step.
-    // `clock` is no clock of the design's. It loads these, and samples the lights.
+    // `tick` is no clock of the design's. It loads these, and samples the lights.
 @INPUTS@
     reg [127:0] lights;
     assign on_demand = lights;
@@ -20,8 +20,8 @@ module sandgate$bench (
 
 @BOARD@
 
-    always @(posedge clock) {@INPUT_NAMES@} <= stimulus[63:@CLOCKS@];
-    always @(posedge clock) lights <= @LIGHTS@;
+    always @(posedge tick) {@INPUT_NAMES@} <= stimulus[63:@CLOCKS@];
+    always @(posedge tick) lights <= @LIGHTS@;
 
     // A DAC takes the colours at its clock's edge. The syncs are taken with them, so that the two stay in step.
     wire [25:0] video_pins = {vga_vs_n, vga_hs_n, vga_blank_n ? vga_rgb : 24'd0};

@@ -194,6 +194,31 @@ fn whatever_a_block_assigns_at_once_changes_for_others_after_the_edge() {
 }
 
 #[test]
+fn arrays_tasks_and_blocks_of_every_shape_are_rewritten_soundly() {
+    let desk = game("", "shapes shapes (CLOCK_50, cycle);");
+    desk.write(
+        "game/shapes.sv",
+        "module shapes (input clock, input [31:0] cycle);
+         reg [7:0] x [0:3], filled [0:7], counted [0:7], pushed [0:3], pipe [0:3], chosen, summed, passed; reg [1:0] top; integer i, j;
+         typedef struct packed { logic [7:0] x, y; } point_t; point_t points [0:1];
+         typedef enum logic {IDLE, BUSY} state_t;
+         task choose (input state_t state, output logic [7:0] y); y = cycle + state; endtask
+         task add (input [7:0] a, input [7:0] b, c, output [7:0] sum); sum = a + b + c; endtask
+         always @(posedge clock) if (cycle == 3) $display(\"%0d %0d%0d %0d %0d%0d %0d %0d %0d %0d %0d.\",
+             x[0], filled[1], filled[2], counted[7], pushed[2], pushed[3], pipe[2], points[1].x, chosen, summed, passed);
+         always @(posedge clock) begin x[0] = x[0] + 1; points[1].x = points[1].x + 2; end
+         always @(posedge clock) for (i = 0; i < cycle[2:0]; i = i + 1) filled[i] = 5;
+         always @(posedge clock) begin j = 0; while (j < 8) begin counted[j] = counted[j] + j; j = j + 1; end end
+         always @(posedge clock) pushed[top++] = 9;
+         always @(posedge clock) begin pipe[2:3] = pipe[0:1]; pipe[0] = cycle; end
+         always @(posedge clock) begin choose(BUSY, chosen); add(1, 2, cycle, summed); end
+         generate if (1) always @(posedge clock) passed <= cycle; else always @* passed = 0; endgenerate
+         endmodule",
+    );
+    sim(&desk, "--frames 0").exits(0).says("3 50 21 90 1 6 3 5 2.");
+}
+
+#[test]
 fn registers_power_up_at_their_reset_values_unless_the_reset_is_tied_off() {
     let desk = game(
         "input [1:0] KEY,",
@@ -209,7 +234,7 @@ fn registers_power_up_at_their_reset_values_unless_the_reset_is_tied_off() {
     desk.write(
         "game/counter.v",
         "module counter (input clock, reset_n, output reg [7:0] n);
-         always @(posedge clock or negedge reset_n) if (!reset_n) n <= 100; else n <= n + 1; endmodule",
+         always @(posedge clock or negedge reset_n) if (reset_n) n <= n + 1; else n <= 100; endmodule",
     );
     sim(&desk, "--frames 0").exits(0).says("102 2 2 20 2 6 0.");
     desk.write("set.toml", "[[input]]\nframe = 0\nbutton_press = 1");

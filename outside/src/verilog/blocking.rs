@@ -1,7 +1,12 @@
 //! Rewrites what a clocked block assigns with `=`, so that other blocks see it change only after the edge.
 //!
-//! Each such assignment is repeated with `<=`, and the block puts the old values back as it ends. It saves those of
-//! plain variables as it starts. An array would take too long to save, so each write to one adds the old word to a log.
+//! Each such assignment is repeated with `<=`, and the block puts the old values back as it ends. How it keeps those
+//! depends on what is assigned:
+//!
+//! - A plain variable is copied as the block starts.
+//! - An array would take too long to copy, so a write to one of its words adds the old word to a log.
+//! - Any other write to an array copies it, once in an edge, and the words that have changed are repeated at the end.
+//!   That is so in a loop, where Verilator takes a `<=` to an array only if it can unroll the loop.
 //!
 //! All of this is between `` `ifdef `` [`SIMULATED`] and `` `endif ``, so that the structural checks do not see it.
 
@@ -14,15 +19,24 @@ use super::resets::POWERED;
 use super::scope::Write;
 
 pub const SIMULATED: &str = "SANDGATE_SIMULATED";
-/// `$bits`, in a form that a file of plain Verilog can hold.
-const BITS: &str = "`begin_keywords \"1800-2012\" $bits `end_keywords ";
+
+/// The ways to keep an old value, in the order in which they are undone.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Keeping {
+    Variable,
+    Array,
+    Log,
+}
+
+/// What a block needs for one variable: declarations, and statements to start and to end with.
+type Frame = [String; 3];
 
 /// Rewrites the blocks of one module.
 pub struct Rewriter<'a> {
     /// The variables that have become a value and an enable.
     floating: BTreeSet<&'a str>,
-    /// The writes that have been rewritten, and the declarations of the arrays that have a log.
-    done: BTreeSet<usize>,
+    /// The places of the writes that have been rewritten, and of the arrays that have been given a log or a copy.
+    done: BTreeSet<(usize, Keeping)>,
 }
 
 impl<'a> Rewriter<'a> {
@@ -32,76 +46,79 @@ impl<'a> Rewriter<'a> {
 
     /// Rewrites the `writes` of one clocked block. Returns what must come before its body, and after it.
     pub fn rewrite(&mut self, text: &mut Text, writes: &[Write]) -> [String; 2] {
-        let is_by_word = |it: &Write| text.selects(it.target.start).len() >= text.selects(it.declared).len();
-        let whole = BTreeSet::from_iter(writes.iter().filter(|it| !is_by_word(it)).map(|it| it.declared));
-        let mut saved = BTreeMap::new();
+        let mut frames = BTreeMap::<_, Frame>::new();
         for write in writes {
-            let (name, dimensions) = (text.word(write.declared), text.selects(write.declared));
-            let is_new = self.done.insert(write.target.start);
-            if !dimensions.is_empty() && !whole.contains(&write.declared) {
-                if self.done.insert(write.declared) {
-                    declare_log(text, write.declared);
+            let (name, keeping) = (text.word(write.declared), keeping(text, write));
+            let [is_new, is_first] =
+                [write.target.start, write.declared].map(|at| self.done.insert((at, keeping)));
+            if keeping == Keeping::Variable {
+                let suffixes = if self.floating.contains(name) { &["$value", "$driven"][..] } else { &[""] };
+                for (path, frame) in suffixes.iter().map(|suffix| keep_variable(text, write, suffix, is_new))
+                {
+                    frames.entry((keeping, path)).or_insert(frame);
                 }
-                if is_new {
-                    log_and_repeat(text, write);
-                }
-                saved.insert(name.to_owned(), undo_from_log(name, dimensions.len()));
                 continue;
             }
-            let suffixes = if self.floating.contains(name) { &["$value", "$driven"][..] } else { &[""] };
-            for suffix in suffixes {
-                let Range { start, end } = write.target;
-                let first_select = text.find(start, &["["]).min(end);
-                let path = format!("{}{suffix} ", text.quote(start..first_select).trim_end());
-                // An index that reads the variable itself has changed by now, so the whole variable is repeated.
-                let has_moved = (first_select..end).any(|at| text.word(at) == name);
-                let target = path.clone() + &text.quote(if has_moved { end..end } else { first_select..end });
-                if is_new {
-                    let repeated = simulated(&format!("{target} <= {target};"));
-                    text.wrap(write.statement.clone(), "begin ", &format!("{repeated} end "));
-                }
-                saved.entry(path.clone()).or_insert_with(|| undo_from_copy(text, write, &path, suffix));
+            let keep = if keeping == Keeping::Log { keep_word } else { keep_array };
+            let (declaration, [before, after], frame) = keep(text, write);
+            if is_first {
+                declare_beside(text, write.declared, &declaration);
             }
+            if is_new {
+                let [before, after] = [before, after].map(|it| simulated(&it));
+                text.wrap(
+                    write.statement.clone(),
+                    &format!("begin : write${} {before}", write.target.start),
+                    &format!("{after} end "),
+                );
+            }
+            frames.entry((keeping, name.to_owned())).or_insert(frame);
         }
         let [declared, first, last] =
-            [0, 1, 2].map(|part| String::from_iter(saved.values().map(|it| &*it[part])));
+            [0, 1, 2].map(|part| String::from_iter(frames.values().map(|it| &*it[part])));
         [simulated(&(declared + &first)), simulated(&last)]
     }
 }
 
-fn simulated(statements: &str) -> String {
-    if statements.is_empty() { String::new() } else { format!(" `ifdef {SIMULATED} {statements} `endif ") }
+fn keeping(text: &Text, write: &Write) -> Keeping {
+    let (dimensions, indexes) = (text.selects(write.declared).len(), text.selects(write.target.start));
+    let is_plain = |bracket: &usize| !text.inside(*bracket).any(|at| text.is(at, &[":", "++", "--"]));
+    let is_one_word = indexes.get(..dimensions).is_some_and(|indexes| indexes.iter().all(is_plain));
+    match () {
+        () if dimensions == 0 => Keeping::Variable,
+        () if is_one_word && !write.may_repeat && own_type(text, write.declared).is_none() => Keeping::Log,
+        () => Keeping::Array,
+    }
 }
 
-/// A declaration, a statement that saves a variable, and one that restores it.
-fn undo_from_copy(text: &Text, write: &Write, path: &str, suffix: &str) -> [String; 3] {
-    let (old, dimensions) = (format!("old${}{suffix}", write.target.start), text.selects(write.declared));
-    let declared = write.declared + 1..dimensions.last().map_or(0, |at| text.after(*at));
-    let word = format!("{path}{}", "[0]".repeat(dimensions.len()));
-    let own_type = Some(write.declared.wrapping_sub(1)).filter(|at| {
-        let is_built_in = text.is(*at, &VARIABLES) || text.is(*at, &["signed", "unsigned", "output", "wire"]);
-        text.is_name(*at) && !is_built_in && !path.contains('.') && text.before(*at) != "::"
-    });
-    let kind = own_type.map_or(format!("reg [{BITS}({word})-1:0]"), |at| text.word(at).to_owned());
-    [
-        format!("{kind} {old} {}; ", text.quote(declared)),
-        format!("{old} = {path}; "),
-        format!("{path} = {old}; "),
-    ]
+/// Returns the variable's path, and its frame.
+fn keep_variable(text: &mut Text, write: &Write, suffix: &str, is_new: bool) -> (String, Frame) {
+    let Range { start, end } = write.target;
+    let first_select = text.outermost(start..end).find(|at| text.word(*at) == "[").unwrap_or(end);
+    let path = format!("{}{suffix} ", text.quote(start..first_select).trim_end());
+    // An index may have changed by now, and then the whole variable is repeated.
+    let has_moved = (first_select..end).any(|at| text.is(at, &[text.word(start), "++", "--"]));
+    let target = path.clone() + &text.quote(if has_moved { end..end } else { first_select..end });
+    if is_new {
+        text.wrap(
+            write.statement.clone(),
+            "begin ",
+            &format!("{} end ", simulated(&format!("{target} <= {target};"))),
+        );
+    }
+    let kind = own_type(text, write.declared)
+        .filter(|_| !path.contains('.'))
+        .unwrap_or_else(|| as_wide_as(&path, 0));
+    let old = format!("old${start}{suffix}");
+    let frame = [format!("{kind} {old}; "), format!("{old} = {path}; "), format!("{path} = {old}; ")];
+    (path, frame)
 }
 
-/// Each entry of an array's log is a word and then its indexes, of 32 bits each, with the first index lowest.
-fn declare_log(text: &mut Text, array: usize) {
-    let (name, count) = (text.word(array), text.selects(array).len());
-    let entry = format!("reg [{BITS}({name} {})+32*{count}-1:0]", "[0]".repeat(count));
-    let is_port = text.word(text.find(array, &[";", ")"])) == ")";
-    let end = text.find(if is_port { text.find(array, &[")"]) } else { array }, &[";"]);
-    text.append(end, &simulated(&format!("{entry} {name}$log [$], {name}$entry;")));
-}
-
-fn log_and_repeat(text: &mut Text, Write { statement, target, declared }: &Write) {
-    let (name, site) = (text.word(*declared), target.start);
-    let brackets = text.selects(site)[..text.selects(*declared).len()].to_vec();
+/// Returns what to declare beside the array, what to put before the write and after it, and the frame. Each entry of the
+/// log is a word and then its indexes, of 32 bits each, with the first index lowest.
+fn keep_word(text: &Text, Write { target, declared, .. }: &Write) -> (String, [String; 2], Frame) {
+    let (name, count) = (text.word(*declared), text.selects(*declared).len());
+    let brackets = &text.selects(target.start)[..count];
     let each = |form: &dyn Fn(usize) -> String| String::from_iter(brackets.iter().map(|at| form(*at)));
     let word = format!("{name} {}", each(&|at| format!("[index${at}]")));
     let indexes = String::from_iter(brackets.iter().rev().map(|at| format!(", index${at}")));
@@ -110,19 +127,65 @@ fn log_and_repeat(text: &mut Text, Write { statement, target, declared }: &Write
         each(&|at| format!("integer index${at}; ")),
         each(&|at| format!("index${at} = $unsigned({}); ", text.quote(text.inside(at)))),
     );
-    let part = word + &text.quote(text.after(brackets[brackets.len() - 1])..target.end);
-    text.wrap(
-        statement.clone(),
-        &format!("begin : write${site} {}", simulated(&logged)),
-        &format!("{} end ", simulated(&format!("{part} <= {part};"))),
-    );
-}
-
-fn undo_from_log(name: &str, count: usize) -> [String; 3] {
+    let part = word + &text.quote(text.after(brackets[count - 1])..target.end);
     let indexes = String::from_iter((0..count).map(|index| format!("[{name}$entry[32*{index}+:32]]")));
     let undone = format!(
         "while ({name}$log.size() != 0) begin {name}$entry = {name}$log.pop_back(); \
          {name} {indexes} = {name}$entry >> 32*{count}; end "
     );
-    [String::new(), String::new(), undone]
+    let entry = as_wide_as(&format!("{name} {}", "[0]".repeat(count)), 32 * count);
+    let declaration = format!("{entry} {name}$log [$], {name}$entry;");
+    (declaration, [logged, format!("{part} <= {part};")], [String::new(), String::new(), undone])
+}
+
+/// Returns the same as [`keep_word`].
+fn keep_array(text: &Text, Write { declared, .. }: &Write) -> (String, [String; 2], Frame) {
+    let (name, brackets) = (text.word(*declared), text.selects(*declared));
+    let each = |form: &dyn Fn(usize) -> String| String::from_iter((1..=brackets.len()).map(form));
+    let first_word = format!("{name} {}", "[0]".repeat(brackets.len()));
+    let kind = own_type(text, *declared).unwrap_or_else(|| as_wide_as(&first_word, 0));
+    let dimensions = text.quote(declared + 1..text.after(brackets[brackets.len() - 1]));
+    let declaration = format!("{kind} {name}$old {dimensions}; reg {name}$is_kept = 0;");
+    let kept =
+        format!("if ({POWERED} && !{name}$is_kept) begin {name}$is_kept = 1; {name}$old = {name}; end");
+
+    let [low, high] = ["$low", "$high"].map(of_system_verilog);
+    let loops = each(&|n| {
+        format!(
+            "for ({name}${n} = {low}({name}, {n}); {name}${n} <= {high}({name}, {n}); {name}${n} = {name}${n} + 1) "
+        )
+    });
+    let [new, old] =
+        ["", "$old"].map(|suffix| format!("{name}{suffix} {}", each(&|n| format!("[{name}${n}]"))));
+    let undone = format!(
+        "if ({name}$is_kept) begin {name}$is_kept = 0; {loops} if ({new} != {old}) begin {new} <= {new}; {new} = {old}; end end "
+    );
+    (declaration, [kept, String::new()], [each(&|n| format!("integer {name}${n}; ")), String::new(), undone])
+}
+
+fn declare_beside(text: &mut Text, array: usize, declaration: &str) {
+    let is_port = text.word(text.find(array, &[";", ")"])) == ")";
+    let end = text.find(if is_port { text.find(array, &[")"]) } else { array }, &[";"]);
+    text.append(end, &simulated(declaration));
+}
+
+/// The name of a variable's type, if the user has defined that.
+fn own_type(text: &Text, declared: usize) -> Option<String> {
+    let at = declared.wrapping_sub(1);
+    let is_built_in = text.is(at, &VARIABLES) || text.is(at, &["signed", "unsigned", "output", "wire"]);
+    (text.is_name(at) && !is_built_in && text.before(at) != "::").then(|| text.word(at).to_owned())
+}
+
+/// The type of a vector with as many bits as `value`, and so many `more`.
+fn as_wide_as(value: &str, more: usize) -> String {
+    format!("reg [{}({value})+{more}-1:0]", of_system_verilog("$bits"))
+}
+
+/// Spells a word of SystemVerilog so that a file of plain Verilog can hold it.
+fn of_system_verilog(word: &str) -> String {
+    format!("`begin_keywords \"1800-2012\" {word} `end_keywords ")
+}
+
+fn simulated(statements: &str) -> String {
+    if statements.is_empty() { String::new() } else { format!(" `ifdef {SIMULATED} {statements} `endif ") }
 }

@@ -39,11 +39,9 @@ pub fn rewrite(text: &mut Text, module: &Module, has_presets: bool) {
             let reached = scope.reached(text, &body);
             let writes = Vec::from_iter(reached.iter().flat_map(|words| scope.writes(text, words)));
             let [first, last] = blocking.rewrite(text, &writes);
-            let to_arrays = writes.iter().filter(|it| text.word(it.declared + 1) == "[");
-            let to_arrays = Vec::from_iter(to_arrays.map(|it| it.target.start));
             for words in reached.iter().filter(|words| bounded.insert(words.start)) {
                 let Statements { assignments, loops, .. } = Statements::of(text, words);
-                loops.into_iter().for_each(|words| bound(text, words, &assignments, &to_arrays));
+                loops.into_iter().for_each(|words| bound(text, words, &assignments));
             }
             text.wrap(body.clone(), &format!("begin : block${always} {first}"), &format!("{last} end "));
             resets::rewrite(text, always, &body, has_presets);
@@ -65,7 +63,7 @@ pub fn rewrite(text: &mut Text, module: &Module, has_presets: bool) {
 
 /// Makes a `for` loop that may end early, and has a `<=`, run its whole count. A second index does the counting, and
 /// the body runs only while the loop's own index keeps up with that.
-fn bound(text: &mut Text, words: Range<usize>, assignments: &[Assignment], to_arrays: &[usize]) {
+fn bound(text: &mut Text, words: Range<usize>, assignments: &[Assignment]) {
     let header = text.inside(words.start + 1);
     let first = text.find(header.start, &[";"]);
     let second = text.find(first + 1, &[";"]);
@@ -75,8 +73,7 @@ fn bound(text: &mut Text, words: Range<usize>, assignments: &[Assignment], to_ar
     let is_counted = text.find(first + 1, &["||", "?", ";"]) == second
         && second < header.end
         && text.word(first + 1) == text.word(at);
-    let is_delayed = own.iter().any(|it| !it.is_blocking) || to_arrays.iter().any(|at| words.contains(at));
-    if !is_counted || !is_delayed || (limit == second && !jumps) {
+    if !is_counted || own.iter().all(|it| it.is_blocking) || (limit == second && !jumps) {
         return;
     }
     let (index, count) = (text.current(at).to_owned(), format!("count${at}"));

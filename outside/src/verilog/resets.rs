@@ -33,7 +33,11 @@ pub fn rewrite(text: &mut Text, always: usize, body: &Range<usize>, has_presets:
         let signal = edge + 1..text.find(edge + 1, &["or", ",", ")"]);
         let is_read_at =
             |at: usize| signal.clone().zip(at..).all(|(own, at)| text.word(own) == text.word(at));
-        let Some(test) = tests.iter().position(|test| test.clone().any(is_read_at)) else { continue };
+        let read = tests
+            .iter()
+            .enumerate()
+            .find_map(|(test, words)| Some((test, words.clone().find(|at| is_read_at(*at))?)));
+        let Some((test, read)) = read else { continue };
         let is_preset = has_presets && test == 0 && source.is_none();
         let (or_preset, sign) = (
             if is_preset { format!(" || {preset}") } else { String::new() },
@@ -41,13 +45,13 @@ pub fn rewrite(text: &mut Text, always: usize, body: &Range<usize>, has_presets:
         );
         text.wrap(signal.clone(), &format!("({sign}({sign}("), &format!(") && {POWERED}{or_preset}))"));
         if is_preset {
-            text.wrap(tests[0].clone(), "(", &format!("){or_preset}"));
+            text.wrap(read..read + signal.len(), &format!("({sign}({sign}("), &format!("){or_preset}))"));
             source =
                 Some(format!("wire {preset}; {PRESET} source${always} ({}, {preset});", text.quote(signal)));
         }
     }
     let or_preset = source.as_ref().map(|_| format!(" || {preset}")).unwrap_or_default();
-    text.wrap(body.clone(), &format!("if ({POWERED}{or_preset}) "), "");
+    text.wrap(body.clone(), &format!("begin if ({POWERED}{or_preset}) "), " end ");
     if let Some(source) = source {
         // A block that is all of a `generate`'s branch needs `begin` and `end`, now that it is not alone.
         let is_branch = [")", "else", ":", "default"].contains(&text.before(always));

@@ -20,6 +20,9 @@ pub struct Write {
     pub target: Range<usize>,
     /// Where the variable's name stands in its declaration.
     pub declared: usize,
+    /// Whether it may be in a loop. That is not said of a variable that the block also assigns with `<=`, whose writes must
+    /// keep their order.
+    pub may_repeat: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -28,7 +31,10 @@ impl<'a> Scope<'a> {
         let routines = BTreeMap::from_iter(starts.map(|start| {
             (text.before(text.find(start, &["(", ";"])), start..text.find(start, &["endfunction", "endtask"]))
         }));
-        let inner = BTreeSet::from_iter(bodies.iter().chain(routines.values()).cloned().flatten());
+        let fields = words.clone().filter(|at| text.is(*at, &["struct", "union"]));
+        let fields = fields.map(|at| text.inside(text.find(at, &["{"])));
+        let inner =
+            BTreeSet::from_iter(bodies.iter().chain(routines.values()).cloned().chain(fields).flatten());
         let mut names = BTreeMap::<_, Vec<_>>::new();
         for declaration in text.declarations(words.clone(), &VARIABLES) {
             if !inner.contains(&declaration.name) {
@@ -56,7 +62,10 @@ impl<'a> Scope<'a> {
 
     /// The writes in one body, task or function.
     pub fn writes(&self, text: &Text, words: &Range<usize>) -> Vec<Write> {
-        let Statements { assignments, calls, .. } = Statements::of(text, words);
+        let Statements { assignments, calls, repeated, .. } = Statements::of(text, words);
+        let delayed = assignments.iter().filter(|it| !it.is_blocking).flat_map(|it| &it.variables);
+        let delayed = BTreeSet::from_iter(delayed.map(|at| text.word(*at)));
+        let is_routine = text.is(words.start, &["function", "task"]);
         let assigned = assignments.into_iter().filter(|it| it.is_blocking).flat_map(|it| {
             let parts =
                 if text.word(it.target.start) == "{" { text.inside(it.target.start) } else { it.target };
@@ -74,7 +83,8 @@ impl<'a> Scope<'a> {
                 .get(name)
                 .filter(|_| !locals.contains(name) && !self.routines.contains_key(name))?;
             let declared = *places.iter().rfind(|at| **at < target.start).unwrap_or(&places[0]);
-            Some(Write { statement, target, declared })
+            let may_repeat = is_routine || repeated.iter().any(|words| words.contains(&target.start));
+            Some(Write { statement, target, declared, may_repeat: may_repeat && !delayed.contains(name) })
         };
         assigned.chain(passed).filter_map(write).collect()
     }
@@ -84,18 +94,36 @@ impl<'a> Scope<'a> {
         let Some(task) = self.routines.get(text.word(call)).filter(|_| text.word(call + 1) == "(") else {
             return Vec::new();
         };
-        let ports = text.declarations(task.clone(), &DIRECTIONS);
-        let ports = Vec::from_iter(ports.iter().filter(|it| !text.is(it.name, &DIRECTIONS)));
+        let ports = ports(text, task);
         let output = |(place, argument): (usize, Range<usize>)| {
             let (port, value) = match text.word(argument.start) {
                 "." => (
-                    ports.iter().find(|it| text.word(it.name) == text.word(argument.start + 1)),
+                    ports.iter().find(|(name, _)| *name == text.word(argument.start + 1)),
                     text.inside(argument.start + 2),
                 ),
                 _ => (ports.get(place), argument),
             };
-            (text.word(port?.kind.start) != "input").then_some(value)
+            (port?.1 != "input").then_some(value)
         };
         text.items(text.inside(call + 1)).into_iter().enumerate().filter_map(output).collect()
     }
+}
+
+/// The name and the direction of each of a task's ports.
+fn ports<'a>(text: &Text<'a>, task: &Range<usize>) -> Vec<(&'a str, &'a str)> {
+    let header = text.find(task.start, &["(", ";"]);
+    let lists = match text.word(header) {
+        "(" => vec![text.inside(header)],
+        _ => {
+            task.clone().filter(|at| text.is(*at, &DIRECTIONS)).map(|at| at..text.find(at, &[";"])).collect()
+        }
+    };
+    let port = |direction: &mut &'a str, item: Range<usize>| {
+        if text.is(item.start, &DIRECTIONS) {
+            *direction = text.word(item.start);
+        }
+        let declared = text.outermost(item).take_while(|at| text.word(*at) != "=");
+        Some((declared.filter(|at| text.is_name(*at)).last().map_or("", |at| text.word(at)), *direction))
+    };
+    lists.into_iter().flat_map(|list| text.items(list)).scan("input", port).collect()
 }

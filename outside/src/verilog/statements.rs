@@ -22,6 +22,8 @@ pub struct Statements {
     pub assignments: Vec<Assignment>,
     /// The `for` loops, each after any that is inside it.
     pub loops: Vec<Range<usize>>,
+    /// The loops of every kind.
+    pub repeated: Vec<Range<usize>>,
     /// The other statements, among which are the calls of tasks.
     pub calls: Vec<Range<usize>>,
 }
@@ -61,12 +63,13 @@ pub fn statement(text: &Text, mut at: usize, found: &mut Statements) -> usize {
             }
             at + 1
         }
-        "for" => {
+        word @ ("for" | "foreach" | "while" | "repeat") => {
             let end = statement(text, text.after(at + 1), found);
-            found.loops.push(at..end);
+            found.repeated.push(at..end);
+            found.loops.extend((word == "for").then_some(at..end));
             end
         }
-        "foreach" | "while" | "repeat" | "@" | "#" => statement(text, text.after(at + 1), found),
+        "@" | "#" => statement(text, text.after(at + 1), found),
         "unique" | "priority" if text.is(at + 1, &CASES) || text.word(at + 1) == "if" => {
             statement(text, at + 1, found)
         }
