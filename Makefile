@@ -67,8 +67,16 @@ ulx3s de10-lite de1-soc generic: test-tools
 sizes: test-tools
 	$(SUITE) --ignored sizes:: --nocapture
 
-bench: test-tools
-	cargo bench --locked --bench speed -- $(SECTIONS)
+# The benchmark times the last release beside today's code.
+RELEASE := e978c24
+RELEASED := $(abspath $(TARGET))/$(RELEASE)/target/release/sandgate
+
+$(abspath $(TARGET))/$(RELEASE)/target/release/sandgate:
+	mkdir -p $(TARGET)/$(RELEASE) && git archive $(RELEASE) | tar -x -C $(TARGET)/$(RELEASE)
+	cd $(TARGET)/$(RELEASE) && cargo build --locked --release --target-dir target
+
+bench: test-tools $(if $(filter release,$(or $(SECTIONS),release)),$(RELEASED))
+	RELEASED=$(RELEASED) cargo bench --locked --bench speed -- $(SECTIONS)
 
 install-check: tools
 	sh scripts/check-install.sh

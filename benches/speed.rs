@@ -1,7 +1,8 @@
 //! `make bench`. Each pair is timed in turns within this one run, and the fastest turn of each side counts, since
 //! noise only ever slows a run down. Name sections to run only those: model, momentum, waterfall, rtl,
-//! lanes, lanes-cores, cores, waiting, memory, outside.
+//! engines, choice, release, lanes-cores, cores, waiting, memory, outside.
 
+mod engines;
 mod outside;
 #[path = "../designs/sand/bench.rs"]
 mod sand;
@@ -17,14 +18,11 @@ use sandgate_gen::project::Project;
 use sandgate_gen::verilog::in_stock_shape;
 use sandgate_hdl::Target;
 use sandgate_hdl::top::Top;
-use sandgate_sand::facts::RuleSet;
-use sandgate_sand::{Cells, Sand};
-use sandgate_sim::Layout;
+use sandgate_sand::Sand;
 use sandgate_sim::check::{Verdict, diff};
 use sandgate_sim::compile::Build;
 use sandgate_sim::design::generate;
 use sandgate_sim::engine::{Engine, Playback, Simulator, Span};
-use sandgate_sim::testbench::Upkeep;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_sandgate");
 const TURNS: usize = 3;
@@ -40,7 +38,9 @@ fn main() {
         ("momentum", sand::momentum),
         ("waterfall", waterfall::model),
         ("rtl", rtl),
-        ("lanes", lanes),
+        ("engines", engines::each_design),
+        ("choice", engines::choice),
+        ("release", engines::against_the_release),
         ("lanes-cores", lanes_cores),
         ("cores", cores),
         ("waiting", waiting),
@@ -84,7 +84,7 @@ fn rtl() {
             Build::Stock,
         )
         .unwrap();
-        let ours = Simulator::build(PROGRAM.as_ref(), &project, Build::Profiled).unwrap();
+        let ours = Simulator::build(PROGRAM.as_ref(), &project, Build::Fast).unwrap();
 
         let check = |simulator: &Simulator, span| {
             let verdict =
@@ -126,55 +126,15 @@ fn time_sandgate(arguments: &str) -> Duration {
     time(|| assert!(sandgate(arguments, &out).status().unwrap().success(), "sandgate {arguments} failed"))
 }
 
-/// Puts the build that long runs use in the cache.
-fn warm_up(rules: &str) {
-    let rules = RuleSet::built_in(rules).unwrap();
-    let project = generate(&Sand(rules.clone()), &Board::named("de2").unwrap()).unwrap();
-    let build = Build::for_frames(u64::MAX).unwrap();
-    Simulator::with_probe(PROGRAM.as_ref(), &project, build, Cells(rules).probe(), Upkeep::default())
-        .unwrap();
-}
-
 fn cores() {
     for (rules, scene) in LONG_SCENES {
-        warm_up(rules);
         let [one, two] = fastest(2, |contestant| {
-            time_sandgate(&format!("diff {scene} --frames 200 --slice --jobs {}", contestant + 1))
+            time_sandgate(&format!(
+                "diff {scene} --frames 200 --engine verilator --slice --jobs {}",
+                contestant + 1
+            ))
         });
         println!("cores    {rules:8}{:.2}x on two jobs", one / two);
-    }
-}
-
-/// Verilator's rate does not depend on the length of a run, so it gets the shortest that earns its best build.
-fn lanes() {
-    const FRAMES: [u32; 2] = [200, 3600];
-    let scenes = [
-        ("classic", "default"),
-        ("pyro", "volcano"),
-        ("momentum", "downfall"),
-        ("waterfall", "waterfall"),
-        ("bodies", "pyramid"),
-    ];
-    for (design, scene) in scenes {
-        let cache = tempfile::tempdir().unwrap();
-        let diff = |engine: &str, frames: u32| {
-            let out = tempfile::tempdir().unwrap();
-            let mut command =
-                sandgate(&format!("diff {scene} --engine {engine} --frames {frames} --jobs 1 --json"), &out);
-            let start = Instant::now();
-            let output = command.env("SANDGATE_CACHE", cache.path()).stdout(Stdio::piped()).output().unwrap();
-            assert!(output.status.success(), "{command:?} failed");
-            let results: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-            (start.elapsed().as_secs_f64(), results["scenes"][0]["seconds"].as_f64().unwrap())
-        };
-        let ((_, verilator), (cold, running)) = (diff("verilator", FRAMES[0]), diff("lanes", FRAMES[1]));
-        let (warm, _) = diff("lanes", FRAMES[1]);
-        let [slow, fast] = [f64::from(FRAMES[0] + 2) / verilator, f64::from(FRAMES[1]) / warm];
-        println!(
-            "lanes    {design:10}{:.1}x Verilator ({fast:.0} against {slow:.1} frames a second); a cold build {:.0} s",
-            fast / slow,
-            cold - running
-        );
     }
 }
 
@@ -213,8 +173,7 @@ fn memory() {
 }
 
 fn memory_of(rules: &str, scene: &str) {
-    warm_up(rules);
-    let peaks = peaks_of(&format!("diff {scene} --frames 3000 --jobs 1"));
+    let peaks = peaks_of(&format!("diff {scene} --frames 3000 --engine verilator --jobs 1"));
     println!(
         "memory   {rules:8}{} MB a job in the first tenth of 3,000 frames, {} MB in all",
         highest(&peaks[..peaks.len() / 10]),

@@ -70,10 +70,13 @@ fn a_report_that_cannot_be_written_does_not_leave_the_other_green() {
     assert_eq!(says_passed(&desk), [false; 2]);
 }
 
+fn start(desk: &Desk, flags: &str) -> std::process::Child {
+    common::start(desk.command(PROGRAM).args(format!("diff demo {flags} {REPORTS}").split(' ')))
+}
+
 /// Starts a long run, and gives it to `stop` with its simulator's process.
 fn stopped(desk: &Desk, stop: impl FnOnce(u32, u32)) -> Run {
-    let run =
-        common::start(desk.command(PROGRAM).args(format!("diff demo --frames 199 {REPORTS}").split(' ')));
+    let run = start(desk, "--frames 199 --engine verilator");
     let simulator =
         || children_of(run.id()).into_iter().find(|(_, line)| line.contains("internal-rtl-worker"));
     wait_until("the simulator starts", || simulator().is_some());
@@ -91,6 +94,18 @@ fn an_interrupt_replaces_a_pass() {
             "interrupted",
         );
     }
+}
+
+#[test]
+fn an_interrupt_ends_a_run_on_lanes_too() {
+    let desk = green();
+    desk.sandgate("diff demo --frames 1 --engine lanes --out built").exits(0);
+    let run = start(&desk, "--frames 100000");
+    wait_until("the run starts", || !says_passed(&desk)[0]);
+    // The verdict is the same at any moment, but the moment of interest is after start-up.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    signal("INT", run.id());
+    all_say(&desk, &Run::ending(run).exits(130).stdout, "interrupted");
 }
 
 #[test]

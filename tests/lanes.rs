@@ -91,6 +91,62 @@ fn the_controls_pass() {
         .says("keyboard: 350 frames agree");
 }
 
+/// Its monitor has no clock or blanking, its colours have four bits, the world is in the SDRAM, and it has a shift switch.
+#[test]
+fn they_run_on_a_board_that_lacks_much() {
+    Desk::new().sandgate("diff keyboard board --board de10-lite --engine lanes").passes_in_slices();
+}
+
+#[test]
+#[ignore = "make test-slow"]
+fn slow_they_run_on_every_kind_of_board() {
+    for (scene, boards) in [
+        ("keyboard", &["de2-115", "de1-soc", "ulx3s", "generic"][..]),
+        ("momentum-random", &["de10-lite"]),
+        ("waterfall-keys", &["ulx3s"]),
+        ("bodies-keys", &["de10-lite"]),
+    ] {
+        for board in boards {
+            Desk::new().sandgate(&format!("diff {scene} --board {board} --engine lanes")).passes_in_slices();
+        }
+    }
+}
+
+#[test]
+#[ignore = "make test-slow"]
+fn slow_both_engines_blame_the_same_frame_behind_a_ladder_of_resistors() {
+    let project = project("classic", "de10-lite");
+    let faults = [
+        FAULTS[0],
+        FAULTS[1],
+        (
+            "VGA_Controller",
+            "    rgb <= «24'd0»;\n                hs_n",
+            "{y == 10'd7, 23'd0}",
+            "colour in a porch",
+        ),
+        ("VGA_Controller", "if («second_cycle») begin", "!second_cycle || y == 10'd9", "VGA: "),
+        ("ColorROM", "color <= «24'heecc80»", "24'heecc90", "on the monitor"),
+        (
+            "SDRAM_Rows",
+            "wants_store <= «rows_store_row < ROWS»",
+            "rows_store_row < 10'd479",
+            "rows were written",
+        ),
+    ];
+    let faults =
+        faults.map(|(module, marked, to, words)| (Fault::marked(&project, module, marked, to), words));
+    assert_engines_agree(&project, &scene::parse(GRAINS), &faults);
+}
+
+#[test]
+fn a_link_that_acts_unasked_is_left_to_verilator() {
+    let tick = "silent_frames <= silent_frames + 10'd1;";
+    let desk = edited(&[("Link_Executor", tick, &format!("{tick} holding <= 1'b1;"))]);
+    let run = desk.sandgate("diff default --frames 1 --rtl project --engine lanes").exits(1);
+    run.says("hidden history (the serial link)");
+}
+
 #[test]
 #[ignore = "make test-slow"]
 fn slow_wide_cells_pass() {

@@ -8,6 +8,7 @@ mod cli;
 mod common;
 mod edited_project;
 mod endings;
+mod engines;
 mod example;
 mod files;
 mod generic;

@@ -1,8 +1,10 @@
 //! `sandgate diff`.
 
 mod board;
+mod build;
 pub mod check;
 mod checker;
+mod choice;
 mod coverage;
 mod diagnose;
 mod engine;
@@ -19,32 +21,24 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use sandgate_gen::project::Project;
-use sandgate_sim::compile::Build;
 use sandgate_sim::design::origin;
 use sandgate_sim::engine::Span;
-use sandgate_sim::fit;
-use sandgate_sim::lanes::Vectors;
-use sandgate_sim::script::{MAX_FRAMES, Scene};
-use sandgate_sim::tools::YOSYS;
+use sandgate_sim::script::MAX_FRAMES;
 
-use self::checker::{Checker, EngineName};
+use self::checker::EngineName;
 use self::jobs::Shard;
 pub use self::reports::Reports;
 use self::waves::Window;
+use crate::Outcome;
 use crate::designs::Designs;
 use crate::hardware::{Hardware, HardwareOrProjectArgs};
 use crate::output::{self, note, say};
 use crate::outside::OutsideArgs;
 use crate::scenes::{self, Opened};
-use crate::{Outcome, progress};
 
 pub const DEFAULT_OUT: &str = "out/diff";
 /// The highest frame that `--from` and `--frames` take. It lets the longest scene run again from its own last frame.
 const FURTHEST: u32 = 2 * MAX_FRAMES;
-/// From about this many frames on, lanes are quicker than Verilator, even counting the time to build them.
-const LONG_RUN: u32 = 600;
-/// Below this many frames, lanes are slower than Verilator even if they are already built.
-const SHORT_RUN: u32 = 20;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -55,7 +49,7 @@ pictures with saved ones, or with those that a program draws.
 Examples:
   sandgate diff SCENE ANOTHER
   sandgate diff mine.toml --rtl my-project --junit results.xml
-  sandgate diff SCENE --frames 3600 --engine lanes
+  sandgate diff SCENE --frames 3600
   sandgate diff long.toml --slice --shard 2/4
   sandgate diff SCENE --from 100000 --frames 100060
   sandgate diff SCENE --port /dev/ttyUSB0
@@ -71,8 +65,8 @@ pub struct Args {
     scenes: Vec<PathBuf>,
     #[command(flatten)]
     options: Options,
-    /// What runs the Verilog
-    #[arg(long, value_enum, ignore_case = true, default_value = "verilator")]
+    /// What runs the Verilog [default: whichever will finish first]
+    #[arg(long, value_enum, ignore_case = true)]
     engine: Option<EngineName>,
     /// The last frame to check [default: the scene's; past its end, --from runs for the scene's length]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(FURTHEST)))]
@@ -183,7 +177,7 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
             return outside::run(args, reports);
         }
         ensure!(
-            !args.netlist || args.engine == Some(EngineName::Verilator),
+            !args.netlist || args.engine != Some(EngineName::Lanes),
             "--netlist is for Verilator. Lanes always run a netlist, but start its slices through its registers"
         );
         let hardware = options.hardware.open(designs)?;
@@ -211,11 +205,12 @@ fn compare(args: &Args, hardware: &Hardware, reports: &mut Reports) -> Result<Ou
         }
         None => {
             let workers = jobs::workers(args.options.jobs);
-            let (cases, checkers) = build(args, plans, hardware, workers, &mut reports.results.warnings)?;
+            let (cases, checkers) =
+                build::all(args, plans, hardware, workers, &mut reports.results.warnings)?;
             let findings = jobs::run(
                 &cases,
                 &checkers,
-                if slices(args, hardware, workers) > 1 { 1 } else { workers },
+                if checkers.iter().all(|it| it.threads() == workers) { 1 } else { workers },
                 args.purpose,
             )?;
             (cases, checkers, findings)
@@ -292,94 +287,4 @@ fn plan(args: &Args, hardware: &Hardware, warnings: &mut Vec<String>) -> Result<
     }
     ensure!(!plans.is_empty(), "this shard has zero frames, so nothing would be checked");
     Ok(plans)
-}
-
-/// How many slices of a scene Verilator runs at once.
-fn slices(args: &Args, hardware: &Hardware, workers: usize) -> usize {
-    let is_edited = hardware.saved.as_ref().is_some_and(|saved| saved.project.is_edited);
-    if args.slice && args.engine == Some(EngineName::Verilator) && !is_edited { workers } else { 1 }
-}
-
-fn build(
-    args: &Args,
-    plans: Vec<Plan>,
-    hardware: &Hardware,
-    workers: usize,
-    warnings: &mut Vec<String>,
-) -> Result<(Vec<Case>, Vec<Checker>)> {
-    let engine = |plan: &Plan| match args.engine {
-        None if plan.span.frames() >= LONG_RUN && !args.options.scramble && YOSYS.version().is_ok() => {
-            EngineName::Lanes
-        }
-        chosen => chosen.unwrap_or(EngineName::Verilator),
-    };
-    ensure!(!args.options.scramble || args.engine != Some(EngineName::Lanes), "--scramble is for Verilator");
-    let frames_on = |name| {
-        Vec::from_iter(plans.iter().filter(|plan| engine(plan) == name).map(|plan| plan.span.frames()))
-    };
-    let (in_verilator, on_lanes) = (frames_on(EngineName::Verilator), frames_on(EngineName::Lanes));
-    let suits_lanes = || {
-        let project = hardware.project(plans[0].opened.design.as_ref());
-        !args.netlist && project.is_ok_and(|project| fit::require_all_at_pins(&project, "").is_ok())
-    };
-    if in_verilator.iter().any(|frames| *frames >= LONG_RUN) && suits_lanes() {
-        note!("note: `--engine lanes` checks a run as long as this several times as fast");
-    }
-    if !on_lanes.is_empty() && on_lanes.iter().all(|frames| *frames < SHORT_RUN) {
-        note!("note: Verilator checks a run as short as this sooner");
-    }
-    let (seed, threads) = (args.options.seed(), (workers / on_lanes.len().max(1)).max(1));
-    let slices = slices(args, hardware, workers);
-    let is_continued = plans.iter().any(|plan| plan.span.to < plan.whole.to);
-    let verilator = |project: &Project, scene: &Scene, build| {
-        let has_seams = !project.is_edited && (slices > 1 || is_continued);
-        Ok(Checker::Verilator(args.options.simulator(project, scene, build, has_seams)?.into(), slices))
-    };
-    let checker =
-        |plan @ Plan { opened: Opened { scene, .. }, .. }: &Plan, project: &Project| match engine(plan) {
-            EngineName::Verilator if hardware.saved.is_some() || args.netlist => {
-                verilator(project, scene, Build::Fast)
-            }
-            EngineName::Verilator => verilator(
-                project,
-                scene,
-                Build::for_frames(in_verilator.iter().copied().map(u64::from).sum())?,
-            ),
-            EngineName::Lanes => {
-                let frames = on_lanes.iter().max().unwrap_or(&0).div_ceil(threads as u32);
-                match Checker::lanes(project, Vectors::widest()?.suiting(scene, frames), seed, threads) {
-                    Err(error) if args.engine.is_none() => {
-                        note!("note: {error}");
-                        verilator(project, scene, Build::Fast)
-                    }
-                    built => built,
-                }
-            }
-        };
-
-    let (mut cases, mut checkers) = (Vec::<Case>::new(), Vec::<Checker>::new());
-    for mut plan in plans {
-        let design = plan.opened.design.as_ref();
-        let twin = cases
-            .iter()
-            .position(|case| case.project.origin == origin(design) && engine(&case.plan) == engine(&plan));
-        let (project, checker) = match twin {
-            Some(twin) => (cases[twin].project.clone(), checkers[twin].clone()),
-            None => {
-                let mut project = hardware.project(design)?;
-                if args.netlist {
-                    project = progress::waiting("synthesizing", || fit::netlist(&project))?;
-                }
-                let checker = checker(&plan, &project)?;
-                (project, checker)
-            }
-        };
-        let lacked = scenes::keep_to_board(&plan.argument, &mut plan.opened.scene, &project);
-        warnings.extend(
-            lacked.filter(|_| args.purpose == Purpose::Diff).inspect(|warning| note!("warning: {warning}")),
-        );
-        cases.push(Case { plan, project });
-        checkers.push(checker);
-    }
-    Ok((cases, checkers))
 }

@@ -110,12 +110,12 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
             &mut film,
         ),
         EngineName::Rtl => {
-            let build = if hardware.saved.is_some() { Build::Fast } else { Build::for_frames(last.into())? };
             let project = hardware.project(opened.design.as_ref())?;
             scenes::keep_to_board(argument, &mut opened.scene, &project)
                 .iter()
                 .for_each(|warning| note!("warning: {warning}"));
-            let simulator = progress::build_simulator(&project, &opened.scene, build, Upkeep::default())?;
+            let simulator =
+                progress::build_simulator(&project, &opened.scene, Build::Fast, Upkeep::default())?;
             // The next input would reach the state registers before the last update has finished with them.
             let mut played = opened.scene.clone();
             played.script.inputs.retain(|frame, _| *frame <= last);

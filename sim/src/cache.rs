@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 
+use crate::compile::Files;
 use crate::tools::{self, ToolError};
 
 /// The file that holds the hash of every other file in an entry. It is written last, so an entry without it is
@@ -16,6 +17,7 @@ use crate::tools::{self, ToolError};
 const SEAL: &str = "seal";
 /// The version of an entry's format. It is part of every key, so that different formats can share a folder.
 const LAYOUT: &str = "2";
+const MARK: &str = "mark";
 const KEY_DIGITS: usize = 32;
 const DEFAULT_MEGABYTES: u64 = 500;
 
@@ -38,12 +40,9 @@ pub fn get_or_build<'a>(
     inputs: impl IntoIterator<Item = &'a str>,
     build: impl FnOnce(&Path) -> Result<(), ToolError>,
 ) -> Result<PathBuf, ToolError> {
-    let key = inputs.into_iter().fold(Sha256::new_with_prefix([LAYOUT, product].concat()), |hash, input| {
-        hash.chain_update(Sha256::digest(input))
-    });
     let limit = tools::number("SANDGATE_CACHE_MB")?.unwrap_or(DEFAULT_MEGABYTES).saturating_mul(1_000_000);
     let cache = folder()?;
-    let entry = Entry(cache.join(&format!("{:x}", key.finalize())[..KEY_DIGITS]));
+    let entry = Entry::of(&cache, product, inputs);
     let failed = ToolError::during(format!("use the cache {}", cache.display()));
 
     if !entry.take(product) {
@@ -62,9 +61,32 @@ pub fn get_or_build<'a>(
     Ok(entry.0.join(product))
 }
 
+/// Records that these `files` have been built for an `engine`. To find that from the build's own key would take the first
+/// steps of the build. It only steers the choice of an engine, so it may be lost, or outlive the build.
+pub fn mark_built(engine: &str, files: &Files) {
+    let write =
+        |folder: &Path| fs::write(folder.join(MARK), "").map_err(ToolError::during("write to the cache"));
+    _ = get_or_build(MARK, mark(engine, files), write);
+}
+
+/// Whether [`mark_built`] has been called with the same.
+pub fn is_marked(engine: &str, files: &Files) -> bool {
+    folder().is_ok_and(|cache| Entry::of(&cache, MARK, mark(engine, files)).take(MARK))
+}
+
+fn mark<'a>(engine: &'a str, files: &'a Files) -> impl Iterator<Item = &'a str> {
+    [env!("CARGO_PKG_VERSION"), engine].into_iter().chain(files.values().map(String::as_str))
+}
+
 struct Entry(PathBuf);
 
 impl Entry {
+    fn of<'a>(cache: &Path, product: &str, inputs: impl IntoIterator<Item = &'a str>) -> Self {
+        let first = Sha256::new_with_prefix([LAYOUT, product].concat());
+        let key = inputs.into_iter().fold(first, |hash, input| hash.chain_update(Sha256::digest(input)));
+        Self(cache.join(&format!("{:x}", key.finalize())[..KEY_DIGITS]))
+    }
+
     /// Says whether the entry is complete and undamaged. If so, it is protected from eviction until this process ends.
     fn take(&self, product: &str) -> bool {
         let Ok(seal) = File::open(self.0.join(SEAL)) else { return false };

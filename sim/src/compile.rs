@@ -6,12 +6,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use sandgate_verilated_sys::SHIM;
 
 use crate::cache;
-use crate::testbench::wrapper::training;
 use crate::tools::{CXX, ToolError, VERILATOR};
 
 /// Each file's text, by its relative path.
@@ -21,13 +19,17 @@ pub type Files = BTreeMap<String, String>;
 pub const ORDER: &str = "order.txt";
 /// The file that lists any further flags for Verilator, one to a line.
 pub const FLAGS: &str = "flags.txt";
-/// From this many frames on, profiling saves more time than it takes.
-const WORTH_PROFILING: u64 = 200;
 const LIBRARY: &str = "model.so";
 const RUNTIME: &str = "runtime.o";
+/// Most conditions in a circuit are enables, which are low in most cycles. Told so, the compiler lays the model out to run
+/// straight through.
+const SELDOM: &str = "
+#include \"Vbench__Syms.h\"
+#define if(...) if (__builtin_expect(!!(__VA_ARGS__), 0))
+";
 const TINY: &str = "
-module sandgate$bench (input clock, input [63:0] stimulus, output reg [63:0] each_cycle, each_edge, output [127:0] on_demand);
-    always @(posedge clock) each_cycle <= stimulus;
+module sandgate$bench (input tick, input [63:0] stimulus, output reg [63:0] each_cycle, each_edge, output [127:0] on_demand);
+    always @(posedge tick) each_cycle <= stimulus;
 endmodule
 ";
 
@@ -72,9 +74,6 @@ const COMPILE: [&str; 9] = [
 pub enum Build {
     /// An optimised build, which suits most runs.
     Fast,
-    /// A profile-guided build. It runs faster still, but takes twice as long to build. It needs GCC, and Verilog that
-    /// cannot hang.
-    Profiled,
     /// A build that can write waveforms to an FST file.
     Traced,
     /// A build with Verilator's default flags, as the benchmark's baseline.
@@ -82,41 +81,60 @@ pub enum Build {
 }
 
 impl Build {
-    /// Picks the build that finishes a run of so many frames soonest, compile time included. It is only for generated
-    /// Verilog, which cannot hang.
-    pub fn for_frames(frames: u64) -> Result<Self, ToolError> {
-        let is_gcc = || Ok(CXX.run(CXX.command().arg("--version"))?.contains("Free Software Foundation"));
-        Ok(if frames >= WORTH_PROFILING && is_gcc()? { Self::Profiled } else { Self::Fast })
-    }
-
     fn verilator_flags(self) -> &'static [&'static str] {
         match self {
-            // Verilator would look a table up in every cycle, even for a display that changes once a line.
-            Self::Fast | Self::Profiled => &["-O3", "--x-assign", "fast", "-fno-table"],
+            // Verilator would look a table up in every cycle, even for a display that changes once a line. It would
+            // also split a block by its variables, and test an idle block's enable once for each.
+            Self::Fast => &["-O3", "--x-assign", "fast", "-fno-table", "-fno-split"],
             Self::Traced => &["--trace-fst"],
             Self::Stock => &[],
         }
     }
 
-    fn compiler_flags(self) -> &'static [&'static str] {
-        match self {
-            Self::Fast => &["-O2", "-DVM_TRACE=0"],
-            Self::Profiled => &["-O2", "-DVM_TRACE=0", "-fprofile-use"],
-            Self::Traced => &["-O1", "-DVM_TRACE=1"],
-            Self::Stock => &["-Os", "-DVM_TRACE=0"],
-        }
+    fn compiler_flags(self) -> Result<Vec<&'static str>, ToolError> {
+        Ok(match self {
+            Self::Fast => [&["-O2", "-DVM_TRACE=0"], tuning()?].concat(),
+            Self::Traced => vec!["-O1", "-DVM_TRACE=1"],
+            Self::Stock => vec!["-Os", "-DVM_TRACE=0"],
+        })
     }
+}
+
+/// Flags for the long, flat functions that a circuit becomes, if the compiler is GCC.
+pub(crate) fn tuning() -> Result<&'static [&'static str], ToolError> {
+    const FOR_GCC: [&str; 11] = [
+        // These would keep each value that has been loaded, which for thousands of them means on the stack. Without
+        // them the code is faster, and compiles in half the time.
+        "-fno-tree-fre",
+        "-fno-tree-pre",
+        "-fno-tree-dominator-opts",
+        "-fno-gcse",
+        "-fno-code-hoisting",
+        "-fno-thread-jumps",
+        // A wide access to bytes that were just stored one by one stalls the processor.
+        "-fno-tree-vectorize",
+        "-fno-store-merging",
+        // An enable that is nearly always low is cheaper as a branch, with its block out of the way.
+        "-fno-if-conversion",
+        "-fno-ssa-phiopt",
+        "-freorder-blocks-algorithm=stc",
+    ];
+    let is_gcc = CXX.run(CXX.command().arg("--version"))?.contains("Free Software Foundation");
+    Ok(if is_gcc { &FOR_GCC } else { &[] })
 }
 
 /// Compiles `files`, whose top module is `sandgate$bench`, or finds the result in the cache. Returns the library's
 /// path. Its folder holds a copy of the files, so the simulation must run there for `$readmemh` to find them.
 pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
-    let versions = [VERILATOR.identity()?, CXX.identity()?];
-    let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
-    let training = training();
+    let (versions, compiler_flags) = (versions()?, build.compiler_flags()?);
+    let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, &compiler_flags].concat();
     let contents = files.iter().flat_map(|(path, text)| [path.as_str(), text]);
-    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM, &training]).chain(contents);
+    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SELDOM, SHIM]).chain(contents);
     cache::get_or_build(LIBRARY, inputs, |folder| build_library(folder, files, build, &versions))
+}
+
+fn versions() -> Result<[String; 2], ToolError> {
+    Ok([VERILATOR.identity()?, CXX.identity()?])
 }
 
 /// Builds a tiny design without the cache, to show that the tools work together. Their version numbers cannot show
@@ -124,7 +142,7 @@ pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
 pub fn try_tools() -> Result<(), ToolError> {
     let folder = tempfile::tempdir().map_err(ToolError::during("make a temporary folder"))?;
     let files = [("bench.v".to_owned(), TINY.to_owned())].into();
-    build_library(folder.path(), &files, Build::Fast, &[VERILATOR.identity()?, CXX.identity()?])
+    build_library(folder.path(), &files, Build::Fast, &versions()?)
 }
 
 fn build_library(
@@ -141,11 +159,7 @@ fn build_library(
         let model = model(folder, files, &include, build);
         (runtime.map(|thread| thread.join().expect("compiling does not panic")), model)
     });
-    let (source, runtime) = (model?, runtime.map_err(ToolError::during("start the compiler"))??);
-    if build == Build::Profiled {
-        train(folder, &runtime)?;
-        compile_unit(&folder.join("obj"), "model.o", &source, &include, build.compiler_flags())?;
-    }
+    let runtime = model.and(runtime.map_err(ToolError::during("start the compiler"))?)?;
     let mut link = CXX.command();
     link.current_dir(folder).args(["-shared", "-pthread", "-o", LIBRARY, "obj/model.o"]).arg(runtime);
     if build == Build::Traced {
@@ -180,8 +194,8 @@ pub(crate) fn write_files(folder: &Path, files: &Files) -> Result<(), ToolError>
     })
 }
 
-/// Compiles obj/model.o, instrumented if it is to be profiled, and returns its C++ source.
-fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<String, ToolError> {
+/// Compiles obj/model.o.
+fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<(), ToolError> {
     let of_kind = |kind| files.keys().map(String::as_str).filter(move |path| path.ends_with(kind));
     let sources: Vec<&str> = match files.get(ORDER) {
         Some(order) => order.lines().collect(),
@@ -198,13 +212,13 @@ fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<S
         listing.flatten().map(|entry| entry.file_name().display().to_string()).collect();
     parts.retain(|name| name.ends_with(".cpp"));
     parts.sort();
-    let source = includes(&parts) + SHIM;
-    let flags = build
-        .compiler_flags()
-        .iter()
-        .map(|flag| if *flag == "-fprofile-use" { "-fprofile-generate" } else { flag });
-    compile_unit(&folder.join("obj"), "model.o", &source, include, &flags.collect::<Vec<_>>())?;
-    Ok(source)
+    compile_unit(
+        &folder.join("obj"),
+        "model.o",
+        &[SELDOM, &includes(&parts), "#undef if\n", SHIM].concat(),
+        include,
+        &build.compiler_flags()?,
+    )
 }
 
 /// Spells a user's file name so that it cannot be taken for an option.
@@ -212,20 +226,14 @@ pub(crate) fn as_argument(file: &str) -> String {
     if file.starts_with(['-', '+']) { format!("./{file}") } else { file.to_owned() }
 }
 
-fn train(folder: &Path, runtime: &Path) -> Result<(), ToolError> {
-    fs::write(folder.join("obj/training.cc"), training()).map_err(ToolError::during("write to the cache"))?;
-    let link = ["-pthread", "-fprofile-generate", "-o", "obj/training", "obj/training.cc", "obj/model.o"];
-    CXX.run(CXX.command().current_dir(folder).args(link).arg(runtime))?;
-    // A design that finishes or oscillates leaves no profile, and the run itself will report it.
-    _ = CXX.run(Command::new(folder.join("obj/training")).current_dir(folder));
-    Ok(())
-}
-
+/// Only a trace spends any time in the runtime.
 fn runtime(versions: &[String; 2], include: &Path, traces: bool) -> Result<PathBuf, ToolError> {
     let parts = ["verilated.cpp", "verilated_threads.cpp", "verilated_dpi.cpp", "verilated_fst_c.cpp"];
     let source = includes(&parts[..if traces { 4 } else { 3 }]);
     let inputs = versions.iter().map(String::as_str).chain(COMPILE).chain([source.as_str()]);
-    cache::get_or_build(RUNTIME, inputs, |folder| compile_unit(folder, RUNTIME, &source, include, &["-O1"]))
+    cache::get_or_build(RUNTIME, inputs, |folder| {
+        compile_unit(folder, RUNTIME, &source, include, &[if traces { "-O1" } else { "-O0" }])
+    })
 }
 
 fn includes(names: &[impl AsRef<str>]) -> String {

@@ -9,7 +9,6 @@ use std::path::Path;
 use sandgate_constraints::{Board, Resources};
 use sandgate_gen::project::{Language, PLL, Project, Source};
 use sandgate_gen::verilog::StateRegister;
-use sandgate_hdl::cores::link::CONTROLLER;
 use serde::Deserialize;
 
 pub use self::speed::{ECP5, ICE40, Proxy, Speed, speed};
@@ -96,7 +95,7 @@ fn count(project: &Project, flatten: &str) -> Result<BTreeMap<String, Resources>
 /// Returns the same project with its logic synthesized to LUTs and registers. Memories stay arrays. Fails if any state
 /// is in block RAM, or if the board does not bring every output to a pin.
 pub fn netlist(project: &Project) -> Result<Project, ToolError> {
-    require_all_at_pins(project, "a netlist")?;
+    require_all_at_pins(project)?;
     require_yosys_agrees(project)?;
     if let Some(ram) = Memories::of(project).rams.first() {
         return Err(ToolError(format!(
@@ -124,15 +123,14 @@ pub fn netlist(project: &Project) -> Result<Project, ToolError> {
     Ok(Project { files, state, storage: Vec::new(), is_edited: true, listed: None, ..project.clone() })
 }
 
-/// Fails unless the board suits an engine that can look only at the pins, and has only one clock. `engine` names it in
-/// the error.
-pub fn require_all_at_pins(project: &Project, engine: &str) -> Result<(), ToolError> {
+/// Fails unless the board suits a netlist, which shows only its pins and has only one clock.
+fn require_all_at_pins(project: &Project) -> Result<(), ToolError> {
     let streams_sram = project.wiring.has("sdram") && !project.board().has("sram");
     if project.wiring.shows_all() && project.on_chip_sram.is_none() && !streams_sram {
         return Ok(());
     }
     Err(ToolError(format!(
-        "{engine} cannot run on the {}, but only on a board with a VGA DAC, an SRAM and all the lights, such as the DE2",
+        "a netlist cannot run on the {}, but only on a board with a VGA DAC, an SRAM and all the lights, such as the DE2",
         project.board().title
     )))
 }
@@ -145,12 +143,6 @@ fn to_luts(project: &Project, flatten: &str, products: &str, memories: &str) -> 
         project.board().top,
         project.board().family.lut_inputs
     )
-}
-
-/// Returns Yosys commands, to run after `proc`, that remove the serial link's controller, as if no computer ever spoke.
-/// A link that might hold the design would stop the lanes from sharing one copy of the video timing.
-pub fn without_link(top: &str) -> String {
-    format!("delete {CONTROLLER}/c:*; setundef -undriven -zero {CONTROLLER}; hierarchy -top {top}")
 }
 
 pub(crate) fn read_sources(project: &Project) -> String {

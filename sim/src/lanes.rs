@@ -1,11 +1,12 @@
 //! Simulates hundreds of copies of the Verilog at once, each in one bit of a vector register. Each copy is a *lane*,
-//! and checks its own slice of a scene. docs/speed.md has the method.
+//! and checks its own slice of a scene. docs/lanes.md has the method.
 //!
 //! A project is compiled in these steps, each of which is a module:
 //!
 //! - `synthesis` has Yosys make a netlist of the design inside a bench, and `import` turns that into a `circuit`.
+//!   `link` keeps the serial link from acting, and `twins` merges copies of a memory.
 //! - `sharing` finds the values that are the same in every lane. Those become scalars, and the rest vectors.
-//! - `guards` and `settle` put the logic under tests, so that a cycle can skip what no lane needs.
+//! - `cases`, `guards` and `settle` put the logic under tests, so that a cycle can skip what no lane needs.
 //! - `schedule` orders the steps of a cycle, and `places` gives each value its storage.
 //! - `emit` prints the result as C++, which `program` compiles.
 //!
@@ -14,12 +15,14 @@
 
 mod batch;
 mod bench;
+mod cases;
 mod chips;
 mod circuit;
 mod emit;
 mod formula;
 mod guards;
 mod import;
+mod link;
 mod machine;
 mod places;
 mod program;
@@ -31,6 +34,7 @@ mod signature;
 mod slice;
 mod snapshot;
 mod synthesis;
+mod twins;
 mod vectors;
 
 use std::ops::ControlFlow;
@@ -45,6 +49,7 @@ pub use self::vectors::Vectors;
 use crate::check::{Finish, Part};
 use crate::coverage::Reached;
 use crate::engine::Span;
+use crate::pins::monitor::as_shown;
 use crate::script::Scene;
 use crate::seam::{self, Doubt};
 use crate::{ToolError, pool};
@@ -91,7 +96,7 @@ impl Lanes {
                 |frame| report(MODEL_SHARE * f64::from(frame - round.from) / f64::from(round.frames()));
             let next = (is_continued || round.to < span.to).then_some(Span { from: round.to, to: round.to });
             let spans = Vec::from_iter(round.cut(lanes, period).chain(next));
-            let slices = Slice::cut(scene, &mut model, &spans, self.threads, modelled);
+            let slices = Slice::cut(scene, &mut model, &spans, self.program.port, self.threads, modelled);
             let pieces = self.run(&slices, |share| report(MODEL_SHARE + (1.0 - MODEL_SHARE) * share))?;
             let is_whole = pieces.len() == spans.len();
             match seam::first_doubt(&self.program.names, pieces) {
@@ -104,7 +109,7 @@ impl Lanes {
                 None => return Ok(Finish::Stopped),
             }
         }
-        Ok(Finish::Agreed(model.picture()))
+        Ok(Finish::Agreed(as_shown(model.picture(), self.program.port)))
     }
 
     /// Runs the slices in batches, and returns each one's result, up to the first batch that was stopped.

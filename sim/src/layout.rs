@@ -5,7 +5,7 @@ use std::ops::Range;
 use sandgate_gen::project::Project;
 use sandgate_gen::verilog::{Purpose, Storage, WORDS};
 use sandgate_hdl::cores::SramUse;
-use sandgate_hdl::cores::pages::PAGE_WORDS;
+use sandgate_hdl::cores::pages::{PAGE_WORDS, SRAM_IN_SDRAM};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::check::mismatch::Difference;
@@ -15,6 +15,8 @@ use crate::state::{Registers, State};
 use crate::witness::Probe;
 
 pub(crate) const BANK_WORDS: usize = sram::WORDS / 2;
+/// The SDRAM's address at which it stands in for the SRAM, on a board that has none.
+pub(crate) const STAND_IN: usize = (SRAM_IN_SDRAM * PAGE_WORDS) as usize;
 
 /// Says where a design's hardware keeps its state, when that state can be compared, and how to show it to people.
 ///
@@ -229,8 +231,8 @@ impl Region {
 pub struct Memories {
     pub has_sram: bool,
     pub has_sdram: bool,
-    /// The instance of the block RAM that stands in for an SRAM, and what it holds.
-    pub on_chip: Option<(String, SramUse)>,
+    /// The block RAM that stands in for an SRAM, and what it holds.
+    pub on_chip: Option<(Storage, SramUse)>,
     /// The words of each `Ram` that holds state.
     pub rams: Vec<Storage>,
 }
@@ -238,11 +240,30 @@ pub struct Memories {
 impl Memories {
     pub fn of(project: &Project) -> Self {
         let [has_sram, has_sdram] = ["sram", "sdram"].map(|memory| project.wiring.has(memory));
-        let blocks = |instance| project.instance(&format!("{instance}.{}", SramUse::BLOCKS[1])).to_owned();
-        let on_chip = project.on_chip_sram.as_ref().map(|(instance, used)| (blocks(instance), *used));
+        let on_chip = project.on_chip_sram.as_ref().and_then(|(instance, used)| {
+            let path = format!("{instance}.{}", SramUse::BLOCKS[1]);
+            let is_its = |it: &&Storage| it.instance == project.instance(&path) && it.name == WORDS;
+            Some((project.storage.iter().find(is_its)?.clone(), *used))
+        });
         let rams =
             project.storage.iter().filter(|it| it.name == WORDS && matches!(it.purpose, Purpose::State(_)));
         Self { has_sram, has_sdram, on_chip, rams: rams.cloned().collect() }
+    }
+
+    /// How many writes a frame must make to fill its bank: words of the SRAM, or rows of the SDRAM that stands in for it.
+    pub(crate) fn bank_writes(&self, regions: &[Region]) -> usize {
+        let banks = regions.iter().filter(|region| region.place == Place::SramBank);
+        banks.map(|region| if self.has_sram { region.words() } else { region.rows().count() }).sum()
+    }
+
+    /// The SDRAM's addresses that follow each row of a bank in its page, if it stands in for the SRAM. A burst fills them
+    /// with leftovers, which nothing reads.
+    pub(crate) fn padding(&self, regions: &[Region]) -> impl Iterator<Item = usize> {
+        let banks = regions.iter().filter(|region| region.place == Place::SramBank && !self.has_sram);
+        let ends = banks
+            .flat_map(|region| region.rows())
+            .flat_map(|row| row.end..row.end.next_multiple_of(PAGE_WORDS as usize));
+        ends.flat_map(|word| [STAND_IN + word, STAND_IN + BANK_WORDS + word])
     }
 
     pub(crate) fn ram(&self, name: &str) -> Option<&Storage> {
@@ -260,11 +281,6 @@ pub(crate) fn locate(regions: &[Region], mut word: usize) -> Option<(Region, usi
         }
         None => Some((*region, word / region.row_words * region.stride + word % region.row_words)),
     })
-}
-
-/// How many words of the SRAM every frame must write, or 0 if it may write any number.
-pub(crate) fn bank_words(regions: &[Region]) -> usize {
-    regions.iter().filter(|region| region.place == Place::SramBank).map(|region| region.words()).sum()
 }
 
 /// A design's additions to the GTKWave view of a mismatch. See [`Layout::waves`].

@@ -4,7 +4,7 @@ mod check;
 mod error;
 mod line;
 mod memory;
-mod packet;
+pub mod packet;
 mod pages;
 mod port;
 mod registers;
@@ -115,7 +115,8 @@ impl<'a> Link<'a> {
     }
 }
 
-fn instruction(code: u64, argument: usize) -> u16 {
+/// Returns the word of an instruction, from its `code` and its `argument`.
+pub fn instruction(code: u64, argument: usize) -> u16 {
     (code << 12) as u16 | argument as u16
 }
 

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use sandgate_gen::verilog::Storage;
+use sandgate_hdl::cores::SramUse;
 use serde::{Deserialize, Serialize};
 
 use crate::Region;
@@ -95,6 +96,12 @@ pub(crate) fn kept_words(words: usize, is_sdram: bool, scratch: &[Region]) -> Ve
         .filter(|address| *address < words)
         .for_each(|address| is_kept[address] = false);
     is_kept
+}
+
+/// The places of the `scratch` words of the SRAM, in the block RAM that stands in for it.
+pub(crate) fn on_chip_scratch(used: SramUse, scratch: &[Region]) -> impl Iterator<Item = usize> {
+    let in_sram = scratch.iter().filter(|it| matches!(it.place, Place::Sram(_)));
+    in_sram.flat_map(|region| region.addresses()).filter_map(move |address| used.place(address))
 }
 
 /// Returns the address of each 16-bit part of every word that waits in a queue. The head and the tail count up to twice

@@ -123,7 +123,7 @@ impl Tool {
 
     /// Returns the tool's version, arguments and environment, for a cache key. Verilator takes a tenth of a second to
     /// give its version, so each tool is asked only once.
-    pub(crate) fn identity(&self) -> Result<String, ToolError> {
+    pub fn identity(&self) -> Result<String, ToolError> {
         static VERSIONS: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
         let command = self.command();
         let (arguments, variables) = (Vec::from_iter(command.get_args()), Vec::from_iter(command.get_envs()));

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
+use sandgate_constraints::VgaPort;
 use sandgate_gen::project::Project;
+use sandgate_sim::ToolError;
 use sandgate_sim::check::{Mismatch, Verdict, diff};
 use sandgate_sim::engine::{Simulator, Span};
 use sandgate_sim::lanes::{LaneFailure, LaneJob, Program, Slice, Vectors, run_batch};
@@ -102,10 +104,18 @@ pub struct Switchboard {
 
 impl Switchboard {
     pub fn build(project: &Project, faults: &[Fault], vectors: Vectors) -> Self {
+        Self::of(project, faults, |project| Program::build(project, vectors))
+    }
+
+    pub fn of(
+        project: &Project,
+        faults: &[Fault],
+        build: impl Fn(&Project) -> Result<Program, ToolError>,
+    ) -> Self {
         let names =
             faults.iter().enumerate().map(|(number, fault)| (fault.name.clone(), format!("fault_{number}")));
         let declare = |number| format!(" (* keep, lanes_input = \"fault_{number}\" *) wire fault_{number};");
-        let program = Program::build(&with_switches(project, faults, declare), vectors).unwrap();
+        let program = build(&with_switches(project, faults, declare)).unwrap();
         Self { program, switches: names.collect() }
     }
 
@@ -126,9 +136,9 @@ impl Switchboard {
 }
 
 /// `span` of a scene, in `count` slices.
-pub fn slices(scene: &Scene, span: Span, count: u32) -> Vec<Slice<'_>> {
+pub fn slices(scene: &Scene, span: Span, count: u32, port: VgaPort) -> Vec<Slice<'_>> {
     let spans = Vec::from_iter(span.cut(count, 1));
-    Slice::cut(scene, &mut scene.model_at(span.from), &spans, 1, |_| ControlFlow::Continue(()))
+    Slice::cut(scene, &mut scene.model_at(span.from), &spans, port, 1, |_| ControlFlow::Continue(()))
 }
 
 /// Both engines must fail each fault in the same frame of the scene, and Verilator with the words beside it.
@@ -136,7 +146,7 @@ pub fn assert_engines_agree(project: &Project, scene: &Scene, faults: &[(Fault, 
     let (span, all) =
         (Span { from: 0, to: scene.script.frames }, Vec::from_iter(faults.iter().map(|it| it.0.clone())));
     let board = Switchboard::build(project, &all, Vectors::widest().unwrap().suiting(scene, 1));
-    let slices = slices(scene, span, 1);
+    let slices = slices(scene, span, 1, board.program.port);
     let failures = board.run_batch(0, &Vec::from_iter(all.iter().map(|fault| (fault, &slices[0]))));
     let mismatches = in_turn(project, &all, |simulator| mismatch(simulator, scene, span));
     let complaints =

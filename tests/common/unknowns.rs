@@ -2,6 +2,7 @@
 
 use sandgate_constraints::{Carried, Direction, Port};
 use sandgate_gen::project::{PLL, Project};
+use sandgate_sim::compile::Build;
 use sandgate_sim::testbench::{Upkeep, sources};
 
 use super::{Run, saved};
@@ -53,7 +54,7 @@ pub fn in_icarus(project: &Project, script: &str) -> Run {
             {script}
         endmodule"
     );
-    desk.write(PLL, &sources(project, None, Upkeep::default())[PLL]);
+    desk.write(PLL, &sources(project, None, Upkeep::default(), Build::Stock)[PLL]);
     desk.write("bench.v", bench);
     Run::of(desk.command("iverilog").args(["-g2001", "-o", "design", "bench.v"]).args(project.sources()))
         .exits(0);

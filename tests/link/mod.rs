@@ -1,6 +1,7 @@
 //! `send`, `grab` and `diff --port`, against the RTL on a pseudo-terminal.
 
 mod cable;
+mod sleep;
 pub mod trial;
 
 use std::io::{Read, Write};

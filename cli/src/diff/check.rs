@@ -32,7 +32,7 @@ pub struct Args {
     /// How many frames of random play to run
     #[arg(long, value_name = "N", default_value_t = 40, value_parser = frame_parser().range(1..))]
     frames: u32,
-    /// What runs the Verilog [default: the quicker for each scene]
+    /// What runs the Verilog [default: whichever will finish first]
     #[arg(long, value_enum, ignore_case = true)]
     engine: Option<EngineName>,
     /// The folder for the report, the scenes, and a folder of results for each

@@ -19,6 +19,9 @@ use super::{Options, Plan};
 use crate::output::note;
 use crate::progress;
 
+/// Where lanes cannot see every pin, Verilator checks this many frames first.
+const COVERED_FRAMES: u32 = 2;
+
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum EngineName {
     /// One frame after another, at the pins. It is the reference
@@ -65,6 +68,14 @@ impl Checker {
     pub fn lanes(project: &Project, vectors: Vectors, seed: u16, threads: usize) -> Result<Self, ToolError> {
         let program = progress::waiting("compiling the lanes", || Program::build(project, vectors))?;
         Ok(Self::Lanes(Arc::new((Lanes { program, seed, threads }, project.clone()))))
+    }
+
+    /// How many threads it uses on one plan.
+    pub fn threads(&self) -> usize {
+        match self {
+            Self::Verilator(_, slices) => *slices,
+            Self::Lanes(built) => built.0.threads,
+        }
     }
 
     /// Returns a Verilator simulator for an unsliced run, or for a closer look at a failure. With lanes, one is built now.
@@ -119,6 +130,14 @@ impl Checker {
                 (Engine::Verilator, finish)
             }
             Self::Lanes(built) => {
+                if !Program::sees_every_pin(&built.1) {
+                    let first = Span { to: span.to.min(span.from + COVERED_FRAMES), ..span };
+                    let checked =
+                        unsliced(&self.simulator(scene)?, scene, first, |_| ControlFlow::Continue(()))?;
+                    if checked.differed() {
+                        return Ok(Checked { span, ..checked });
+                    }
+                }
                 let finish = built.0.diff(scene, part, &mut reached, &mut progress)?;
                 let confirm = |slice, failure| {
                     let (mismatch, more) = replay(&self.simulator(scene)?, scene, slice, whole, failure)?;

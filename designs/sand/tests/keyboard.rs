@@ -175,7 +175,9 @@ fn a_host_that_breaks_the_protocol_fails_the_frame() {
 }
 
 const KEYBOARD_BENCH: &str = "
-module sandgate$bench (input clock, input [63:0] stimulus, output [63:0] each_cycle, each_edge, output [127:0] on_demand);
+module sandgate$bench (input tick, input [63:0] stimulus, output [63:0] each_cycle, each_edge, output [127:0] on_demand);
+    wire clock = tick;
+    assign each_edge = ~64'd0;
     wire [13:0] held, pressed;
     wire [5:0] element;
     wire chose;

@@ -10,6 +10,7 @@ use sandgate_gen::verilog::{StateRegister, Storage};
 
 use super::check_fit;
 use super::worker::{self, Silence, Worker};
+use crate::cache;
 use crate::compile::{Build, compile};
 use crate::layout::Memories;
 use crate::pins::hand::Hand;
@@ -18,6 +19,7 @@ use crate::pins::sram::StuckLines;
 use crate::script::Scene;
 use crate::structure::for_simulation;
 use crate::testbench::{Bench, Observation, Request, Setup, Upkeep, Violation, sources};
+use crate::tools::VERILATOR;
 use crate::witness::Probe;
 use crate::{State, ToolError};
 
@@ -71,9 +73,13 @@ impl Simulator {
         probe: Option<Probe>,
         upkeep: Upkeep,
     ) -> Result<Self, ToolError> {
+        let library = compile(&sources(&for_simulation(project)?, probe.as_ref(), upkeep, build), build)?;
+        if build == Build::Fast {
+            cache::mark_built(VERILATOR.name, &project.files);
+        }
         Ok(Self {
             program: program.to_owned(),
-            library: compile(&sources(&for_simulation(project)?, probe.as_ref(), upkeep), build)?,
+            library,
             registers: project.state.clone(),
             storage: project.storage.clone(),
             is_edited: project.is_edited,
@@ -87,6 +93,11 @@ impl Simulator {
             hand: Hand::of(&project.wiring),
             keyboard: Keyboard::default(),
         })
+    }
+
+    /// Whether the cache is likely to have a fast build of the project.
+    pub fn is_built(project: &Project) -> bool {
+        cache::is_marked(VERILATOR.name, &project.files)
     }
 
     /// Plugs in the PS/2 device that the scene has left in the socket by this `frame`, unless the caller chose another.

@@ -13,6 +13,7 @@ use super::program::Program;
 use super::signature::Signature;
 use super::snapshot;
 use super::synthesis::DESIGN;
+use crate::pins::hand::Hand;
 use crate::pins::keyboard::Keyboard;
 use crate::seam::Snapshot;
 use crate::testbench::taps::{STIMULUS, Tap};
@@ -59,6 +60,7 @@ pub enum Fault {
 
 struct LaneState {
     player: Player,
+    hand: Option<Hand>,
     values: Option<BTreeMap<String, u32>>,
     /// The cycle in which the lane's player next acts.
     due: u64,
@@ -113,6 +115,7 @@ impl<'a> Bench<'a> {
             switch.iter().for_each(|name| machine.set(machine.signal(name), number, 1));
             LaneState {
                 player: Player::new(keyboard),
+                hand: program.hand.clone(),
                 values,
                 due: 0,
                 stimulus,
@@ -147,7 +150,10 @@ impl<'a> Bench<'a> {
     pub fn run_frame(&mut self, requests: &[Request]) -> Vec<Result<Sighting, Fault>> {
         self.agenda.clear();
         for (lane, request) in requests.iter().enumerate() {
-            self.states[lane].player.begin(self.now, request);
+            let LaneState { player, hand, .. } = &mut self.states[lane];
+            let waveform = hand.as_mut().map(|hand| hand.play(request.waveform.clone()));
+            let played = waveform.map(|waveform| Request { waveform, ..request.clone() });
+            player.begin(self.now, played.as_ref().unwrap_or(request));
             self.wake(lane, self.now);
         }
         self.play();
@@ -165,13 +171,7 @@ impl<'a> Bench<'a> {
 
     /// Returns the whole circuit's state in each lane.
     pub fn snapshots(&mut self) -> Vec<Snapshot> {
-        snapshot::take(
-            self.program,
-            &mut self.machine,
-            &self.scratch,
-            self.chips.sdram_pages,
-            self.states.len(),
-        )
+        snapshot::take(self.program, &mut self.machine, &self.scratch, &self.chips, self.states.len())
     }
 
     fn read_registers(&self, lane: usize) -> Vec<Option<u32>> {

@@ -13,6 +13,7 @@ pub const TRUE: Net = Net(1);
 /// The truth table of a gate that passes its one input on. In a truth table, bit n is the output for row n, and the
 /// first input is the lowest bit of a row's number.
 pub const BUFFER: u8 = 0b10;
+pub const INVERTER: u8 = 0b01;
 /// The truth table of a multiplexer. It gives the second input if the first is high, and the third otherwise.
 pub const CHOICE: u8 = 0b1101_1000;
 
@@ -21,6 +22,8 @@ pub enum Node {
     Constant(bool),
     /// One of [`Circuit::registers`].
     Register(usize),
+    /// Whether the island with this number must run in this cycle.
+    Stale(usize),
     /// Any function of up to three inputs.
     Gate {
         table: u8,
@@ -43,9 +46,14 @@ pub enum Node {
 }
 
 impl Node {
+    /// Whether it has its value as a cycle begins.
+    pub fn is_given(&self) -> bool {
+        matches!(self, Self::Constant(_) | Self::Register(_) | Self::Stale(_))
+    }
+
     pub fn inputs(&self) -> Vec<Net> {
         match self {
-            Self::Constant(_) | Self::Register(_) => Vec::new(),
+            Self::Constant(_) | Self::Register(_) | Self::Stale(_) => Vec::new(),
             Self::Gate { inputs, .. } | Self::Read { address: inputs, .. } => inputs.clone(),
             Self::Product { factors, .. } => factors.concat(),
             Self::Bit { word, .. } => vec![*word],
@@ -81,11 +89,24 @@ pub struct Memory {
     pub contents: Vec<(usize, bool)>,
 }
 
+/// A net and a level. The test passes if the net has that level in any lane.
+pub type Test = (Net, bool);
+
 /// What a clock edge does in the lanes where `when` holds.
 #[derive(Clone, Debug)]
 pub struct Action {
     pub when: Net,
     pub effect: Effect,
+    pub case: Case,
+}
+
+/// One of the alternatives that a load has been split into. No two of a register's can apply in the same cycle.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The enable of the whole load.
+    pub enable: Net,
+    /// Tests of scalars. The action must not run unless they all pass.
+    pub tests: Vec<Test>,
 }
 
 #[derive(Clone, Debug)]
@@ -116,6 +137,10 @@ pub enum Store {
 }
 
 impl Action {
+    pub fn new(when: Net, effect: Effect) -> Self {
+        Self { when, effect, case: Case { enable: TRUE, tests: Vec::new() } }
+    }
+
     pub fn target(&self) -> Store {
         match self.effect {
             Effect::Load { register, .. } | Effect::Reset { register, .. } => Store::Register(register),
@@ -208,18 +233,25 @@ impl Circuit {
         self.gate(and, &[low_bits, fits])
     }
 
+    /// The test of whether a net is high, with any inverter left out.
+    pub fn is_high(&self, net: Net) -> Test {
+        match &self[net] {
+            Node::Gate { table: INVERTER, inputs } if inputs.len() == 1 => (inputs[0], false),
+            _ => (net, true),
+        }
+    }
+
     /// Adds a gate in its simplest form. Inputs that are constant, repeated or of no effect are dropped, and an
     /// inverter at an input is folded into the truth table.
+    ///
+    /// Few processors have a NAND, a NOR or an XNOR. So a gate that is high while all its inputs are low becomes its
+    /// opposite and an inverter, which the next gates fold in.
     pub fn gate(&mut self, table: u8, inputs: &[Net]) -> Net {
-        let sources = Vec::from_iter(inputs.iter().map(|net| match &self[*net] {
-            Node::Gate { table: 0b01, inputs } if inputs.len() == 1 => (inputs[0], true),
-            _ => (*net, false),
-        }));
+        let sources = Vec::from_iter(inputs.iter().map(|net| self.is_high(*net)));
         let output = |kept: &[Net], row: usize| {
             let level =
                 |net: Net| kept.iter().position(|it| *it == net).map_or(net == TRUE, |at| row >> at & 1 == 1);
-            let row =
-                sources.iter().rfold(0, |row, (net, inverts)| row << 1 | u8::from(level(*net) ^ inverts));
+            let row = sources.iter().rfold(0, |row, (net, high)| row << 1 | u8::from(level(*net) == *high));
             table >> row & 1
         };
         let mut all = Vec::from_iter(sources.iter().map(|(net, _)| *net).filter(|net| *net > TRUE));
@@ -231,6 +263,11 @@ impl Circuit {
         match inputs[..] {
             [] => Net(table.into()),
             [only] if table == BUFFER => only,
+            [_, _, ..] if table & 1 == 1 => {
+                let opposite =
+                    self.add(Node::Gate { table: !table & u8::MAX >> (8 - (1 << inputs.len())), inputs });
+                self.add(Node::Gate { table: INVERTER, inputs: vec![opposite] })
+            }
             _ => self.add(Node::Gate { table, inputs }),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::circuit::{Action, Circuit, Effect, Net, Node, TRUE};
+use super::circuit::{Action, Circuit, Effect, Net, Node, TRUE, Test};
 use super::formula::formula;
 use super::guards::ROOT;
 use super::places::{Place, Places, STEPS_IN_A_FUNCTION, is_vector};
@@ -37,16 +37,22 @@ impl Emitter<'_> {
             functions = chunks.map(|steps| self.body(steps, &mut reopened)).collect();
         }
         let calls =
-            String::from_iter((0..functions.len()).map(|part| format!("part{part}(v, s, m, passed);\n")));
+            String::from_iter((0..functions.len()).map(|part| {
+                format!("part{part}(v, s, m, passed, flags[cycle % 2], flags[1 - cycle % 2]);\n")
+            }));
         let functions = functions
             .iter()
             .enumerate()
             .map(|(part, body)| format!("APART void part{part}(STATE) {{\n{body}}}\n"));
+        // Every island runs in the first cycle, since the bench may have changed any state.
+        let islands = self.schedule.islands.next_multiple_of(64).max(64);
         format!(
             "#define LANES {}\n{}\n{}\n\
              extern \"C\" uint32_t run(V* v, S* s, void* const* m, uint32_t cycles) {{\n\
+             bool flags[2][{islands}];\n__builtin_memset(flags, true, sizeof flags);\n\
              for (uint32_t cycle = 1; cycle <= cycles; ++cycle) {{\n\
-             bool passed[{}] = {{}};\n{calls}if (any({})) return cycle;\n}}\nreturn cycles;\n}}\n",
+             bool passed[{}] = {{}};\n__builtin_memset(flags[1 - cycle % 2], false, {islands});\n\
+             {calls}if (any({})) return cycle;\n}}\nreturn cycles;\n}}\n",
             self.vectors.lanes,
             include_str!("kernel.h"),
             String::from_iter(functions),
@@ -61,7 +67,7 @@ impl Emitter<'_> {
             let path = self.schedule.path(step);
             let kept = open.iter().zip(&path).take_while(|(guard, wanted)| guard == wanted).count();
             text += &"}\n".repeat(open.len() - kept);
-            text.extend(path[kept..].iter().map(|guard| format!("if (passed[{guard}]) {{\n")));
+            text.extend(path[kept..].iter().map(|guard| format!("if (SELDOM(passed[{guard}])) {{\n")));
             reopened.extend(&path[kept..]);
             open = path;
             text += &match &step.work {
@@ -69,7 +75,7 @@ impl Emitter<'_> {
                     open.push(step.guard);
                     self.test(step.guard, reopened.contains(&step.guard))
                 }
-                Work::Compute(net) => self.compute(*net),
+                Work::Compute(net) => self.compute(*net, step.guard),
                 Work::Act(action) => self.act(action),
             };
         }
@@ -77,11 +83,19 @@ impl Emitter<'_> {
     }
 
     fn test(&self, guard: usize, is_kept: bool) -> String {
-        let (net, level) = self.schedule.guards.tree[guard].test;
-        let bits = format!("{}{}", if level { "" } else { "~" }, self.value(net));
+        let test @ (net, _) = self.schedule.guards.tree[guard].test;
+        let bits = self.passing(test);
         let condition = if self.sharing.varies(net) { format!("any({bits})") } else { bits };
         let note = if is_kept { format!(" passed[{guard}] = true;") } else { String::new() };
-        format!("if ({condition}) {{{note}\n")
+        let outdated = self.schedule.guards.tree[guard]
+            .outdates
+            .iter()
+            .map(|flag| format!(" next_{} = true;", self.value(*flag)));
+        format!("if (SELDOM({condition})) {{{note}{}\n", String::from_iter(outdated))
+    }
+
+    fn passing(&self, (net, level): Test) -> String {
+        format!("{}{}", if level { "" } else { "~" }, self.value(net))
     }
 
     fn value(&self, net: Net) -> String {
@@ -89,6 +103,7 @@ impl Emitter<'_> {
             Place::Constant(level) => if level { "~0u" } else { "0u" }.to_owned(),
             Place::Scalar(slot) => format!("s[{slot}]"),
             Place::Vector(slot) => format!("v[{slot}]"),
+            Place::Stale(island) => format!("stale[{island}]"),
             Place::Local => format!("n{}", net.0),
         }
     }
@@ -116,12 +131,12 @@ impl Emitter<'_> {
         )
     }
 
-    fn compute(&self, net: Net) -> String {
+    fn compute(&self, net: Net, guard: usize) -> String {
         match &self.circuit[net] {
             Node::Gate { table, inputs } => self.define(net, self.gate(net, *table, inputs)),
             Node::Read { memory, address } => match self.sharing.storage[*memory] {
                 Storage::Shared | Storage::Sliced => self.define(net, self.number(address)),
-                Storage::Words | Storage::Table => self.gather(net, *memory, address),
+                Storage::Words | Storage::Table => self.gather(net, *memory, address, guard),
             },
             Node::Bit { word, index } => match (&self.circuit[*word], self.places.get(*word)) {
                 (Node::Read { memory, .. }, Place::Scalar(_) | Place::Local) => {
@@ -137,7 +152,7 @@ impl Emitter<'_> {
                 b.len(),
                 self.value(net)
             ),
-            Node::Constant(_) | Node::Register(_) => unreachable!("they are given"),
+            Node::Constant(_) | Node::Register(_) | Node::Stale(_) => unreachable!("they are given"),
         }
     }
 
@@ -165,29 +180,33 @@ impl Emitter<'_> {
         )
     }
 
-    /// Opens a block in which `at` has each lane's address.
-    fn addresses(&self, address: &[Net]) -> String {
+    /// Opens a block in which `at` has each lane's address, and `data` has room for so many `parts` of its word.
+    fn addresses(&self, address: &[Net], parts: usize) -> String {
         format!(
-            "{{ Numbers at, data; {} to_numbers<{}>(a, &at);\n",
+            "{{ Numbers at, data[{parts}]; {} to_numbers<{}>(a, &at);\n",
             self.array("a", address.to_vec()),
             address.len()
         )
     }
 
-    fn gather(&self, word: Net, memory: usize, address: &[Net]) -> String {
+    /// Only the lanes that pass every test round a word can make use of it.
+    fn gather(&self, word: Net, memory: usize, address: &[Net], guard: usize) -> String {
         let (width, is_table) =
             (self.circuit.memories[memory].width, self.sharing.storage[memory] == Storage::Table);
         let (bytes, count) = parts(width);
-        let kind = format!("uint{}_t", 8 * bytes);
-        let reads = (0..count).map(|part| {
-            let (low, first) = (part * PART_BITS, self.value(word));
-            format!(
-                "gather<{kind}, {count}, {is_table}>(({kind}*)m[{memory}] + {part}, &at, &data); \
-                 to_bits<{}>(&data, &{first} + {low});\n",
-                PART_BITS.min(width - low)
-            )
+        let (kind, first) = (format!("uint{}_t", 8 * bytes), self.value(word));
+        let tests = self.schedule.guards.tests(guard).filter(|(net, _)| self.sharing.varies(*net));
+        let when = tests.map(|test| format!(" & {}", self.passing(test)));
+        let bits = (0..count).map(|part| {
+            let low = part * PART_BITS;
+            format!("to_bits<{}>(data + {part}, &{first} + {low});\n", PART_BITS.min(width - low))
         });
-        format!("{}{}}}\n", self.addresses(address), String::from_iter(reads))
+        format!(
+            "{}gather<{kind}, {count}, {is_table}>(({kind}*)m[{memory}], &at, data, all(~0u){});\n{}}}\n",
+            self.addresses(address, count),
+            String::from_iter(when),
+            String::from_iter(bits)
+        )
     }
 
     fn scatter(&self, memory: usize, address: &[Net], data: &[Option<Net>], when: Net) -> String {
@@ -197,16 +216,16 @@ impl Emitter<'_> {
             // Bits above the word may be written too, which saves a read.
             let mask = bits.iter().rfold(u32::MAX, |mask, bit| mask << 1 | u32::from(bit.is_some()));
             format!(
-                "{{ {} to_numbers<{}>(d, &data); }} \
-                 scatter<{kind}, {count}, {mask}u>(({kind}*)m[{memory}] + {part}, &at, &data, {when});\n",
+                "{{ {} to_numbers<{}>(d, data); }} \
+                 scatter<{kind}, {count}, {mask}u>(({kind}*)m[{memory}] + {part}, &at, data, {when});\n",
                 self.array("d", bits.iter().map(|bit| bit.unwrap_or(TRUE))),
                 bits.len()
             )
         });
-        format!("{}{}}}\n", self.addresses(address), String::from_iter(writes))
+        format!("{}{}}}\n", self.addresses(address, 1), String::from_iter(writes))
     }
 
-    fn act(&self, Action { when, effect }: &Action) -> String {
+    fn act(&self, Action { when, effect, .. }: &Action) -> String {
         match effect {
             Effect::Load { register, value } => {
                 format!("{} = {};\n", self.value(*register), self.operand(*value, *register))

@@ -6,16 +6,16 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::circuit::{Circuit, Effect, Net, Node, TRUE};
+use super::circuit::{Action, Circuit, Effect, Net, Node, TRUE, Test};
 use super::sharing::Sharing;
 
 /// The fewest steps that a test must skip to be worth making: first for a test of a scalar, then of a vector.
 const WORTH_TESTING: [usize; 2] = [4, 10];
 /// About how many gates a product or a memory's word costs.
-const WORD_COST: usize = 50;
+pub const WORD_COST: usize = 50;
 
-/// A net and a level. The test passes if the net has that level in any lane.
-pub type Test = (Net, bool);
+/// For each net and each of its levels, the levels that other nets must then have.
+pub type Implications = Vec<[BTreeSet<Test>; 2]>;
 
 /// Guards are numbered from the root, which always runs. Each comes after its parent.
 pub const ROOT: usize = 0;
@@ -23,6 +23,14 @@ pub const ROOT: usize = 0;
 pub struct Guard {
     pub parent: usize,
     pub test: Test,
+    /// The flags of the islands that must run in the cycle after it passes.
+    pub outdates: Vec<Net>,
+}
+
+impl Guard {
+    pub fn new(parent: usize, test: Test) -> Self {
+        Self { parent, test, outdates: Vec::new() }
+    }
 }
 
 pub struct Guards {
@@ -48,10 +56,10 @@ impl Guards {
     }
 
     fn from_chains(chains: &[Vec<Test>]) -> Self {
-        let (mut tree, mut known) = (vec![Guard { parent: ROOT, test: (TRUE, true) }], BTreeMap::new());
+        let (mut tree, mut known) = (vec![Guard::new(ROOT, (TRUE, true))], BTreeMap::new());
         let mut child = |parent, test: &Test| {
             *known.entry((parent, *test)).or_insert_with(|| {
-                tree.push(Guard { parent, test: *test });
+                tree.push(Guard::new(parent, *test));
                 tree.len() - 1
             })
         };
@@ -63,6 +71,11 @@ impl Guards {
     pub fn ancestry(&self, guard: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(guard), |guard| Some(self.tree[*guard].parent))
             .take_while(|guard| *guard != ROOT)
+    }
+
+    /// Returns a guard's test, and those of the guards above it.
+    pub fn tests(&self, guard: usize) -> impl Iterator<Item = Test> {
+        self.ancestry(guard).map(|it| self.tree[it].test)
     }
 
     /// Returns each net's guard, which is the deepest one that encloses all its users, or `None` if nothing uses the
@@ -99,13 +112,16 @@ impl Guards {
                 _ => 0,
             };
         }
+        let mut is_required = vec![false; self.tree.len()];
         for (action, guard) in circuit.actions.iter().zip(&self.of_actions) {
             costs[*guard] += if matches!(action.effect, Effect::Write { .. }) { WORD_COST } else { 2 };
+            self.ancestry(*guard)
+                .for_each(|it| is_required[it] |= action.case.tests.contains(&self.tree[it].test));
         }
         let (mut useless, mut waits) = (BTreeSet::new(), vec![false; self.tree.len()]);
-        for (index, Guard { parent, test }) in self.tree.iter().enumerate().skip(1).rev() {
+        for (index, Guard { parent, test, .. }) in self.tree.iter().enumerate().skip(1).rev() {
             let price = WORTH_TESTING[usize::from(sharing.varies(test.0))];
-            if costs[index] < price && !waits[index] {
+            if costs[index] < price && !waits[index] && !is_required[index] {
                 useless.insert(index);
             }
             costs[*parent] += price / 2;
@@ -115,11 +131,12 @@ impl Guards {
     }
 }
 
-/// Returns, for each action, tests that must pass if its enable is high. Those that most actions share come first, and
-/// the enable itself last.
+/// Returns, for each action, tests that must pass if it is to have any effect: those of its whole load, of its case, and
+/// of its own enable. Of an enable's, those that most actions share come first, and the enable itself last.
 fn chains(circuit: &Circuit, sharing: &Sharing) -> Vec<Vec<Test>> {
     let implied = implications(circuit);
-    let enables = BTreeSet::from_iter(circuit.actions.iter().map(|action| action.when));
+    let enables = Vec::from_iter(circuit.actions.iter().flat_map(|action| [action.case.enable, action.when]));
+    let is_enable = BTreeSet::from_iter(enables.iter().map(|enable| circuit.is_high(*enable)));
     let mut steering = BTreeSet::new();
     for net in circuit.nets().filter(|net| sharing.varies(*net)) {
         steering.extend(circuit[net].inputs().into_iter().filter(|input| !sharing.varies(*input)));
@@ -127,28 +144,32 @@ fn chains(circuit: &Circuit, sharing: &Sharing) -> Vec<Vec<Test>> {
     // Only a test that often fails is useful. Among hundreds of lanes, a bit of data nearly always has each level in
     // some lane, but a pulse is often low in all of them.
     let often_fails = |&(net, level): &Test| match circuit[net] {
+        _ if is_enable.contains(&(net, level)) => true,
         Node::Register(index) if circuit.registers[index].is_flag => level || !sharing.varies(net),
-        Node::Gate { .. } if steering.contains(&net) => true,
-        _ => level && enables.contains(&net),
+        Node::Gate { .. } => steering.contains(&net),
+        _ => false,
     };
-    let mut chains = Vec::from_iter(
-        circuit
-            .actions
-            .iter()
-            .map(|action| Vec::from_iter(implied[action.when.0][1].iter().copied().filter(often_fails))),
-    );
+    let tests_of = |enable: Net| implied[enable.0][1].iter().copied().filter(often_fails);
     let mut users: BTreeMap<Test, usize> = BTreeMap::new();
-    chains.iter().flatten().for_each(|test| *users.entry(*test).or_default() += 1);
-    for (chain, action) in chains.iter_mut().zip(&circuit.actions) {
+    enables.iter().flat_map(|enable| tests_of(*enable)).for_each(|test| *users.entry(test).or_default() += 1);
+    let in_order = |enable: Net| {
+        let mut tests = Vec::from_iter(tests_of(enable));
+        tests.sort_by_key(|test| {
+            (*test == circuit.is_high(enable), Reverse(users[test]), sharing.varies(test.0), *test)
+        });
+        tests
+    };
+    let chain = |Action { when, case, .. }: &Action| {
+        let mut chain = [in_order(case.enable), case.tests.clone(), in_order(*when)].concat();
+        let mut seen = BTreeSet::new();
+        chain.retain(|test| seen.insert(*test));
         chain
-            .sort_by_key(|test| (test.0 == action.when, Reverse(users[test]), sharing.varies(test.0), *test));
-    }
-    chains
+    };
+    circuit.actions.iter().map(chain).collect()
 }
 
-/// For each net and each of its levels, the levels that other nets must then have.
-fn implications(circuit: &Circuit) -> Vec<[BTreeSet<Test>; 2]> {
-    let mut implied: Vec<[BTreeSet<Test>; 2]> = Vec::new();
+pub fn implications(circuit: &Circuit) -> Implications {
+    let mut implied = Implications::new();
     for net in circuit.nets() {
         implied.push([false, true].map(|level| match &circuit[net] {
             Node::Constant(_) => BTreeSet::new(),

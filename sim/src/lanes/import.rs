@@ -8,10 +8,13 @@ use sandgate_gen::verilog::{Purpose, StateRegister, Storage};
 
 use super::circuit::{Action, Circuit, Effect, FALSE, Memory, Net, Node, Register, TRUE};
 use super::synthesis::{Bit, Cell, DESIGN, Module, Wire};
+use crate::layout::Memories;
 
 /// The one input that is the same in every lane.
 pub const LOCKED: &str = "pll_locked";
 const PAD: &str = "sandgate$pad";
+const GATE: &str = "sandgate$gate";
+const BOTH: u8 = 0b1000;
 const NAMELESS: &str = "a net with no name";
 const FIRST_TWO_ONLY: u8 = 0b1000;
 const LARGEST_MEMORY_BITS: usize = 1 << 22;
@@ -49,6 +52,9 @@ pub fn import(module: &Module, project: &Project) -> Imported<Circuit> {
     for (name, wire) in module.ports.iter().filter(|(name, _)| *name != "clock") {
         importer.expose(name, wire)?;
     }
+    for wire in module.netnames.values() {
+        wire.attributes.get("lanes_output").into_iter().try_for_each(|name| importer.expose(name, wire))?;
+    }
     for StateRegister { instance, name, .. } in &project.state {
         let path = format!("{DESIGN}{instance}.{name}");
         let Some(wire) = module.netnames.get(&path) else { continue };
@@ -68,7 +74,9 @@ pub fn import(module: &Module, project: &Project) -> Imported<Circuit> {
     }
     importer.name_flip_flops(&project.storage);
     let holds_state = |it: &&Storage| matches!(it.purpose, Purpose::State(_));
-    let state = Vec::from_iter(project.storage.iter().filter(holds_state).map(Storage::path));
+    let on_chip = Memories::of(project).on_chip.map(|(storage, _)| storage);
+    let state =
+        Vec::from_iter(project.storage.iter().filter(holds_state).chain(on_chip.as_ref()).map(Storage::path));
     importer
         .circuit
         .memories
@@ -218,7 +226,7 @@ impl<'a> Importer<'a> {
             }
             PAD => self.driven(cell.port("pad")[0], port == "driven", half),
             "$_DFF_N_" if half == Half::Second => {
-                self.check_clock(cell.port("C")[0], || self.name(bit))?;
+                self.ticks(cell.port("C")[0], |it| it.name(bit))?;
                 self.pin(cell, "D", Half::First)
             }
             "$_DFF_P_" | "$_DFF_N_" | "$_DFFE_PP_" => Ok(self.register(bit, Some(cell))),
@@ -300,11 +308,12 @@ impl<'a> Importer<'a> {
         Ok(*self.memories.entry(id).or_insert(self.circuit.memories.len() - 1))
     }
 
-    fn check_clock(&self, clock: Bit, user: impl Fn() -> String) -> Imported<()> {
-        if clock == self.clock {
-            Ok(())
-        } else {
-            Err(format!("{} has a second clock, {}", user(), self.name(clock)))
+    /// Returns a net that says whether a `clock` has an edge in this cycle.
+    fn ticks(&mut self, clock: Bit, user: impl Fn(&Self) -> String) -> Imported<Net> {
+        match self.driver(clock)? {
+            _ if clock == self.clock => Ok(TRUE),
+            Some((gate, ..)) if gate.kind == GATE => self.pin(gate, "enable", Half::Second),
+            _ => Err(format!("{} has a second clock, {}", user(self), self.name(clock))),
         }
     }
 
@@ -313,15 +322,16 @@ impl<'a> Importer<'a> {
             return self.write(cell);
         }
         let [clock, output] = ["C", "Q"].map(|port| cell.port(port)[0]);
-        self.check_clock(clock, || self.name(output))?;
+        let ticks = self.ticks(clock, |it| it.name(output))?;
         let register = self.registers[&output];
         let half = if cell.kind == "$_DFF_N_" { Half::First } else { Half::Second };
         let value = self.pin(cell, "D", half)?;
         let when = self.bus(cell.port("E"), half)?.pop().unwrap_or(TRUE);
-        self.circuit.actions.push(Action { when, effect: Effect::Load { register, value } });
+        let when = self.circuit.gate(BOTH, &[when, ticks]);
+        self.circuit.actions.push(Action::new(when, Effect::Load { register, value }));
         for when in self.bus(cell.port("R"), half)? {
-            let level = cell.kind.contains('1');
-            self.circuit.actions.push(Action { when, effect: Effect::Reset { register, level } });
+            let (when, level) = (self.circuit.gate(BOTH, &[when, ticks]), cell.kind.contains('1'));
+            self.circuit.actions.push(Action::new(when, Effect::Reset { register, level }));
         }
         Ok(())
     }
@@ -332,7 +342,7 @@ impl<'a> Importer<'a> {
         if port.number("CLK_ENABLE") == 0 || port.number("CLK_POLARITY") == 0 {
             return Err(format!("{name} is written other than on the rising edge"));
         }
-        self.check_clock(port.port("CLK")[0], || name.clone())?;
+        let ticks = self.ticks(port.port("CLK")[0], |_| name.clone())?;
         let (memory, address) = self.addressed(port, Half::Second)?;
         let (enables, bits) =
             (self.bus(port.port("EN"), Half::Second)?, self.bus(port.port("DATA"), Half::Second)?);
@@ -341,15 +351,14 @@ impl<'a> Importer<'a> {
         let ends = [first, first + array.size].map(|end| self.circuit.at_least(&address, end));
         let mut parts: BTreeMap<Net, Vec<Option<Net>>> = BTreeMap::new();
         for (index, enable) in enables.into_iter().enumerate() {
+            let enable = self.circuit.gate(BOTH, &[enable, ticks]);
             // A write to an address outside the array has no effect.
             let when = self.circuit.gate(FIRST_TWO_ONLY, &[enable, ends[0], ends[1]]);
             parts.entry(when).or_insert_with(|| vec![None; bits.len()])[index] = Some(bits[index]);
         }
         let write =
             |data| Effect::Write { memory, port: port.number("PORTID"), address: address.clone(), data };
-        self.circuit
-            .actions
-            .extend(parts.into_iter().map(|(when, data)| Action { when, effect: write(data) }));
+        self.circuit.actions.extend(parts.into_iter().map(|(when, data)| Action::new(when, write(data))));
         Ok(())
     }
 }

@@ -22,8 +22,6 @@ pub struct Machine<'a> {
     vectors: MmapMut,
     scalars: Vec<u32>,
     memories: Vec<Ram>,
-    /// Whether the bench may have changed any state since the last run.
-    is_changed: bool,
 }
 
 impl<'a> Machine<'a> {
@@ -43,7 +41,6 @@ impl<'a> Machine<'a> {
             program,
             run,
             _library,
-            is_changed: false,
             vectors: zeroed(places.vectors * lanes / 8)?,
             scalars: vec![0; places.scalars],
             memories: memories
@@ -61,9 +58,6 @@ impl<'a> Machine<'a> {
 
     /// Runs up to `cycles`, stops after one that sets `attention` in any lane, and says how many it ran.
     pub fn run(&mut self, cycles: u32) -> u32 {
-        if std::mem::take(&mut self.is_changed) {
-            self.program.stale.iter().for_each(|flag| self.set_everywhere(*flag, true));
-        }
         let memories = Vec::from_iter(self.memories.iter_mut().map(|ram| ram.start().cast()));
         #[expect(
             unsafe_code,
@@ -88,7 +82,7 @@ impl<'a> Machine<'a> {
             }
             Place::Scalar(slot) => everywhere(self.scalars[slot] != 0),
             Place::Constant(level) => everywhere(level),
-            Place::Local => unreachable!("the bench's outputs are registers"),
+            Place::Local | Place::Stale(_) => unreachable!("the bench's outputs are registers"),
         }
     }
 
@@ -100,7 +94,6 @@ impl<'a> Machine<'a> {
 
     /// Sets a signal in one lane. If all lanes share the signal, that sets it in all of them.
     pub fn set(&mut self, signal: &[Net], lane: usize, value: u64) {
-        self.is_changed = true;
         for (bit, net) in signal.iter().enumerate() {
             let level = value >> bit & 1 == 1;
             let Place::Vector(slot) = self.program.places.get(*net) else {
@@ -117,13 +110,12 @@ impl<'a> Machine<'a> {
         match self.program.places.get(net) {
             Place::Vector(slot) => self.vectors[slot * bytes..][..bytes].fill(u8::from(level).wrapping_neg()),
             Place::Scalar(slot) => self.scalars[slot] = u32::from(level).wrapping_neg(),
-            Place::Constant(_) | Place::Local => {}
+            Place::Constant(_) | Place::Local | Place::Stale(_) => {}
         }
     }
 
     /// Returns the memory of this name, or `None` if the design never reads it.
     pub fn memory(&mut self, name: &str) -> Option<&mut Ram> {
-        self.is_changed = true;
         let at = self.program.circuit.memories.iter().position(|memory| memory.name == name)?;
         Some(&mut self.memories[at])
     }

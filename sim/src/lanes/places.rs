@@ -1,6 +1,6 @@
 //! Where each value lives in the compiled code.
 
-use super::circuit::{Circuit, Net, Node, TRUE};
+use super::circuit::{Circuit, Net, Node};
 use super::guards::ROOT;
 use super::schedule::{Schedule, Work};
 use super::sharing::{Sharing, Storage};
@@ -12,6 +12,8 @@ pub const STEPS_IN_A_FUNCTION: usize = 800;
 pub enum Place {
     Constant(bool),
     Scalar(usize),
+    /// An index into the islands' flags.
+    Stale(usize),
     /// An index into the vectors. A word takes one vector for each of its bits, starting here.
     Vector(usize),
     /// A local variable, which the C++ compiler places.
@@ -25,19 +27,14 @@ pub struct Places {
 }
 
 impl Places {
+    /// Values lie in the order of their first use, so that a cycle goes through memory in few streams.
     pub fn of(circuit: &Circuit, sharing: &Sharing, schedule: &Schedule) -> Self {
         let mut places = Self { by_net: vec![Place::Local; circuit.nodes.len()], scalars: 0, vectors: 0 };
         let outlives = outlives_its_block(circuit, schedule);
-        let computed = schedule.steps.iter().filter_map(|step| match step.work {
-            Work::Compute(net) => Some(net),
-            _ => None,
-        });
-        let given =
-            circuit.nets().filter(|net| matches!(circuit[*net], Node::Constant(_) | Node::Register(_)));
-        for net in given.chain(computed) {
-            let is_kept = outlives[net.0] || matches!(circuit[net], Node::Register(_));
+        for step in &schedule.steps {
+            schedule.inputs(step, circuit).into_iter().for_each(|net| places.keep(net, circuit, sharing));
+            let Work::Compute(net) = step.work else { continue };
             places.by_net[net.0] = match circuit[net] {
-                Node::Constant(_) => Place::Constant(net == TRUE),
                 Node::Product { width, .. } => places.vectors(width),
                 Node::Read { memory, .. }
                     if matches!(sharing.storage[memory], Storage::Words | Storage::Table) =>
@@ -47,15 +44,29 @@ impl Places {
                 Node::Bit { word, index } if let Place::Vector(first) = places.get(word) => {
                     Place::Vector(first + index)
                 }
-                _ if !is_kept => Place::Local,
+                _ if !outlives[net.0] => Place::Local,
                 _ if is_vector(net, circuit, sharing) => places.vectors(1),
-                _ => {
-                    places.scalars += 1;
-                    Place::Scalar(places.scalars - 1)
-                }
+                _ => places.scalar(),
             };
         }
+        circuit.nets().for_each(|net| places.keep(net, circuit, sharing));
         places
+    }
+
+    /// Gives a net a place of its own if it is state, and has none yet.
+    fn keep(&mut self, net: Net, circuit: &Circuit, sharing: &Sharing) {
+        self.by_net[net.0] = match (&circuit[net], self.get(net)) {
+            (Node::Constant(level), _) => Place::Constant(*level),
+            (Node::Stale(island), _) => Place::Stale(*island),
+            (Node::Register(_), Place::Local) if sharing.varies(net) => self.vectors(1),
+            (Node::Register(_), Place::Local) => self.scalar(),
+            (_, place) => place,
+        };
+    }
+
+    fn scalar(&mut self) -> Place {
+        self.scalars += 1;
+        Place::Scalar(self.scalars - 1)
     }
 
     fn vectors(&mut self, count: usize) -> Place {

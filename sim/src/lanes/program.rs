@@ -3,21 +3,25 @@
 use std::fs;
 use std::path::PathBuf;
 
+use sandgate_constraints::{DVI, VgaPort};
 use sandgate_gen::project::Project;
 use sandgate_gen::verilog::{StateRegister, Storage};
 
-use super::circuit::{Circuit, Net};
+use super::circuit::Circuit;
 use super::emit::Emitter;
 use super::import::import;
+use super::link;
 use super::places::Places;
 use super::schedule::Schedule;
 use super::sharing::Sharing;
 use super::snapshot;
 use super::synthesis::synthesize;
+use super::twins;
 use super::vectors::Vectors;
 use crate::cache;
-use crate::fit::require_all_at_pins;
+use crate::compile::{Files, tuning};
 use crate::layout::Memories;
+use crate::pins::hand::Hand;
 use crate::tools::{CXX, ToolError};
 
 const LIBRARY: &str = "lanes.so";
@@ -29,7 +33,6 @@ pub struct Program {
     pub(super) circuit: Circuit,
     pub(super) sharing: Sharing,
     pub(super) places: Places,
-    pub(super) stale: Vec<Net>,
     pub(super) state: Vec<StateRegister>,
     pub(super) memories: Memories,
     /// The name of each signature in a snapshot.
@@ -37,15 +40,30 @@ pub struct Program {
     pub(super) queues: Vec<Storage>,
     pub(super) is_edited: bool,
     pub(super) lanes: usize,
+    /// What the board's video output can show.
+    pub port: VgaPort,
+    pub(super) hand: Option<Hand>,
 }
 
 impl Program {
-    /// Synthesizes and compiles a project, using the cache where it can. Fails if a tool does, or if the board or the
+    /// Synthesizes and compiles a project, using the cache where it can. Fails if a tool does, or if the
     /// Verilog has something that lanes cannot run, such as a latch or a second clock.
     pub fn build(project: &Project, vectors: Vectors) -> Result<Self, ToolError> {
-        require_all_at_pins(project, "lanes")?;
-        let mut circuit = import(&synthesize(project)?, project)
+        let program = Self::of(project, vectors, link::fence)?;
+        cache::mark_built(&format!("{vectors:?}"), &project.files);
+        Ok(program)
+    }
+
+    /// Like [`build`](Self::build), but the serial link can act, so a [`Bench`](super::Bench) can hold a session in each
+    /// lane. The lanes then share little, and run several times slower.
+    pub fn for_sessions(project: &Project, vectors: Vectors) -> Result<Self, ToolError> {
+        Self::of(project, vectors, |_| {})
+    }
+
+    fn of(project: &Project, vectors: Vectors, prepare: fn(&mut Files)) -> Result<Self, ToolError> {
+        let mut circuit = import(&synthesize(project, prepare)?, project)
             .map_err(|cause| ToolError(format!("lanes cannot run this Verilog: {cause}. Verilator can")))?;
+        twins::merge(&mut circuit);
         let names = snapshot::names(&circuit, project);
         let schedule = Schedule::of(&mut circuit);
         let sharing = Sharing::of(&circuit);
@@ -59,14 +77,25 @@ impl Program {
             circuit,
             sharing,
             places,
-            stale: schedule.stale,
             state,
             memories,
             names,
             queues: project.queues().cloned().collect(),
             is_edited: project.is_edited,
             lanes: vectors.lanes,
+            port: project.board().vga_port(),
+            hand: Hand::of(&project.wiring),
         })
+    }
+
+    /// Whether the cache is likely to have all that [`build`](Self::build) needs.
+    pub fn is_built(project: &Project, vectors: Vectors) -> bool {
+        cache::is_marked(&format!("{vectors:?}"), &project.files)
+    }
+
+    /// Lanes have one clock, so on a board with DVI they take the picture as it enters the encoder.
+    pub fn sees_every_pin(project: &Project) -> bool {
+        !project.wiring.has(DVI.name)
     }
 
     /// How many copies of the design the program steps at once.
@@ -76,7 +105,7 @@ impl Program {
 }
 
 fn compile(source: &str, vectors: Vectors) -> Result<PathBuf, ToolError> {
-    let (compiler, flags) = (CXX.identity()?, [vectors.compiler_flags(), &COMPILE].concat());
+    let (compiler, flags) = (CXX.identity()?, [vectors.compiler_flags(), &COMPILE, tuning()?].concat());
     cache::get_or_build(LIBRARY, [compiler.as_str(), source].into_iter().chain(flags.clone()), |folder| {
         fs::write(folder.join("lanes.cc"), source).map_err(ToolError::during("write to the cache"))?;
         CXX.run(CXX.command().current_dir(folder).args(flags)).map(drop)

@@ -172,8 +172,11 @@ impl Ram {
 
     /// Returns the index of a lane's word in the lists that [`read`](Self::read) and [`write`](Self::write) use.
     pub fn place(&self, lane: usize) -> usize {
-        let rows = if self.storage == Storage::Sliced { BITS } else { u32::BITS as usize };
-        lane % rows * (self.lanes / rows) + lane / rows
+        match self.storage {
+            Storage::Sliced => lane % BITS * (self.lanes / BITS) + lane / BITS,
+            // kernel.h's `PLACES`.
+            _ => (lane % 8 + lane / 32 % 4 * 8) * (self.lanes / 32) + lane / 128 * 4 + lane / 8 % 4,
+        }
     }
 
     /// Gives every lane the same word of a chip.

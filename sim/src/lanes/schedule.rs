@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::cases;
 use super::circuit::{Action, CHOICE, Circuit, Effect, Net, Node, Store, TRUE};
 use super::guards::{Guards, ROOT};
-use super::settle::{Island, islands};
+use super::settle::{Island, fold_resets, islands};
 use super::sharing::Sharing;
 
 #[derive(Clone, Debug)]
@@ -24,18 +25,21 @@ pub struct Step {
 pub struct Schedule {
     pub guards: Guards,
     pub steps: Vec<Step>,
-    /// The flags to set after any change from outside.
-    pub stale: Vec<Net>,
+    pub islands: usize,
 }
 
 impl Schedule {
     /// Schedules a circuit, and adds to it the gates that the schedule needs. Each load's enable becomes a multiplexer,
     /// so afterwards no load has a `when` of its own.
     pub fn of(circuit: &mut Circuit) -> Self {
+        fold_resets(circuit);
+        cases::split(circuit);
         let sharing = Sharing::of(circuit);
         let mut guards = Guards::of(circuit, &sharing);
         for (mut action, guard) in std::mem::take(&mut circuit.actions).into_iter().zip(&guards.of_actions) {
-            if !sharing.varies(action.when) && guards.tree[*guard].test == (action.when, true) {
+            if !sharing.varies(action.when)
+                && guards.tests(*guard).any(|test| test == circuit.is_high(action.when))
+            {
                 action.when = TRUE;
             }
             if let Effect::Load { register, value } = &mut action.effect {
@@ -53,8 +57,8 @@ impl Schedule {
         let mut walk = Walk::new(circuit, &guards, &homes);
         islands.iter().for_each(|island| walk.visit_island(island));
         walk.visit(ROOT);
-        let steps = put_off_changes(walk.steps, &guards, circuit);
-        Self { guards, steps, stale: islands.iter().map(|island| island.stale).collect() }
+        let steps = put_off_changes(walk.steps, &guards, &sharing, circuit);
+        Self { guards, steps, islands: islands.len() }
     }
 
     /// The guards that must have passed for a step to run, from the root down.
@@ -73,6 +77,10 @@ impl Schedule {
 fn inputs(step: &Step, guards: &Guards, circuit: &Circuit) -> Vec<Net> {
     match &step.work {
         Work::Test => vec![guards.tree[step.guard].test.0],
+        // A read asks which lanes have passed the tests round it.
+        Work::Compute(net) if matches!(circuit[*net], Node::Read { .. }) => {
+            circuit[*net].inputs().into_iter().chain(guards.tests(step.guard).map(|(net, _)| net)).collect()
+        }
         Work::Compute(net) => circuit[*net].inputs(),
         Work::Act(action) => action.inputs(),
     }
@@ -130,7 +138,7 @@ impl<'a> Walk<'a> {
                 dealings[guard].changes.insert(action.target());
             }
         }
-        let is_done = circuit.nodes.iter().map(|node| matches!(node, Node::Constant(_) | Node::Register(_)));
+        let is_done = circuit.nodes.iter().map(Node::is_given);
         Self {
             circuit,
             guards,
@@ -141,11 +149,13 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// Computes an island's gates, which any other step may read. Its loads take their turn among the other guards'.
     fn visit_island(&mut self, &Island { guard, ref nets, .. }: &Island) {
-        self.dealings[guard].imports.clone().into_iter().for_each(|net| self.compute(net, ROOT));
-        self.steps.push(Step { guard, work: Work::Test });
-        nets.iter().rev().for_each(|net| self.compute(*net, guard));
-        self.visit(guard);
+        if !nets.is_empty() {
+            self.dealings[guard].imports.clone().into_iter().for_each(|net| self.compute(net, ROOT));
+            self.steps.push(Step { guard, work: Work::Test });
+            nets.iter().rev().for_each(|net| self.compute(*net, guard));
+        }
     }
 
     fn visit(&mut self, guard: usize) {
@@ -191,12 +201,18 @@ impl<'a> Walk<'a> {
 
 /// Moves each action behind the last step that reads its target. Resets go last of all, since they take priority over
 /// loads.
-fn put_off_changes(steps: Vec<Step>, guards: &Guards, circuit: &mut Circuit) -> Vec<Step> {
-    let mut last_reads = BTreeMap::new();
+fn put_off_changes(steps: Vec<Step>, guards: &Guards, sharing: &Sharing, circuit: &mut Circuit) -> Vec<Step> {
+    let mut reads = BTreeMap::<_, Vec<usize>>::new();
     for (at, step) in steps.iter().enumerate() {
         let read = inputs(step, guards, circuit).into_iter().filter_map(|net| source(net, circuit));
-        last_reads.extend(read.map(|store| (store, at)));
+        read.for_each(|store| reads.entry(store).or_default().push(at));
     }
+    // A step cannot run in the same cycle as a guard that wants the other level of a scalar.
+    let can_meet = |step: &Step, guard: usize| {
+        let above = guards.tests(step.guard).skip(usize::from(matches!(step.work, Work::Test)));
+        let mut opposed = above.filter(|(net, level)| guards.tests(guard).any(|test| test == (*net, !level)));
+        opposed.all(|(net, _)| sharing.varies(net))
+    };
     let is_under =
         |at: usize, guard| guard == ROOT || guards.ancestry(steps[at].guard).any(|above| above == guard);
     let write_ports =
@@ -204,13 +220,22 @@ fn put_off_changes(steps: Vec<Step>, guards: &Guards, circuit: &mut Circuit) -> 
     let shared =
         BTreeSet::from_iter((0..circuit.memories.len()).map(Store::Memory).filter(|it| write_ports(*it) > 1));
 
+    let mut first_loads = BTreeMap::new();
+    for (at, step) in steps.iter().enumerate().rev() {
+        if let Work::Act(Action { effect: Effect::Load { register, .. }, .. }) = step.work {
+            first_loads.insert(register, at);
+        }
+    }
+
     let (mut placed, mut resets, mut last) = (vec![Vec::new(); steps.len()], Vec::new(), Vec::new());
     for (at, step) in steps.iter().enumerate() {
         let (guard, Work::Act(action)) = (step.guard, &step.work) else {
             placed[at].insert(0, step.clone());
             continue;
         };
-        let last_read = last_reads.get(&action.target()).map_or(at, |read| at.max(*read));
+        let later = reads.get(&action.target()).into_iter().flatten().rev().take_while(|read| **read > at);
+        let last_read = later.copied().find(|read| can_meet(&steps[*read], guard)).unwrap_or(at);
+        let mut new_place = steps.len();
         let list = match action.effect {
             Effect::Reset { .. } => &mut resets,
             _ if shared.contains(&action.target()) || !is_under(last_read, guard) => &mut last,
@@ -224,12 +249,15 @@ fn put_off_changes(steps: Vec<Step>, guards: &Guards, circuit: &mut Circuit) -> 
                     let starts_child = matches!(work, Work::Test) && guards.tree[*own].parent == guard;
                     *own != guard && is_under(*next, guard) && !starts_child
                 };
-                &mut placed[(last_read + 1..steps.len()).take_while(is_deeper).last().unwrap_or(last_read)]
+                new_place = (last_read + 1..steps.len()).take_while(is_deeper).last().unwrap_or(last_read);
+                &mut placed[new_place]
             }
         };
         let (mut action, mut copies) = (action.clone(), Vec::new());
         for operand in action.operands() {
-            if matches!(circuit[*operand], Node::Register(_)) {
+            // A register that will have changed by then is copied now.
+            let has_changed = first_loads.get(operand).is_none_or(|load| *load <= new_place);
+            if matches!(circuit[*operand], Node::Register(_)) && has_changed {
                 *operand = circuit.copy(*operand);
                 copies.push(Step { guard, work: Work::Compute(*operand) });
             }

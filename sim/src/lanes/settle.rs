@@ -3,22 +3,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::circuit::{Action, Circuit, Effect, FALSE, Net, Node, Register, Store, TRUE};
+use super::circuit::{CHOICE, Circuit, Effect, Net, Node, Store, TRUE};
 use super::guards::{Guard, Guards, ROOT};
+use super::sharing::Sharing;
 
 /// The fewest gates that are worth a flag.
-const WORTH_KEEPING: usize = 4;
+const WORTH_KEEPING: usize = 8;
 
 /// The guards after whose passing a value may have changed, or `None` if it may change in any cycle.
 type Causes = Option<BTreeSet<usize>>;
 
-/// Gates with the same causes, under a guard of their own.
+/// Gates with the same causes, under a guard of their own. That tests whether their results are out of date.
 pub struct Island {
     pub guard: usize,
     pub nets: Vec<Net>,
-    /// The flag that the guard tests, which says that the results are out of date. Whoever changes state from outside
-    /// must set it.
-    pub stale: Net,
 }
 
 struct Survey<'a> {
@@ -29,6 +27,30 @@ struct Survey<'a> {
     islands: BTreeMap<BTreeSet<usize>, Island>,
 }
 
+/// Makes each register that is loaded in every cycle take its reset as part of that load, unless all lanes share the reset.
+/// Synthesis finds such resets in any logic that often gives a constant. One that is held would seem to change its
+/// register in every cycle.
+pub fn fold_resets(circuit: &mut Circuit) {
+    let (sharing, mut loads) = (Sharing::of(circuit), BTreeMap::new());
+    for action in std::mem::take(&mut circuit.actions) {
+        match action.effect {
+            Effect::Load { register, value } if action.when == TRUE => {
+                loads.insert(register, (circuit.actions.len(), value));
+            }
+            Effect::Reset { register, level }
+                if sharing.varies(action.when) && loads.contains_key(&register) =>
+            {
+                let (at, value) = loads[&register];
+                let value = circuit.gate(CHOICE, &[action.when, Net(level.into()), value]);
+                circuit.actions[at].effect = Effect::Load { register, value };
+                continue;
+            }
+            _ => {}
+        }
+        circuit.actions.push(action);
+    }
+}
+
 /// Finds the islands, adds their guards and flags, and moves the loads of settled values under those guards. In the
 /// result, each island comes after those that it reads.
 pub fn islands(circuit: &mut Circuit, guards: &mut Guards, homes: &[Option<usize>]) -> Vec<Island> {
@@ -36,7 +58,7 @@ pub fn islands(circuit: &mut Circuit, guards: &mut Guards, homes: &[Option<usize
     for (number, action) in circuit.actions.iter().enumerate() {
         actions.entry(action.target()).or_default().push(number);
     }
-    let is_logic = |net: &Net| !matches!(circuit[*net], Node::Constant(_) | Node::Register(_));
+    let is_logic = |net: &Net| !circuit[*net].is_given();
     let unguarded = Vec::from_iter(circuit.nets().filter(|net| homes[net.0] == Some(ROOT)).filter(is_logic));
     let mut survey = Survey { circuit, guards, actions, causes: BTreeMap::new(), islands: BTreeMap::new() };
 
@@ -58,22 +80,19 @@ pub fn islands(circuit: &mut Circuit, guards: &mut Guards, homes: &[Option<usize
 
     let mut islands = Vec::from_iter(survey.islands);
     islands.sort_by_key(|(causes, _)| causes.len());
-    for (causes, Island { guard, stale, .. }) in &islands {
-        let marks = causes.iter().map(|cause| (*cause, Effect::Reset { register: *stale, level: true }));
-        for (guard, effect) in marks.chain([(*guard, Effect::Load { register: *stale, value: FALSE })]) {
-            circuit.actions.push(Action { when: TRUE, effect });
-            guards.of_actions.push(guard);
-        }
+    for (causes, island) in &islands {
+        let (stale, _) = guards.tree[island.guard].test;
+        causes.iter().for_each(|cause| guards.tree[*cause].outdates.push(stale));
     }
     islands.into_iter().map(|(_, island)| island).collect()
 }
 
 impl Survey<'_> {
     fn island(&mut self, causes: BTreeSet<usize>) -> &mut Island {
+        let number = self.islands.len();
         self.islands.entry(causes).or_insert_with(|| {
-            let stale = self.circuit.register(Register { initial: Some(true), ..Register::default() });
-            self.guards.tree.push(Guard { parent: ROOT, test: (stale, true) });
-            Island { guard: self.guards.tree.len() - 1, nets: Vec::new(), stale }
+            self.guards.tree.push(Guard::new(ROOT, (self.circuit.add(Node::Stale(number)), true)));
+            Island { guard: self.guards.tree.len() - 1, nets: Vec::new() }
         })
     }
 

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use sandgate_base::Lights;
+use sandgate_constraints::VgaPort;
 use sandgate_gen::verilog::StateRegister;
 
 use super::bench::{Fault, Sighting};
@@ -11,6 +12,7 @@ use super::signature::Signature;
 use crate::check::registers;
 use crate::coverage::Reached;
 use crate::engine::Span;
+use crate::pins::monitor::as_shown;
 use crate::script::Scene;
 use crate::testbench::Request;
 use crate::{Model, Registers, State, pool, witness};
@@ -51,7 +53,8 @@ pub struct Slice<'a> {
 }
 
 impl<'a> Slice<'a> {
-    /// Advances `model` through `spans`, which follow each other, and returns a slice for each.
+    /// Advances `model` through `spans`, which follow each other, and returns a slice for each. Its pictures
+    /// are those that the `port` can show.
     ///
     /// Every slice but the last runs one frame into the next, so that their seam can be checked. The last does so too
     /// if it has no frames of its own. Only the model's updates must run in order, so `threads` share the drawing and
@@ -60,6 +63,7 @@ impl<'a> Slice<'a> {
         scene: &'a Scene,
         model: &mut Box<dyn Model>,
         spans: &[Span],
+        port: VgaPort,
         threads: usize,
         done: impl Fn(u32) -> ControlFlow<()> + Sync,
     ) -> Vec<Self> {
@@ -82,7 +86,7 @@ impl<'a> Slice<'a> {
             let memory = chips::signature(&regions, &memory);
             let (lights, serial, reached) =
                 (Some(model.lights()), model.serial(), witness::reached(model.as_ref()));
-            let sign = |model: &dyn Model| Signature::of(model.picture().rgb());
+            let sign = |model: &dyn Model| Signature::of(as_shown(model.picture(), port).rgb());
             let unedited = (!is_late).then(|| sign(model.as_ref()));
             if number > first {
                 model.edit(number);

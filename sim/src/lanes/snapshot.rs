@@ -2,9 +2,10 @@
 
 use sandgate_gen::project::Project;
 use sandgate_gen::verilog::Storage;
-use sandgate_hdl::cores::pages::PAGE_WORDS;
 
+use super::chips::Chips;
 use super::circuit::Circuit;
+use super::link::HAS_ACTED;
 use super::machine::Machine;
 use super::program::Program;
 use super::signature::Signature;
@@ -24,13 +25,13 @@ pub fn names(circuit: &Circuit, project: &Project) -> Vec<String> {
     names
 }
 
-/// Takes a snapshot of each of the first `lanes` lanes. Only the first `sdram_pages` pages of the SDRAM are modelled
+/// Takes a snapshot of each of the first `lanes` lanes. Only some of the SDRAM is modelled
 /// faithfully, so any use of the rest is reported as uncovered.
 pub fn take(
     program: &Program,
     machine: &mut Machine,
     scratch: &[Region],
-    sdram_pages: usize,
+    chips: &Chips,
     lanes: usize,
 ) -> Vec<Snapshot> {
     let mut snapshots = vec![Snapshot::default(); lanes];
@@ -45,13 +46,8 @@ pub fn take(
             of_queue(machine, queue, lanes)
         } else {
             let ram = machine.memory(name).expect("a name is a register's or a memory's");
-            let is_kept = match name.as_str() {
-                SRAM => seam::kept_words(ram.addresses(), false, scratch),
-                SDRAM => seam::kept_words(sdram_pages * PAGE_WORDS as usize, true, scratch),
-                _ => vec![true; ram.addresses()],
-            };
-            let addresses = (0..is_kept.len()).filter(|address| is_kept[*address]);
-            let by_place = ram.signatures(addresses.clone(), addresses.count());
+            let addresses = kept_addresses(program, chips, name, ram.addresses(), scratch);
+            let by_place = ram.signatures(addresses.iter().copied(), addresses.len());
             (0..lanes).map(|lane| by_place[ram.place(lane)]).collect()
         };
         snapshots
@@ -62,14 +58,37 @@ pub fn take(
     for (lane, snapshot) in snapshots.iter_mut().enumerate() {
         let read = |name| machine.get(machine.signal(name), lane) as usize;
         let uncovered = [
+            (read(HAS_ACTED) == 1, "the serial link"),
             (read("sdram_has_lagged") == 1, SLOW_REFRESH),
-            (read("sdram_pages_used") > sdram_pages, "the SDRAM beyond the layout's regions"),
+            (read("sdram_pages_used") > chips.sdram_pages, "the SDRAM beyond the layout's regions"),
         ];
         snapshot
             .uncovered
             .extend(uncovered.into_iter().filter(|(is_so, _)| *is_so).map(|(_, name)| name.to_owned()));
     }
     snapshots
+}
+
+/// Those of a memory's `addresses` whose words must agree at a seam.
+fn kept_addresses(
+    program: &Program,
+    chips: &Chips,
+    name: &str,
+    addresses: usize,
+    scratch: &[Region],
+) -> Vec<usize> {
+    let mut is_kept = match name {
+        SRAM | SDRAM => seam::kept_words(addresses, name == SDRAM, scratch),
+        _ => vec![true; addresses],
+    };
+    if let Some((_, used)) = program.memories.on_chip.as_ref().filter(|(storage, _)| storage.path() == name) {
+        seam::on_chip_scratch(*used, scratch).for_each(|place| is_kept[place] = false);
+    }
+    if name == SDRAM && !program.is_edited {
+        program.memories.padding(&chips.regions).for_each(|address| is_kept[address] = false);
+    }
+    let modelled = if name == SDRAM { chips.sdram_words() } else { [0..addresses, 0..0] };
+    modelled.into_iter().flatten().filter(|address| is_kept[*address]).collect()
 }
 
 fn of_queue(machine: &mut Machine, queue: &Storage, lanes: usize) -> Vec<Signature> {

@@ -1,14 +1,18 @@
 //! Has Yosys turn a project's Verilog, inside the lanes' bench, into a netlist of three-input gates.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use sandgate_constraints::Signal;
 use sandgate_gen::project::{PLL, Project};
+use sandgate_hdl::cores::pages::SRAM_IN_SDRAM;
+use sandgate_hdl::top::CORE;
 use serde::Deserialize;
 
 use crate::compile::Files;
-use crate::fit::{read_sources, run_yosys, without_link};
+use crate::fit::{read_sources, run_yosys};
 use crate::pins::sdram;
-use crate::structure::{for_simulation, require_yosys_agrees};
+use crate::structure::{for_simulation, pattern, require_yosys_agrees};
+use crate::testbench::let_link_sleep;
 use crate::testbench::taps::{LIGHTS, STIMULUS};
 use crate::testbench::wrapper::{board, indented, level};
 use crate::tools::ToolError;
@@ -87,7 +91,8 @@ impl Cell {
     }
 }
 
-pub fn synthesize(project: &Project) -> Result<Module, ToolError> {
+/// `prepare` may change the files first.
+pub fn synthesize(project: &Project, prepare: fn(&mut Files)) -> Result<Module, ToolError> {
     #[derive(Deserialize)]
     struct Netlist {
         modules: BTreeMap<String, Module>,
@@ -97,20 +102,21 @@ pub fn synthesize(project: &Project) -> Result<Module, ToolError> {
     let project = &for_simulation(project)?;
     let state = project.state.iter().map(|it| format!(" w:{DESIGN}{}.{}", it.instance, it.name));
     let script = format!(
-        "{}; read_verilog sandgate-lanes.v; hierarchy -check -top {BENCH}; proc -norom; {}; tribuf; flatten; \
+        "{}; read_verilog sandgate-lanes.v; hierarchy -check -top {BENCH}; proc -norom; tribuf; flatten; \
          setattr -set keep 1 w:clock{}; {SCRIPT}",
         read_sources(project),
-        // The link is left out only of unedited Verilog. After an edit, it may act even when no computer speaks.
-        if project.is_edited { "opt_clean".to_owned() } else { without_link(BENCH) },
         String::from_iter(state)
     );
-    let netlist = serde_json::from_str::<Netlist>(&run_yosys(&files(project), &script)?);
+    let mut files = files(project);
+    prepare(&mut files);
+    let netlist = serde_json::from_str::<Netlist>(&run_yosys(&files, &script)?);
     let mut netlist = netlist.map_err(ToolError::during("read Yosys's netlist"))?;
     netlist.modules.remove(BENCH).ok_or_else(|| ToolError("Yosys's netlist has no bench".into()))
 }
 
 fn files(project: &Project) -> Files {
     let mut files = project.files.clone();
+    let_link_sleep(project, &mut files);
     let chips =
         [include_str!("bench/monitor.v"), include_str!("bench/sram.v"), include_str!("bench/sdram.v")];
     let own = [
@@ -129,10 +135,27 @@ fn bench(project: &Project) -> String {
     let inputs = inputs
         .map(|(name, width)| format!("(* keep, lanes_input = \"{name}\" *) wire [{}:0] {name};", width - 1));
     let limits = sdram::LIMITS.map(|(name, value)| format!(".{name}({value})"));
+    let (wiring, port) = (&project.wiring, project.board().vga_port());
     include_str!("bench/bench.v")
+        .replace("@HAS_SRAM@", &level(wiring.has("sram"), 1))
+        .replace("@HAS_CLOCK@", &level(port.has_clock, 1))
+        .replace("@HAS_BLANK@", &level(port.has_blank, 1))
+        .replace("@SRAM_IN_SDRAM@", &SRAM_IN_SDRAM.to_string())
         .replace("@STIMULUS@", &indented(inputs))
-        .replace("@BOARD@", &indented(board(project)))
-        .replace("@HAS_SDRAM@", &level(project.wiring.has("sdram"), 1))
+        .replace("@BOARD@", &reaching_inside(&indented(board(project, false)), project))
+        .replace("@HAS_SDRAM@", &level(wiring.has("sdram"), 1))
         .replace("@SDRAM_LIMITS@", &limits.join(", "))
         .replace("@LIGHTS@", &LIGHTS.packed())
+}
+
+/// Yosys follows no paths into a design. But as it flattens one, it joins each net to any wire that has its whole path
+/// for a name.
+fn reaching_inside(verilog: &str, project: &Project) -> String {
+    let core = format!("{DESIGN}{}", project.instance(CORE));
+    let path = pattern(&format!(r"{}\.(\w+)", regex::escape(&core)));
+    let signals = BTreeSet::from_iter(path.captures_iter(verilog).map(|found| found[1].to_owned()));
+    let declared = |name: &String| {
+        format!("(* hierconn *) wire [{}:0] \\{core}.{name} ;\n", Signal::named(name).width - 1)
+    };
+    String::from_iter(signals.iter().map(declared)) + &path.replace_all(verilog, r"\$0 ")
 }

@@ -55,12 +55,17 @@ impl Vectors {
         let bytes = 2 * (sram::WORDS + in_sdram.sum::<usize>() + scene.power_up.memory.len());
         let widths =
             std::iter::successors(Some(self.lanes), |lanes| Some(lanes / 2).filter(|it| *it >= FEWEST_LANES));
-        let time = |lanes: &usize| {
-            (frames.div_ceil(*lanes as u32 - 1).next_multiple_of(scene.period()) as usize + 2)
-                * (OVERHEAD_LANES + lanes)
-        };
-        let lanes = widths.filter(|lanes| lanes * bytes <= MOST_BYTES).min_by_key(time);
+        let time = |lanes: &usize| Self { lanes: *lanes, ..self }.time(scene, frames);
+        let lanes =
+            widths.filter(|lanes| lanes * bytes <= MOST_BYTES).min_by(|a, b| time(a).total_cmp(&time(b)));
         Self { lanes: lanes.unwrap_or(FEWEST_LANES), ..self }
+    }
+
+    /// About how long a thread takes over so many `frames` of `scene`, if a hardware frame on the fewest lanes takes 1.
+    pub fn time(self, scene: &Scene, frames: u32) -> f64 {
+        let hardware_frames = frames.div_ceil(self.lanes as u32).next_multiple_of(scene.period()) + 2;
+        f64::from(hardware_frames) * (OVERHEAD_LANES + self.lanes) as f64
+            / (OVERHEAD_LANES + FEWEST_LANES) as f64
     }
 
     pub(super) fn has_ternary_logic(self) -> bool {
@@ -70,8 +75,8 @@ impl Vectors {
     pub(super) fn compiler_flags(self) -> &'static [&'static str] {
         match self.instructions {
             Instructions::Portable => &[],
-            Instructions::Avx2 => &["-mavx2", "-mbmi"],
-            Instructions::Avx512 => &["-mavx512f", "-mavx512vl", "-mbmi"],
+            Instructions::Avx2 => &["-mavx2", "-mbmi", "-mpopcnt"],
+            Instructions::Avx512 => &["-mavx512f", "-mavx512vl", "-mbmi", "-mpopcnt"],
         }
     }
 }

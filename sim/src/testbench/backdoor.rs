@@ -1,12 +1,11 @@
 //! Reads and writes the design's state directly, without going through its pins.
 
-use sandgate_gen::verilog::{Storage, WORDS};
-use sandgate_hdl::cores::SramUse;
+use sandgate_gen::verilog::Storage;
 use sandgate_hdl::cores::pages::{PAGE_WORDS, SRAM_IN_SDRAM};
 
 use super::block::Block;
 use super::{Bench, scope};
-use crate::layout::{BANK_WORDS, Place, bank_words, locate};
+use crate::layout::{BANK_WORDS, Place, STAND_IN, locate};
 use crate::{Patch, Region};
 
 /// A `Ram`'s ports that say which word is about to be written.
@@ -72,7 +71,7 @@ impl Bench {
         let [in_sram, in_sdram] = [0, 1].map(|chip| self.writes()[chip] != before[chip]);
         let sram = in_sram.then_some(self.sram.last_written);
         let sdram = self.sdram.as_ref().filter(|_| in_sdram).map(|sdram| sdram.last_written);
-        let stand_in = sdram.filter(|address| *address >= SRAM_IN_SDRAM as usize * PAGE_WORDS as usize);
+        let stand_in = sdram.filter(|address| *address >= STAND_IN);
         let is_written = match (region.place, self.setup.memories.has_sram) {
             (Place::SramBank, _) => sram.or(stand_in).is_some_and(|address| address % BANK_WORDS == word),
             (Place::Sram(start), true) => sram == Some(start + word),
@@ -114,17 +113,10 @@ impl Bench {
             Place::Sdram => return None,
             Place::Ram(name) => (self.setup.memories.ram(name)?.clone(), None),
             Place::Sram(_) | Place::SramBank => {
-                self.on_chip_storage().map(|(storage, used)| (storage, Some(used)))?
+                self.setup.memories.on_chip.clone().map(|(storage, used)| (storage, Some(used)))?
             }
         };
         Some((storage, move |word| used.map_or(Some(word), |used| used.place(region.start() + word))))
-    }
-
-    /// The block RAM that stands in for an SRAM.
-    pub(super) fn on_chip_storage(&self) -> Option<(Storage, SramUse)> {
-        let (instance, used) = self.setup.memories.on_chip.as_ref()?;
-        let storage = self.setup.storage.iter().find(|it| it.instance == *instance && it.name == WORDS)?;
-        Some((storage.clone(), *used))
     }
 
     fn block(&mut self, storage: &Storage) -> Result<Block<'_>, String> {
@@ -137,12 +129,9 @@ impl Bench {
     pub(super) fn check_writes(&mut self) -> Result<(), String> {
         let (words, pages) =
             (self.sram.take_writes(), self.sdram.as_mut().map_or(0, |it| it.take_stand_in_pages()));
-        let banks = self.setup.regions.iter().filter(|region| region.place == Place::SramBank);
-        let (chip, unit, written, due) = if self.setup.memories.has_sram {
-            ("SRAM", "words", words, bank_words(&self.setup.regions))
-        } else {
-            ("SDRAM", "rows", pages, banks.map(|region| region.rows().count()).sum())
-        };
+        let due = self.setup.memories.bank_writes(&self.setup.regions);
+        let (chip, unit, written) =
+            if self.setup.memories.has_sram { ("SRAM", "words", words) } else { ("SDRAM", "rows", pages) };
         if written == due || due == 0 || self.setup.may_be_held {
             Ok(())
         } else {

@@ -1,11 +1,19 @@
 // Holds the design at its pins, and packs them into words for the pin models in Rust.
 module sandgate$bench (
-    input  wire         clock,
+    input  wire         tick,
     input  wire [63:0]  stimulus,
     output wire [63:0]  each_cycle,
     output wire [63:0]  each_edge,
     output wire [127:0] on_demand
 );
+
+    // `pulse` rises as a cycle begins, and falls again in the same step. As the clock it halves the steps, which suits a
+    // design that does nothing at the falling edge.
+    localparam FALLS = @FALLS@;
+    reg last_phase = 1'b0;
+    wire pulse = stimulus[62] != last_phase;
+    wire clock = FALLS ? tick : pulse;
+    always @(posedge clock) last_phase <= stimulus[62];
 
     // Logic fed straight from an input would be evaluated on both edges.
 @STIMULUS@
@@ -35,11 +43,16 @@ module sandgate$bench (
     wire [15:0] sdram_written = sdram_driven ? sdram_dq : 16'd0;
 
     assign each_cycle = @EACH_CYCLE@;
-    assign each_edge = @EACH_EDGE@;
+    assign each_edge = {FALLS, 63'd0} | @EACH_EDGE@;
 
     // The lights have long settled by the vertical sync, and packing them in every cycle is slow.
     reg [127:0] lights;
     always @(posedge clock) if (!vga_vs_n) lights <= @LIGHTS@;
     assign on_demand = lights;
 
+endmodule
+
+// A clock that rises only in the cycles that begin with `enable` high.
+module sandgate$gate (input wire enable, output wire gated);
+    assign gated = sandgate$bench.pulse && enable;
 endmodule

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::block::Block;
 use super::{Bench, scope};
-use crate::layout::{Place, Region};
 use crate::seam::{self, SDRAM, SLOW_REFRESH, SRAM, Snapshot};
 
 /// What the testbench does with the circuit's storage after each frame. Both options rely on the list of what `gen`
@@ -37,7 +36,7 @@ impl Bench {
 
     fn snapshot(&mut self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        let on_chip = self.on_chip_storage();
+        let on_chip = self.setup.memories.on_chip.clone();
         for storage in self.setup.storage.iter().filter(|it| !it.is_free()) {
             let queued = self.queued(storage);
             let Some(block) = Block::find(&mut self.model, storage) else {
@@ -48,15 +47,16 @@ impl Bench {
             let addresses = queued.unwrap_or_else(|| (0..block.addresses()).collect());
             let mut words = Vec::from_iter(addresses.into_iter().map(|address| block.get(address)));
             if let Some((_, used)) = on_chip.as_ref().filter(|(own, _)| own == storage) {
-                sram_addresses(&self.setup.scratch)
-                    .filter_map(|it| used.place(it))
-                    .for_each(|place| words[place] = 0);
+                seam::on_chip_scratch(*used, &self.setup.scratch).for_each(|place| words[place] = 0);
             }
             snapshot.signatures.push(signature(&words));
         }
         let sdram = self.sdram.as_mut().map_or(&mut [][..], |sdram| sdram.words());
         for (words, is_sdram) in [(&self.sram.words()[..], false), (sdram, true)] {
-            let kept = words.iter().zip(seam::kept_words(words.len(), is_sdram, &self.setup.scratch));
+            let mut is_kept = seam::kept_words(words.len(), is_sdram, &self.setup.scratch);
+            let padding = self.setup.memories.padding(&self.setup.regions).filter(|_| is_sdram);
+            padding.for_each(|address| is_kept[address] = false);
+            let kept = words.iter().zip(is_kept);
             snapshot
                 .signatures
                 .push(signature(&Vec::from_iter(kept.map(|(word, is_kept)| word * u16::from(is_kept)))));
@@ -109,13 +109,6 @@ impl Bench {
             region.rows().flatten().for_each(|word| _ = self.change(region, word, |_| random.u16(..)));
         }
     }
-}
-
-fn sram_addresses(regions: &[Region]) -> impl Iterator<Item = usize> {
-    regions
-        .iter()
-        .filter(|region| matches!(region.place, Place::Sram(_)))
-        .flat_map(|region| region.addresses())
 }
 
 fn signature(words: &[u16]) -> u64 {

@@ -9,10 +9,10 @@ use sandgate_gen::verilog::{Purpose, Storage, WORDS};
 use sandgate_hdl::cores::SramUse;
 use sandgate_hdl::top::CORE;
 
-use super::Upkeep;
 use super::backdoor::WRITE_PORT;
 use super::taps::{EACH_CYCLE, EACH_EDGE, LIGHTS, STIMULUS};
-use crate::compile::{Files, ORDER};
+use super::{Upkeep, let_link_sleep};
+use crate::compile::{Build, Files, ORDER};
 use crate::pins::dvi::BITS_PER_CYCLE;
 use crate::structure::in_its_language;
 use crate::witness::Probe;
@@ -27,28 +27,27 @@ const STATE: &str = "state.vlt";
 
 /// Returns all the files to compile for a simulation. `project` must come from
 /// [`for_simulation`](crate::structure::for_simulation).
-pub fn sources(project: &Project, probe: Option<&Probe>, upkeep: Upkeep) -> Files {
+pub fn sources(project: &Project, probe: Option<&Probe>, upkeep: Upkeep, build: Build) -> Files {
+    let mut files = Files::from_iter(project.files.clone().into_iter().chain(in_its_language(project)));
+    // A waveform should show every edge, and scrambled registers need theirs to recover.
+    if build == Build::Fast && !upkeep.scrambles {
+        let_link_sleep(project, &mut files);
+    }
+    // Only generated Verilog is known to use its clock for nothing but its registers.
+    let falls = build != Build::Fast
+        || project.is_edited
+        || project.wiring.has(DVI.name)
+        || project.sources().any(|file| files[file].contains("negedge"));
+    let bench = bench(project).replace("@FALLS@", &level(falls, 1));
     let order = [STATE].into_iter().chain(project.sources().filter(|file| *file != PLL)).chain([PLL, BENCH]);
     let own = [
         (ORDER, order.map(|file| format!("{file}\n")).collect()),
         (PLL, include_str!("VGA_PLL.v").to_owned()),
-        (BENCH, bench(project) + if project.wiring.has(DVI.name) { include_str!("ODDRX1F.v") } else { "" }),
+        (BENCH, bench + if project.wiring.has(DVI.name) { include_str!("ODDRX1F.v") } else { "" }),
         (STATE, expose_state(project, probe, upkeep)),
     ];
-    let own = own.map(|(path, text)| (path.to_owned(), text));
-    project.files.clone().into_iter().chain(in_its_language(project)).chain(own).collect()
-}
-
-/// The source of a program that trains the C++ compiler on a design.
-pub(crate) fn training() -> String {
-    let idle = STIMULUS.taps("device_clk", "device_dat").mask() | STIMULUS.tap("uart_rx").mask();
-    let constants = [
-        ("SRAM_WORD", STIMULUS.tap("sram_word").mask()),
-        ("LINES_IDLE", idle),
-        ("PLL_LOCKED", STIMULUS.tap("pll_locked").mask()),
-    ];
-    constants.map(|(name, mask)| format!("#define {name} {mask}ull\n")).concat()
-        + include_str!("training.cpp")
+    files.extend(own.map(|(path, text)| (path.to_owned(), text)));
+    files
 }
 
 /// Returns the Verilator configuration that makes the state, and any probed signals, public. That is the only way into
@@ -80,7 +79,7 @@ fn bench(project: &Project) -> String {
         format!("always @(posedge clock) {} <= stimulus[{}:0];", STIMULUS.packed(), STIMULUS.width() - 1);
     include_str!("bench.v")
         .replace("@STIMULUS@", &indented(registers.chain([latch])))
-        .replace("@BOARD@", &indented(board(project)))
+        .replace("@BOARD@", &indented(board(project, project.wiring.has(DVI.name))))
         .replace("@HAS_SDRAM@", &level(project.wiring.has("sdram"), 1))
         .replace("@EACH_CYCLE@", &EACH_CYCLE.packed())
         .replace("@EACH_EDGE@", &EACH_EDGE.packed())
@@ -88,8 +87,8 @@ fn bench(project: &Project) -> String {
 }
 
 /// Returns Verilog that instantiates the top module, and gives each peripheral's signals their own names again, from
-/// whichever pins the board has them on.
-pub(crate) fn board(project: &Project) -> impl Iterator<Item = String> {
+/// whichever pins the board has them on. Unless the bench `reads_dvi`, a board with DVI gives the core's own video signals.
+pub(crate) fn board(project: &Project, reads_dvi: bool) -> impl Iterator<Item = String> {
     let (wiring, core) = (&project.wiring, project.instance(CORE));
     let outputs = wiring.ports.iter().filter(|port| port.direction == Direction::Output);
     let pins = outputs.map(|port| format!("wire [{}:0] {PIN}{};", port.width - 1, port.name));
@@ -98,9 +97,14 @@ pub(crate) fn board(project: &Project) -> impl Iterator<Item = String> {
 
     let signals = Signal::all().filter(|signal| signal.direction == Direction::Output).map(move |signal| {
         let value = match signal.name {
-            "vga_rgb" if wiring.has(DVI.name) => "{4'd0, dvi_3, dvi_2, dvi_1, dvi_0}".to_owned(),
+            "vga_rgb" if reads_dvi => "{4'd0, dvi_3, dvi_2, dvi_1, dvi_0}".to_owned(),
             // The bench needs this sync to know when to read the lights. The DVI receiver decodes its own.
-            "vga_vs_n" if wiring.has(DVI.name) => format!("dut.{core}.vga_vs_n"),
+            name if wiring.has(DVI.name)
+                && name.starts_with("vga_")
+                && (name == "vga_vs_n" || !reads_dvi) =>
+            {
+                format!("dut.{core}.{name}")
+            }
             "vga_rgb" => colors(wiring, signal),
             "vga_clk" | "vga_blank_n" if wiring.mask_of(signal) == 0 => level(false, 1),
             _ if wiring.wires_of(signal, false) != wiring.wires_of(signal, true) => {
@@ -126,7 +130,7 @@ pub(crate) fn board(project: &Project) -> impl Iterator<Item = String> {
         early => format!("wire sdram_clk = {};", early.map_or(level(false, 1), at_pins)),
     };
     pins.chain([clocks, instance])
-        .chain(dvi(wiring, core))
+        .chain(if reads_dvi { dvi(wiring, core) } else { Vec::new() })
         .chain(signals)
         .chain([format!("wire stray = 1'b0{};", String::from_iter(strays))])
 }
@@ -146,7 +150,7 @@ fn dvi(wiring: &Wiring, core: &str) -> Vec<String> {
         ]
     });
     let pins = format!("wire [{}:0] dvi = {};", pairs.width - 1, output(wiring, core, pairs, false));
-    [pins].into_iter().chain(history).filter(|_| wiring.has(DVI.name)).collect()
+    [pins].into_iter().chain(history).collect()
 }
 
 /// Returns the expression for the colour that the monitor gets. A colour's pins span the range from black to full,

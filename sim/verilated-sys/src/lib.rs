@@ -1,7 +1,7 @@
 //! Opens a shared library made from a Verilated module and [`SHIM`]. The module is named `bench` and has these ports:
 //!
 //! ```verilog
-//! input clock, input [63:0] stimulus, output [63:0] each_cycle, each_edge, output [127:0] on_demand
+//! input tick, input [63:0] stimulus, output [63:0] each_cycle, each_edge, output [127:0] on_demand
 //! ```
 //!
 //! Verilog can end the process, so open a model only in a process that may be lost.
@@ -97,7 +97,7 @@ impl Model {
         }
     }
 
-    /// Runs one cycle with this `stimulus`: a rising and then a falling edge of `clock`.
+    /// Runs one cycle with this `stimulus`: a rising and then a falling edge of `tick`.
     #[inline]
     pub fn cycle(&mut self, stimulus: u64) -> Outputs {
         let mut outputs = Outputs::default();
@@ -107,8 +107,8 @@ impl Model {
 
     /// Sets both inputs and lets the logic settle. A trace shows that at the time `picoseconds`.
     #[inline]
-    pub fn step(&mut self, clock: bool, stimulus: u64, picoseconds: u64) -> Settled {
-        unsafe { (self.step)(self.handle, clock, stimulus, picoseconds) }
+    pub fn step(&mut self, tick: bool, stimulus: u64, picoseconds: u64) -> Settled {
+        unsafe { (self.step)(self.handle, tick, stimulus, picoseconds) }
     }
 
     /// From now on, the top bit of `stimulus` is a clock that makes five edges in each cycle.

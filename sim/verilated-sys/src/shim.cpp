@@ -46,11 +46,26 @@ struct Instance {
     VerilatedFstC waves;
     uint64_t picoseconds = 0;
 #endif
-    explicit Instance(int seed) : context{seed}, top{&context} {}
+    explicit Instance(int seed) : context{seed}, top{&context} {
+        top.tick = 0;
+        top.stimulus = 0;
+        top.eval();
+    }
+
+    // The rest of `eval` serves threads and traces, and takes as long as a small design.
+    void settle() { VM_TRACE ? top.eval() : Vbench___024root___eval(top.rootp); }
+
+    // Sets `stimulus`, and raises `tick`. Bit 62 changes once in each cycle.
+    void rise(uint64_t stimulus, uint64_t* out) {
+        top.stimulus = stimulus | (~top.stimulus & 1ull << 62);
+        edge(1);
+        out[0] = top.each_cycle;
+        out[1] = top.each_edge;
+    }
 
     void edge(uint8_t level, uint64_t time = 0) {
-        top.clock = level;
-        top.eval();
+        top.tick = level;
+        settle();
 #if VM_TRACE
         if (waves.isOpen()) waves.dump(picoseconds = time ? std::max(time, picoseconds + 1) : picoseconds + 9921);
 #endif
@@ -61,20 +76,16 @@ struct Instance {
 EXPORT void* bench_new(int seed) {
     // The process may be killed at any time, and what the Verilog has printed must not go with it.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
-    Instance* instance = new Instance{seed};
-    instance->edge(0);
-    return instance;
+    return new Instance{seed};
 }
 
 EXPORT void bench_delete(void* handle) { delete static_cast<Instance*>(handle); }
 
 EXPORT void bench_cycle(void* handle, uint64_t stimulus, uint64_t* out) {
     Instance& instance = *static_cast<Instance*>(handle);
-    instance.top.stimulus = stimulus;
-    instance.edge(1);
-    out[0] = instance.top.each_cycle;
-    out[1] = instance.top.each_edge;
-    instance.edge(0);
+    instance.rise(stimulus, out);
+    // The top bit says whether anything happens at the falling edge.
+    if (out[1] >> 63) instance.edge(0);
     out[2] = instance.top.each_edge;
 }
 
@@ -82,17 +93,14 @@ EXPORT void bench_cycle(void* handle, uint64_t stimulus, uint64_t* out) {
 EXPORT void bench_cycle_with_fast_clock(void* handle, uint64_t stimulus, uint64_t* out) {
     Instance& instance = *static_cast<Instance*>(handle);
     const uint64_t fast_clock = 1ull << 63;
-    for (int step = 0; step < 5; ++step) {
-        instance.top.stimulus = stimulus | (~instance.top.stimulus & fast_clock);
-        if (step == 0) {
-            instance.edge(1);
-            out[0] = instance.top.each_cycle;
-            out[1] = instance.top.each_edge;
-        } else if (step == 3) {
+    instance.rise(stimulus | (~instance.top.stimulus & fast_clock), out);
+    for (int step = 1; step < 5; ++step) {
+        instance.top.stimulus ^= fast_clock;
+        if (step == 3) {
             instance.edge(0);
             out[2] = instance.top.each_edge;
         } else {
-            instance.top.eval();
+            instance.settle();
         }
     }
 }
@@ -102,16 +110,10 @@ struct Settled {
 };
 
 // One moment of a design that has clocks of its own, which are among the bits of `stimulus`.
-EXPORT Settled bench_step(void* handle, bool clock, uint64_t stimulus, uint64_t picoseconds) {
+EXPORT Settled bench_step(void* handle, bool tick, uint64_t stimulus, uint64_t picoseconds) {
     Instance& instance = *static_cast<Instance*>(handle);
     instance.top.stimulus = stimulus;
-#if VM_TRACE
-    instance.edge(clock, picoseconds);
-#else
-    // This is all that `eval` does once it has run before, apart from serving threads. That takes as long as a small design.
-    instance.top.clock = clock;
-    Vbench___024root___eval(instance.top.rootp);
-#endif
+    instance.edge(tick, picoseconds);
     return {instance.top.each_cycle, instance.top.each_edge};
 }
 

@@ -74,7 +74,7 @@ impl Logic for Waterfall {
         self.shell.test.valid.next = self.shows_word.val();
         self.shell.test.word.next = self.canvas.counts.val();
         self.controls.reset.next = self.shell.reset.val();
-        self.controls.new_frame.next = self.shell.beam.new_frame.val();
+        BeamOut::join(&mut self.shell.beam, &mut self.controls.beam);
         KeyEventsOut::join(&mut self.shell.keys, &mut self.controls.keys);
         MouseOut::join(&mut self.shell.mouse, &mut self.controls.mouse);
         FlowOut::<8>::join(&mut self.shell.terminal_rx, &mut self.controls.letter);

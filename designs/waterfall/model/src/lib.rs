@@ -95,16 +95,16 @@ impl Waterfall {
         let (settings, is_paused) = (&self.controls.settings, self.is_paused());
         let frame = Frame::new(settings, was_bar);
         let mut source = Source::new(settings, may_flow && !is_paused, self.self_test.is_running());
+        let mut random = self.random;
         for (number, slot) in self.slots.iter_mut().enumerate() {
-            self.random = xorshift(self.random);
+            random = xorshift(random);
             *slot = match *slot {
                 Some(particle) if is_paused => frame.pushed(particle),
-                Some(particle) => {
-                    frame.pushed(particle).and_then(|particle| frame.moved(particle, self.random))
-                }
-                None => source.bear(number, self.random).and_then(|particle| frame.pushed(particle)),
+                Some(particle) => frame.pushed(particle).and_then(|particle| frame.moved(particle, random)),
+                None => source.bear(number, random).and_then(|particle| frame.pushed(particle)),
             };
         }
+        self.random = random;
     }
 
     /// Returns whether the particles stand still, because the player has paused or the self-test is over.

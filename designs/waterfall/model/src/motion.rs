@@ -90,7 +90,7 @@ impl<'a> Frame<'a> {
 
     /// Moves `at` along one axis, up to the first face in the way. Returns whether it hit a face, or `None` if it left
     /// the screen.
-    #[inline]
+    #[inline(always)]
     fn travel(&self, at: &mut [i32; 2], axis: usize, speed: i32) -> Option<bool> {
         const FINER: i32 = PER_SPEED / PER_PIXEL;
         let to = at[axis] + (speed + speed.signum() * FINER / 2) / FINER;

@@ -38,22 +38,30 @@ module sandgate$bench (
     end
 
     wire sees_something;
-    sandgate$monitor monitor (
+    sandgate$monitor #(@HAS_CLOCK@, @HAS_BLANK@) monitor (
         .clock(clock), .locked(pll_locked), .pins(video), .sees_something(sees_something), .synced(synced),
         .pictured(pictured), .signature(picture), .faults(faults[3:0])
     );
-    sandgate$sram sram (
-        .clock(clock), .locked(pll_locked), .pictured(pictured), .address(sram_address), .oe_n(sram_oe_n),
-        .we_n(sram_we_n), .dq(sram_dq), .writes(sram_writes), .bank(sram_bank), .faults(faults[6:4])
-    );
+    // Where the SDRAM stands in for the SRAM, `sram_writes` counts its pages.
+    wire [19:0] stand_in_writes;
+    wire stand_in_bank;
+    if (@HAS_SRAM@) begin : own
+        sandgate$sram sram (
+            .clock(clock), .locked(pll_locked), .pictured(pictured), .address(sram_address), .oe_n(sram_oe_n),
+            .we_n(sram_we_n), .dq(sram_dq), .writes(sram_writes), .bank(sram_bank), .faults(faults[6:4])
+        );
+    end else begin
+        assign {faults[6:4], sram_writes, sram_bank} = {3'd0, stand_in_writes, stand_in_bank};
+    end
     if (@HAS_SDRAM@) begin : fitted
-        sandgate$sdram #(@SDRAM_LIMITS@) sdram (
+        sandgate$sdram #(@SDRAM_LIMITS@, .STANDS_IN(!@HAS_SRAM@), .STAND_IN(@SRAM_IN_SDRAM@)) sdram (
             .clock(clock), .locked(pll_locked), .dq(sdram_dq), .broken(faults[7]),
             .has_lagged(sdram_has_lagged), .pages_used(sdram_pages_used),
+            .pictured(pictured), .stand_in_writes(stand_in_writes), .stand_in_bank(stand_in_bank),
             .pins({sdram_clk, sdram_cke, sdram_ras_n, sdram_cas_n, sdram_we_n, sdram_bank, sdram_address, sdram_dqm})
         );
     end else begin
-        assign {faults[7], sdram_has_lagged, sdram_pages_used} = 0;
+        assign {faults[7], sdram_has_lagged, sdram_pages_used, stand_in_writes, stand_in_bank} = 0;
     end
 
     initial slow_pins = 5'h1f;
@@ -68,4 +76,9 @@ endmodule
 // One line that both ends may drive. `driven` and `value` are the design's side, and it reads `level`.
 (* blackbox, keep *)
 module sandgate$pad (input wire pad, output wire driven, output wire value, input wire level);
+endmodule
+
+// A clock that rises only in the cycles that begin with `enable` high.
+(* blackbox *)
+module sandgate$gate (input wire enable, output wire gated);
 endmodule

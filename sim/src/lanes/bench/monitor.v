@@ -1,5 +1,5 @@
 // The rules of pins/monitor.rs. In place of a picture it keeps the signature of its pixels.
-module sandgate$monitor (
+module sandgate$monitor #(parameter HAS_CLOCK = 1, HAS_BLANK = 1) (
     input  wire        clock,
     input  wire        locked,
     input  wire [28:0] pins,
@@ -13,11 +13,13 @@ module sandgate$monitor (
     output wire [3:0]  faults
 );
 
-    wire vga_clk, stray, hs_n, vs_n, blank_n;
+    wire pin_clk, stray, hs_n, vs_n, blank_n;
     wire [23:0] rgb;
-    assign {vga_clk, stray, hs_n, vs_n, blank_n, rgb} = pins;
+    assign {pin_clk, stray, hs_n, vs_n, blank_n, rgb} = pins;
 
     reg has_beam = 1'b0, last_clk = 1'b0, last_vs_n = 1'b0;
+    // Without a clock pin, it counts two cycles to a pixel from the first vertical sync.
+    wire vga_clk = HAS_CLOCK ? pin_clk : has_beam && !last_clk;
     reg [9:0] x, y;
     reg [27:0] set_up;
     // A flag for each kind of fault, so that a colour is looked at only when it matters.
@@ -27,7 +29,7 @@ module sandgate$monitor (
     wire searching = locked && !has_beam;
     wire latching = locked && has_beam && !last_clk;
     wire visible = x < 10'd640 && y < 10'd480;
-    wire [3:0] due = {1'b0, x < 10'd656 || x >= 10'd752, y < 10'd490 || y >= 10'd492, visible};
+    wire [3:0] due = {1'b0, x < 10'd656 || x >= 10'd752, y < 10'd490 || y >= 10'd492, visible && HAS_BLANK};
     wire syncs = searching && !vs_n;
     wire ends = latching && x == 10'd639 && y == 10'd479;
     assign sees_something = syncs || ends;

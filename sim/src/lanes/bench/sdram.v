@@ -2,7 +2,9 @@
 // fault already.
 module sandgate$sdram #(
     parameter MODE = 0, POWER_UP = 0, FIRST_REFRESHES = 0, REFRESHES = 2, RETENTION = 0, LONGEST_GAP = 0,
-    parameter T_RCD = 2, T_RP = 2, T_RAS = 2, T_RAS_MAX = 0, T_RC = 2, T_WR = 2, T_MRD = 2
+    parameter T_RCD = 2, T_RP = 2, T_RAS = 2, T_RAS_MAX = 0, T_RC = 2, T_WR = 2, T_MRD = 2,
+    // Whether the 1,024 pages from STAND_IN on hold what an SRAM would.
+    parameter STANDS_IN = 0, STAND_IN = 0
 ) (
     input  wire        clock,
     input  wire        locked,
@@ -11,8 +13,12 @@ module sandgate$sdram #(
     output reg         broken,
     // A refresh has been late, which breaks no rule if others make up for it.
     output reg         has_lagged,
-    // One more than the highest page that a burst has used.
-    output reg  [14:0] pages_used
+    // One more than the highest page that a burst has used, apart from those that stand in.
+    output reg  [14:0] pages_used,
+    // How many of those this hardware frame has written, and in which half of them the last one lies.
+    input  wire        pictured,
+    output reg  [19:0] stand_in_writes,
+    output reg         stand_in_bank
 );
 
     localparam SET_MODE = 0, REFRESH = 1, PRECHARGE = 2, ACTIVATE = 3, WRITE = 4, READ = 5, STOP = 6, NOP = 7;
@@ -99,11 +105,15 @@ module sandgate$sdram #(
     wire clock_fault = has_clock && clk == last_clk || !cke && awake_for != 0;
 
     reg [$clog2(LONGEST_GAP + 1)-1:0] gap;
-    initial {broken, has_lagged, pages_used} = 0;
+    wire [13:0] page = {word_bank, word_row};
+    wire stands_in = STANDS_IN && page[13:10] == STAND_IN >> 10;
+    initial {broken, has_lagged, pages_used, stand_in_bank} = 0;
     always @(posedge clock) begin
         gap <= is[REFRESH] || !has_mode ? 1 : gap + 1'b1;
         if (locked && has_mode && gap == LONGEST_GAP && !is[REFRESH]) has_lagged <= 1'b1;
-        if (starts && {word_bank, word_row} >= pages_used) pages_used <= {word_bank, word_row} + 15'd1;
+        if (starts && !stands_in && page >= pages_used) pages_used <= page + 15'd1;
+        if (pictured || !locked) stand_in_writes <= 20'd0;
+        if (is[WRITE] && stands_in) {stand_in_writes, stand_in_bank} <= {pictured ? 20'd1 : stand_in_writes + 20'd1, page[9]};
     end
 
     always @(posedge clock) begin
@@ -118,8 +128,8 @@ module sandgate$sdram #(
         if (starts) {burst_writes, burst_bank, burst_row} <= {writes, word_bank, word_row};
         if (moves) next_column <= column + 1'b1;
         {fetching, answering, was_answering} <= {moves && !writes, fetching, answering};
-        if (moves && !writes) fetched <= words[{word_bank, word_row, column[7:0]}];
-        if (moves && writes && locked) words[{word_bank, word_row, column[7:0]}] <= data;
+        if (moves && !writes) fetched <= words[{page, column[7:0]}];
+        if (moves && writes && locked) words[{page, column[7:0]}] <= data;
         if (fetching) word <= fetched;
 
         now <= now + 1'b1;

@@ -46,6 +46,8 @@ pub struct SolverRow {
     lanes: [Lane; 3],
     gradients: [Scratch<Signed<18>>; 3],
     total: Scratch<Signed<47>>,
+    /// High in the cycle in which the second body is added.
+    ends_sum: Scratch<Bit>,
     lever: Signal<Local, Bits<18>>,
     across: Signal<Local, Signed<18>>,
     down: Signal<Local, Signed<18>>,
@@ -110,9 +112,12 @@ impl Logic for SolverRow {
         if self.starts_sum.val() {
             self.so_far.next = HALF.into();
         }
-        self.total.d.next = self.so_far.val()
-            + bit_cast_exact(self.lanes[0].product.val()).get_bits::<47>(0)
-            + bit_cast_exact(self.lanes[1].product.val()).get_bits::<47>(0)
-            + bit_cast_exact(self.lanes[2].product.val()).get_bits::<47>(0);
+        self.ends_sum.d.next = self.starts_sum.val();
+        if self.starts_sum.val() || self.ends_sum.q.val() {
+            self.total.d.next = self.so_far.val()
+                + bit_cast_exact(self.lanes[0].product.val()).get_bits::<47>(0)
+                + bit_cast_exact(self.lanes[1].product.val()).get_bits::<47>(0)
+                + bit_cast_exact(self.lanes[2].product.val()).get_bits::<47>(0);
+        }
     }
 }

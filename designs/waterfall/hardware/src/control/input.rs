@@ -1,5 +1,6 @@
-use sandgate_hdl::cores::fifo::Fifo;
-use sandgate_hdl::cores::{FlowIn, KeyEventsIn, MouseIn};
+use sandgate_hdl::cores::fifo::{FIFO_WORDS, Fifo};
+use sandgate_hdl::cores::vga::V_VISIBLE;
+use sandgate_hdl::cores::{BeamIn, FlowIn, KeyEventsIn, MouseIn};
 use sandgate_hdl::kit::*;
 use waterfall_facts::controls::Command;
 use waterfall_facts::{MAX_SOLIDS, Settings};
@@ -20,8 +21,11 @@ const NUDGE: u64 = 2;
 const LOCK: u64 = NUDGE + 2;
 const COPY: u64 = LOCK + 1;
 const CHANGE_SOLIDS: u64 = COPY + 1;
-const START: u64 = CHANGE_SOLIDS + MAX_SOLIDS as u64 + 1;
-const WAIT: u64 = START + 1;
+const WAIT: u64 = CHANGE_SOLIDS + 1;
+/// The update starts at this pixel of a frame's first line. A pixel lasts two cycles, as a byte from the terminal does, so
+/// by then a full queue has been read and the solids have changed.
+const START_X: u64 = 600;
+const _: () = assert!(2 * START_X > 2 * (FIFO_WORDS + 1) + WAIT + MAX_SOLIDS as u64);
 
 const PARTICLES: u64 = Settings::DEFAULT.particles as u64;
 const SOURCE_X: u64 = Settings::DEFAULT.source[0] as u64;
@@ -39,8 +43,7 @@ pub struct InputController {
     about: About<Self>,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    /// High in the last cycle of the last visible line. The settings are latched in the cycles after it.
-    pub new_frame: Signal<In, Bit>,
+    pub beam: BeamIn,
     pub keys: KeyEventsIn,
     pub mouse: MouseIn,
     /// The bytes from the terminal.
@@ -55,7 +58,7 @@ pub struct InputController {
     pub test_is_running: Signal<In, Bit>,
     /// High once the self-test has ended. The design is then paused.
     pub test_is_over: Signal<In, Bit>,
-    /// High for one cycle when the settings and the solids are ready, and the frame's update can begin.
+    /// High for one cycle to begin the frame's update. No input moves it, so every frame keeps the same schedule.
     pub start: Signal<Out, Bit>,
     /// This frame's settings. They stand still from `start` to the frame's end.
     pub settings: SettingsOut,
@@ -113,7 +116,7 @@ pub struct InputController {
     scatter: Reg<Bits<13>>,
 }
 module!(InputController as "Input_Controller", BUILD, PAUSE, RESET, REPORT, TAKE_BYTE, DECODE, NUDGE, LOCK, COPY,
-    CHANGE_SOLIDS, START, WAIT, PARTICLES, SOURCE_X, SOURCE_Y, LAUNCH_X, LAUNCH_Y, KEEP_X, KEEP_Y, SCATTER);
+    CHANGE_SOLIDS, WAIT, START_X, V_VISIBLE, PARTICLES, SOURCE_X, SOURCE_Y, LAUNCH_X, LAUNCH_Y, KEEP_X, KEEP_Y, SCATTER);
 
 impl InputController {
     pub fn new() -> Self {
@@ -192,8 +195,9 @@ impl Logic for InputController {
         self.dials.mouse_dx.next = self.mouse.dx.val();
         self.dials.mouse_dy.next = self.mouse.dy.val();
 
-        self.starting.d.next = self.step.q.val() == START;
-        if self.new_frame.val() {
+        self.starting.d.next =
+            self.beam.pixel.val() && self.beam.y.val() == V_VISIBLE && self.beam.x.val() == START_X;
+        if self.beam.new_frame.val() {
             self.fresh.d.next = false;
             self.step.d.next = TAKE_BYTE.into();
         } else if self.step.q.val() == DECODE {
@@ -242,7 +246,7 @@ impl Logic for InputController {
                 self.scatter.d.next = SCATTER.into();
             }
         }
-        if self.step.q.val() == WAIT && self.fresh.q.val() {
+        if self.starting.q.val() && self.fresh.q.val() {
             self.restart.d.next = false;
         }
 
