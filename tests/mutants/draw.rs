@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use sandgate_gen::project::Project;
+use sandgate_gen::project::{PLL, Project};
 use sha2::{Digest, Sha256};
 
 use crate::common::faulty::Fault;
+use crate::common::{design, project};
 
 const EDITS: [(&str, &str); 20] = [
     (" == ", " != "),
@@ -30,7 +31,7 @@ const EDITS: [(&str, &str); 20] = [
     ("~", ""),
 ];
 
-/// Lanes leave the link's controller out, so logic that only it can stir is beyond them.
+/// No scene stirs the link, so it has a campaign of its own.
 const LINK_MODULES: [&str; 4] = ["Link_", "Serial_Link", "SRAM_Pager", "SDRAM_Port"];
 const LINK_SIGNALS: [&str; 7] =
     ["link_", "pager_", "_lent", "state_shift", "state_in", "state_out", "state_shape"];
@@ -46,19 +47,51 @@ pub fn module(file: &str) -> &str {
     file.trim_start_matches("rtl/").trim_end_matches(".v")
 }
 
-/// `count` of the edits of `files`. Their names alone choose them, so a change elsewhere leaves the choice as it was.
-pub fn mutants<'a>(project: &Project, files: impl Iterator<Item = &'a str>, count: usize) -> Vec<Fault> {
-    let files = files.filter(|file| !LINK_MODULES.iter().any(|name| module(file).starts_with(name)));
-    let mut all = Vec::from_iter(files.flat_map(|file| edits(project, file)));
+/// So many edits of a design. It leaves out the link, and the files that the `earlier` designs have too.
+pub fn of_design(name: &str, earlier: &[&str], count: usize) -> Vec<Fault> {
+    let earlier = earlier.iter().filter(|name| crate::HARDWARE.contains(name));
+    let (project, others) = (project(name, "de2"), Vec::from_iter(earlier.map(|it| project(it, "de2"))));
+    let is_own = |file: &&str| {
+        // Elsewhere the UART serves only the link.
+        if module(file).starts_with("UART_") {
+            return design(name).devices().terminal;
+        }
+        *file != PLL && others.iter().all(|it| it.files.get(*file) != project.files.get(*file))
+    };
+    of_files(&project, project.sources().filter(is_own), count)
+}
+
+/// So many edits of these `files`, apart from the link.
+pub fn of_files<'a>(project: &Project, files: impl Iterator<Item = &'a str>, count: usize) -> Vec<Fault> {
+    sample(
+        files.filter(|file| !is_links(file)).flat_map(|file| edits(project, file, &LINK_SIGNALS)).collect(),
+        count,
+    )
+}
+
+pub fn of_link(project: &Project, count: usize) -> Vec<Fault> {
+    sample(
+        project.sources().filter(|file| is_links(file)).flat_map(|file| edits(project, file, &[])).collect(),
+        count,
+    )
+}
+
+/// Their names alone choose them, so a change elsewhere leaves the choice as it was.
+pub fn sample(mut all: Vec<Fault>, count: usize) -> Vec<Fault> {
     all.sort_by_cached_key(|mutant| Sha256::digest(&mutant.name));
     println!("{count} drawn from {} edits", all.len());
     all.truncate(count);
     all
 }
 
-fn edits(project: &Project, file: &str) -> Vec<Fault> {
-    let (code, mut found) = (without_fixed_parts(&project.files[file]), Vec::<Fault>::new());
-    for (role, expression) in expressions(project, &code) {
+fn is_links(file: &str) -> bool {
+    LINK_MODULES.iter().any(|name| module(file).starts_with(name))
+}
+
+/// `spared` are the signals whose lines are left alone.
+fn edits(project: &Project, file: &str, spared: &[&str]) -> Vec<Fault> {
+    let (code, mut found) = (without_fixed_parts(&project.files[file], spared), Vec::<Fault>::new());
+    for (role, expression) in expressions(project, &code, spared) {
         let text = &code[expression.clone()];
         let swaps = EDITS.iter().flat_map(|(from, to)| {
             text.match_indices(from).map(move |(at, _)| [&text[..at], to, &text[at + from.len()..]].concat())
@@ -80,17 +113,17 @@ fn edits(project: &Project, file: &str) -> Vec<Fault> {
 }
 
 /// Blanks comments, constants, tristates, the line that spoils a read of the word being written, what only
-/// waveforms show, and the link's lines and blocks.
-fn without_fixed_parts(verilog: &str) -> String {
+/// waveforms show, and any `spared` signals' lines and blocks.
+fn without_fixed_parts(verilog: &str, spared: &[&str]) -> String {
     let mut end_of_link = None;
     let blanked = verilog.split_inclusive('\n').map(|line| {
         let code = line.trim_end().split("//").next().unwrap();
         let mentions = |words: &[&str]| words.iter().any(|word| code.contains(word));
         let is_fixed = end_of_link.is_some()
             || mentions(&["localparam", "initial", "(*", "'bz", "<= ~words[", "rule_line"])
-            || mentions(&LINK_SIGNALS);
+            || mentions(spared);
         end_of_link.take_if(|end| end == code);
-        if code.ends_with("(state_shift) begin") || code.ends_with("is_lent) begin") {
+        if !spared.is_empty() && (code.ends_with("(state_shift) begin") || code.ends_with("is_lent) begin")) {
             end_of_link = Some(code.replace(code.trim_start(), "end"));
         } else if code.trim_start().starts_with("SRAM_Pager ") {
             end_of_link = Some(code.replace(code.trim_start(), ");"));
@@ -101,7 +134,7 @@ fn without_fixed_parts(verilog: &str) -> String {
     blanked.collect()
 }
 
-fn expressions(project: &Project, code: &str) -> Vec<(Role, Range<usize>)> {
+fn expressions(project: &Project, code: &str, spared: &[&str]) -> Vec<(Role, Range<usize>)> {
     let openers = [
         ("if (", Role::Condition),
         (" <= ", Role::Value),
@@ -123,7 +156,8 @@ fn expressions(project: &Project, code: &str) -> Vec<(Role, Range<usize>)> {
             depth < 0 || letter == ';'
         });
         at = first + length.unwrap();
-        if role != Role::Connection || is_data_input(project, &code[..start], &code[after..first - 1]) {
+        if role != Role::Connection || is_data_input(project, &code[..start], &code[after..first - 1], spared)
+        {
             found.push((role, first..at));
         }
     }
@@ -131,11 +165,11 @@ fn expressions(project: &Project, code: &str) -> Vec<(Role, Range<usize>)> {
 }
 
 /// Whether `port` is one, in the instance that `code` ends in.
-fn is_data_input(project: &Project, code: &str, port: &str) -> bool {
+fn is_data_input(project: &Project, code: &str, port: &str, spared: &[&str]) -> bool {
     let instance = code.lines().rfind(|line| line.trim_end().ends_with(" (")).unwrap();
     let child = &project.files[&format!("rtl/{}.v", instance.split_whitespace().next().unwrap())];
     let declares = |line: &str| {
         line.trim_start().starts_with("input") && line.split([' ', ',']).any(|word| word == port)
     };
-    !["clock", "inclk0"].contains(&port) && without_fixed_parts(child).lines().any(declares)
+    !["clock", "inclk0"].contains(&port) && without_fixed_parts(child, spared).lines().any(declares)
 }

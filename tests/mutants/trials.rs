@@ -10,6 +10,7 @@ use crate::common::faulty::{Fault, Switchboard};
 use crate::common::pll_outage;
 
 pub const HZ: u32 = 12_500;
+/// A trial lasts at least this long.
 const FRAMES: usize = 11;
 /// In these frames every lane's PLL loses its lock.
 const OUTAGES: [(usize, u32); 2] = [(6, 100_000), (8, INPUT_START)];
@@ -88,7 +89,7 @@ fn batch(
     });
     let mut bench = Bench::power_up(&board.program, 0, layout, lanes.collect()).unwrap();
     let mut designs = Vec::from_iter(switches.iter().map(|_| Frames::new()));
-    for frame in 0..FRAMES {
+    for frame in 0..trials.iter().map(|trial| trial.requests.len()).fold(FRAMES, usize::max) {
         let requests = switches.iter().flat_map(|_| trials.iter().map(|trial| trial.request(frame)));
         let mut seen = bench.run_frame(&Vec::from_iter(requests)).into_iter();
         designs.iter_mut().for_each(|frames| frames.extend(seen.by_ref().take(trials.len())));

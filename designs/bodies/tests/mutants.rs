@@ -1,29 +1,70 @@
-//! The scenes and trials that must catch each mutant of this design's Verilog.
+//! The scenes and trials that must catch each mutant of this design's Verilog, and of its microcode.
 
-use crate::mutants::{Campaign, leg, trials};
+use sandgate_sim::engine::Span;
+
+use crate::common::faulty::Fault;
+use crate::common::{design, project, scene};
+use crate::mutants::{Campaign, Leg, draw, leg, trials};
 
 const LISTS: [&str; 2] = [include_str!("mutants/harmless.txt"), include_str!("mutants/undecided.txt")];
+
+fn course() -> Vec<Leg> {
+    vec![
+        leg("bodies-crowd", 0, 2, 1),
+        leg("designs/bodies/tests/mutants/bodies-editor", 0, 9, 3),
+        leg("designs/bodies/tests/mutants/bodies-tested", 0, 3, 1),
+        leg("designs/bodies/tests/mutants/bodies-tested", 15, 21, 2),
+        leg("designs/bodies/tests/mutants/bodies-shades", 0, 3, 1),
+        leg("bodies-crowd", 2, 5, 1),
+        leg("pyramid", 60, 63, 1),
+        leg("ball-pit", 100, 103, 1),
+        leg("ramp", 60, 63, 1),
+    ]
+}
 
 #[test]
 #[ignore = "takes minutes: make mutants"]
 fn bodies() {
-    Campaign {
-        lists: LISTS,
-        design: "bodies",
-        after: &["classic", "waterfall"],
-        course: vec![
-            leg("bodies-crowd", 0, 2, 1),
-            leg("designs/bodies/tests/mutants/bodies-editor", 0, 9, 3),
-            leg("designs/bodies/tests/mutants/bodies-tested", 0, 3, 1),
-            leg("designs/bodies/tests/mutants/bodies-tested", 15, 21, 2),
-            leg("designs/bodies/tests/mutants/bodies-shades", 0, 3, 1),
-            leg("bodies-crowd", 2, 5, 1),
-            leg("pyramid", 60, 63, 1),
-            leg("ball-pit", 100, 103, 1),
-            leg("ramp", 60, 63, 1),
-        ],
-        // Both throw a ball.
-        trials: trials::at_the_keyboard([0x32, 0x32]).into_iter().take(1).collect(),
+    let (project, mutants) =
+        (project("bodies", "de2"), draw::of_design("bodies", &["classic", "waterfall"], 511));
+    // Both keys throw a ball.
+    let trials = trials::at_the_keyboard([0x32, 0x32]).into_iter().take(1).collect();
+    Campaign { name: "bodies", project, mutants, course: course(), trials, lists: LISTS }.run();
+}
+
+/// Each mutant inverts the lowest bit of one field of one word, as the ROM gives it out.
+#[test]
+#[ignore = "takes minutes: make mutants"]
+fn microcode() {
+    const ROM: &str = "rtl/MicrocodeROM.v";
+    const UNCHANGED: &str = "44'd0";
+    let mut project = project("bodies", "de2");
+    let words =
+        project.files["rtl/MicrocodeROM.mem"].lines().map(|word| u64::from_str_radix(word, 16).unwrap());
+    let edits = words.enumerate().flat_map(|(address, word)| {
+        // Codes 7 and 15 have no source, and those from 11 on no result.
+        let code = word >> 35 & 15;
+        let fields = [("code", 35, true), ("first source", 0, code % 8 != 7), ("result", 28, code < 11)];
+        fields.into_iter().filter(|(.., is_used)| *is_used).map(move |(field, bit, _)| Fault {
+            name: format!("the {field} of word {address}, {word:011x}"),
+            file: ROM.to_owned(),
+            expression: 0..0,
+            replacement: format!("address == {address} ? 44'd1 << {bit} : {UNCHANGED}"),
+        })
+    });
+    let mut mutants = draw::sample(edits.collect(), 127);
+
+    // Each gets an expression of its own to replace, which keeps the netlist small.
+    let rom = project.files.get_mut(ROM).unwrap();
+    let mut end = rom.find("words[address]").unwrap() + "words[address]".len();
+    for mutant in &mut mutants {
+        rom.insert_str(end, &format!(" ^ {UNCHANGED}"));
+        end += " ^ ".len() + UNCHANGED.len();
+        mutant.expression = end - UNCHANGED.len()..end;
     }
-    .run();
+    let mut course = course();
+    course.extend([leg("bodies-keys", 0, 30, 10), leg("dominoes", 90, 93, 1), leg("squares", 80, 83, 1)]);
+    let checks = design("bodies").trials(0, 36).into_iter().take(3);
+    course.extend(checks.map(|(_, text)| Leg(scene::parse(&text), Span { from: 0, to: 36 }, 9)));
+    Campaign { name: "microcode", project, mutants, course, trials: Vec::new(), lists: LISTS }.run();
 }

@@ -2,8 +2,9 @@
 
 use sandgate_sim::engine::Span;
 
-use crate::common::{design, scene};
-use crate::mutants::{Campaign, Leg, leg, trials};
+use crate::common::faulty::Fault;
+use crate::common::{design, project, scene};
+use crate::mutants::{Campaign, Leg, draw, leg, trials};
 
 const LISTS: [&str; 2] = [include_str!("mutants/harmless.txt"), include_str!("mutants/undecided.txt")];
 
@@ -32,9 +33,10 @@ fn aimed_at(rules: &str, worlds: usize) -> Vec<Leg> {
     trials[..worlds].iter().map(|(_, text)| Leg(scene::parse(text), Span { from: 0, to: 2 }, 1)).collect()
 }
 
-fn hunt(design: &'static str, after: &'static [&'static str], course: Vec<Leg>) {
+fn hunt(name: &'static str, mutants: Vec<Fault>, course: Vec<Leg>) {
     // The keys step a faucet, and grow the brush.
-    Campaign { lists: LISTS, design, after, course, trials: trials::at_the_keyboard([0x16, 0x55]) }.run();
+    let trials = trials::at_the_keyboard([0x16, 0x55]);
+    Campaign { name, project: project(name, "de2"), mutants, course, trials, lists: LISTS }.run();
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn classic() {
     course.extend(through_the_controls("classic"));
     course.extend(aimed_at("classic", 1));
     course.push(leg("keyboard", 0, 24, 8));
-    hunt("classic", &[], course);
+    hunt("classic", draw::of_design("classic", &[], 511), course);
 }
 
 #[test]
@@ -54,5 +56,22 @@ fn pyro() {
     course.extend(aimed_at("pyro", 3));
     course.extend(through_the_controls("pyro"));
     course.push(leg("pyro-keys", 0, 52, 17));
-    hunt("pyro", &["classic"], course);
+    hunt("pyro", draw::of_design("pyro", &["classic"], 765), course);
+}
+
+/// Only the modules that plain rules have no use for.
+#[test]
+#[ignore = "takes minutes: make mutants"]
+fn momentum() {
+    let (project, plain) = (project("momentum", "de2"), project("pyro", "de2"));
+    let is_own = |file: &&str| !plain.files.contains_key(*file) && !file.contains("SDRAM");
+    let mutants = draw::of_files(&project, project.sources().filter(is_own), 320);
+    let mut course = vec![leg("momentum-random", 0, 2, 1)];
+    course.extend(aimed_at("momentum", 1));
+    course.extend(
+        [("momentum-random", 2), ("downfall", 100), ("dam-break", 200), ("splash", 60), ("festival", 150)]
+            .map(|(scene, from)| leg(scene, from, from + 2, 1)),
+    );
+    course.push(leg("designs/sand/tests/mutants/momentum-pools", 0, 36, 18));
+    Campaign { name: "momentum", project, mutants, course, trials: Vec::new(), lists: LISTS }.run();
 }

@@ -5,8 +5,9 @@ use sandgate_sim::pins::keyboard::{Keyboard, frame, send, send_bits};
 use sandgate_sim::pins::terminal::{self, BAUD, RATES};
 use sandgate_sim::testbench::{INPUT_START, Request};
 
+use crate::common::project;
 use crate::mutants::trials::{HZ, Trial, at_the_keyboard, on_ps2};
-use crate::mutants::{Campaign, leg};
+use crate::mutants::{Campaign, draw, leg};
 
 const LISTS: [&str; 2] = [include_str!("mutants/harmless.txt"), include_str!("mutants/undecided.txt")];
 
@@ -69,8 +70,9 @@ fn waterfall() {
     let trials = at_the_keyboard([0x23, 0x1E]).into_iter().chain(with_a_mouse(b"dD2aW1sd2Sw"));
     Campaign {
         lists: LISTS,
-        design: "waterfall",
-        after: &["classic"],
+        name: "waterfall",
+        project: project("waterfall", "de2"),
+        mutants: draw::of_design("waterfall", &["classic"], 511),
         course: vec![
             leg("designs/waterfall/tests/mutants/waterfall-storm", 11, 13, 1),
             leg("designs/waterfall/tests/mutants/waterfall-corner", 0, 3, 1),
