@@ -1,4 +1,5 @@
 // What the code for a circuit stands on. LANES is defined before it.
+#include <stddef.h>
 #include <stdint.h>
 
 #include <utility>
