@@ -56,7 +56,7 @@ fn pyro() {
     course.extend(aimed_at("pyro", 3));
     course.extend(through_the_controls("pyro"));
     course.push(leg("pyro-keys", 0, 52, 17));
-    hunt("pyro", draw::of_design("pyro", &["classic"], 765), course);
+    hunt("pyro", draw::of_design("pyro", &["classic"], 511), course);
 }
 
 /// Only the modules that plain rules have no use for.
