@@ -21,12 +21,6 @@ pub const ORDER: &str = "order.txt";
 pub const FLAGS: &str = "flags.txt";
 const LIBRARY: &str = "model.so";
 const RUNTIME: &str = "runtime.o";
-/// Most conditions in a circuit are enables, which are low in most cycles. Told so, the compiler lays the model out to run
-/// straight through.
-const SELDOM: &str = "
-#include \"Vbench__Syms.h\"
-#define if(...) if (__builtin_expect(!!(__VA_ARGS__), 0))
-";
 const TINY: &str = "
 module sandgate$bench (input tick, input [63:0] stimulus, output reg [63:0] each_cycle, each_edge, output [127:0] on_demand);
     always @(posedge tick) each_cycle <= stimulus;
@@ -91,45 +85,22 @@ impl Build {
         }
     }
 
-    fn compiler_flags(self) -> Result<Vec<&'static str>, ToolError> {
-        Ok(match self {
-            Self::Fast => [&["-O2", "-DVM_TRACE=0"], tuning()?].concat(),
-            Self::Traced => vec!["-O1", "-DVM_TRACE=1"],
-            Self::Stock => vec!["-Os", "-DVM_TRACE=0"],
-        })
+    fn compiler_flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Fast => &["-O2", "-DVM_TRACE=0"],
+            Self::Traced => &["-O1", "-DVM_TRACE=1"],
+            Self::Stock => &["-Os", "-DVM_TRACE=0"],
+        }
     }
-}
-
-/// Flags for the long, flat functions that a circuit becomes, if the compiler is GCC.
-pub(crate) fn tuning() -> Result<&'static [&'static str], ToolError> {
-    const FOR_GCC: [&str; 11] = [
-        // These would keep each value that has been loaded, which for thousands of them means on the stack. Without
-        // them the code is faster, and compiles in half the time.
-        "-fno-tree-fre",
-        "-fno-tree-pre",
-        "-fno-tree-dominator-opts",
-        "-fno-gcse",
-        "-fno-code-hoisting",
-        "-fno-thread-jumps",
-        // A wide access to bytes that were just stored one by one stalls the processor.
-        "-fno-tree-vectorize",
-        "-fno-store-merging",
-        // An enable that is nearly always low is cheaper as a branch, with its block out of the way.
-        "-fno-if-conversion",
-        "-fno-ssa-phiopt",
-        "-freorder-blocks-algorithm=stc",
-    ];
-    let is_gcc = CXX.run(CXX.command().arg("--version"))?.contains("Free Software Foundation");
-    Ok(if is_gcc { &FOR_GCC } else { &[] })
 }
 
 /// Compiles `files`, whose top module is `sandgate$bench`, or finds the result in the cache. Returns the library's
 /// path. Its folder holds a copy of the files, so the simulation must run there for `$readmemh` to find them.
 pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
-    let (versions, compiler_flags) = (versions()?, build.compiler_flags()?);
-    let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, &compiler_flags].concat();
+    let versions = versions()?;
+    let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
     let contents = files.iter().flat_map(|(path, text)| [path.as_str(), text]);
-    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SELDOM, SHIM]).chain(contents);
+    let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM]).chain(contents);
     cache::get_or_build(LIBRARY, inputs, |folder| build_library(folder, files, build, &versions))
 }
 
@@ -212,13 +183,7 @@ fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<(
         listing.flatten().map(|entry| entry.file_name().display().to_string()).collect();
     parts.retain(|name| name.ends_with(".cpp"));
     parts.sort();
-    compile_unit(
-        &folder.join("obj"),
-        "model.o",
-        &[SELDOM, &includes(&parts), "#undef if\n", SHIM].concat(),
-        include,
-        &build.compiler_flags()?,
-    )
+    compile_unit(&folder.join("obj"), "model.o", &(includes(&parts) + SHIM), include, build.compiler_flags())
 }
 
 /// Spells a user's file name so that it cannot be taken for an option.

@@ -19,7 +19,7 @@ use super::synthesis::synthesize;
 use super::twins;
 use super::vectors::Vectors;
 use crate::cache;
-use crate::compile::{Files, tuning};
+use crate::compile::Files;
 use crate::layout::Memories;
 use crate::pins::hand::Hand;
 use crate::tools::{CXX, ToolError};
@@ -102,6 +102,29 @@ impl Program {
     pub fn lanes(&self) -> usize {
         self.lanes
     }
+}
+
+/// Flags for the long, flat functions that a circuit becomes, if the compiler is GCC.
+fn tuning() -> Result<&'static [&'static str], ToolError> {
+    const FOR_GCC: [&str; 11] = [
+        // These would keep each value that has been loaded, which for thousands of them means on the stack. Without
+        // them the code is faster, and compiles in half the time.
+        "-fno-tree-fre",
+        "-fno-tree-pre",
+        "-fno-tree-dominator-opts",
+        "-fno-gcse",
+        "-fno-code-hoisting",
+        "-fno-thread-jumps",
+        // A wide access to bytes that were just stored one by one stalls the processor.
+        "-fno-tree-vectorize",
+        "-fno-store-merging",
+        // An enable that is nearly always low is cheaper as a branch, with its block out of the way.
+        "-fno-if-conversion",
+        "-fno-ssa-phiopt",
+        "-freorder-blocks-algorithm=stc",
+    ];
+    let is_gcc = CXX.run(CXX.command().arg("--version"))?.contains("Free Software Foundation");
+    Ok(if is_gcc { &FOR_GCC } else { &[] })
 }
 
 fn compile(source: &str, vectors: Vectors) -> Result<PathBuf, ToolError> {

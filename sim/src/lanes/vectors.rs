@@ -76,7 +76,7 @@ impl Vectors {
         match self.instructions {
             Instructions::Portable => &[],
             Instructions::Avx2 => &["-mavx2", "-mbmi", "-mpopcnt"],
-            Instructions::Avx512 => &["-mavx512f", "-mavx512vl", "-mbmi", "-mpopcnt"],
+            Instructions::Avx512 => &["-mavx512f", "-mavx512vl", "-mavx512bw", "-mbmi", "-mpopcnt"],
         }
     }
 }
@@ -84,7 +84,11 @@ impl Vectors {
 fn detected() -> Instructions {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") {
-        return if is_x86_feature_detected!("avx512vl") { Instructions::Avx512 } else { Instructions::Avx2 };
+        return if is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512bw") {
+            Instructions::Avx512
+        } else {
+            Instructions::Avx2
+        };
     }
     Instructions::Portable
 }
