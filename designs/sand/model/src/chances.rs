@@ -74,13 +74,20 @@ impl Mixer {
 }
 
 /// Continues each seed by s[n + 16] = s[n] ^ s[n + 2] ^ s[n + 3] ^ s[n + 5], eight nibbles at a time.
+///
+/// Squaring a polynomial over GF(2) doubles its exponents, so whole words obey the same recurrence. That gives all but the
+/// first sixteen, and many at once.
 fn expand(mut seeds: [u64; 2]) -> [Stream; 2] {
     let mut streams = [[0; WIDTH / 8]; 2];
-    for word in 0..WIDTH / 8 {
+    for word in 0..16 {
         for (stream, recent) in streams.iter_mut().zip(&mut seeds) {
             stream[word] = (*recent ^ *recent >> 8 ^ *recent >> 12 ^ *recent >> 20) as u32;
             *recent = *recent >> 32 | u64::from(stream[word]) << 32;
         }
+    }
+    for stream in &mut streams {
+        (0..stream.len() - 16)
+            .for_each(|n| stream[n + 16] = stream[n] ^ stream[n + 2] ^ stream[n + 3] ^ stream[n + 5]);
     }
     streams
 }

@@ -74,6 +74,17 @@ impl Updater {
     }
 }
 
+/// The elements as the previous frame left them, which rules look at. Between updates they equal the world's own, so a
+/// copy of the game goes without them until it is updated. Most copies are only looked at.
+#[derive(Default)]
+struct Previous(Option<World>);
+
+impl Clone for Previous {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
 /// The whole state of the game, and its rules.
 #[derive(Clone)]
 pub struct Game {
@@ -81,8 +92,7 @@ pub struct Game {
     rules_of: Arc<RulesOf>,
     controls: Controls,
     world: World,
-    /// Equal to `world` between updates.
-    old: World,
+    old: Previous,
     chances: RowChances,
     tally: Tally,
     updater: Updater,
@@ -107,7 +117,7 @@ impl Game {
             tally: Tally::new(reactions.len()),
             controls: Controls { faucets, ..Controls::at_power_up(rules) },
             updater: Updater::new(rules, &world, Method::Fast),
-            old: world.clone(),
+            old: Previous::default(),
             world,
             chances: RowChances::default(),
         }
@@ -161,10 +171,9 @@ impl Game {
                 Some(_) => self.world.put(point, Cell { element, state: 0 }),
                 None => self.world.set(point, element),
             }
-            self.old.set(point, element);
         }
         if !cells.is_empty() {
-            self.updater.wake_all();
+            self.start_afresh();
         }
     }
 
@@ -204,11 +213,12 @@ impl Game {
             }
             Task::Visit { .. } if self.controls.stands_still() && !self.controls.drawing => {}
             Task::Visit { flames } => {
-                self.level();
-                let was_fast = self.visit(flames, listen);
-                self.drift();
+                let mut old = self.old.0.take().unwrap_or_else(|| self.world.clone());
+                self.level(&mut old);
+                let was_fast = self.visit(&old, flames, listen);
+                self.drift(&old);
                 match self.updater.fast().filter(|_| was_fast) {
-                    Some(fast) => fast.catch_up(&mut self.old, &self.world),
+                    Some(fast) => fast.catch_up(self.old.0.insert(old), &self.world),
                     None => self.start_afresh(),
                 }
             }
@@ -222,19 +232,19 @@ impl Game {
     }
 
     fn start_afresh(&mut self) {
-        self.old.codes.copy_from_slice(&self.world.codes);
+        self.old = Previous::default();
         self.updater.wake_all();
     }
 
     /// Says whether the fast method could do it.
-    fn visit(&mut self, flames: bool, listen: Option<&mut dyn FnMut(Story)>) -> bool {
+    fn visit(&mut self, old: &World, flames: bool, listen: Option<&mut dyn FnMut(Story)>) -> bool {
         let update = Update {
             rules: &self.rules,
             rules_of: &self.rules_of,
             painter: Painter { rules: &self.rules, controls: &self.controls, flames },
             frame: self.controls.frame,
             paused: self.controls.stands_still(),
-            old: &self.old,
+            old,
             world: &mut self.world,
             risen: Risen::new(),
             chances: &mut self.chances,
@@ -251,11 +261,11 @@ impl Game {
     }
 
     /// It comes first, so the visits take its cells for the previous frame's.
-    fn level(&mut self) {
+    fn level(&mut self, old: &mut World) {
         let Some(physics) = self.updater.physics().filter(|_| !self.controls.stands_still()) else { return };
         for (point, element) in physics.level(&self.world, self.controls.frame) {
             self.world.put(point, Cell { element, state: 0 });
-            self.old.set(point, element);
+            old.set(point, element);
             if let Updater::FastMomentum(.., drift) = &mut self.updater {
                 drift.stirred[point.y] |= 1 << (point.x / CHUNK);
             }
@@ -264,9 +274,9 @@ impl Game {
         self.wake_stirred();
     }
 
-    fn drift(&mut self) {
+    fn drift(&mut self, old: &World) {
         let Some(physics) = &self.updater.physics() else { return };
-        let (old, world) = (&self.old, &mut self.world);
+        let world = &mut self.world;
         if self.controls.stands_still() {
             return physics.renew_all(old, world);
         }

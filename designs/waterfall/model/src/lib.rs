@@ -100,7 +100,7 @@ impl Waterfall {
             random = xorshift(random);
             *slot = match *slot {
                 Some(particle) if is_paused => frame.pushed(particle),
-                Some(particle) => frame.pushed(particle).and_then(|particle| frame.moved(particle, random)),
+                Some(particle) => frame.moved(particle, random),
                 None => source.bear(number, random).and_then(|particle| frame.pushed(particle)),
             };
         }

@@ -41,13 +41,18 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Applies drag and gravity to a particle, moves it and bounces it. Returns `None` if it leaves the screen or comes
-    /// to rest.
+    /// Lets the bar push a particle, applies drag and gravity, moves it and bounces it. Returns `None` if it is crushed,
+    /// leaves the screen or comes to rest.
     #[inline]
     pub fn moved(&self, particle: Particle, random: u32) -> Option<Particle> {
-        let mut at = particle.at;
-        let (Settings { keep, gravity, .. }, [vx, vy]) = (self.settings, particle.velocity);
+        let (Settings { keep, gravity, .. }, Particle { at: [x, y], velocity: [vx, vy], .. }) =
+            (self.settings, particle);
         let velocity = [share(vx, keep[X]), limited(share(vy, keep[Y]) + gravity)];
+        let to = [x + stride(velocity[X]), y + stride(velocity[Y])];
+        if self.is_clear([x, y], to) {
+            return Some(Particle { at: to, velocity, ..particle });
+        }
+        let mut at = self.pushed(particle)?.at;
         let hits = [self.travel(&mut at, X, velocity[X])?, self.travel(&mut at, Y, velocity[Y])?];
         let has_come_to_rest = hits[Y] & (0..=*gravity).contains(&velocity[Y]) & (velocity[X].abs() < CRAWL);
         let is_blue = particle.is_blue ^ (hits[X] | hits[Y]);
@@ -63,8 +68,7 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn pushed(&self, particle: Particle) -> Option<Particle> {
         let [x, y] = particle.at;
-        let from = particle.at.map(pixel);
-        if is_on_screen(X, x) && is_on_screen(Y, y) && !self.dangers.any_between(from, from) {
+        if self.is_clear(particle.at, particle.at) {
             return Some(particle);
         }
         let within = |[first, last]: [i32; 2], at: i32| (first..=last).contains(&pixel(at));
@@ -84,16 +88,23 @@ impl<'a> Frame<'a> {
         let is_free = !(was_level && within(self.was_bar[X], x))
             && is_on_screen(X, new_x)
             && is_on_screen(Y, new_y)
-            && !self.solids.any_between(from, [new_x, new_y].map(pixel));
+            && !self.solids.any_between([x, y].map(pixel), [new_x, new_y].map(pixel));
         is_free.then_some(Particle { at: [new_x, new_y], ..particle })
+    }
+
+    /// Whether the box with these opposite corners is on the screen, and out of every obstacle's way. Most particles' paths are.
+    #[inline(always)]
+    fn is_clear(&self, [x, y]: [i32; 2], [to_x, to_y]: [i32; 2]) -> bool {
+        let is_inside =
+            is_on_screen(X, x) & is_on_screen(Y, y) & is_on_screen(X, to_x) & is_on_screen(Y, to_y);
+        is_inside && !self.dangers.any_between([pixel(x), pixel(y)], [pixel(to_x), pixel(to_y)])
     }
 
     /// Moves `at` along one axis, up to the first face in the way. Returns whether it hit a face, or `None` if it left
     /// the screen.
     #[inline(always)]
     fn travel(&self, at: &mut [i32; 2], axis: usize, speed: i32) -> Option<bool> {
-        const FINER: i32 = PER_SPEED / PER_PIXEL;
-        let to = at[axis] + (speed + speed.signum() * FINER / 2) / FINER;
+        let to = at[axis] + stride(speed);
         let face = self.faces[axis][usize::from(speed < 0)].first(pixel(at[axis]), pixel(at[1 - axis]));
         at[axis] = select(speed < 0, to.max(after(face)), to.min(before(face)));
         is_on_screen(axis, at[axis]).then_some(at[axis] != to)
@@ -121,6 +132,12 @@ impl<'a> Frame<'a> {
 /// particle in the end.
 fn share(speed: i32, share: i32) -> i32 {
     speed * share / WHOLE
+}
+
+/// The distance that a speed covers in a frame, to the nearest step of position.
+fn stride(speed: i32) -> i32 {
+    const FINER: i32 = PER_SPEED / PER_PIXEL;
+    (speed + speed.signum() * FINER / 2) / FINER
 }
 
 fn limited(speed: i32) -> i32 {
