@@ -141,8 +141,9 @@ fn cores() {
 fn lanes_cores() {
     for frames in [3600, 36_000] {
         let arguments = |jobs: usize| format!("diff default --engine lanes --frames {frames} --jobs {jobs}");
+        // The first run builds the lanes.
         if frames == 3600 {
-            (1..=2).for_each(|jobs| _ = time_sandgate(&arguments(jobs)));
+            time_sandgate(&arguments(2));
         }
         let [(one, megabytes), (two, _)] = [1, 2].map(|jobs| {
             let start = Instant::now();

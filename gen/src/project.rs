@@ -82,6 +82,8 @@ pub struct Project {
     pub storage: Vec<Storage>,
     /// The depth and the width of every RAM and ROM that `gen` wrote.
     pub memories: Vec<[usize; 2]>,
+    /// How many multiplications `gen` wrote, of any width.
+    pub multipliers: usize,
     /// Whether the Verilog differs from what `gen` writes today. If so, it may have registers and memories that
     /// `storage` does not list, and those declared as scratch may matter.
     pub is_edited: bool,
@@ -150,11 +152,21 @@ impl Project {
         core: impl FnOnce(&Target) -> Box<dyn Block> + Send,
         board: &Board,
     ) -> Result<Self, HardwareError> {
-        let (Translation { mut files, registers, state, shape, storage, memories, on_chip_sram, .. }, wiring) =
-            on_a_large_stack(|| {
-                let top = Top::new(core(&Target::new(board, origin.parts())), board)?;
-                Ok::<_, HardwareError>((Translation::with_layout(&top, layout)?, top.wiring))
-            })?;
+        let (translation, wiring) = on_a_large_stack(|| {
+            let top = Top::new(core(&Target::new(board, origin.parts())), board)?;
+            Ok::<_, HardwareError>((Translation::with_layout(&top, layout)?, top.wiring))
+        })?;
+        let Translation {
+            mut files,
+            registers,
+            state,
+            shape,
+            storage,
+            memories,
+            multipliers,
+            on_chip_sram,
+            ..
+        } = translation;
         wiring.check(&registers)?;
         match board.toolchain {
             Toolchain::Quartus(_) => {
@@ -175,6 +187,7 @@ impl Project {
             shape,
             storage,
             memories,
+            multipliers,
             is_edited,
             on_chip_sram,
             files,

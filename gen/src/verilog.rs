@@ -89,6 +89,8 @@ pub struct Translation {
     pub storage: Vec<Storage>,
     /// The depth and the width of every RAM and ROM.
     pub memories: Vec<[usize; 2]>,
+    /// How many multiplications it has, of any width.
+    pub multipliers: usize,
     /// If block RAM stands in for an SRAM, the path of its instance and the part of the SRAM that it holds.
     pub on_chip_sram: Option<(String, SramUse)>,
 }
@@ -123,6 +125,7 @@ impl Translation {
             shape,
             storage: storage::list(&design),
             memories: design.memories(design.top()),
+            multipliers: design.multipliers(design.top()),
             on_chip_sram: design.on_chip_sram,
         })
     }

@@ -56,8 +56,8 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn checkers(&self, plans: &[&Plan]) -> Result<Vec<Checker>> {
         let Self { args, project, .. } = *self;
-        let needs_verilator = (args.netlist || args.options.scramble).then_some(EngineName::Verilator);
-        let engines = match args.engine.or(needs_verilator) {
+        let implied = (args.netlist || args.options.scramble).then_some(EngineName::Verilator);
+        let engines = match args.engine.or(implied) {
             Some(engine) => vec![engine; plans.len()],
             None => choice::fastest(project, plans, self.threads(), self.slices())?,
         };

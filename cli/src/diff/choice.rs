@@ -26,13 +26,11 @@ impl Costs {
     fn of(project: &Project) -> Self {
         let registers = Vec::from_iter(project.storage.iter().filter(|it| it.depth == 1));
         let (words, bits) = (registers.len() as f64, registers.iter().map(|it| it.width as f64).sum::<f64>());
-        let products =
-            project.sources().map(|file| project.files[file].matches(") * $").count() as f64).sum::<f64>();
         Self {
             verilator_build: words / 70.0,
             verilator_frame: words / 1750.0,
             lanes_build: bits / 140.0,
-            lanes_frame: bits / 4000.0 + products / 3.5,
+            lanes_frame: bits / 4000.0 + project.multipliers as f64 / 3.5,
         }
     }
 }

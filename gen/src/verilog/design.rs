@@ -7,7 +7,7 @@ use sandgate_constraints::{Direction, PinRegister, Port};
 use sandgate_hdl::cores::SramUse;
 
 use super::expr::{Expr, NetId};
-use super::flow::Statement;
+use super::flow::{self, Statement};
 use super::storage::Declared;
 use super::{Refusal, StateRegister};
 
@@ -154,6 +154,15 @@ impl Design {
             Some(Primitive::Memory(memory)) => vec![[memory.depth, module.nets[memory.read.data].width]],
             _ => module.instances.iter().flat_map(|it| self.memories(&self.modules[it.module])).collect(),
         }
+    }
+
+    /// How many products `module` and the modules below it work out.
+    pub fn multipliers(&self, module: &Module) -> usize {
+        let mut own = module.drivers.values().filter(|value| value.is_product()).count();
+        for process in &module.processes {
+            flow::walk(&process.body, &mut |_, value| own += usize::from(value.is_product()));
+        }
+        own + module.instances.iter().map(|it| self.multipliers(&self.modules[it.module])).sum::<usize>()
     }
 
     pub fn ports(&self) -> Vec<Port> {

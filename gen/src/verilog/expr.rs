@@ -139,6 +139,10 @@ impl Expr {
         self.parts().is_empty()
     }
 
+    pub fn is_product(&self) -> bool {
+        matches!(self.kind, Kind::Binary(Op::Mul, _) | Kind::Signed(Op::Mul, _))
+    }
+
     fn parts(&self) -> &[Self] {
         match &self.kind {
             Kind::Const(..) | Kind::Net { .. } => &[],
