@@ -38,6 +38,12 @@ pub const OF_A_CORE: Proof = Proof {
 pub const HALF_CYCLES: &str = "clk2fflogic";
 
 const RESET: Proof = Proof { files: &["reset"], modules: &["Reset_Delay"], ..OF_A_CORE };
+const LINK: Proof = Proof {
+    files: &["link"],
+    modules: &["Link_Controller", "Link_Executor", "Link_Pages", "Link_Sender"],
+    ..OF_A_CORE
+};
+const SRAM_PORT: Proof = Proof { files: &["sram_port"], modules: &["SRAM_Port"], ..OF_A_CORE };
 const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader", "PS2_Port"], ..OF_A_CORE };
 const SDRAM: Proof = Proof { files: &["sdram"], modules: &["SDRAM_Controller"], ..OF_A_CORE };
 const PEEKING_SDRAM: Proof = Proof { board: "de10-lite", facts: |_| "-DPEEKS".to_owned(), ..SDRAM };
@@ -274,13 +280,40 @@ fn reset_waits_for_the_lock_to_settle() {
     RESET.reaches("classic", &[("it_ends", Search::Simulation(4100, &[]))]);
 }
 
-/// No pin shows how long reset lasts, so the mutants that shorten it are put to this.
-pub fn refutes_reset(edit: Edit) -> bool {
-    RESET.modules.contains(&edit.0)
-        && RESET.breaks("classic", Some(edit), &only("waits_for_lock"), Search::Solver)
+#[test]
+fn the_link_and_the_srams_pins_rest_in_a_reset() {
+    LINK.holds("waterfall");
+    LINK.reaches("waterfall", &[("an_instruction_starts", Search::Solver)]);
+    SRAM_PORT.holds("bodies");
+    SRAM_PORT.reaches("bodies", &[("it_is_reset", Search::Solver)]);
+}
+
+/// The pins show little of what happens during a reset, so mutants face these claims too. Each is for one design.
+const UNSEEN: [(Proof, &str, &str); 4] = [
+    (RESET, "classic", "waits_for_lock"),
+    (LINK, "waterfall", "rests"),
+    (LINK, "waterfall", "pauses"),
+    (SRAM_PORT, "bodies", "rests"),
+];
+
+/// Whether an edit breaks any of the claims that no pin shows.
+pub fn refutes_unseen(edit @ (module, sound, _): Edit) -> bool {
+    UNSEEN.iter().any(|(proof, design, claim)| {
+        proof.modules.contains(&module)
+            && project(design, proof.board).files[&format!("rtl/{module}.v")].contains(sound)
+            && proof.breaks(design, Some(edit), &only(claim), Search::Solver)
+    })
 }
 
 #[test]
-fn a_hasty_reset_is_refuted() {
-    assert!(refutes_reset(("Reset_Delay", "locked_for == SETTLED", "1'b1")));
+fn what_no_pin_shows_is_refuted() {
+    let edits = [
+        ("Reset_Delay", "locked_for == SETTLED", "1'b1"),
+        ("Link_Sender", "if (reset)", "if (1'b0)"),
+        ("Link_Executor", "paused == PAUSE", "1'b1"),
+        ("SRAM_Port", "access_last_drive <= 1'b0", "access_last_drive <= 1'b1"),
+    ];
+    for ((proof, design, claim), edit) in UNSEEN.iter().zip(edits) {
+        proof.refutes(design, claim, edit, Search::Solver);
+    }
 }

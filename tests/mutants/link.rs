@@ -13,7 +13,7 @@ use sandgate_sim::testbench::{INPUT_START, Request};
 use super::trials::{self, Trial};
 use super::{Tally, draw};
 use crate::common::faulty::Switchboard;
-use crate::common::{project, scene};
+use crate::common::{project, scene, with_edits};
 
 const LISTS: [&str; 2] = [include_str!("link/harmless.txt"), include_str!("link/undecided.txt")];
 /// In place of an instruction's code, it marks a plain word.
@@ -38,7 +38,7 @@ fn input(kind: u64, byte: usize) -> Order {
 
 /// The bytes that the computer sends in each frame. In frames 6 and 8 the PLL loses its lock, which ends a session.
 #[rustfmt::skip]
-fn frames() -> [Vec<u8>; 20] {
+fn frames() -> [Vec<u8>; 24] {
     let page = |number: usize| [(PAGE, 0), (WORD, number)];
     let (in_sram, in_sdram) = (page(5), page(1 << IN_SDRAM | 9));
     let put = [(PUT, 0x2fd), (WORD, 0x1234), (WORD, 0x8001), (WORD, 0xfedc), (PUT, 0), (WORD, 0x5a5a)];
@@ -46,6 +46,8 @@ fn frames() -> [Vec<u8>; 20] {
     let reports = Vec::from_iter((0..7).map(|word| (REPORT, word)));
     let mut damaged = request(3, &[&[(RELEASE, 0)]]);
     damaged[18] ^= 1;
+    let mut unclosed = request(0, &[]);
+    let delimiter = unclosed.split_off(unclosed.len() - 1);
     [
         // Before a session: a packet with no words, a request that is refused, and text for the terminal.
         [encode(&[]), request(7, &[&[(PLAY, 0)]]), b"\x1e\x85".to_vec()].concat(),
@@ -58,9 +60,10 @@ fn frames() -> [Vec<u8>; 20] {
         request(7, &[&page(1 << LAST_BANK | 3), &[(LOAD, 0), (FROM, 0), (SUM, 160), (PUT, 0x100), (WORD, 0x0421), (WORD, 0x8002), (STORE, 0), (SCAN_IN, 21), (SCAN_OUT, 700), (FROM, 0), (SUM, 43)], &signature, &[(PLAY, 0), input(BUTTONS, 1)]]),
         // The reply is on its way as the lock is lost.
         encode(&[8, instruction(WORDS, 70)]),
-        [request(8, &[&reports]), request(0, &[])].concat(),
+        // The lock is lost again before the last packet's closing delimiter.
+        [request(8, &[&reports]), request(0, &[]), unclosed].concat(),
         Vec::new(),
-        Vec::new(),
+        delimiter,
         // Input that is not played, and then input that is.
         [request(0, &[]), request(1, &[&[input(KEY, 0x4d), input(BUTTONS, 2), input(LETTER, 0x70), (PLAY, 0), input(ACROSS + 1, 0xf0), input(UPWARD, 5), input(BUTTONS, 1), input(8, 3), input(9, 0x70)]])].concat(),
         request(2, &[&[input(KEY, 0x1b), input(KEY, 0xf0), input(KEY, 0x1b), (STEP, 0)]]),
@@ -71,6 +74,11 @@ fn frames() -> [Vec<u8>; 20] {
         // A new session has forgotten the buttons of the last.
         [request(0, &[]), request(1, &[&[(PLAY, 0)]])].concat(),
         request(2, &[&[(STEP, 0)]]),
+        // Silence ends the session.
+        Vec::new(),
+        Vec::new(),
+        Vec::new(),
+        Vec::new(),
         Vec::new(),
         Vec::new(),
     ]
@@ -80,15 +88,17 @@ fn frames() -> [Vec<u8>; 20] {
 #[test]
 #[ignore = "takes minutes: make mutants"]
 fn link() {
-    // Marked as edited, the link keeps its clock.
-    let (project, scene) =
-        (Project { is_edited: true, ..project("waterfall", "de2") }, scene::open("waterfall"));
+    let (project, scene) = (project("waterfall", "de2"), scene::open("waterfall"));
     let mut tally = Tally::new("link", draw::of_link(&project, 320), LISTS);
     let requests =
         frames().map(|bytes| Request { serial: send(&bytes, INPUT_START, BAUD), ..Request::default() });
     let session = [Trial { keyboard: Keyboard::Ordinary, requests: requests.into() }];
-    let board =
-        Switchboard::of(&project, &tally.alive, |it| Program::for_sessions(it, Vectors::widest().unwrap()));
+    // It gives up on a silent computer within the trial, by an edit that moves no mutant. Being edited, it keeps its clock.
+    let impatient =
+        with_edits(project.clone(), &[("Link_Executor", "PATIENCE = 10'd1023", "PATIENCE = 10'd0002")]);
+    let board = Switchboard::of(&Project { is_edited: true, ..impatient }, &tally.alive, |it| {
+        Program::for_sessions(it, Vectors::widest().unwrap())
+    });
     let differences = trials::run(&board, scene.layout.as_ref(), &session, &tally.alive);
     tally.judge("caught at the pins", differences);
     tally.prove(&project);

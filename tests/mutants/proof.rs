@@ -6,7 +6,7 @@ use sandgate_sim::tools::YOSYS;
 use super::draw::module;
 use crate::common::faulty::Fault;
 use crate::common::{Run, saved};
-use crate::proofs::refutes_reset;
+use crate::proofs::refutes_unseen;
 
 /// By induction: once the module's registers and outputs have agreed with the sound one's, they always do. Its
 /// children count as unknown functions.
@@ -28,5 +28,5 @@ pub fn is_equivalent(project: &Project, mutant: &Fault) -> bool {
 
 pub fn is_refuted(project: &Project, mutant: &Fault) -> bool {
     let file = &mutant.file;
-    refutes_reset((module(file), &project.files[file], &mutant.planted_in(project).files[file]))
+    refutes_unseen((module(file), &project.files[file], &mutant.planted_in(project).files[file]))
 }

@@ -64,6 +64,14 @@ fn microcode() {
     }
     let mut course = course();
     course.extend([leg("bodies-keys", 0, 30, 10), leg("dominoes", 90, 93, 1), leg("squares", 80, 83, 1)]);
+    for (name, frames) in [("heap", 2), ("weightless", 3), ("feather", 3), ("cornered", 9)] {
+        course.push(leg(
+            &format!("designs/bodies/tests/mutants/bodies-{name}"),
+            0,
+            frames,
+            frames.div_ceil(3),
+        ));
+    }
     let checks = design("bodies").trials(0, 36).into_iter().take(3);
     course.extend(checks.map(|(_, text)| Leg(scene::parse(&text), Span { from: 0, to: 36 }, 9)));
     Campaign { name: "microcode", project, mutants, course, trials: Vec::new(), lists: LISTS }.run();

@@ -56,7 +56,7 @@ fn pyro() {
     course.extend(aimed_at("pyro", 3));
     course.extend(through_the_controls("pyro"));
     course.push(leg("pyro-keys", 0, 52, 17));
-    hunt("pyro", draw::of_design("pyro", &["classic"], 511), course);
+    hunt("pyro", draw::of_design("pyro", &["classic"], 765), course);
 }
 
 /// Only the modules that plain rules have no use for.
@@ -73,5 +73,8 @@ fn momentum() {
             .map(|(scene, from)| leg(scene, from, from + 2, 1)),
     );
     course.push(leg("designs/sand/tests/mutants/momentum-pools", 0, 36, 18));
+    course.push(leg("designs/sand/tests/mutants/momentum-terraces", 0, 2, 1));
+    course.push(leg("designs/sand/tests/mutants/momentum-edges", 0, 34, 9));
+    course.push(leg("designs/sand/tests/mutants/momentum-edges", 34, 44, 1));
     Campaign { name: "momentum", project, mutants, course, trials: Vec::new(), lists: LISTS }.run();
 }
