@@ -32,7 +32,9 @@ endmodule
 /// Registers start from random values, so every run also checks that reset is enough. Two modules with one name are an
 /// error, because Verilator would keep the first, which may be a backup that Quartus never sees. The top module has a
 /// name that no design would use, and is plain `bench` in paths.
-const VERILATE: [&str; 15] = [
+///
+/// Verilator 5.006 gets some wiring wrong when it merges the tests of neighbouring bits, so it must not merge them.
+const VERILATE: [&str; 16] = [
     "--cc",
     "--top-module",
     "sandgate$bench",
@@ -48,6 +50,7 @@ const VERILATE: [&str; 15] = [
     "-Wno-lint",
     "-Werror-MODDUP",
     "--no-timing",
+    "-fno-const-bit-op-tree",
 ];
 /// The C++ compiler's flags for every build. The `VL_USER_` macros let the shim supply its own handlers. Without
 /// `VL_TIME_CONTEXT` the runtime needs a weak symbol, which macOS will not link.
@@ -98,7 +101,7 @@ impl Build {
 /// path. Its folder holds a copy of the files, so the simulation must run there for `$readmemh` to find them.
 pub fn compile(files: &Files, build: Build) -> Result<PathBuf, ToolError> {
     let versions = versions()?;
-    let flags = [&VERILATE[..], build.verilator_flags(), &COMPILE, build.compiler_flags()].concat();
+    let flags = [build.verilator_flags(), &VERILATE, &COMPILE, build.compiler_flags()].concat();
     let contents = files.iter().flat_map(|(path, text)| [path.as_str(), text]);
     let inputs = versions.iter().map(String::as_str).chain(flags).chain([SHIM]).chain(contents);
     cache::get_or_build(LIBRARY, inputs, |folder| build_library(folder, files, build, &versions))
@@ -174,7 +177,8 @@ fn model(folder: &Path, files: &Files, include: &Path, build: Build) -> Result<(
     };
     let sources = sources.into_iter().map(as_argument);
     let own = files.get(FLAGS).into_iter().flat_map(|flags| flags.lines());
-    let flags = VERILATE.iter().chain(build.verilator_flags()).copied().chain(own);
+    // `-O3` turns every optimisation on, so it must come first.
+    let flags = build.verilator_flags().iter().chain(&VERILATE).copied().chain(own);
     VERILATOR.run(VERILATOR.command().current_dir(folder).args(flags).args(sources))?;
 
     // One translation unit lets the compiler inline the whole model into the shim.

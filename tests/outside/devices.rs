@@ -56,6 +56,18 @@ fn what_is_played_in_the_window_replays() {
     sim(&desk, "run.toml").exits(0).says("1c f0 1c").says("LEDR is 000000000000000010");
 }
 
+/// With all of its optimisations, Verilator 5.006 loses the carry of every pair but the first.
+#[test]
+fn a_count_of_masked_bits_is_right() {
+    let desk = game(
+        "",
+        "wire [7:0] bits = (cycle[7:0] | 8'd28) & 8'd15;
+         wire [3:0] count = {2'd0, bits[0] && bits[1], bits[0] != bits[1]} + {2'd0, bits[2] && bits[3], bits[2] != bits[3]};
+         always @(posedge CLOCK_50) if (cycle < 4) $write(\"%0d \", count);",
+    );
+    sim(&desk, "--frames 0").exits(0).says("2 3 3 4 ");
+}
+
 #[test]
 fn the_sram_takes_a_sweep_with_we_n_held_low() {
     let desk = game(
