@@ -9,20 +9,8 @@ module sdram (input wire clock);
     reg running = 0;
     wire [2:0] command;
     wire asks = $anyseq, writes = $anyseq;
-`ifdef PEEKS
-    // A simulation gives every free bit a 1, and a request for a page would keep the peeks from their turn.
-    wire start = !asks, peek = $anyseq;
-    (* hierconn *) wire [4:0] \controller.peeking ;
-    wire [4:0] peeking = \controller.peeking ;
-`else
-    wire start = asks;
-    wire [4:0] peeking = 0;
-`endif
     SDRAM_Controller controller (
-        .clock(clock), .reset(!running), .valid(start), .writes(writes),
-`ifdef PEEKS
-        .peeks_valid(peek),
-`endif
+        .clock(clock), .reset(!running), .valid(asks), .writes(writes),
         .ras_n(command[2]), .cas_n(command[1]), .we_n(command[0])
     );
     (* hierconn *) wire [1:0] \controller.state ;
@@ -49,7 +37,7 @@ module sdram (input wire clock);
             refreshes <= refreshes + (command == REFRESH && refreshes < 8);
             words <= words + 1;
             if (command == ACTIVATE || command == PRECHARGE) is_open <= command == ACTIVATE;
-            if (command == READ && peeking == 0 || command == WRITE) {bursts, is_write, words} <= {1'b1, command == WRITE, 9'd1};
+            if (command == READ || command == WRITE) {bursts, is_write, words} <= {1'b1, command == WRITE, 9'd1};
             if (command == STOP) bursts <= 0;
             if (command == SET_MODE) has_mode <= 1;
         end
@@ -68,7 +56,6 @@ module sdram (input wire clock);
         if (command == PRECHARGE) closes_after_burst: assert (!bursts);
         // tRAS is three cycles.
         if (command == PRECHARGE) stays_open: assert (last != ACTIVATE && second_last != ACTIVATE);
-        if (second_last == READ && !bursts) peeks_two_words: assert (last == NOP && command == PRECHARGE);
         if (bursts) whole_pages: assert ((command == STOP) == (words == 256));
         drives_writes_alone: assert (\controller.drive == (command == WRITE || bursts && is_write && command != STOP));
         if (has_mode) refreshes_in_time: assert (since_refresh <= REFRESH_LIMIT);
@@ -83,20 +70,14 @@ module sdram (input wire clock);
         if (state == RESTING) assert (step <= 96 && due == 0);
         if (state > BUSY || due == 0) assert (refreshes == 8);
         assert (has_mode == (due == 0 && state != SETTING_MODE));
-        assert (is_open == (in_burst && step >= 1 && step <= 259 || peeking[4:1] != 0));
-        assert ((peeking & peeking - 1) == 0);
-        for (integer i = 0; i < 5; i = i + 1) if (peeking[i]) assert (state == RESTING && step > i && step <= 91 + i);
+        assert (is_open == (in_burst && step >= 1 && step <= 259));
         assert (bursts == (in_burst && step >= 3 && step <= 258));
         if (bursts) assert (words == step - 2 && is_write == \controller.writing );
         if (state > BUSY) assert (since_refresh == step + 3);
         if (state == BUSY && step > 261) assert (since_refresh == step - 261);
         if (in_burst) assert (since_refresh <= step + 100);
 
-`ifdef PEEKS
-        a_peek_ends: cover (second_last == READ && command == PRECHARGE);
-`else
         a_burst_ends: cover (bursts && command == STOP);
-`endif
     end
 
 endmodule

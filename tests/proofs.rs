@@ -46,7 +46,6 @@ const LINK: Proof = Proof {
 const SRAM_PORT: Proof = Proof { files: &["sram_port"], modules: &["SRAM_Port"], ..OF_A_CORE };
 const PS2: Proof = Proof { files: &["ps2"], modules: &["PS2_ScanCodeReader", "PS2_Port"], ..OF_A_CORE };
 const SDRAM: Proof = Proof { files: &["sdram"], modules: &["SDRAM_Controller"], ..OF_A_CORE };
-const PEEKING_SDRAM: Proof = Proof { board: "de10-lite", facts: |_| "-DPEEKS".to_owned(), ..SDRAM };
 const UART: Proof = Proof { files: &["uart"], modules: &["UART_Transmitter", "UART_Receiver"], ..OF_A_CORE };
 
 /// How to look for a run that breaks a claim or reaches a cover. Both start at power-up, so what they find can
@@ -240,19 +239,6 @@ fn broken_sdram_controllers_are_refuted() {
         ("refreshes_in_time", "REFRESH_AT: command", "REFRESH_AT: if (refreshes != 0) command"),
     ] {
         SDRAM.refutes("momentum", claim, ("SDRAM_Controller", from, to), FIRST_BURST);
-    }
-}
-
-#[test]
-fn so_does_the_one_that_peeks_unless_it_is_broken() {
-    PEEKING_SDRAM.holds("momentum");
-    PEEKING_SDRAM.reaches("momentum", &[("a_peek_ends", FIRST_BURST)]);
-    for (claim, from, to) in [
-        ("peeks_two_words", "PEEK_CLOSES = 3", "PEEK_CLOSES = 4"),
-        ("stays_open", "PEEK_CLOSES = 3", "PEEK_CLOSES = 0"),
-        ("rows_closed", "step <= LAST_PEEK", "1'b1"),
-    ] {
-        PEEKING_SDRAM.refutes("momentum", claim, ("SDRAM_Controller", from, to), FIRST_BURST);
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::common::{Desk, Run, snapshot};
 
 const MANIFEST: &str = "project/sandgate-manifest.json";
-/// It ends the line of a project whose hardware has since been corrected in a way that changes its frames.
+/// It ends the line of a project or a run whose design has since been corrected in a way that changes its frames.
 const CORRECTED: &str = " => corrected";
 
 /// The folders inside `folder`, if it exists.
@@ -109,6 +109,8 @@ fn files_and_built_in_names_give_the_released_frames() {
         let list = desk.read("frames.txt");
         let changed: String = cases(&list)
             .map(|(arguments, released)| (arguments, released, digests(&desk, arguments)))
+            // A corrected run must still start and finish.
+            .filter(|(_, released, _)| !released.ends_with(CORRECTED))
             .filter(|(_, released, today)| released != today)
             .map(|(arguments, released, today)| format!("was {released}\n{arguments} => {today}\n"))
             .collect();

@@ -17,16 +17,19 @@ const FALLING: &str = r#"paint = [
     { element = "wall",  rect = [0, 479, 640, 1] },
 ]
 "#;
+/// A third of the screen is a column of water, which collapses.
+const SURGING: &str = r#"rules = "momentum"
+paint = [{ element = "water", rect = [0, 159, 320, 320] }, { element = "wall", rect = [0, 479, 640, 1] }]
+"#;
 const SETTLING_FRAMES: u32 = 6000;
 
 pub fn falling(rules: &str) -> Draft {
     Draft::parse(&format!("rules = '{rules}'\n{FALLING}")).unwrap()
 }
 
-/// The seconds that a frame takes by each method, over 100 frames of the falling world from `frame` on.
-fn time_methods(rules: &str, frame: u32) -> [f64; 3] {
+/// The seconds that a frame takes by each method, over 100 frames of a scene's world from `frame` on.
+fn time_methods(mut scene: Draft, frame: u32) -> [f64; 3] {
     const FRAMES: u32 = 100;
-    let mut scene = falling(rules);
     scene.stage.faucets = [0; 4];
     let (world, mut endings) = (scene.game_at(frame).world().clone(), Vec::new());
     let seconds = fastest(TURNS, |contestant| {
@@ -43,7 +46,7 @@ fn time_methods(rules: &str, frame: u32) -> [f64; 3] {
 pub fn model() {
     for rules in RULE_SETS {
         for (state, frame) in [("falling", 0), ("settled", SETTLING_FRAMES)] {
-            let [plain, fast, portable] = time_methods(rules, frame);
+            let [plain, fast, portable] = time_methods(falling(rules), frame);
             println!(
                 "model    {rules:8}{state}: {:.1}x the plain loop ({:.2} ms against {:.3} ms a frame); portable {:.1}x",
                 plain / fast,
@@ -56,11 +59,14 @@ pub fn model() {
 }
 
 pub fn momentum() {
-    let [plain, fast, portable] = time_methods("momentum", 0);
-    println!(
-        "model    momentum, falling: {:.1}x the plain loop, or {:.0} frames a second; portable {:.0}",
-        plain / fast,
-        1.0 / fast,
-        1.0 / portable
-    );
+    let surging = Draft::parse(SURGING).unwrap();
+    for (state, scene) in [("falling", falling("momentum")), ("surging", surging)] {
+        let [plain, fast, portable] = time_methods(scene, 0);
+        println!(
+            "model    momentum, {state}: {:.1}x the plain loop, or {:.0} frames a second; portable {:.0}",
+            plain / fast,
+            1.0 / fast,
+            1.0 / portable
+        );
+    }
 }

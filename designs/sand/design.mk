@@ -7,6 +7,7 @@ bitstreams:: build-tools build
 	$(SANDGATE) build --board ulx3s-25f --rules momentum --out out/bitstreams/momentum
 
 animations:: tools build
+	$(SANDGATE) sim dam-break --frames 360 --every 3 --gif designs/sand/images/water.gif
 	$(SANDGATE) sim downfall --frames 420 --every 4 --gif designs/sand/images/momentum.gif
 	$(SANDGATE) sim default --frames 720 --every 6 --gif designs/sand/images/classic.gif
 	$(SANDGATE) sim demolition --frames 330 --every 3 --gif designs/sand/images/pyro.gif

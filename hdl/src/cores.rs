@@ -29,7 +29,7 @@ pub mod vga;
 
 pub use self::keyboard::Keyboard;
 pub use self::link::{FramesOut, Link, Ps2Out};
-pub use self::pages::{PagesOut, PeeksOut};
+pub use self::pages::PagesOut;
 pub use self::reset::ResetDelay;
 pub use self::sdram_port::{SdramPins, SdramPort};
 pub use self::self_test::{SelfTestIn, SelfTestOut};

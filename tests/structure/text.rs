@@ -9,7 +9,7 @@ fn a_memory_file_must_fill_its_memory_exactly() {
     assert_each_found(
         &project,
         &[
-            (("rtl/TrollROM.mem", ALL, &troll), "has 76800 words, and nothing fills the one at address 99"),
+            (("rtl/TrollROM.mem", ALL, &troll), "has 4096 words, and nothing fills the one at address 99"),
             ((CIRCLE, ALL, ""), "rtl/CircleROM.mem is short"),
             ((CIRCLE, END, "0"), "CircleROM.mem:513: `0` would go to address 512"),
             ((CIRCLE, "0\n", "20\n"), "CircleROM.mem:1: `20` is too wide"),

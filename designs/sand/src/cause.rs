@@ -104,7 +104,7 @@ pub fn cause(
     });
     let words = match rules.momentum() {
         Some(_) => {
-            "every visit agreed, so the cells went wrong in the forces, in the moves, or on their way to the memory"
+            "every visit agreed, so the fault is in the forces, the moves or the pressure field, or on the way to the memory"
         }
         None => "every visit agreed, so the cells went wrong on their way to or from the memory",
     };

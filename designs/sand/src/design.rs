@@ -25,10 +25,10 @@ impl Design for Sand {
         "A falling-sand game in which every pixel is a cell"
     }
 
-    /// In projects from before edition 1, a faucet of blank erases the cells under it. Other rule sets are not
-    /// affected.
+    /// In projects from before edition 1, a faucet of blank erases the cells under it. Before edition 2, momentum
+    /// had no pressure field. Other rule sets are not affected.
     fn corrected_in(&self) -> u32 {
-        self.0.faucets.contains(&Element::BLANK).into()
+        if self.0.momentum().is_some() { 2 } else { self.0.faucets.contains(&Element::BLANK).into() }
     }
 
     fn core(&self, target: &Target) -> Box<dyn Block> {
@@ -61,6 +61,10 @@ impl Design for Sand {
             "fireworks",
             "fountain",
             "dam-break",
+            "water-tower",
+            "wave-tank",
+            "kettle",
+            "tinderbox",
             "downfall",
             "splash",
             "festival",

@@ -14,9 +14,10 @@ pub enum Aim {
     Sinks(Element),
     Lifts(Element),
     Drops(Element),
-    /// The element is thrown, loses its support or pours a clone.
+    /// The element is thrown, loses its support, pours a clone, or begins or ceases to glow.
     Acts(Element),
-    Levelling,
+    /// A current moves the element.
+    Carried(Element),
 }
 
 /// Lists a rule set's aims, in the same order as [`goals`].
@@ -33,11 +34,10 @@ pub fn aims(rules: &RuleSet) -> Vec<Aim> {
             unless_empty(spec.lifts, Aim::Lifts(element)),
             unless_empty(spec.drops, Aim::Drops(element)),
             act(rules, element).map(|_| Aim::Acts(element)),
+            (matter.motion == Some(Motion::Liquid)).then_some(Aim::Carried(element)),
         ]
     });
-    let levelling =
-        rules.momentum().filter(|momentum| !momentum.liquids().is_empty()).map(|_| Aim::Levelling);
-    reactions.chain(motions).flatten().chain(levelling).collect()
+    reactions.chain(motions).flatten().collect()
 }
 
 pub fn sinks_in(rules: &RuleSet, element: Element) -> ElementSet {
@@ -59,6 +59,8 @@ fn act(rules: &RuleSet, element: Element) -> Option<&'static str> {
         (matter.thrown > 0 && rules.reactions().iter().any(makes), "is thrown"),
         (matter.support.is_some(), "loses its support"),
         (!matter.clones.is_empty(), "pours"),
+        (matter.conducts.is_some_and(|it| it.forms[0] == element), "begins to glow"),
+        (matter.conducts.is_some(), "cools"),
     ];
     acts.into_iter().find_map(|(applies, verb)| applies.then_some(verb))
 }
@@ -92,10 +94,7 @@ pub fn goals(rules: &RuleSet) -> Vec<Goal> {
         Aim::Lifts(element) => motion(element, "lifts"),
         Aim::Drops(element) => motion(element, "drops"),
         Aim::Acts(element) => motion(element, act(rules, element).unwrap_or_default()),
-        Aim::Levelling => {
-            let line = rules.momentum().map_or(0, |momentum| momentum.line);
-            Goal { kind: "motion", line, text: "a pool is levelled".to_owned(), impossible: None }
-        }
+        Aim::Carried(element) => motion(element, "is carried by a current"),
     };
     aims(rules).into_iter().map(goal).collect()
 }
@@ -108,7 +107,7 @@ pub fn reached(aims: &[Aim], tally: &Tally) -> Reached {
         Aim::Lifts(element) => tally.lifted.contains(element),
         Aim::Drops(element) => tally.dropped.contains(element),
         Aim::Acts(element) => tally.acted.contains(element),
-        Aim::Levelling => tally.levelled,
+        Aim::Carried(element) => tally.carried.contains(element),
     };
     Reached(aims.iter().map(has).collect())
 }

@@ -12,7 +12,7 @@ use sandgate::{Input, Lights, Model, Patch, Picture, State};
 use super::goals::{Aim, aims};
 use super::layout::{pack, patches};
 use super::restore::restore;
-use super::{Stage, states};
+use super::{Stage, field, states};
 
 /// The golden model, with the scene that it runs and the mouse's state.
 #[derive(Clone)]
@@ -105,6 +105,7 @@ impl Model for Sandbox {
 pub fn state(game: &Game, width: CellWidth) -> State {
     let mut memory = pack(&game.stored(), width);
     memory.extend(states::pack(game.world()));
+    memory.extend(game.field().into_iter().flat_map(field::pack));
     registers(game.controls()).with_memory(memory)
 }
 

@@ -9,7 +9,7 @@ use sandgate::geometry::{HEIGHT, Point, WIDTH};
 use sandgate::witness::Probe;
 use sandgate::{CYCLES_PER_LINE, Difference, Layout, Patch, Region, Registers, State, Waves};
 
-use super::{cause, goals, image, states};
+use super::{cause, field, goals, image, states};
 
 const ROW_STRIDE: usize = 256;
 /// The cycle of a hardware frame in which the bottom row's line begins.
@@ -42,8 +42,12 @@ impl Cells {
             (rules.name(cell.element), rules.momentum().map(|it| it.of(cell.element)).unwrap_or_default());
         match cell.state {
             0 => name,
+            _ if matter.motion.is_some() && cell.surplus() > 0 => {
+                format!("{name} with velocity [{right}, {down}] and a surplus of {}", cell.surplus())
+            }
             _ if matter.motion.is_some() => format!("{name} with velocity [{right}, {down}]"),
             steps if matter.support.is_some() => format!("{name} {steps} from the ground"),
+            heat if matter.conducts.is_some() => format!("{name} at temperature {heat}"),
             code if !matter.clones.is_empty() => format!("{name} pouring {}", rules.name(Element(code))),
             state => format!("{name} with state {state}"),
         }
@@ -64,15 +68,18 @@ impl Layout for Cells {
         ["troll changes", "troll ticks"].contains(&register) && others.get("troll runs") == Some(&0)
     }
 
-    /// Names the cell that is visited first, since later ones may only follow from it.
+    /// Names the cell that is visited first, since later ones may only follow from it. The pressure field follows from
+    /// all of them.
     fn explain(&self, before: &State, model: &State, rtl: &State) -> Difference {
         let codes = [model, rtl].map(|state| unpack(&state.memory, self.0.cell_width()));
+        let memories = [model, rtl].map(|state| &state.memory[..]);
         let (rules, [before, model, rtl]) = (&self.0, [before, model, rtl].map(|state| self.world(state)));
         let differs =
             |at: &Point| model.cell(*at) != rtl.cell(*at) || codes[0][at.index()] != codes[1][at.index()];
         let wrong: Vec<Point> = Point::all().filter(differs).collect();
-        let first =
-            wrong.iter().copied().min_by_key(|point| visit(*point)).expect("every bit is part of a cell");
+        let Some(first) = wrong.iter().copied().min_by_key(|point| visit(*point)) else {
+            return field::explain(memories).expect("every bit is part of a cell or of a block");
+        };
         let [expected, mut found] = [&model, &rtl].map(|world| self.describe(world.cell(first)));
         if expected == found {
             found = format!("stored as code {}, not {},", codes[1][first.index()], codes[0][first.index()]);

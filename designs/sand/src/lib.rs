@@ -5,6 +5,7 @@
 mod cause;
 mod design;
 mod editor;
+mod field;
 mod goals;
 mod golden;
 pub mod image;

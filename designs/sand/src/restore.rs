@@ -8,14 +8,15 @@ use sand_model::{Controls, FRAME_COUNT, Game, Keyboard};
 use sandgate::geometry::{HEIGHT, Point, WIDTH};
 use sandgate::{Input, ScanCodes, State};
 
-use super::Cells;
+use super::{Cells, field};
 
 pub fn restore(rules: &RuleSet, state: &State) -> Game {
     let mut world = Cells(rules.clone()).world(state);
     if let Some(physics) = rules.momentum().map(Physics::new) {
         Point::all().for_each(|point| world.put(point, physics.tamed(world.cell(point), Some)));
     }
-    Game::new(rules, world, [0; 4]).with_controls(controls(rules, state))
+    let field = rules.momentum().map(|_| field::read(&state.memory)).unwrap_or_default();
+    Game::new(rules, world, [0; 4]).with_controls(controls(rules, state)).with_field(field)
 }
 
 fn controls(rules: &RuleSet, state: &State) -> Controls {

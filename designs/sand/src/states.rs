@@ -9,8 +9,9 @@ const WORDS: usize = PIXELS / 2;
 /// The elements come first in a state's memory.
 const FIRST_WORD: usize = PIXELS * 6 / 16;
 
+/// The part of the SDRAM that holds the states, and then the pressure field.
 pub fn region() -> Region {
-    Region::sdram(WORDS)
+    Region::sdram(WORDS + crate::field::WORDS)
 }
 
 /// Packs a world's states into the SDRAM's words. A world without momentum gives no words.

@@ -59,6 +59,9 @@ fn behaviour(rules: &RuleSet, element: Element, spec: &ElementSpec) -> String {
             rules.name(it.otherwise)
         )
     }));
+    parts.extend(matter.conducts.filter(|it| it.forms[0] == element).map(|it| {
+        format!("conducts the heat of {}, and glows as {}", rules.list(it.from), rules.name(it.forms[1]))
+    }));
     let sets = [
         ("sinks in", spec.sinks_in),
         ("lifts", spec.lifts),

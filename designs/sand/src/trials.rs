@@ -3,12 +3,12 @@
 //! Each world holds thousands of 3x3 patches. A patch is arranged so that the visit to its centre should use one rule
 //! or motion, or should just miss it.
 
+mod momentum;
+
 use fastrand::Rng;
-use sand_facts::momentum::Momentum;
 use sand_facts::rule::{Count, Origin, Product, Rule};
 use sand_facts::troll::{self, FRAMES_PER_PICTURE};
 use sand_facts::{Element, ElementSet, Places, RuleSet};
-use sand_model::momentum::{Cell, Physics};
 use sand_model::story::Window;
 use sand_model::{Controls, FRAME_COUNT, World};
 use sandgate::coverage::Reached;
@@ -26,9 +26,8 @@ const FRAMES: u32 = 2;
 /// The distance from one patch to the next, in columns and rows. An odd height puts patches in rows of both directions.
 const PITCH: [usize; 2] = [4, 5];
 
-const POOL_DEPTH: usize = 96;
-
-/// Returns each scene's name and text. The worlds of patches are followed by `frames` of random play, the troll and the
+/// Returns each scene's name and text. The worlds of patches are followed by one with a random pressure field
+/// under momentum, and then by `frames` of random play, the troll and the
 /// self-test.
 pub fn trials(rules: &RuleSet, seed: u16, frames: u32) -> Vec<(String, String)> {
     let mut maker = Maker { rules, reactions: rules.reactions(), random: Rng::with_seed(seed.into()) };
@@ -50,6 +49,7 @@ pub fn trials(rules: &RuleSet, seed: u16, frames: u32) -> Vec<(String, String)> 
             reached.add(&witness::reached(model.as_ref()));
         }
     }
+    scenes.extend(rules.momentum().map(|_| ("currents".to_owned(), maker.currents(&aims))));
     let script = Script::random(&mut maker.random, frames, &Vec::from_iter(Key::all()), Devices::default());
     let image =
         World::from_fn(rules.edge, |_| if maker.random.bool() { Element::BLANK } else { maker.anything() });
@@ -121,42 +121,6 @@ impl Maker<'_> {
         }
     }
 
-    /// Pours a band of liquid across the world for levelling to work on, with a rough surface and a few things afloat.
-    fn pour_a_pool(&mut self, image: &mut World, momentum: &Momentum) {
-        let (liquid, top) = (self.member(momentum.liquids()), self.random.usize(..HEIGHT - POOL_DEPTH));
-        let mut surface = POOL_DEPTH / 8;
-        for x in 0..WIDTH {
-            surface = (surface + self.random.usize(..3)).clamp(2, POOL_DEPTH / 4) - 1;
-            for depth in 0..POOL_DEPTH {
-                let above = if depth + 1 == surface && self.random.u8(..32) == 0 {
-                    self.anything()
-                } else {
-                    Element::BLANK
-                };
-                image.set(Point::new(x, top + depth), if depth < surface { above } else { liquid });
-            }
-        }
-    }
-
-    /// Gives the cells random states, except inside a body of liquid.
-    fn stir(&mut self, image: &mut World, momentum: &Momentum) {
-        let physics = Physics::new(momentum);
-        for point in Point::all() {
-            let (element, matter) = (image.get(point), momentum.of(image.get(point)));
-            let state = match matter.support {
-                _ if self.random.u8(..4) == 0
-                    || matter.motion.is_some() && image.neighbour(point, 0, 1) == element =>
-                {
-                    0
-                }
-                Some(support) => support.span.saturating_sub(self.random.u8(..3)),
-                None if matter.clones.is_empty() => self.random.u8(..),
-                None => self.member(matter.clones).0,
-            };
-            image.put(point, physics.tamed(Cell { element, state }, Some));
-        }
-    }
-
     /// Returns an aim's weight in the choice of patches. A rule that needs luck to fire gets more patches than one that
     /// fires whenever it matches, whose weight is 1.
     fn rarity(&self, aim: Aim) -> usize {
@@ -176,7 +140,7 @@ impl Maker<'_> {
     fn patch(&mut self, aim: Aim) -> Window {
         match aim {
             Aim::Rule(number, _) => self.reaction(&self.reactions[number].clone()),
-            Aim::Levelling => Window::default(),
+            Aim::Carried(liquid) => [[liquid; 3]; 3],
             Aim::Moves(mover)
             | Aim::Sinks(mover)
             | Aim::Lifts(mover)

@@ -89,14 +89,15 @@ fn the_trials_show_each_of_the_trolls_pictures_over_two_colours() {
 #[test]
 #[ignore = "make test-slow"]
 fn slow_a_wrong_word_of_the_troll_or_a_broken_self_test_fails() {
-    // Black in place of clear, in a corner of the third picture.
+    // Black in place of clear, in the first run of the first picture.
     let mut project = project("classic", "de2");
     let words = project.files.get_mut("rtl/TrollROM.mem").unwrap();
-    words.replace_range(words.len() - 4..words.len() - 3, "1");
+    *words = words.replacen("7f", "ff", 1);
     in_folder(&project)
         .sandgate("check --rtl project --frames 1")
         .exits(1)
-        .says("troll-1.toml: frame 1: pixel (636, 476)");
+        .says("troll-2.toml")
+        .says("pixel (0, 0)");
     let (scene, _) = failure("classic", ("SelfTest_Signature", "32'h04c11db7", "32'h04c11db5"));
     assert!(scene.ends_with("self-test.toml"), "{scene}");
 }

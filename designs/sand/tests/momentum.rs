@@ -4,14 +4,12 @@ use fastrand::Rng;
 use sandgate_base::geometry::Point;
 use sandgate_sand::facts::RuleSet;
 use sandgate_sand::model::World;
-use sandgate_sim::engine::Span;
 
-use crate::common::faulty::{Fault, in_turn, mismatch};
-use crate::common::{Desk, project, replace, scene, with_edits};
+use crate::common::{Desk, project, replace, with_edits};
 use crate::sand::draft::Draft;
 use crate::sand::random;
 
-const GALLERY: &str = "dam-break downfall splash festival";
+const GALLERY: &str = "dam-break water-tower wave-tank kettle tinderbox downfall splash festival";
 /// Scenes that go wrong without momentum.
 const MOTION: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/designs/sand/tests/data/motion");
 
@@ -64,7 +62,7 @@ fn water_rises_in_the_far_arm_of_a_u() {
 fn the_rtl_agrees_on_every_rule_and_in_mid_gallery() {
     let desk = Desk::new();
     desk.sandgate("check --rules momentum --frames 6 --require-coverage").exits(0);
-    desk.sandgate("diff downfall splash --from 140 --frames 142").exits(0);
+    desk.sandgate("diff downfall dam-break --from 140 --frames 142").exits(0);
     desk.sandgate("diff momentum-random --slice --jobs 2 --seed 3").passes_in_slices();
 }
 
@@ -102,37 +100,22 @@ fn a_saved_spout_pours_the_same_under_rules_with_other_codes() {
 #[test]
 fn a_wrong_velocity_is_named_before_any_cell_has_strayed() {
     let desk = Desk::new();
-    let fault = ("Loose_Forces", "? given :", "? given ^ 8'd1 :");
+    let fault = ("Loose_Forces", "? given", "? given ^ 8'd1");
     with_edits(project("momentum", "de2"), &[fault]).save(&desk.path("project"), false).unwrap();
     desk.sandgate("check --rtl project").exits(1).says("frame 1: cell").says("Shrunk to");
 }
 
 #[test]
-#[ignore = "make de10-lite"]
-fn each_row_that_levelling_asks_of_the_sdram_matters_on_the_de10_lite() {
-    let project = project("momentum", "de10-lite");
-    let faults = [
-        ("if_found <= «target_y - 9'd1»", "target_y"),
-        ("if_found <= «target_y + 9'd1»", "target_y"),
-        ("if_missed <= «y + STEP_DOWN»", "y"),
-        ("if_missed <= «y + 9'd1»", "y"),
-        ("if_missed <= «y - 9'd1»", "y"),
-        ("waiting <= «row»", "if_missed"),
-    ];
-    let faults = faults.map(|(marked, wrong)| Fault::marked(&project, "Row_Forecast", marked, wrong));
-    // A round pool with a bite out of it has every kind of corner. A search that is one step late still lands
-    // in a deep pool, so only a shallow one shows that.
-    let pools = [
-        "{ element = 'water', circle = [300, 240, 90] }, { element = 'blank', circle = [330, 160, 40] }",
-        "{ element = 'wall', rect = [0, 300, 640, 100] }, { element = 'water', rect = [0, 297, 640, 3] }, \
-         { element = 'water', rect = [310, 293, 20, 4] }",
-    ];
-    let scenes = pools.map(|pool| scene::parse(&format!("rules = 'momentum'\npaint = [{pool}]")));
-    let found = in_turn(&project, &faults, |simulator| {
-        scenes.iter().find_map(|scene| mismatch(simulator, scene, Span { from: 0, to: 9 }))
-    });
-    let missed = faults.iter().zip(found).filter(|(_, mismatch)| mismatch.is_none());
-    assert_eq!(Vec::from_iter(missed.map(|(fault, _)| &fault.name)), Vec::<&String>::new());
+fn a_fault_in_the_pressure_field_names_its_block() {
+    let desk = Desk::new();
+    let fault = ("Link_Estimate", "GRAVITY = 15'd223", "GRAVITY = 15'd224");
+    with_edits(project("momentum", "de2"), &[fault]).save(&desk.path("project"), false).unwrap();
+    desk.write(
+        "drop.toml",
+        "faucets = [0, 0, 0, 0]\npaint = [{ element = 'water', rect = [80, 160, 8, 8] }]",
+    );
+    let run = desk.sandgate("diff drop.toml --rtl project --frames 1").exits(1);
+    run.says("the pressure field differs in block (10, 20), whose top left cell is (80, 160)");
 }
 
 #[test]

@@ -65,16 +65,16 @@ fn pyro() {
 fn momentum() {
     let (project, plain) = (project("momentum", "de2"), project("pyro", "de2"));
     let is_own = |file: &&str| !plain.files.contains_key(*file) && !file.contains("SDRAM");
-    let mutants = draw::of_files(&project, project.sources().filter(is_own), 320);
-    let mut course = vec![leg("momentum-random", 0, 2, 1)];
+    let mutants = draw::of_files(&project, project.sources().filter(is_own), 511);
+    let trials = design("momentum").trials(0, 1);
+    let (_, currents) = trials.iter().find(|(name, _)| name == "currents").unwrap();
+    let mut course =
+        vec![Leg(scene::parse(currents), Span { from: 0, to: 2 }, 1), leg("momentum-random", 0, 4, 1)];
     course.extend(aimed_at("momentum", 1));
     course.extend(
-        [("momentum-random", 2), ("downfall", 100), ("dam-break", 200), ("splash", 60), ("festival", 150)]
+        [("downfall", 100), ("dam-break", 200), ("water-tower", 122), ("kettle", 200), ("tinderbox", 220)]
             .map(|(scene, from)| leg(scene, from, from + 2, 1)),
     );
-    course.push(leg("designs/sand/tests/mutants/momentum-pools", 0, 36, 18));
-    course.push(leg("designs/sand/tests/mutants/momentum-terraces", 0, 2, 1));
-    course.push(leg("designs/sand/tests/mutants/momentum-edges", 0, 34, 9));
-    course.push(leg("designs/sand/tests/mutants/momentum-edges", 34, 44, 1));
+    course.push(leg("designs/sand/tests/mutants/momentum-edges", 0, 8, 2));
     Campaign { name: "momentum", project, mutants, course, trials: Vec::new(), lists: LISTS }.run();
 }

@@ -27,7 +27,7 @@ const PYRO: Budget = Budget {
 };
 const MOMENTUM: Budget = Budget {
     flag: "--rules momentum",
-    most_luts: 12_000,
+    most_luts: 16_000,
     ram_blocks: 50..=100,
     multipliers: 1..=35,
     least_mhz: 55.0,

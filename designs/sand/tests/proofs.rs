@@ -24,9 +24,13 @@ const SWAP: Proof = Proof {
     ],
     ..OF_SAND
 };
-const MEETING: Proof = Proof { files: &["meeting"], modules: &["Cell_Meeting", "Element_Grip"], ..OF_SAND };
-const SIDE_PAIRS: Proof =
-    Proof { files: &["side_pairs"], modules: &["Side_Pairs", "Cell_Meeting", "Element_Grip"], ..OF_SAND };
+const MEETING: Proof =
+    Proof { files: &["meeting"], modules: &["Cell_Meeting", "Cell_Intent", "Element_Grip"], ..OF_SAND };
+const SIDE_PAIRS: Proof = Proof {
+    files: &["side_pairs"],
+    modules: &["Side_Pairs", "Cell_Meeting", "Cell_Intent", "Element_Grip"],
+    ..OF_SAND
+};
 
 /// What the claims know of the rule file, as Verilog macros.
 fn facts(name: &str) -> String {
@@ -119,7 +123,8 @@ fn a_move_that_copies_a_cell_is_refuted() {
 #[test]
 fn moves_with_momentum_conserve_every_element() {
     MEETING.holds("momentum");
-    MEETING.reaches("momentum", &["a_swap", "a_cell_must_fall"].map(|cover| (cover, Search::Solver)));
+    MEETING
+        .reaches("momentum", &["a_swap", "a_join", "a_cell_must_fall"].map(|cover| (cover, Search::Solver)));
     SIDE_PAIRS.holds("momentum");
     SIDE_PAIRS.reaches("momentum", &[("a_swap", Search::Solver)]);
 }
@@ -127,8 +132,8 @@ fn moves_with_momentum_conserve_every_element() {
 #[test]
 fn broken_moves_with_momentum_are_refuted() {
     for (proof, claim, edit) in [
-        (&MEETING, "keeps_both", ("Cell_Meeting", "other_1 = pair_0;", "other_1 = pair_1;")),
-        (&MEETING, "falls", ("Cell_Meeting", "if (weigh)", "if (weigh && !vertical)")),
+        (&MEETING, "conserves", ("Cell_Meeting", "other_1 = pair_0;", "other_1 = pair_1;")),
+        (&MEETING, "falls", ("Cell_Intent", "if (weigh)", "if (weigh && !vertical)")),
         (
             &MEETING,
             "stays",

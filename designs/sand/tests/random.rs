@@ -48,6 +48,11 @@ fn rules_under(rng: &mut Rng, count: usize, has_momentum: bool) -> RuleSet {
         text += &format!("brush = '{}'\n", pick(rng, &["1", "5/16", "stripes"]));
         text += &match rng.usize(..7) {
             _ if code < 2 => String::new(),
+            _ if has_momentum && code == 5 => {
+                let (from, reach) = (names(rng, 0, count), 1 + rng.usize(..16));
+                format!("conducts = {{ from = {from}, reach = {reach}, glows = 'e4' }}\n")
+            }
+            _ if has_momentum && code == 4 => String::new(),
             _ if has_momentum => matter(rng, count),
             kind @ 0..3 => {
                 format!("motion = '{}'\nsinks_in = {}\n", Motion::NAMES[kind].0, names(rng, 2, count))

@@ -24,6 +24,8 @@ pub struct PageStream {
     pub fresh: Signal<In, Bit>,
     /// High if a record of four words is waiting, and there will be room for its result.
     pub has_record: Signal<Out, Bit>,
+    /// High if there is room for the results of a few more records.
+    pub has_room: Signal<Out, Bit>,
     /// Takes the next word that was read from the SDRAM.
     pub pop: Signal<In, Bit>,
     /// The word that was taken, from the cycle after `pop` until the next.
@@ -50,6 +52,11 @@ impl PageStream {
         let pages = Const::noted(pages.to_bits(), Note::Label("PAGES".to_owned()));
         Self { pages, incoming: Fifo::new(), outgoing: Fifo::new(), ..Self::default() }
     }
+
+    /// A second stream in the same design. It has another number of pages, so its Verilog module needs a name of its own.
+    pub fn apart(pages: usize) -> Self {
+        Self { about: About::of_width(pages), ..Self::new(pages) }
+    }
 }
 
 impl Logic for PageStream {
@@ -65,6 +72,7 @@ impl Logic for PageStream {
         self.outgoing.push.next = self.push.val();
         self.outgoing.pushed.next = self.pushed.val();
         self.outgoing.pop.next = self.sdram.write_pop.val() && !self.fresh.val();
+        self.has_room.next = self.outgoing.count.val() <= ROOM_FOR_THE_PIPELINE;
         self.has_record.next =
             self.incoming.count.val() >= RECORD_WORDS && self.outgoing.count.val() <= ROOM_FOR_THE_PIPELINE;
         self.sdram.write_data.next = self.outgoing.popped.val();

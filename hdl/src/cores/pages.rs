@@ -1,4 +1,4 @@
-//! How a memory is read and written: a page at a time, or two words at a time.
+//! How a memory is read and written: a page at a time.
 
 use crate::kit::*;
 
@@ -30,22 +30,5 @@ bus! {
         read_data: Bits<16>,
         /// High for one cycle for each word of a page that is being written, a cycle before the word is needed.
         write_pop: Bit,
-    }
-}
-
-bus! {
-    /// Reads two neighbouring words from anywhere in the SDRAM, which is called a peek. If the request is accepted in
-    /// cycle 0, the words are on the `read_data` of the SDRAM's pages in cycles 6 and 7, without `read_valid`.
-    PeeksOut => PeeksIn {
-        /// Asks for a peek, which begins in a cycle in which `ready` is high too.
-        valid: Bit,
-        /// The page that holds the words. It is read as the peek begins.
-        page: Bits<14>,
-        /// The first word's place in the page, which must not be the last. It is read two cycles after `page`.
-        column: Bits<8>,
-    }
-    back {
-        /// High if the SDRAM accepts a peek in this cycle. That is at most every sixth, and pages go first.
-        ready: Bit,
     }
 }

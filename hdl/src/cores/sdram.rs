@@ -6,7 +6,7 @@
 //! - A full-page burst does not end by itself, but wraps round its row until it is stopped.
 //! - A write's first word goes with its command, but a read's first word comes two cycles after it (the CAS latency).
 
-use super::pages::{PAGE_WORDS, PeeksIn};
+use super::pages::PAGE_WORDS;
 use crate::kit::*;
 
 parameters! {
@@ -43,17 +43,7 @@ parameters! {
     /// A word that is read is delayed by the command's register, the CAS latency and the input register.
     const FIRST_WORD_AT: u64 = ACCESS_AT + 3;
     const WORDS_END_AT: u64 = FIRST_WORD_AT + PAGE_WORDS;
-
-    /// A peek is a burst that PRECHARGE cuts off after two words. It is part of a rest, and ends with no refresh, so it
-    /// may begin only up to this step of the rest, to be over when that is.
-    pub const LAST_PEEK: u64 = LONGEST_REST - 6;
-    /// The cycles from the start of one rest to that of the next, if no burst comes between.
-    pub const REST_CYCLES: u64 = LONGEST_REST + 2 + LAST_STEP - REFRESH_AT;
 }
-
-/// The bits of `peeking` in whose cycles a peek gives its two later commands.
-const PEEK_READS: usize = 1;
-const PEEK_CLOSES: usize = 3;
 
 #[derive(LogicState, Clone, Copy, Debug, PartialEq)]
 enum State {
@@ -89,8 +79,6 @@ pub struct SdramController {
     pub write_pop: Signal<Out, Bit>,
     /// The next word to write. It must be there in the cycle after `write_pop`.
     pub write_data: Signal<In, Bits<16>>,
-    /// Requests for two words at a time.
-    pub peeks: Optional<PeeksIn>,
     /// The part's clock enable. It is low only in reset.
     pub cke: Signal<Out, Bit>,
     /// The row address strobe. Together with `cas_n` and `we_n`, it spells the command.
@@ -126,27 +114,13 @@ pub struct SdramController {
     dq_out: Reg<Bits<16>>,
     dq_in: Reg<Bits<16>>,
     buffer: TristateBuffer<Bits<16>>,
-    /// Bit n is set in step n of a peek.
-    peeking: Optional<Reg<Bits<5>>>,
-    is_free: Signal<Local, Bit>,
 }
-module!(SdramController as "SDRAM_Controller" with TIMING, PAGE_WORDS, PEEK_READS, PEEK_CLOSES);
-
-impl SdramController {
-    /// A controller that also has `peeks`.
-    pub fn with_peeks() -> Self {
-        Self { peeks: Optional::present(), peeking: Optional::present(), ..Self::default() }
-    }
-}
+module!(SdramController as "SDRAM_Controller" with TIMING, PAGE_WORDS);
 
 impl Logic for SdramController {
     #[hdl_gen]
     fn update(&mut self) {
-        self.is_free.next = true;
-        for _peeks in 0..self.peeks.count() {
-            self.is_free.next = self.peeking.q.val() == 0;
-        }
-        self.ready.next = self.state.q.val() == State::Resting && self.is_free.val();
+        self.ready.next = self.state.q.val() == State::Resting;
         self.read_valid.next = self.giving.q.val();
         self.read_data.next = self.dq_in.q.val();
         self.write_pop.next = self.taking.q.val();
@@ -220,7 +194,7 @@ impl Logic for SdramController {
                 }
             }
             State::Resting => {
-                if self.valid.val() && self.is_free.val() {
+                if self.valid.val() {
                     self.state.d.next = State::Busy;
                     self.step.d.next = 0.into();
                     self.writing.d.next = self.writes.val();
@@ -232,27 +206,6 @@ impl Logic for SdramController {
                     self.state.d.next = State::Busy;
                     self.step.d.next = REFRESH_AT.into();
                 }
-            }
-        }
-
-        for _peeks in 0..self.peeks.count() {
-            clock!(self, clock, peeking);
-            self.peeks.ready.next = self.ready.val() && !self.valid.val() && self.step.q.val() <= LAST_PEEK;
-            self.peeking.d.next = self.peeking.q.val() << 1;
-            if self.peeks.valid.val() && self.peeks.ready.val() {
-                self.peeking.d.next = 1.into();
-                self.command.d.next = ACTIVATE.into();
-                self.bank_pins.d.next = self.peeks.page.val().get_bits::<2>(12);
-                self.address_pins.d.next = self.peeks.page.val().get_bits::<12>(0);
-            } else if self.peeking.q.val().get_bit(PEEK_READS) {
-                self.command.d.next = READ.into();
-                self.address_pins.d.next = bit_cast::<12, 8>(self.peeks.column.val());
-            } else if self.peeking.q.val().get_bit(PEEK_CLOSES) {
-                self.command.d.next = PRECHARGE.into();
-                self.address_pins.d.next = ALL_BANKS.into();
-            }
-            if self.reset.val() {
-                self.peeking.d.next = 0.into();
             }
         }
 

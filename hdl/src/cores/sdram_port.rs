@@ -1,6 +1,6 @@
 //! The SDRAM's pins, and the port that shares them between a design and the link.
 
-use super::pages::{PagesIn, PeeksIn};
+use super::pages::PagesIn;
 use super::sdram::SdramController;
 use crate::kit::*;
 
@@ -37,8 +37,6 @@ pub struct SdramPort {
     pub reset: Signal<In, Bit>,
     /// The design's requests for pages.
     pub own: Optional<PagesIn>,
-    /// The design's requests for two words at a time.
-    pub peeks: Optional<PeeksIn>,
     /// The link's requests for pages. They go first.
     pub link: PagesIn,
     /// The SDRAM's pins.
@@ -53,11 +51,6 @@ impl SdramPort {
     /// A port with `own` and `pins`, which `default` leaves out.
     pub fn new() -> Self {
         Self { own: Optional::present(), pins: Optional::present(), ..Self::default() }
-    }
-
-    /// Adds `peeks`.
-    pub fn with_peeks(self) -> Self {
-        Self { peeks: Optional::present(), bursts: SdramController::with_peeks(), ..self }
     }
 }
 
@@ -94,9 +87,6 @@ impl Logic for SdramPort {
         self.link.read_valid.next = self.bursts.read_valid.val() && self.is_lent.q.val();
         self.link.write_pop.next = self.bursts.write_pop.val() && self.is_lent.q.val();
         self.link.read_data.next = self.bursts.read_data.val();
-        for _peeks in 0..self.peeks.count() {
-            PeeksIn::link(&mut self.peeks, &mut self.bursts.peeks);
-        }
 
         if self.bursts.ready.val() || self.reset.val() {
             self.is_lent.d.next = self.link.valid.val();

@@ -3,7 +3,7 @@
 mod ports;
 
 pub use self::ports::{BeamIn, BeamOut, KeyEventsIn, KeyEventsOut, MouseIn, MouseOut, Pins};
-use super::pages::{PagesIn, PagesOut, PeeksIn};
+use super::pages::{PagesIn, PagesOut};
 use super::self_test::{SelfTest, SelfTestOut};
 use super::sram::SramIn;
 use super::stream::{FlowOut, StreamIn};
@@ -57,8 +57,6 @@ pub struct Shell {
     pub sram_pages: Optional<PagesOut>,
     /// Reads and writes the SDRAM, a page at a time.
     pub sdram: Optional<PagesIn>,
-    /// Reads the SDRAM, two words at a time.
-    pub sdram_peeks: Optional<PeeksIn>,
     power: ResetDelay,
     video: VgaController,
     keyboard: Keyboard,
@@ -159,12 +157,6 @@ impl Shell {
     pub fn with_early_sdram(self) -> Self {
         Self { sdram_starts_early: Const::new(true), ..self.with_sdram() }
     }
-
-    /// Adds `sdram_peeks`, to a shell that already has `sdram`.
-    pub fn with_sdram_peeks(self) -> Self {
-        let sdram_port = Some(SdramPort::new().with_peeks()).into();
-        Self { sdram_peeks: Optional::present(), sdram_port, ..self }
-    }
 }
 
 impl Logic for Shell {
@@ -252,9 +244,6 @@ impl Logic for Shell {
             PagesIn::link(&mut self.sdram, &mut self.sdram_port.own);
             PagesOut::join(&mut self.link.sdram, &mut self.sdram_port.link);
             SdramPins::link(&mut self.pins.sdram, &mut self.sdram_port.pins);
-        }
-        for _peeks in 0..self.sdram_peeks.count() {
-            PeeksIn::link(&mut self.sdram_peeks, &mut self.sdram_port.peeks);
         }
     }
 }

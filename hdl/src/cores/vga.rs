@@ -23,7 +23,8 @@ parameters! {
     const V_FRONT: u64 = 10;
     const V_SYNC: u64 = 2;
     const V_BACK: u64 = 33;
-    const V_TOTAL: u64 = V_VISIBLE + V_FRONT + V_SYNC + V_BACK;
+    /// The lines of a frame, visible or not.
+    pub const V_TOTAL: u64 = V_VISIBLE + V_FRONT + V_SYNC + V_BACK;
     /// The cycles in a frame: 840,000.
     pub const FRAME_CYCLES: u64 = 2 * H_TOTAL * V_TOTAL;
 

@@ -1,5 +1,6 @@
 //! What a rule file with `update = "momentum"` adds. `designs/sand/docs/momentum.md` defines that update.
 
+pub mod field;
 pub mod look;
 
 use self::look::Look;
@@ -13,7 +14,11 @@ pub const STEPS: usize = 4;
 /// in v of every eight steps, and the order spreads those moves out.
 pub const PACES: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 /// A liquid that rises or falls at least this fast, in half cells a frame, is foam.
-pub const FOAM_SPEED: u8 = 2;
+pub const FOAM_SPEED: u8 = 5;
+/// A liquid must rise at least this fast to leave its pool. A slower one only swells it.
+pub const LEAVING_SPEED: u8 = 3;
+/// The most units of liquid that a cell can hold beside its own. Swaps alone could not move a full pool.
+pub const MOST_SURPLUS: u8 = 2;
 /// The most draws that a visit may have under momentum. It is lower than
 /// [`chance::MAX_DRAWS`](crate::chance::MAX_DRAWS), because each line must also leave time to drain the moves'
 /// pipeline.
@@ -30,14 +35,10 @@ pub const PACKED: u8 = HEAVIEST + 1;
 /// The [push](Momentum::push) of a blast, and the resistance of a fixed element, which nothing gets into.
 pub const UTMOST: u8 = PACKED + 1;
 
-/// The most cells that levelling reads in one frame, to find a pool and to walk its outline.
-pub const LOOKS: usize = 6000;
-/// The multipliers that scatter the start of levelling's search for a pool. The frame's number times each, modulo 2^16,
-/// is a fraction of 2^16: of the width for x, and of 512 rows for y.
-pub const SEARCH_START: [u16; 2] = [49471, 37345];
-/// The strides of that search: the columns that it goes to the right after finishing one, and the rows between the
-/// cells that it reads in a column.
-pub const SEARCH_STEP: [usize; 2] = [397, 4];
+/// The temperature from which a conductor glows. The highest is 255.
+pub const GLOWING: u8 = 128;
+/// The most that a conductor's temperature rises in a frame. It falls by at most 1.
+pub const WARMING: u8 = 4;
 
 /// The part of a rule set that only the update with momentum has.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +68,8 @@ pub struct Matter {
     /// The elements that this one can clone. It remembers the first of them that touches it, and pours that into
     /// blanks.
     pub clones: ElementSet,
+    /// How heat passes through this fixed element, or `None` if it does not.
+    pub conducts: Option<Conduction>,
     /// Its colours and texture on the screen.
     pub look: Look,
 }
@@ -81,6 +84,18 @@ pub struct Support {
     pub span: u8,
     /// The element that a cell becomes when it is further from the ground than that.
     pub otherwise: Element,
+}
+
+/// How heat passes through a pair of fixed elements, which are one material when it is cold and when it glows. A cell's
+/// state is its temperature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Conduction {
+    /// The elements that heat it. They count as having the highest temperature.
+    pub from: ElementSet,
+    /// How much cooler a cell stays than the neighbour that heats it. No loop can therefore keep itself warm.
+    pub loss: u8,
+    /// The element below [`GLOWING`], and the one from there up.
+    pub forms: [Element; 2],
 }
 
 impl Momentum {
@@ -100,7 +115,7 @@ impl Momentum {
     }
 
     /// Returns each liquid, with the spare code that it has in the SRAM while it is foam. Foam needs a code of its own
-    /// because the display and the levelling read only the SRAM, and cannot see velocities.
+    /// because the display reads only the SRAM, and cannot see velocities.
     pub fn foams(&self) -> impl Iterator<Item = (Element, Element)> + use<> {
         self.liquids().iter().zip((self.matter.len() as u8..).map(Element))
     }

@@ -405,6 +405,8 @@ fn mistakes_with_momentum_are_named() {
         ("motion = 'powder', clones = 'wall'", "only a fixed element"),
         ("motion = 'powder', sinks_in = 'it'", "`weight` says what sinks"),
         ("texture = 'brick'", "did you mean `bricks`?"),
+        ("conducts = { from = 'any', reach = 17, glows = 'wall' }", "from 1 to 16"),
+        ("conducts = { from = 'any', reach = 9, glows = 'blank' }", "must be two fixed elements"),
         (&support.replace("250", "251"), "from 0 to 250"),
         (&format!("{support}, clones = 'any'"), "both `support` and `clones`"),
     ] {

@@ -19,11 +19,11 @@ mod walker;
 use sand_facts::RuleSet;
 use sandgate_hdl::cores::vga::H_TOTAL;
 
-use super::momentum::LEVELLING_LINES;
+use super::momentum::HEAD_START;
 
 /// The cycle in which a row's first cell is visited. It counts from the start of the line that the row would have
-/// without levelling, so with momentum it includes the lines that levelling takes.
+/// without momentum, so it includes the lines by which momentum starts later.
 pub fn first_visit(rules: &RuleSet) -> u32 {
-    let levelling = rules.momentum().map_or(0, |_| LEVELLING_LINES * 2 * H_TOTAL as usize);
-    (levelling + chances::cycles_to_seed(rules.draws()) + walker::cycles_to_reach(stage::VISIT)) as u32
+    let delay = rules.momentum().map_or(0, |_| HEAD_START * 2 * H_TOTAL as usize);
+    (delay + chances::cycles_to_seed(rules.draws()) + walker::cycles_to_reach(stage::VISIT)) as u32
 }

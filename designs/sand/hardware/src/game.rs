@@ -2,7 +2,6 @@ use sand_facts::RuleSet;
 use sand_facts::controls::SELF_TEST_FRAMES;
 use sandgate_base::geometry::WIDTH;
 use sandgate_hdl::Target;
-use sandgate_hdl::cores::page_stream::PageStream;
 use sandgate_hdl::cores::vga::{H_VISIBLE, V_VISIBLE};
 use sandgate_hdl::cores::*;
 use sandgate_hdl::kit::*;
@@ -15,7 +14,6 @@ use crate::control::keyboard::KeyboardController;
 use crate::control::lights::StatusLights;
 use crate::display::color_selector::ColorSelector;
 use crate::display::troll::TrollController;
-use crate::momentum::PAGES;
 use crate::rows::RowsOut;
 use crate::sdram::SdramRows;
 use crate::sram::SramController;
@@ -37,8 +35,6 @@ pub struct Game<const W: usize, const B: usize> {
     memory: Optional<SramController<B>>,
     /// Keeps them in the SDRAM, if it has not.
     rows: Optional<SdramRows<B>>,
-    /// Streams the cells' velocities through the SDRAM, with momentum.
-    states: Optional<PageStream>,
     keyboard: KeyboardController<W>,
     controls: InputController<W>,
     automaton: CaController<W, B>,
@@ -61,19 +57,16 @@ impl<const W: usize, const B: usize> Game<W, B> {
             (true, false) => shell.with_sram_port(SramPort::at_pins()),
             (false, _) => shell.with_sram_pages(),
         };
-        // The SDRAM holds each cell's velocity under momentum, and the worlds on a board that has no SRAM.
+        // The SDRAM holds the velocities and the pressures under momentum, and the worlds on a board that has no SRAM.
         let shell = if has_momentum || !has_sram { shell.with_early_sdram() } else { shell };
-        let peeks_in_sdram = has_momentum && !has_sram;
-        let shell = if peeks_in_sdram { shell.with_sdram_peeks() } else { shell };
         Self {
             pins: shell.pins(),
             shell,
-            memory: has_sram.then(|| SramController::new(blocks).with_peeks(has_momentum)).into(),
+            memory: has_sram.then(|| SramController::new(blocks)).into(),
             rows: (!has_sram).then(|| SdramRows::new(blocks, has_momentum)).into(),
-            states: has_momentum.then(|| PageStream::new(PAGES)).into(),
             keyboard: KeyboardController::new(rules),
             controls: InputController::new(rules),
-            automaton: CaController::new(rules, peeks_in_sdram),
+            automaton: CaController::new(rules),
             shown_row: RowReader::new(),
             troll: TrollController::new(),
             colors: ColorSelector::new(rules),
@@ -135,23 +128,12 @@ impl<const W: usize, const B: usize> Logic for Game<W, B> {
             PagesOut::join(&mut self.shell.sram_pages, &mut self.rows.link);
             PagesOut::join(&mut self.rows.sdram, &mut self.shell.sdram);
         }
-        self.automaton.popped.next = 0.into();
-        for _momentum in 0..self.states.count() {
-            self.states.clock.next = self.clock.val();
-            self.states.reset.next = self.shell.reset.val();
-            self.states.start.next = self.controls.latched.val();
-            self.states.fresh.next = false;
-            self.states.pop.next = self.automaton.pop.val();
-            self.states.push.next = self.automaton.push.val();
-            self.states.pushed.next = self.automaton.pushed.val();
-            self.automaton.popped.next = self.states.popped.val();
+        for _momentum in 0..self.automaton.sdram.count() {
             for _alone in 0..self.memory.count() {
-                PagesOut::join(&mut self.states.sdram, &mut self.shell.sdram);
+                PagesOut::join(&mut self.automaton.sdram, &mut self.shell.sdram);
             }
             for _sharing in 0..self.rows.count() {
-                PagesOut::join(&mut self.states.sdram, &mut self.rows.states);
-                PeeksOut::join(&mut self.automaton.peeks, &mut self.rows.peeks);
-                PeeksOut::join(&mut self.rows.sdram_peeks, &mut self.shell.sdram_peeks);
+                PagesOut::join(&mut self.automaton.sdram, &mut self.rows.states);
             }
         }
 

@@ -11,10 +11,6 @@ bus! {
         store_row: Bits<10>,
         /// The block to store. It must be there from the cycle after a `request` until the next.
         store_data: Bits<B>,
-        /// High to read a single word of the world on show. That is allowed only in a line that moves no rows.
-        peek: Bit,
-        /// That word's address, as {row, word}. It must stand still for two cycles.
-        peek_address: Bits<17>,
     }
     back {
         /// The place in its row of the block that is given or asked for, counting from the left.
@@ -25,7 +21,5 @@ bus! {
         fetched: Bit,
         /// Asks for a block of the row that is being stored.
         request: Bit,
-        /// The word that was peeked at, three cycles after its address.
-        peeked: Bits<16>,
     }
 }

@@ -1,4 +1,4 @@
-use sandgate_hdl::cores::pages::{PagesIn, PagesOut, PeeksIn, PeeksOut, SRAM_IN_SDRAM};
+use sandgate_hdl::cores::pages::{PagesIn, PagesOut, SRAM_IN_SDRAM};
 use sandgate_hdl::cores::reset::SETTLED;
 use sandgate_hdl::cores::sdram::{BURST_CYCLES, POWER_UP};
 use sandgate_hdl::cores::sram::{BANK, LAST_BANK};
@@ -24,7 +24,8 @@ enum Turn {
 }
 
 /// Keeps the two worlds in the SDRAM, on a board that has no SRAM. In each line it stores one row, fetches another and
-/// reads a third to show, each in one burst. With momentum, pages of the cells' states take turns with those.
+/// reads a third to show, each in one burst. With momentum, pages of the cells' states and of the pressure
+/// field take turns with those.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct SdramRows<const B: usize> {
     about: About<Self>,
@@ -42,14 +43,10 @@ pub struct SdramRows<const B: usize> {
     pub shown: Signal<Out, Bit>,
     /// The link's requests, which name pages as if the worlds were in an SRAM.
     pub link: PagesIn,
-    /// The requests for pages of the cells' states, with momentum.
+    /// The requests for pages of the cells' states and of the field, with momentum.
     pub states: Optional<PagesIn>,
     /// All of those requests, as they go to the SDRAM.
     pub sdram: PagesOut,
-    /// Levelling's requests for two words of the world on show, with momentum. Their pages are rows.
-    pub peeks: Optional<PeeksIn>,
-    /// The same, as they go to the SDRAM.
-    pub sdram_peeks: Optional<PeeksOut>,
     blocks: Const<Bits<8>>,
     read_bank: Reg<Bit>,
     line_starts: Reg<Bit>,
@@ -83,8 +80,6 @@ impl<const B: usize> SdramRows<B> {
         Self {
             blocks: Const::number(blocks_in_row),
             states: Optional::present_if(has_momentum),
-            peeks: Optional::present_if(has_momentum),
-            sdram_peeks: Optional::present_if(has_momentum),
             ..Self::default()
         }
     }
@@ -151,14 +146,6 @@ impl<const B: usize> Logic for SdramRows<B> {
         self.rows.read_data.next = self.incoming.q.val();
         self.rows.fetched.next = self.has_fetched.q.val();
         self.shown.next = self.has_shown.q.val();
-        self.rows.peeked.next = self.sdram.read_data.val();
-        for _momentum in 0..self.peeks.count() {
-            self.sdram_peeks.valid.next = self.peeks.valid.val();
-            self.sdram_peeks.page.next =
-                self.peeks.page.val().replace_bit(BANK, self.read_bank.q.val()) | SRAM_IN_SDRAM;
-            self.sdram_peeks.column.next = self.peeks.column.val();
-            self.peeks.ready.next = self.sdram_peeks.ready.val();
-        }
 
         self.has_fetched.d.next = false;
         self.has_shown.d.next = false;

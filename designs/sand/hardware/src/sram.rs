@@ -30,8 +30,6 @@ pub struct SramController<const B: usize> {
     /// What the SRAM's pins do next, and the word that they read.
     pub sram: SramOut,
     last_block: Const<Bits<8>>,
-    allows_peeks: Const<Bit>,
-    was_peeking: Reg<Bit>,
     /// The cycle within the phase.
     cycle: Reg<Bits<5>>,
     /// The phase within the line, which is also the block that it moves.
@@ -57,10 +55,6 @@ impl<const B: usize> SramController<B> {
     /// which leaves no rising edge on which the strobe could fall while the address stands still.
     pub const HAS_LATE_STROBE: bool = Self::WORDS > 1;
 
-    pub fn with_peeks(self, allows_peeks: bool) -> Self {
-        Self { allows_peeks: Const::new(allows_peeks), ..self }
-    }
-
     pub fn new(blocks_in_row: usize) -> Self {
         Self {
             last_block: Const::number(blocks_in_row - 1),
@@ -76,7 +70,6 @@ impl<const B: usize> Logic for SramController<B> {
         self.rows.block.next = self.phase.q.val();
         self.rows.read_data.next = self.incoming.q.val();
         self.rows.fetched.next = self.has_fetched.q.val();
-        self.rows.peeked.next = self.sram.word.val();
         self.shown.next = self.has_shown.q.val();
         self.rows.request.next = self.requests.q.val();
         self.sram.address.next = self.sram.last_address.val();
@@ -159,12 +152,6 @@ impl<const B: usize> Logic for SramController<B> {
             }
         }
 
-        self.was_peeking.d.next = self.rows.peek.val();
-        if self.allows_peeks.val() && (self.rows.peek.val() || self.was_peeking.q.val()) {
-            self.sram.oe_n.next = !self.rows.peek.val();
-            self.sram.address.next =
-                bit_cast::<18, 17>(self.rows.peek_address.val()).replace_bit(17, self.read_bank.q.val());
-        }
         if self.new_frame.val() {
             self.read_bank.d.next = !self.read_bank.q.val();
         }

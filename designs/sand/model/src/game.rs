@@ -10,9 +10,9 @@ use sandgate_base::{Input, Lights, Picture};
 
 use crate::chances::RowChances;
 use crate::controls::{Controls, FRAME_COUNT, Task};
-use crate::fast::{ALL, CHUNK, Fast};
+use crate::fast::{ALL, Fast};
 use crate::momentum::fast::Fast as FastDrift;
-use crate::momentum::{Cell, Drift, Physics};
+use crate::momentum::{Cell, Drift, Field, Physics};
 use crate::plain::paint::Painter;
 use crate::plain::{Risen, RulesOf, Update, Visit};
 use crate::story::{Story, Tally};
@@ -92,6 +92,8 @@ pub struct Game {
     rules_of: Arc<RulesOf>,
     controls: Controls,
     world: World,
+    /// Only momentum has one.
+    field: Option<Field>,
     old: Previous,
     chances: RowChances,
     tally: Tally,
@@ -117,6 +119,7 @@ impl Game {
             tally: Tally::new(reactions.len()),
             controls: Controls { faucets, ..Controls::at_power_up(rules) },
             updater: Updater::new(rules, &world, Method::Fast),
+            field: rules.momentum().map(|_| Field::default()),
             old: Previous::default(),
             world,
             chances: RowChances::default(),
@@ -131,6 +134,16 @@ impl Game {
     /// The same game, with other settings and counters.
     pub fn with_controls(self, controls: Controls) -> Self {
         Self { controls, ..self }
+    }
+
+    /// The same game, with another pressure field. Without momentum it has none, and stays as it is.
+    pub fn with_field(self, field: Field) -> Self {
+        Self { field: self.field.map(|_| field), ..self }
+    }
+
+    /// The pressure field as the last update left it, under momentum.
+    pub fn field(&self) -> Option<&Field> {
+        self.field.as_ref()
     }
 
     /// The cells as the last update left them.
@@ -213,8 +226,7 @@ impl Game {
             }
             Task::Visit { .. } if self.controls.stands_still() && !self.controls.drawing => {}
             Task::Visit { flames } => {
-                let mut old = self.old.0.take().unwrap_or_else(|| self.world.clone());
-                self.level(&mut old);
+                let old = self.old.0.take().unwrap_or_else(|| self.world.clone());
                 let was_fast = self.visit(&old, flames, listen);
                 self.drift(&old);
                 match self.updater.fast().filter(|_| was_fast) {
@@ -228,6 +240,7 @@ impl Game {
     fn replace_world(&mut self, world: World) {
         self.world.codes = world.codes;
         self.world.states.fill(0);
+        self.field.iter_mut().for_each(|field| *field = Field::default());
         self.start_afresh();
     }
 
@@ -260,36 +273,19 @@ impl Game {
         is_fast
     }
 
-    /// It comes first, so the visits take its cells for the previous frame's.
-    fn level(&mut self, old: &mut World) {
-        let Some(physics) = self.updater.physics().filter(|_| !self.controls.stands_still()) else { return };
-        for (point, element) in physics.level(&self.world, self.controls.frame) {
-            self.world.put(point, Cell { element, state: 0 });
-            old.set(point, element);
-            if let Updater::FastMomentum(.., drift) = &mut self.updater {
-                drift.stirred[point.y] |= 1 << (point.x / CHUNK);
-            }
-            self.tally.levelled = true;
-        }
-        self.wake_stirred();
-    }
-
     fn drift(&mut self, old: &World) {
-        let Some(physics) = &self.updater.physics() else { return };
+        let (Some(physics), Some(field)) = (&self.updater.physics(), &mut self.field) else { return };
         let world = &mut self.world;
         if self.controls.stands_still() {
             return physics.renew_all(old, world);
         }
         let (frame, chances, tally) = (self.controls.frame, &mut self.chances, &mut self.tally);
-        let drift = Drift { physics, frame, old, world, chances, tally };
+        let drift = Drift { physics, frame, old, field, world, chances, tally };
         match &mut self.updater {
             Updater::FastMomentum(.., fast) => fast.run(drift),
             _ => drift.run(),
         }
-        self.wake_stirred();
-    }
-
-    fn wake_stirred(&mut self) {
+        field.update(physics, &self.world);
         if let Updater::FastMomentum(_, fast, drift) = &mut self.updater {
             fast.wake(&drift.stirred);
         }

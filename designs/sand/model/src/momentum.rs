@@ -1,24 +1,28 @@
 //! The update with momentum, which `designs/sand/docs/momentum.md` defines.
 //!
-//! It runs `levelling`, the game's own visits, `forces` and `moves`, in that order. The module `fast` computes the same
-//! forces and moves in less time.
+//! It runs the game's own visits, `forces` and `moves`, and then updates the pressure [`Field`] for the next frame's
+//! forces. The module `fast` computes the same forces and moves in less time.
 
 pub(crate) mod fast;
+mod field;
 mod forces;
-mod levelling;
 mod moves;
 
 use sand_facts::momentum::{FOAM_SPEED, FORCE_DRAWS, Matter, Momentum, STEPS, TOP_SPEED, octant};
 use sand_facts::{Element, Motion};
 use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
 
+pub use self::field::{Block, Field, Link};
 use self::forces::{Around, Draws};
-use self::moves::{Axis, MOVED, pace};
+use self::moves::{Parcel, Turn};
 use crate::chances::RowChances;
 use crate::controls::FRAME_COUNT;
 use crate::plain::Visit;
 use crate::story::Tally;
 use crate::world::{STRIDE, World, offset};
+
+/// The value of four signed bits that no speed has.
+const SPARE: i8 = -8;
 
 /// A cell under momentum, which has a byte of state beside its element.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,7 +30,8 @@ pub struct Cell {
     /// The element that the cell holds.
     pub element: Element,
     /// A byte whose meaning depends on the element. A loose cell keeps its [velocity](Self::velocity) here, a supported
-    /// cell its distance from the ground, and a cloner the code that it pours, or 0 for none.
+    /// cell its distance from the ground, a conductor its temperature, and a cloner the code that it pours, or 0 for
+    /// none.
     pub state: u8,
 }
 
@@ -39,6 +44,25 @@ impl Cell {
     /// Reads the state as a velocity to the right and down, in half cells a frame. Each part is four signed bits, and
     /// the part to the right is the lower.
     pub fn velocity(self) -> [i8; 2] {
+        self.parts().map(|part| if part == SPARE { 0 } else { part })
+    }
+
+    /// Reads how many units a liquid holds beside its own. Few cells have a surplus, so it borrows one part of the
+    /// velocity, which then counts as 0: the downward part for one unit, and the other for two.
+    pub fn surplus(self) -> u8 {
+        match self.parts() {
+            [_, SPARE] => 1,
+            [SPARE, _] => 2,
+            _ => 0,
+        }
+    }
+
+    fn with_surplus(self, surplus: u8) -> Self {
+        let [run, fall] = self.velocity();
+        Self::moving(self.element, [[run, fall], [run, SPARE], [SPARE, fall]][usize::from(surplus)])
+    }
+
+    fn parts(self) -> [i8; 2] {
         [(self.state << 4) as i8 >> 4, self.state as i8 >> 4]
     }
 }
@@ -60,6 +84,7 @@ pub(crate) struct Drift<'a> {
     pub frame: u32,
     /// The world as it was before the visits.
     pub old: &'a World,
+    pub field: &'a Field,
     pub world: &'a mut World,
     pub chances: &'a mut RowChances,
     pub tally: &'a mut Tally,
@@ -108,10 +133,9 @@ impl Physics {
     pub fn tamed(&self, cell: Cell, recode: impl Fn(Element) -> Option<Element>) -> Cell {
         let matter = self.of(cell.element);
         let state = match (matter.motion, matter.support) {
-            (Some(_), _) => {
-                Cell::moving(cell.element, cell.velocity().map(|it| it.max(-(TOP_SPEED as i8)))).state
-            }
+            (Some(_), _) => cell.with_surplus(self.surplus(cell)).state,
             (_, Some(support)) => cell.state.min(support.span),
+            _ if matter.conducts.is_some() => cell.state,
             _ => {
                 matter.clones.iter().find(|it| recode(Element(cell.state)) == Some(*it)).map_or(0, |it| it.0)
             }
@@ -127,17 +151,37 @@ impl Physics {
         self.grips[element.index() % Element::LIMIT]
     }
 
+    fn push(&self, element: Element) -> u8 {
+        self.grip(element) >> 4
+    }
+
+    fn resistance(&self, element: Element) -> u8 {
+        self.grip(element) & 15
+    }
+
     fn is_liquid(&self, element: Element) -> bool {
         self.of(element).motion == Some(Motion::Liquid)
     }
 
-    /// Clears the state of a cell that a visit has changed. It keeps its velocity only if it was loose and still is.
+    fn surplus(&self, cell: Cell) -> u8 {
+        if self.is_liquid(cell.element) { cell.surplus() } else { 0 }
+    }
+
+    /// Sets the state of a cell that a visit may have changed. It keeps its velocity only if it was loose and still is.
+    /// No surplus may be lost to a pump or to boiling. So a visit that empties a cell takes only one unit, and one that
+    /// would make a powder or a gas of it has to wait.
     fn renew(&self, old: &World, world: &mut World, at: usize) {
-        let is_loose = |code| self.of(Element(code)).motion.is_some();
-        let (was, is) = (old.codes[at], world.codes[at]);
-        if is == Element::BLANK.0 || was != is && !(is_loose(was) && is_loose(is)) {
-            world.states[at] = 0;
-        }
+        let (was, is) =
+            (Cell { element: Element(old.codes[at]), state: world.states[at] }, world.cell_at(at));
+        let is_loose = |cell: Cell| self.of(cell.element).motion.is_some();
+        let cell = match self.surplus(was) {
+            surplus @ 1.. if is.element == Element::BLANK => was.with_surplus(surplus - 1),
+            1.. if is_loose(is) && !self.is_liquid(is.element) => was,
+            _ if is_loose(was) && is_loose(is) => is,
+            _ if was == is && is.element != Element::BLANK => is,
+            _ => Cell { state: 0, ..is },
+        };
+        world.put_at(at, cell);
     }
 
     pub(crate) fn renew_all(&self, old: &World, world: &mut World) {
@@ -149,24 +193,32 @@ impl Drift<'_> {
     pub(crate) fn run(mut self) {
         self.physics.renew_all(self.old, self.world);
         let before = self.world.clone();
+        let mut parcels = Vec::from_iter((0..before.codes.len()).map(|at| Parcel::of(before.cell_at(at))));
         for y in (0..HEIGHT).rev() {
             self.start_row(y);
             for x in 0..WIDTH {
                 let at = offset(Point::new(x, y));
-                let cell = self.force(Point::new(x, y), [at - 1, at, at + 1].map(|at| before.cell_at(at)));
-                self.world.put_at(at, cell);
+                parcels[at] = self.force(Point::new(x, y), [at - 1, at, at + 1].map(|at| before.cell_at(at)));
+                self.world.put_at(at, parcels[at].cell);
             }
         }
         for step in 0..STEPS {
-            let pace = pace(self.frame, step);
-            let lower_first = (0..=HEIGHT).rev().flat_map(|row| (1..=WIDTH).map(move |x| row * STRIDE + x));
-            self.sweep(lower_first, Axis::Vertical, pace);
-            let pairs = |pass: usize| {
+            let [first, second, upright] = Turn::all(self.frame, step);
+            for (pass, turn) in [first, second].into_iter().enumerate() {
                 let starts = move |y: usize| (1 - (pass + step + y) % 2..=WIDTH).step_by(2);
-                (0..HEIGHT).flat_map(move |y| starts(y).map(move |x| (y + 1) * STRIDE + x))
-            };
-            self.sweep(pairs(0).chain(pairs(1)), Axis::Horizontal, pace);
+                let pairs = (0..HEIGHT).flat_map(|y| starts(y).map(move |x| (y + 1) * STRIDE + x));
+                self.sweep(&mut parcels, pairs, 1, turn);
+            }
+            parcels.iter_mut().for_each(Parcel::forget_move);
+            let lower_first = (0..=HEIGHT).rev().flat_map(|row| (1..=WIDTH).map(move |x| row * STRIDE + x));
+            self.sweep(&mut parcels, lower_first, STRIDE, upright);
+            parcels.iter_mut().for_each(Parcel::forget_move);
+            // Whatever has moved above or below the screen is gone.
+            [0, HEIGHT + 1]
+                .iter()
+                .for_each(|row| parcels[row * STRIDE + 1..][..WIDTH].fill(Parcel::default()));
         }
+        Point::all().map(offset).for_each(|at| self.world.put_at(at, parcels[at].packed()));
     }
 
     fn start_row(&mut self, y: usize) {
@@ -176,12 +228,13 @@ impl Drift<'_> {
     /// Applies the forces to the cell at `point`, and returns the result. The cell and the two beside it are passed in
     /// as they were before any force, whereas the row below has had its forces already.
     #[inline(always)]
-    fn force(&mut self, point: Point, [left, cell, right]: [Cell; 3]) -> Cell {
+    fn force(&mut self, point: Point, [left, cell, right]: [Cell; 3]) -> Parcel {
         let at = offset(point);
         let around = Around {
             above: self.world.cell_at(at - STRIDE),
             beside: [left, right],
             below: self.world.cell_at(at + STRIDE),
+            current: self.field.current(point, self.frame),
             below_corners: [at + STRIDE - 1, at + STRIDE + 1].map(|at| Element(self.world.codes[at])),
         };
         // Draws are numbered in the row's direction. Mirroring is its own inverse, so `Visit::new` also maps a column
@@ -192,14 +245,11 @@ impl Drift<'_> {
         self.physics.force(cell, self.old.codes[at] != cell.element.0, &around, draws, self.tally)
     }
 
-    /// Lets the cell at each of `firsts` meet the next one along `axis`.
-    fn sweep(&mut self, firsts: impl Iterator<Item = usize>, axis: Axis, pace: i8) {
-        for first in firsts {
-            let places = [first, first + if axis == Axis::Vertical { STRIDE } else { 1 }];
-            let pair = self.physics.meet(places.map(|at| self.world.cell_at(at)), axis, pace);
-            places.into_iter().zip(pair).for_each(|(at, cell)| self.world.put_at(at, cell));
+    /// Lets the parcel at each of `firsts` meet the one that is `stride` further on.
+    fn sweep(&self, parcels: &mut [Parcel], firsts: impl Iterator<Item = usize>, stride: usize, turn: Turn) {
+        for at in firsts {
+            [parcels[at], parcels[at + stride]] =
+                self.physics.meet([parcels[at], parcels[at + stride]], turn);
         }
-        self.world.codes.iter_mut().for_each(|code| *code &= !MOVED);
-        self.world.empty_the_sky();
     }
 }

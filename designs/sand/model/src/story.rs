@@ -47,10 +47,10 @@ pub struct Tally {
     pub lifted: ElementSet,
     /// The fixed elements that dropped a cell.
     pub dropped: ElementSet,
-    /// The elements that were thrown, lost their support or poured a clone. Only momentum has these.
+    /// The elements that were thrown, lost their support, began to glow or poured a clone. Only momentum has these.
     pub acted: ElementSet,
-    /// Whether levelling moved any liquid, which happens only under momentum.
-    pub levelled: bool,
+    /// The elements that a current moved, which happens only under momentum.
+    pub carried: ElementSet,
 }
 
 impl Tally {

@@ -78,6 +78,12 @@ impl World {
         Cell { element: self.get(point), state: self.states.get(offset(point)).copied().unwrap_or(0) }
     }
 
+    /// Counts the units of a `liquid` under momentum, where a cell may hold a [surplus](Cell::surplus).
+    pub fn volume(&self, liquid: Element, places: impl Iterator<Item = Point>) -> usize {
+        let cells = places.map(|point| self.cell(point)).filter(|cell| cell.element == liquid);
+        cells.map(|cell| 1 + usize::from(cell.surplus())).sum()
+    }
+
     /// Sets both the element and the state at `point`. A world that had no states gets them, and the others are 0.
     pub fn put(&mut self, point: Point, cell: Cell) {
         self.states.resize(self.codes.len(), 0);
@@ -95,16 +101,6 @@ impl World {
 
     pub(crate) fn put_at(&mut self, at: usize, cell: Cell) {
         (self.codes[at], self.states[at]) = (cell.element.0, cell.state);
-    }
-
-    /// Clears the border rows above and below the screen, so that whatever has moved there is gone.
-    pub(crate) fn empty_the_sky(&mut self) {
-        Self::empty_the_sky_of(&mut self.codes);
-        Self::empty_the_sky_of(&mut self.states);
-    }
-
-    pub(crate) fn empty_the_sky_of(plane: &mut [u8]) {
-        [0, HEIGHT + 1].into_iter().for_each(|row| plane[row * STRIDE + 1..][..WIDTH].fill(0));
     }
 }
 

@@ -7,16 +7,20 @@ use super::elements::color;
 use super::names::Names;
 use crate::element::{Element, ElementSet, ElementSpec, Motion};
 use crate::momentum::look::{Look, Texture, blend};
-use crate::momentum::{HEAVIEST, Matter, Momentum, Support, TOP_SPEED};
+use crate::momentum::{Conduction, GLOWING, HEAVIEST, Matter, Momentum, Support, TOP_SPEED};
+
+/// A conductor loses a whole number of degrees in each cell, so a longer reach could be far from what was asked for.
+const MOST_REACH: u8 = 16;
 
 /// Each field's name, and the kind of element that may have it.
-pub(super) const FIELDS: [(&str, Owner); 9] = [
+pub(super) const FIELDS: [(&str, Owner); 10] = [
     ("weight", Owner::Loose),
     ("drag", Owner::Loose),
     ("thrown", Owner::Loose),
     ("blasts", Owner::Gas),
     ("support", Owner::Fixed),
     ("clones", Owner::Fixed),
+    ("conducts", Owner::Fixed),
     ("shade", Owner::Any),
     ("texture", Owner::Any),
     ("foam", Owner::Liquid),
@@ -52,7 +56,19 @@ pub(super) fn parse(
     let each = (0..).zip(tables).zip(&*specs).map(|((code, table), spec)| {
         check_owners(table, spec, Element(code)).and_then(|()| matter(table, spec, names))
     });
-    let momentum = Momentum { matter: each.collect::<Result<_, _>>()?, line: update.line() };
+    let mut momentum = Momentum { matter: each.collect::<Result<_, _>>()?, line: update.line() };
+    for (code, table) in (0..).zip(tables) {
+        if let Some(value) = table.get("conducts") {
+            conduct(value, Element(code), &mut momentum, names)?;
+        }
+    }
+    // Two conductors would otherwise keep each other glowing.
+    let conductors = momentum.select(|matter| matter.conducts.is_some());
+    momentum
+        .matter
+        .iter_mut()
+        .flat_map(|matter| &mut matter.conducts)
+        .for_each(|it| it.from = it.from.without(conductors));
     let (elements, liquids) = (specs.len(), momentum.foams().count());
     if elements + liquids > Element::LIMIT {
         return Err(update.error(format!(
@@ -106,6 +122,7 @@ fn matter(table: &Table, spec: &ElementSpec, names: &Names) -> Result<Matter, In
         blasts: table.read("blasts", Value::flag)?.unwrap_or(false),
         support: table.read("support", |value| support(value, names))?,
         clones: clones.without(itself),
+        conducts: None,
         look: look(table, spec.color)?,
     })
 }
@@ -117,6 +134,25 @@ fn support(value: Value, names: &Names) -> Result<Support, InputError> {
         span: table.require("span")?.integer(0..=250)?,
         otherwise: names.element(table.require("otherwise")?)?,
     })
+}
+
+/// Reads the `conducts` of the element `cold`, and gives it to both forms of that material.
+fn conduct(value: Value, cold: Element, momentum: &mut Momentum, names: &Names) -> Result<(), InputError> {
+    let table = value.table(&["from", "reach", "glows"])?;
+    let (from, forms) = (names.set(table.require("from")?)?, [cold, names.element(table.require("glows")?)?]);
+    let reach = table.require("reach")?.integer(1..=MOST_REACH)?;
+    let loss = (u8::MAX - GLOWING) / reach;
+    for form in forms {
+        let matter = &mut momentum.matter[form.index()];
+        let has_state = matter.support.is_some() || !matter.clones.is_empty() || matter.conducts.is_some();
+        if has_state || matter.motion.is_some() || form == Element::BLANK {
+            return Err(value.error(
+                "a conductor and what it `glows` as must be two fixed elements, with no `support`, `clones` or other `conducts`",
+            ));
+        }
+        matter.conducts = Some(Conduction { from, loss, forms });
+    }
+    Ok(())
 }
 
 fn look(table: &Table, own: Color) -> Result<Look, InputError> {

@@ -1,7 +1,7 @@
 use sand_facts::chance::{COIN_DRAW, MOVE_DRAW, PAINT_DRAW};
 use sand_facts::{Motion, RuleSet};
 use sandgate_base::geometry::WIDTH;
-use sandgate_hdl::cores::PeeksOut;
+use sandgate_hdl::cores::PagesOut;
 use sandgate_hdl::kit::*;
 
 use super::chances::ChanceSource;
@@ -15,7 +15,7 @@ use super::temp_region::TempRegion;
 use super::visit::{OldColumnOut, OutcomeOut, WindowOut};
 use super::walker::Walker;
 use crate::control::commands::CommandsIn;
-use crate::momentum::leveller::Leveller;
+use crate::momentum::codes::CodeToElement;
 use crate::momentum::pipeline::Pipeline;
 use crate::rows::RowsOut;
 
@@ -37,18 +37,10 @@ pub struct CaController<const W: usize, const B: usize> {
     pub flames: Signal<In, Bit>,
     /// The rows that go to and from the memory that holds the worlds.
     pub rows: RowsOut<B>,
-    /// Levelling's requests for single cells, if the worlds are in the SDRAM.
-    pub peeks: Optional<PeeksOut>,
-    /// High for one cycle when the commands are new. This and the four ports below are used only with momentum.
+    /// High for one cycle when the commands are new. Only momentum needs it.
     pub latched: Signal<In, Bit>,
-    /// Takes the next word of the cells' states from the SDRAM's queue.
-    pub pop: Signal<Out, Bit>,
-    /// The states of two cells, from the cycle after `pop`.
-    pub popped: Signal<In, Bits<16>>,
-    /// High for one cycle to send `pushed` back to the SDRAM.
-    pub push: Signal<Out, Bit>,
-    /// The new states of two cells.
-    pub pushed: Signal<Out, Bits<16>>,
+    /// Momentum's requests for pages of the cells' states and of the pressure field.
+    pub sdram: Optional<PagesOut>,
     walker: Walker,
     reader: RowReader<W, B>,
     current_rows: RowStore<W>,
@@ -61,7 +53,8 @@ pub struct CaController<const W: usize, const B: usize> {
     painter: Painter<W>,
     particle: ParticleUpdate<W>,
     writer: RowWriter<W, B>,
-    leveller: Vec<Leveller>,
+    /// The visits must not see the codes of foam.
+    defoamer: Vec<CodeToElement>,
     momentum: Vec<Pipeline>,
     loads: Signal<Local, Bit>,
     saves: Signal<Local, Bit>,
@@ -70,7 +63,7 @@ module!(CaController<W, B> as "CA_Controller", FETCH, LOAD, ARRIVE, AHEAD, SAVE,
     PAINT_DRAW);
 
 impl<const W: usize, const B: usize> CaController<W, B> {
-    pub fn new(rules: &RuleSet, peeks_in_sdram: bool) -> Self {
+    pub fn new(rules: &RuleSet) -> Self {
         let can_rise = rules.reactions().iter().any(|rule| rule.leaves().is_some() && rule.belt.is_none())
             || rules.elements.iter().any(|spec| {
                 spec.motion.is_some_and(|motion| motion != Motion::Grain)
@@ -80,8 +73,8 @@ impl<const W: usize, const B: usize> CaController<W, B> {
             can_rise.then(|| Ram::new("Risen_RAM", "Where something has risen, in two rows.", WIDTH));
         Self {
             walker: Walker::new(rules.momentum().is_some()),
-            peeks: Optional::present_if(peeks_in_sdram),
-            leveller: Vec::from_iter(rules.momentum().map(|it| Leveller::new(rules, it, peeks_in_sdram))),
+            sdram: Optional::present_if(rules.momentum().is_some()),
+            defoamer: Vec::from_iter(rules.momentum().map(|momentum| CodeToElement::new(rules, momentum))),
             momentum: Vec::from_iter(rules.momentum().map(|momentum| Pipeline::new(rules, momentum))),
             reader: RowReader::new(),
             current_rows: RowStore::new(),
@@ -207,29 +200,10 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
         self.rows.store_data.next = self.writer.block_data.val();
 
         // Momentum cuts in after the reader, and before the writer.
-        self.rows.peek.next = false;
-        self.rows.peek_address.next = 0.into();
-        self.pop.next = false;
-        self.push.next = false;
-        self.pushed.next = 0.into();
         for i in 0..self.momentum.len() {
-            self.leveller[i].clock.next = self.clock.val();
-            self.leveller[i].reset.next = self.reset.val();
-            self.leveller[i].start.next = self.latched.val();
-            self.leveller[i].still.next = self.commands.paused.val() || self.commands.fill.val();
-            self.leveller[i].frame.next = self.commands.seed.val().get_bits::<16>(0);
-            self.leveller[i].peeked.next = self.rows.peeked.val();
-            self.leveller[i].loads.next = self.loads.val();
-            self.leveller[i].x.next = self.walker.x.load.val();
-            self.leveller[i].y.next = self.walker.y.val();
-            self.leveller[i].code.next = self.reader.element.val().get_bits::<6>(0);
-            self.rows.peek.next = self.leveller[i].peek.val();
-            self.rows.peek_address.next = self.leveller[i].peek_address.val();
-            for _in_sdram in 0..self.peeks.count() {
-                PeeksOut::link(&mut self.peeks, &mut self.leveller[i].peeks);
-            }
-            self.old_rows.was_above.next = self.leveller[i].element.val().get_bits::<W>(0);
-            self.region.next_above.next = self.leveller[i].element.val().get_bits::<W>(0);
+            self.defoamer[i].code.next = self.reader.element.val().get_bits::<6>(0);
+            self.old_rows.was_above.next = self.defoamer[i].element.val().get_bits::<W>(0);
+            self.region.next_above.next = self.defoamer[i].element.val().get_bits::<W>(0);
 
             self.momentum[i].clock.next = self.clock.val();
             self.momentum[i].reset.next = self.reset.val();
@@ -244,10 +218,8 @@ impl<const W: usize, const B: usize> Logic for CaController<W, B> {
             self.momentum[i].saves.next = self.saves.val();
             self.momentum[i].saved_x.next = self.walker.x.save.val();
             self.momentum[i].visited.next = self.region.left_below.val().get_bits::<6>(0);
-            self.momentum[i].popped.next = self.popped.val();
-            self.pop.next = self.momentum[i].pop.val();
-            self.push.next = self.momentum[i].push.val();
-            self.pushed.next = self.momentum[i].pushed.val();
+            self.momentum[i].latched.next = self.latched.val();
+            PagesOut::link(&mut self.sdram, &mut self.momentum[i].sdram);
             self.writer.write.next = self.momentum[i].write.val();
             self.writer.x.next = self.momentum[i].x.val();
             self.writer.element.next = self.momentum[i].code.val().get_bits::<W>(0);

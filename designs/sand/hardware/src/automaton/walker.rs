@@ -2,7 +2,7 @@ use sandgate_base::geometry::{HEIGHT, WIDTH};
 use sandgate_hdl::kit::*;
 
 use super::stage::{AHEAD, FETCH, SAVE, STAGES};
-use crate::momentum::{LEVELLING_LINES, ROWS_BEHIND};
+use crate::momentum::{HEAD_START, ROWS_BEHIND};
 
 const ROWS: u64 = HEIGHT as u64;
 const COLUMNS: u64 = WIDTH as u64;
@@ -99,7 +99,7 @@ module!(Walker as "CA_Walker", ROWS, COLUMNS, FIRST_Y, DRAINED, FORWARD_END, REV
 
 impl Walker {
     pub fn new(has_momentum: bool) -> Self {
-        let (delay, lag) = if has_momentum { (LEVELLING_LINES as u64, ROWS_BEHIND as u64) } else { (0, 0) };
+        let (delay, lag) = if has_momentum { (HEAD_START as u64, ROWS_BEHIND as u64) } else { (0, 0) };
         Self {
             first_y: Const::number(FIRST_Y + delay),
             first_fetched: Const::number(FIRST_Y + delay - 2),

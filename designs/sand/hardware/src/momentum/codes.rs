@@ -1,10 +1,10 @@
 //! Tables by element.
 
 use sand_facts::RuleSet;
-use sand_facts::momentum::Momentum;
+use sand_facts::momentum::{Momentum, TOP_SPEED};
 use sandgate_hdl::kit::*;
 
-use crate::elements::{element, label, named};
+use crate::elements::{Set, element, label, named, set};
 
 #[derive(LogicInterface)]
 struct Entry {
@@ -24,7 +24,10 @@ pub struct Grip {
     pub push: Signal<Out, Bits<4>>,
     /// 0 for a blank, the weight of a liquid or a gas, 14 for a powder or a blast, and 15 for anything fixed.
     pub resistance: Signal<Out, Bits<4>>,
+    /// High if it is a liquid.
+    pub is_liquid: Signal<Out, Bit>,
     entries: Vec<Entry>,
+    liquids: Set,
 }
 module!(Grip as "Element_Grip");
 
@@ -36,19 +39,61 @@ impl Grip {
             push: Const::number(momentum.push(code)),
             resistance: Const::number(momentum.resistance(code)),
         });
-        Self { entries: entries.collect(), ..Self::default() }
+        Self { entries: entries.collect(), liquids: set(rules, momentum.liquids()), ..Self::default() }
     }
 }
 
 impl Logic for Grip {
     #[hdl_gen]
     fn update(&mut self) {
+        self.is_liquid.next = self.liquids.val().get_bit(self.element.val().index());
         self.push.next = 0.into();
         self.resistance.next = 15.into();
         for i in 0..self.entries.len() {
             if self.element.val() == self.entries[i].element.val() {
                 self.push.next = self.entries[i].push.val();
                 self.resistance.next = self.entries[i].resistance.val();
+            }
+        }
+    }
+}
+
+/// The elements that share a value.
+#[derive(LogicInterface)]
+pub struct Group<const N: usize> {
+    pub elements: Set,
+    pub value: Const<Bits<N>>,
+}
+
+/// Looks up an element's drag. The output follows the input within the cycle.
+#[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
+pub struct Drag {
+    about: About<Self>,
+    /// The element to look up.
+    pub element: Signal<In, Bits<6>>,
+    /// How much less than 7 its top speed is.
+    pub drag: Signal<Out, Bits<3>>,
+    groups: Vec<Group<3>>,
+}
+module!(Drag as "Element_Drag");
+
+impl Drag {
+    pub fn new(momentum: &Momentum) -> Self {
+        let groups = (1..TOP_SPEED).filter_map(|drag| {
+            let members = Some(momentum.select(|matter| matter.drag == drag)).filter(|it| !it.is_empty())?;
+            Some(Group { elements: named(members.0, format!("DRAG_{drag}")), value: Const::number(drag) })
+        });
+        Self { groups: groups.collect(), ..Self::default() }
+    }
+}
+
+impl Logic for Drag {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.drag.next = 0.into();
+        for i in 0..self.groups.len() {
+            if self.groups[i].elements.val().get_bit(self.element.val().index()) {
+                self.drag.next = self.groups[i].value.val();
             }
         }
     }

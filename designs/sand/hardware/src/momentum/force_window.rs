@@ -2,8 +2,10 @@ use sand_facts::RuleSet;
 use sand_facts::momentum::{FORCE_DRAWS, Momentum};
 use sandgate_hdl::kit::*;
 
-use super::cell::{Cell, ELEMENT, IN_ROW, MARK, SKY, border};
+use super::cell::{Cell, ELEMENT, IN_ROW, KEPT, MARK, PRESSED, SKY, border};
+use super::field::CurrentIn;
 use super::fixed_forces::FixedForces;
+use super::heat_forces::HeatForces;
 use super::loose_forces::LooseForces;
 use super::row_delay::RowDelay;
 
@@ -33,11 +35,14 @@ pub struct ForceWindow {
     pub step: Signal<Out, Bit>,
     /// That cell's four random numbers, from the cycle after `step`.
     pub draws: [Signal<In, Bits<4>>; FORCE_DRAWS],
+    /// The current at a cell's place, during the two cycles that start two slides after the cell above it has arrived.
+    pub current: CurrentIn,
     border: Const<Cell>,
-    level_row: RowDelay<15>,
-    lower_row: RowDelay<15>,
+    level_row: RowDelay<KEPT>,
+    lower_row: RowDelay<14>,
     loose: LooseForces,
     standing: FixedForces,
+    heat: HeatForces,
     entering: Reg<Cell>,
     above_ahead: Reg<Cell>,
     ahead: Reg<Cell>,
@@ -50,8 +55,10 @@ pub struct ForceWindow {
     forced: Reg<Cell>,
     left: Signal<Local, Cell>,
     right: Signal<Local, Cell>,
+    sides: [Signal<Local, Cell>; 4],
+    weighs: Signal<Local, Bit>,
 }
-module!(ForceWindow as "Force_Window", ELEMENT, MARK, IN_ROW, SKY);
+module!(ForceWindow as "Force_Window", KEPT, ELEMENT, PRESSED, MARK, IN_ROW, SKY);
 
 impl ForceWindow {
     pub fn new(rules: &RuleSet, momentum: &Momentum) -> Self {
@@ -61,6 +68,7 @@ impl ForceWindow {
             lower_row: RowDelay::new(),
             loose: LooseForces::new(rules, momentum),
             standing: FixedForces::new(rules, momentum),
+            heat: HeatForces::new(rules, momentum),
             ..Self::default()
         }
     }
@@ -69,19 +77,19 @@ impl ForceWindow {
 impl Logic for ForceWindow {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, level_row, lower_row, loose, standing);
+        clock!(self, clock, level_row, lower_row, loose, standing, heat);
         self.leaving.next = self.forced.q.val();
         self.step.next = self.slide.val() && self.ahead.q.val().get_bit(IN_ROW);
         self.level_row.slide.next = self.slide.val();
         self.level_row.reverse.next = self.reverse.val();
         self.level_row.read.next = self.arriving.val().get_bit(IN_ROW);
         self.level_row.write.next = self.entering.q.val().get_bit(IN_ROW);
-        self.level_row.write_data.next = self.entering.q.val().get_bits::<15>(0);
+        self.level_row.write_data.next = self.entering.q.val().get_bits::<KEPT>(0);
         self.lower_row.slide.next = self.slide.val();
         self.lower_row.reverse.next = self.reverse.val();
         self.lower_row.read.next = self.arriving.val().get_bit(IN_ROW);
         self.lower_row.write.next = self.leaving.val().get_bit(IN_ROW);
-        self.lower_row.write_data.next = self.leaving.val().get_bits::<15>(0);
+        self.lower_row.write_data.next = self.leaving.val().get_bits::<14>(0);
 
         if self.reverse.val() {
             self.left.next = self.ahead.q.val();
@@ -94,10 +102,12 @@ impl Logic for ForceWindow {
             self.loose.below_left.next = self.below_behind.q.val();
             self.loose.below_right.next = self.below_ahead.q.val().get_bits::<6>(ELEMENT);
         }
-        self.loose.weigh.next = !self.slide.val() && self.centre.q.val().get_bit(IN_ROW);
+        self.weighs.next = !self.slide.val() && self.centre.q.val().get_bit(IN_ROW);
+        self.loose.weigh.next = self.weighs.val();
+        CurrentIn::link(&mut self.current, &mut self.loose.current);
         self.loose.pulls.next = self.pulls.val();
         self.loose.centre.next = self.centre.q.val();
-        self.loose.above.next = self.above.q.val().get_bits::<6>(ELEMENT);
+        self.loose.above.next = self.above.q.val();
         self.loose.left.next = self.left.val();
         self.loose.right.next = self.right.val();
         self.loose.below.next = self.below.q.val();
@@ -105,19 +115,25 @@ impl Logic for ForceWindow {
         self.loose.drag.next = self.draws[1].val();
         self.loose.coins.next = self.draws[2].val();
         self.loose.spray.next = self.draws[3].val();
-        self.standing.weigh.next = !self.slide.val() && self.centre.q.val().get_bit(IN_ROW);
+        self.sides[0].next = self.left.val();
+        self.sides[1].next = self.right.val();
+        self.sides[2].next = self.above.q.val();
+        self.sides[3].next = self.below.q.val();
+        for i in 0..4 {
+            self.standing.sides[i].next = self.sides[i].val();
+            self.heat.sides[i].next = self.sides[i].val();
+        }
+        self.heat.weigh.next = self.weighs.val();
+        self.heat.centre.next = self.centre.q.val();
+        self.standing.weigh.next = self.weighs.val();
         self.standing.centre.next = self.centre.q.val();
-        self.standing.sides[0].next = self.left.val();
-        self.standing.sides[1].next = self.right.val();
-        self.standing.sides[2].next = self.above.q.val();
-        self.standing.sides[3].next = self.below.q.val();
         self.standing.side.next = self.draws[2].val().get_bits::<2>(0);
 
         if self.slide.val() {
             self.entering.d.next = self.arriving.val();
             self.above_ahead.d.next = self.entering.q.val();
-            self.ahead.d.next = self.level_row.data.val().get_bits::<16>(0).replace_bit(IN_ROW, true);
-            self.below_ahead.d.next = self.lower_row.data.val().get_bits::<16>(0);
+            self.ahead.d.next = self.level_row.data.val().get_bits::<19>(0).replace_bit(IN_ROW, true);
+            self.below_ahead.d.next = self.lower_row.data.val().get_bits::<19>(0);
             if !self.has_above.val() {
                 self.above_ahead.d.next = SKY.into();
             }
@@ -137,11 +153,19 @@ impl Logic for ForceWindow {
             if self.still.val() || !self.centre.q.val().get_bit(IN_ROW) {
                 self.forced.d.next = self.centre.q.val().replace_bit(MARK, false);
             } else if self.loose.is_loose.val() {
-                self.forced.d.next = (self.centre.q.val().get_bits::<16>(ELEMENT) << 8
-                    | self.loose.velocity.val().get_bits::<16>(0))
-                .replace_bit(MARK, false);
+                self.forced.d.next = bits_of(self.centre.q.val())
+                    .replace_bit(0, self.loose.velocity.val())
+                    .replace_bit(PRESSED, self.loose.is_pressed.val())
+                    .replace_bit(MARK, false);
+            } else if self.heat.conducts.val() {
+                self.forced.d.next = self.heat.result.val().get_bits::<19>(0).replace_bit(IN_ROW, true);
             } else {
-                self.forced.d.next = self.standing.result.val().get_bits::<16>(0).replace_bit(IN_ROW, true);
+                self.forced.d.next =
+                    self.standing.result.val().get_bits::<19>(0).replace_bit(IN_ROW, true).replace_bit(
+                        PRESSED,
+                        self.current.is_pressed.val()
+                            && self.standing.result.val().get_bits::<6>(ELEMENT) == 0,
+                    );
             }
         }
     }

@@ -2,25 +2,17 @@ use sand_facts::momentum::{self, Momentum, octant};
 use sand_facts::{Motion, RuleSet};
 use sandgate_hdl::kit::*;
 
-use super::cell::{Cell, ELEMENT, FALL, MARK, RUN};
-use super::codes::Grip;
+use super::carried_forces::CarriedForces;
+use super::cell::{Cell, ELEMENT, FALL, HARD, MARK, RUN, SLOW};
+use super::codes::{Drag, Grip, Group};
+use super::field::CurrentIn;
 use crate::elements::{Set, named, set};
 
 const TOP_SPEED: u64 = momentum::TOP_SPEED as u64;
 const BLAST: u64 = momentum::UTMOST as u64;
-/// How fast anything sinks in a liquid, and a gas wanders.
-const SLOW: u64 = 2;
-/// A landing at this speed splashes.
-const HARD: u64 = 4;
+const FIXED: u64 = momentum::UTMOST as u64;
 /// What rises this fast throws the cell above it upward. It is minus `HARD`, in four bits.
 const HARD_RISE: u64 = 16 - HARD;
-
-/// The elements that share a value.
-#[derive(LogicInterface)]
-struct Group<const N: usize> {
-    elements: Set,
-    value: Const<Bits<N>>,
-}
 
 /// Which law gives the new velocity.
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
@@ -46,8 +38,10 @@ pub struct LooseForces {
     pub pulls: Signal<In, Bit>,
     /// The cell to work on.
     pub centre: Signal<In, Cell>,
-    /// The element above it.
-    pub above: Signal<In, Bits<6>>,
+    /// The current at its place.
+    pub current: CurrentIn,
+    /// The cell above it.
+    pub above: Signal<In, Cell>,
     /// The cell to its left, with its velocity.
     pub left: Signal<In, Cell>,
     /// The cell to its right, with its velocity.
@@ -70,9 +64,11 @@ pub struct LooseForces {
     pub is_loose: Signal<Out, Bit>,
     /// The new speed downward, above the new speed to the right. Each has four bits with a sign, in half cells a frame.
     pub velocity: Signal<Out, Bits<8>>,
+    /// High if the cell is a liquid that may join its own kind.
+    pub is_pressed: Signal<Out, Bit>,
     gases: Set,
-    liquids: Set,
-    drags: Vec<Group<3>>,
+    drags: Drag,
+    carried: CarriedForces,
     /// For each speed of throw, a table of the velocities in one eighth of a ring, with a byte for each.
     throws: Vec<Group<256>>,
     own: Grip,
@@ -93,7 +89,8 @@ pub struct LooseForces {
     is_steep: Reg<Bits<2>>,
     sinks: Reg<Bit>,
     is_bare: Reg<Bit>,
-    is_buried: Reg<Bit>,
+    /// Set for a liquid with something fixed on the side that the coin picks.
+    clings: Reg<Bit>,
     element: Signal<Local, Bits<6>>,
     run: Signal<Local, Bits<4>>,
     fall: Signal<Local, Bits<4>>,
@@ -109,36 +106,31 @@ pub struct LooseForces {
     limit: Signal<Local, Bits<4>>,
     ways: Signal<Local, Bits<2>>,
     heading: Signal<Local, Bit>,
-    gain: Signal<Local, Bits<5>>,
-    total: Signal<Local, Bits<5>>,
+    is_free: Signal<Local, Bit>,
+    kept: Signal<Local, Bits<4>>,
+    total: Signal<Local, Bits<4>>,
     rightward: Signal<Local, Bit>,
     new_speed: Signal<Local, Bits<4>>,
     new_run: Signal<Local, Bits<4>>,
     new_fall: Signal<Local, Bits<4>>,
 }
-module!(LooseForces as "Loose_Forces", RUN, FALL, ELEMENT, MARK, TOP_SPEED, BLAST, SLOW, HARD, HARD_RISE);
+module!(LooseForces as "Loose_Forces", RUN, FALL, ELEMENT, MARK, TOP_SPEED, BLAST, FIXED, SLOW, HARD, HARD_RISE);
 
 impl LooseForces {
     pub fn new(rules: &RuleSet, momentum: &Momentum) -> Self {
-        let with = |motion| set(rules, momentum.select(|matter| matter.motion == Some(motion)));
-        let members = |prefix, value: u8, of: fn(&momentum::Matter) -> u8| {
-            let members = momentum.select(|matter| of(matter) == value);
-            (!members.is_empty()).then(|| named(members.0, format!("{prefix}_{value}")))
-        };
-        let drags = (1..momentum::TOP_SPEED).filter_map(|drag| {
-            Some(Group { elements: members("DRAG", drag, |it| it.drag)?, value: Const::number(drag) })
-        });
         let throws = (1..=momentum::TOP_SPEED).filter_map(|speed| {
             let table =
                 num_bigint::BigUint::from_bytes_le(&octant(speed).map(|[long, short]| short << 4 | long));
             let value = Const::noted(table.into(), Note::Label(format!("OCTANT_{speed}")));
-            Some(Group { elements: members("THROWN", speed, |it| it.thrown)?, value })
+            let members =
+                Some(momentum.select(|matter| matter.thrown == speed)).filter(|it| !it.is_empty())?;
+            Some(Group { elements: named(members.0, format!("THROWN_{speed}")), value })
         });
         let grip = || Grip::new(rules, momentum);
         Self {
-            gases: with(Motion::Gas),
-            liquids: with(Motion::Liquid),
-            drags: drags.collect(),
+            gases: set(rules, momentum.select(|matter| matter.motion == Some(Motion::Gas))),
+            drags: Drag::new(momentum),
+            carried: CarriedForces::new(rules, momentum),
             throws: throws.collect(),
             own: grip(),
             under: grip(),
@@ -163,6 +155,25 @@ impl Logic for LooseForces {
         self.beside[1].element.next = self.right.val().get_bits::<6>(ELEMENT);
         self.corners[0].element.next = self.below_left.val();
         self.corners[1].element.next = self.below_right.val();
+        self.drags.element.next = self.element.val();
+        self.top.next = bit_cast::<4, 3>(!self.own_drag.q.val());
+
+        clock!(self, clock, carried);
+        CurrentIn::link(&mut self.current, &mut self.carried.current);
+        self.carried.weigh.next = self.weigh.val();
+        self.carried.centre.next = self.centre.val();
+        self.carried.above.next = self.above.val();
+        self.carried.below.next = self.below.val();
+        self.carried.push.next = self.own.push.val();
+        self.carried.is_liquid.next = self.own.is_liquid.val();
+        self.carried.can_sink.next = self.own.push.val() > self.under.resistance.val();
+        self.carried.is_on_liquid.next = self.under.is_liquid.val();
+        self.carried.coin.next = self.coin.val();
+        self.carried.spray.next = self.spray.val();
+        self.carried.is_open.next = self.is_open.q.val();
+        self.carried.is_steep.next = self.is_steep.q.val();
+        self.carried.wish.next = self.wish.q.val();
+        self.carried.top.next = self.top.val();
 
         if self.weigh.val() {
             self.loose.d.next = self.own.push.val() != 0;
@@ -172,21 +183,15 @@ impl Logic for LooseForces {
             self.is_steep.d.next = bits::<2>(0)
                 .replace_bit(0, self.own.push.val() > self.corners[0].resistance.val())
                 .replace_bit(1, self.own.push.val() > self.corners[1].resistance.val());
-            self.sinks.d.next = self.own.push.val() > self.under.resistance.val()
-                && self.liquids.val().get_bit(self.below.val().get_bits::<6>(ELEMENT).index());
-            self.is_bare.d.next = self.above.val() == 0;
-            self.is_buried.d.next = self.above.val() == self.element.val();
+            self.sinks.d.next =
+                self.own.push.val() > self.under.resistance.val() && self.under.is_liquid.val();
+            self.is_bare.d.next = self.above.val().get_bits::<6>(ELEMENT) == 0;
             self.wish.d.next = !self.run.val().get_bit(3) && (self.run.val() != 0 || self.coin.val());
             self.speed.d.next = self.run.val().get_bits::<3>(0);
             if self.run.val().get_bit(3) {
                 self.speed.d.next = !self.run.val().get_bits::<3>(0) + 1;
             }
-            self.own_drag.d.next = 0.into();
-            for i in 0..self.drags.len() {
-                if self.drags[i].elements.val().get_bit(self.element.val().index()) {
-                    self.own_drag.d.next = self.drags[i].value.val();
-                }
-            }
+            self.own_drag.d.next = self.drags.drag.val();
 
             comment!("Three coins turn a velocity from one octant of the ring to any.");
             self.is_thrown.next = false;
@@ -218,7 +223,9 @@ impl Logic for LooseForces {
             comment!("The first law that applies.");
             self.picked.next = self.left.val();
             self.picked_push.next = self.beside[0].push.val();
+            self.clings.d.next = self.own.is_liquid.val() && self.beside[0].resistance.val() == FIXED;
             if self.coin.val() {
+                self.clings.d.next = self.own.is_liquid.val() && self.beside[1].resistance.val() == FIXED;
                 self.picked.next = self.right.val();
                 self.picked_push.next = self.beside[1].push.val();
             }
@@ -232,6 +239,7 @@ impl Logic for LooseForces {
                 self.law.d.next = Law::Floats;
             } else if self.under.push.val() == BLAST
                 || (self.under.push.val() != 0
+                    && !self.under.is_liquid.val()
                     && self.lead.val().get_bit(3)
                     && self.lead.val() <= HARD_RISE
                     && self.spray.val() != 0
@@ -240,6 +248,15 @@ impl Logic for LooseForces {
                 self.given.d.next = self.below.val().get_bits::<8>(0);
             } else if self.picked_push.val() == BLAST {
                 self.given.d.next = self.picked.val().get_bits::<8>(0);
+            } else if self.own.is_liquid.val()
+                && self.above.val().get_bits::<6>(ELEMENT) == 0
+                && (self.fall.val() <= 1 || self.fall.val() == 15)
+                && self.own.push.val() <= self.under.resistance.val()
+                && self.picked_push.val() >= self.own.resistance.val()
+                && self.picked.val().get_bits::<4>(FALL) >= HARD
+                && self.picked.val().get_bits::<4>(FALL) <= TOP_SPEED
+            {
+                self.law.d.next = Law::Leaps;
             } else if self.own.push.val() > self.under.resistance.val() || self.fall.val().get_bit(3) {
                 self.law.d.next = Law::Falls;
             } else if self.under.push.val() != 0
@@ -248,20 +265,13 @@ impl Logic for LooseForces {
                 && (self.lead.val() > SLOW || self.under.push.val() <= self.own.resistance.val())
             {
                 self.law.d.next = Law::Follows;
-            } else if !self.liquids.val().get_bit(self.element.val().index()) {
+            } else if !self.own.is_liquid.val() {
                 self.law.d.next = Law::Slides;
-            } else if self.above.val() == 0
-                && self.picked_push.val() > self.own.resistance.val()
-                && self.picked.val().get_bits::<4>(FALL) >= HARD
-                && self.picked.val().get_bits::<4>(FALL) <= TOP_SPEED
-            {
-                self.law.d.next = Law::Leaps;
             } else {
                 self.law.d.next = Law::Flows;
             }
         }
 
-        self.top.next = bit_cast::<4, 3>(!self.own_drag.q.val());
         self.limit.next = self.top.val();
         if self.sinks.q.val() && self.top.val() > SLOW {
             self.limit.next = SLOW.into();
@@ -271,34 +281,26 @@ impl Logic for LooseForces {
             self.ways.next = self.is_open.q.val() & self.is_steep.q.val();
         }
         self.heading.next = self.wish.q.val();
-        if self.ways.val() == 1 || self.ways.val() == 2 {
+        if (self.ways.val() == 1 || self.ways.val() == 2)
+            && (self.law.q.val() == Law::Slides || self.speed.q.val() <= SLOW)
+        {
             self.heading.next = self.ways.val().get_bit(1);
         }
 
-        // A buried cell leaves at the foot of a bank and seldom from its face, so a column slumps and does not peel.
-        self.gain.next = 0.into();
-        if self.is_open.q.val() == 0 {
-            if self.drag.val() < 8 {
-                self.gain.next = !bits::<5>(0);
-            }
-        } else if self.is_buried.q.val()
-            && self.is_steep.q.val().get_bit(bits::<1>(0).replace_bit(0, self.heading.val()).index())
-        {
-            self.gain.next = !bits::<5>(1);
-            if self.drag.val() == 0 {
-                self.gain.next = 1.into();
-            }
-        } else if self.is_buried.q.val() {
-            if self.drag.val() < 12 {
-                self.gain.next = 2.into();
-            }
-        } else if self.drag.val() == 15 {
-            self.gain.next = !bits::<5>(0);
-        } else if self.drag.val() < 8 && self.speed.q.val() <= HARD {
-            self.gain.next = 1.into();
+        self.is_free.next = self.is_open.q.val().get_bit(0);
+        if self.heading.val() {
+            self.is_free.next = self.is_open.q.val().get_bit(1);
         }
-        self.total.next =
-            bit_cast::<5, 3>(self.speed.q.val()) + self.fall.val().get_bits::<5>(1) + self.gain.val();
+        self.kept.next = bit_cast::<4, 3>(self.speed.q.val());
+        if self.is_free.val() && self.speed.q.val() < SLOW {
+            self.kept.next = SLOW.into();
+        } else if self.speed.q.val() != 0
+            && self.drag.val() <= bit_cast::<4, 3>(self.own_drag.q.val())
+            && self.gravity.val() < 4
+        {
+            self.kept.next = bit_cast::<4, 3>(self.speed.q.val() - 1);
+        }
+        self.total.next = self.kept.val() + (self.fall.val() >> 1);
 
         self.rightward.next = self.wish.q.val();
         self.new_speed.next = bit_cast::<4, 3>(self.speed.q.val());
@@ -320,6 +322,9 @@ impl Logic for LooseForces {
             if self.speed.q.val() == 0 {
                 if self.sinks.q.val() && self.spray.val() < 8 {
                     self.new_speed.next = SLOW.into();
+                } else if self.clings.q.val() && self.law.q.val() == Law::Follows {
+                    self.rightward.next = !self.coin.val();
+                    self.new_speed.next = 1.into();
                 }
             } else if self.sinks.q.val() || self.drag.val() <= bit_cast::<4, 3>(self.own_drag.q.val()) {
                 self.new_speed.next = bit_cast::<4, 3>(self.speed.q.val() - 1);
@@ -341,16 +346,12 @@ impl Logic for LooseForces {
             self.new_fall.next = (self.gravity.val() & 3) - TOP_SPEED;
         } else if self.law.q.val() == Law::Flows {
             self.rightward.next = self.heading.val();
-            if self.total.val().get_bit(4) {
-                self.new_speed.next = 0.into();
-            } else if self.total.val().get_bits::<4>(0) > self.top.val() {
+            if self.total.val() > self.top.val() {
                 self.new_speed.next = self.top.val();
             } else {
-                self.new_speed.next = self.total.val().get_bits::<4>(0);
+                self.new_speed.next = self.total.val();
             }
-            if self.fall.val() >= HARD
-                && (self.is_bare.q.val() || self.is_open.q.val() != 0)
-                && self.spray.val() < 8
+            if self.fall.val() >= HARD && (self.is_bare.q.val() || self.is_free.val()) && self.spray.val() < 8
             {
                 self.new_fall.next = (self.gravity.val() & 3) - self.fall.val();
             }
@@ -366,10 +367,17 @@ impl Logic for LooseForces {
             self.new_run.next = self.new_speed.val();
         }
         self.is_loose.next = self.loose.q.val();
+        self.is_pressed.next = false;
         self.velocity.next =
             bit_cast::<8, 4>(self.new_fall.val()) << 4 | bit_cast::<8, 4>(self.new_run.val());
         if self.law.q.val() == Law::Given {
             self.velocity.next = self.given.q.val();
+        } else if self.carried.applies.val()
+            && self.law.q.val() != Law::Floats
+            && self.law.q.val() != Law::Leaps
+        {
+            self.velocity.next = self.carried.velocity.val();
+            self.is_pressed.next = self.carried.is_pressed.val();
         }
     }
 }

@@ -2,14 +2,14 @@ use sand_facts::RuleSet;
 use sand_facts::momentum::{self, Momentum};
 use sandgate_hdl::kit::*;
 
-use super::cell::{Cell, ELEMENT, FALL, IN_ROW, MARK, RUN};
-use super::codes::Grip;
+use super::cell::{Cell, ELEMENT, FALL, IN_ROW, MARK, PRESSED, RUN, SHOVED, SURPLUS};
+use super::intent::{Intent, TurnIn};
 
 const PACKED: u64 = momentum::PACKED as u64;
 const BLAST: u64 = momentum::UTMOST as u64;
 
-/// Two cells that share a side swap places, collide or stay as they are. The inputs must stand still for two cycles.
-/// Cell 0 is above cell 1, or to its left unless they are `mirrored`.
+/// Two cells that share a side pass on a unit of liquid, swap places, collide or stay as they are. The inputs must stand
+/// still for two cycles. Cell 0 is above cell 1, or to its left unless they are `mirrored`.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Meeting {
     about: About<Self>,
@@ -20,17 +20,14 @@ pub struct Meeting {
     pub vertical: Signal<In, Bit>,
     /// High if cell 0 is to the right of cell 1.
     pub mirrored: Signal<In, Bit>,
-    /// A cell moves in this step only if its speed is higher than this.
-    pub pace: Signal<In, Bits<3>>,
+    pub turn: TurnIn,
+    /// High if a surplus spreads by itself in this round.
+    pub spreads: Signal<In, Bit>,
     /// The two cells.
     pub pair: [Signal<In, Cell>; 2],
     /// What the same two places hold afterwards. They are valid in the cycle after `weigh`.
     pub after: [Signal<Out, Cell>; 2],
-    grips: [Grip; 2],
-    push: [Reg<Bits<4>>; 2],
-    resistance: [Reg<Bits<4>>; 2],
-    /// Set if the cell is heading for the other, and is fast enough to move in this step.
-    is_due: [Reg<Bit>; 2],
+    intents: [Intent; 2],
     /// Half the cell's speed, rounded toward zero and turned back.
     rebound: [Reg<Bits<4>>; 2],
     /// Half the sum of the two speeds, rounded toward zero.
@@ -41,21 +38,23 @@ pub struct Meeting {
     back: Signal<Local, Bits<4>>,
     sum: Signal<Local, Bits<5>>,
     enters: [Signal<Local, Bit>; 2],
-    swaps: Signal<Local, Bit>,
     hits: [Signal<Local, Bit>; 2],
     shoves: [Signal<Local, Bit>; 2],
+    are_liquids: Signal<Local, Bit>,
     new_speed: [Signal<Local, Bits<4>>; 2],
-    state: [Signal<Local, Bits<8>>; 2],
-    /// For each cell, the other one. Its push and its resistance follow.
+    own: [Signal<Local, Cell>; 2],
     other: [Signal<Local, Cell>; 2],
-    other_push: [Signal<Local, Bits<4>>; 2],
-    other_resistance: [Signal<Local, Bits<4>>; 2],
+    state: [Signal<Local, Bits<8>>; 2],
+    surplus: [Signal<Local, Bits<2>>; 2],
+    element: [Signal<Local, Bits<6>>; 2],
+    is_pressed: [Signal<Local, Bit>; 2],
+    has_moved: [Signal<Local, Bit>; 2],
 }
-module!(Meeting as "Cell_Meeting", RUN, FALL, ELEMENT, MARK, IN_ROW, PACKED, BLAST);
+module!(Meeting as "Cell_Meeting", RUN, FALL, ELEMENT, SURPLUS, PRESSED, MARK, IN_ROW, SHOVED, PACKED, BLAST);
 
 impl Meeting {
     pub fn new(rules: &RuleSet, momentum: &Momentum) -> Self {
-        Self { grips: std::array::from_fn(|_| Grip::new(rules, momentum)), ..Self::default() }
+        Self { intents: std::array::from_fn(|_| Intent::new(rules, momentum)), ..Self::default() }
     }
 }
 
@@ -63,34 +62,29 @@ impl Logic for Meeting {
     #[hdl_gen]
     fn update(&mut self) {
         for i in 0..2 {
-            self.push[i].clock.next = self.clock.val();
-            self.resistance[i].clock.next = self.clock.val();
-            self.is_due[i].clock.next = self.clock.val();
             self.rebound[i].clock.next = self.clock.val();
-            self.push[i].d.next = self.push[i].q.val();
-            self.resistance[i].d.next = self.resistance[i].q.val();
-            self.is_due[i].d.next = self.is_due[i].q.val();
             self.rebound[i].d.next = self.rebound[i].q.val();
-            self.grips[i].element.next = self.pair[i].val().get_bits::<6>(ELEMENT);
-            self.speed[i].next = self.pair[i].val().get_bits::<4>(RUN);
+            self.own[i].next = self.pair[i].val();
+            self.other[i].next = self.pair[1 - i].val();
+            self.intents[i].clock.next = self.clock.val();
+            self.intents[i].weigh.next = self.weigh.val();
+            TurnIn::link(&mut self.turn, &mut self.intents[i].turn);
+            self.intents[i].vertical.next = self.vertical.val();
+            self.intents[i].forward.next =
+                (i == 0 && !self.mirrored.val()) || (i == 1 && self.mirrored.val());
+            self.intents[i].spreads.next = self.spreads.val();
+            self.intents[i].own.next = self.own[i].val();
+            self.intents[i].other.next = self.other[i].val();
+            self.speed[i].next = self.own[i].val().get_bits::<4>(RUN);
             if self.vertical.val() {
-                self.speed[i].next = self.pair[i].val().get_bits::<4>(FALL);
+                self.speed[i].next = self.own[i].val().get_bits::<4>(FALL);
             }
         }
 
         if self.weigh.val() {
             self.sum.next = 0.into();
             for i in 0..2 {
-                self.push[i].d.next = self.grips[i].push.val();
-                self.resistance[i].d.next = self.grips[i].resistance.val();
                 self.back.next = !self.speed[i].val() + 1;
-                if (i == 0 && !self.mirrored.val()) || (i == 1 && self.mirrored.val()) {
-                    self.is_due[i].d.next = !self.speed[i].val().get_bit(3)
-                        && self.speed[i].val().get_bits::<3>(0) > self.pace.val();
-                } else {
-                    self.is_due[i].d.next =
-                        self.speed[i].val().get_bit(3) && self.back.val().get_bits::<3>(0) > self.pace.val();
-                }
                 self.back.next = self.back.val() + self.back.val().get_bit(3);
                 self.rebound[i].d.next = (self.back.val() >> 1).replace_bit(3, self.back.val().get_bit(3));
                 self.sum.next = self.sum.val()
@@ -102,36 +96,30 @@ impl Logic for Meeting {
                 self.sum.val().get_bits::<4>(1) + (self.sum.val().get_bit(0) && !self.sum.val().get_bit(4));
         }
 
-        self.other[0].next = self.pair[1].val();
-        self.other[1].next = self.pair[0].val();
-        self.other_push[0].next = self.push[1].q.val();
-        self.other_push[1].next = self.push[0].q.val();
-        self.other_resistance[0].next = self.resistance[1].q.val();
-        self.other_resistance[1].next = self.resistance[0].q.val();
+        self.are_liquids.next = self.intents[0].is_liquid.val() && self.intents[1].is_liquid.val();
         for i in 0..2 {
-            self.enters[i].next = self.is_due[i].q.val()
-                && !self.pair[i].val().get_bit(MARK)
-                && self.push[i].q.val() > self.other_resistance[i].val()
-                && (!self.other[i].val().get_bit(MARK) || self.other_resistance[i].val() == 0);
+            self.enters[i].next = self.intents[i].goes.val()
+                && self.intents[i].push.val() > self.intents[1 - i].resistance.val()
+                && (!self.other[i].val().get_bit(MARK) || self.intents[1 - i].resistance.val() == 0)
+                && !(self.are_liquids.val() && self.intents[i].follows.val());
             // A blast keeps its speed when it is blocked. So does a fall, which the next frame's forces turn into an
-            // impact.
-            self.hits[i].next = self.is_due[i].q.val()
-                && !self.pair[i].val().get_bit(MARK)
-                && self.push[i].q.val() != 0
-                && self.push[i].q.val() != BLAST
-                && (i == 1 || !self.vertical.val());
+            // impact, and so do the cells of a pool.
+            self.hits[i].next = self.intents[i].goes.val()
+                && self.intents[i].push.val() != 0
+                && self.intents[i].push.val() != BLAST
+                && (i == 1 || !self.vertical.val())
+                && !(self.are_liquids.val() && (self.own[i].val() | self.other[i].val()).get_bit(PRESSED));
             self.shoves[i].next = self.hits[i].val()
-                && self.other_push[i].val() != 0
-                && self.other_push[i].val() <= self.push[i].q.val();
+                && self.intents[1 - i].push.val() != 0
+                && self.intents[1 - i].push.val() <= self.intents[i].push.val();
         }
 
-        self.swaps.next = self.enters[0].val() || self.enters[1].val();
         for i in 0..2 {
             if (self.shoves[0].val() || self.shoves[1].val()) && self.hits[i].val() {
                 self.new_speed[i].next = self.half.q.val();
             } else if self.shoves[0].val() || self.shoves[1].val() {
                 self.new_speed[i].next = self.rest.q.val();
-            } else if self.hits[i].val() && self.resistance[i].q.val() == PACKED {
+            } else if self.hits[i].val() && self.intents[i].resistance.val() == PACKED {
                 self.new_speed[i].next = 0.into();
             } else if self.hits[i].val() {
                 self.new_speed[i].next = self.rebound[i].q.val();
@@ -139,32 +127,85 @@ impl Logic for Meeting {
                 self.new_speed[i].next = self.speed[i].val();
             }
 
-            if self.swaps.val() {
-                // What a blast goes through takes its velocity.
+            self.state[i].next = self.own[i].val().get_bits::<8>(0);
+            self.element[i].next = self.own[i].val().get_bits::<6>(ELEMENT);
+            self.surplus[i].next = self.own[i].val().get_bits::<2>(SURPLUS);
+            self.is_pressed[i].next = self.own[i].val().get_bit(PRESSED);
+            self.has_moved[i].next = self.own[i].val().get_bit(MARK);
+            if self.intents[i].pours.val() && self.intents[1 - i].pours.val() {
+                comment!("Two units that pass each other change nothing.");
+                self.has_moved[i].next = self.own[i].val().get_bit(MARK);
+            } else if self.intents[i].pours.val()
+                && self.own[i].val().get_bit(SURPLUS) != self.own[i].val().get_bit(SURPLUS + 1)
+            {
+                comment!("The cell gives up one unit of its surplus.");
+                self.surplus[i].next = self.own[i].val().get_bits::<2>(SURPLUS) >> 1;
+                self.has_moved[i].next = self.own[i].val().get_bit(MARK) || self.intents[i].goes.val();
+            } else if self.intents[i].pours.val() {
+                comment!("It gives up its only unit, and leaves a blank that remembers its sideways speed.");
+                self.state[i].next = self.own[i].val().get_bits::<8>(0) & 0x0F;
+                self.element[i].next = 0.into();
+                self.surplus[i].next = 0.into();
+                self.is_pressed[i].next =
+                    !self.vertical.val() || (self.own[i].val() | self.other[i].val()).get_bit(PRESSED);
+            } else if self.intents[1 - i].pours.val() && self.intents[i].resistance.val() == 0 {
+                comment!(
+                    "A unit fills the blank. From above or below, it takes the sideways speed of a hole."
+                );
                 self.state[i].next = self.other[i].val().get_bits::<8>(0);
-                if self.push[i].q.val() == BLAST
-                    && self.other_push[i].val() != 0
-                    && self.other_push[i].val() != BLAST
-                {
-                    self.state[i].next = self.pair[i].val().get_bits::<8>(0);
+                if self.vertical.val() && self.own[i].val().get_bit(PRESSED) {
+                    self.state[i].next = self.other[i].val().get_bits::<8>(0) & 0xF0
+                        | self.own[i].val().get_bits::<8>(0) & 0x0F;
                 }
+                self.element[i].next = self.other[i].val().get_bits::<6>(ELEMENT);
+                self.is_pressed[i].next = self.other[i].val().get_bit(PRESSED);
+                self.has_moved[i].next = true;
+            } else if self.intents[1 - i].pours.val() {
+                comment!("A unit joins the cell.");
+                self.surplus[i].next = self.own[i].val().get_bits::<2>(SURPLUS) + 1;
+                if !self.vertical.val() && self.turn.hands_on.val() && self.intents[1 - i].goes.val() {
+                    self.state[i].next = self.other[i].val().get_bits::<8>(0);
+                }
+            } else if self.enters[0].val() || self.enters[1].val() {
+                comment!("The two swap places. What a blast goes through takes its velocity.");
+                if self.intents[i].push.val() != BLAST
+                    || self.intents[1 - i].push.val() == 0
+                    || self.intents[1 - i].push.val() == BLAST
+                {
+                    self.state[i].next = self.other[i].val().get_bits::<8>(0);
+                }
+                self.element[i].next = self.other[i].val().get_bits::<6>(ELEMENT);
+                self.surplus[i].next = self.other[i].val().get_bits::<2>(SURPLUS);
+                self.is_pressed[i].next = self.other[i].val().get_bit(PRESSED);
+                self.has_moved[i].next = true;
             } else if self.vertical.val() {
-                self.state[i].next = self.pair[i].val().get_bits::<8>(0) & 0x0F
-                    | self.new_speed[i].val().get_bits::<8>(0) << 4;
+                comment!(
+                    "Neither moves. A surplus shoves another liquid that lies on it, and a hole over open air is none."
+                );
+                self.state[i].next =
+                    self.own[i].val().get_bits::<8>(0) & 0x0F | self.new_speed[i].val().get_bits::<8>(0) << 4;
+                if i == 0
+                    && self.intents[0].is_liquid.val()
+                    && self.own[0].val().get_bits::<2>(SURPLUS) == 0
+                    && self.own[1].val().get_bits::<2>(SURPLUS) != 0
+                    && self.own[0].val().get_bits::<6>(ELEMENT) != self.own[1].val().get_bits::<6>(ELEMENT)
+                {
+                    self.surplus[i].next = SHOVED.into();
+                    self.is_pressed[i].next = true;
+                } else if i == 0 && (self.intents[0].resistance.val() | self.intents[1].resistance.val()) == 0
+                {
+                    self.is_pressed[i].next = (self.own[0].val() & self.own[1].val()).get_bit(PRESSED);
+                }
             } else {
                 self.state[i].next =
-                    self.pair[i].val().get_bits::<8>(0) & 0xF0 | self.new_speed[i].val().get_bits::<8>(0);
+                    self.own[i].val().get_bits::<8>(0) & 0xF0 | self.new_speed[i].val().get_bits::<8>(0);
             }
-
-            if self.swaps.val() {
-                self.after[i].next = (self.other[i].val().get_bits::<16>(ELEMENT) << 8
-                    | self.state[i].val().get_bits::<16>(0))
-                .replace_bit(MARK, true)
-                .replace_bit(IN_ROW, self.pair[i].val().get_bit(IN_ROW));
-            } else {
-                self.after[i].next =
-                    self.pair[i].val().get_bits::<16>(ELEMENT) << 8 | self.state[i].val().get_bits::<16>(0);
-            }
+            self.after[i].next = (self.surplus[i].val().get_bits::<19>(0) << 14
+                | self.element[i].val().get_bits::<19>(0) << 8
+                | self.state[i].val().get_bits::<19>(0))
+            .replace_bit(PRESSED, self.is_pressed[i].val())
+            .replace_bit(MARK, self.has_moved[i].val())
+            .replace_bit(IN_ROW, self.own[i].val().get_bit(IN_ROW));
         }
     }
 }

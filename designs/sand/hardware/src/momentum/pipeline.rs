@@ -1,16 +1,18 @@
 use sand_facts::RuleSet;
-use sand_facts::momentum::{FORCE_DRAWS, Momentum, PACES, STEPS, TOP_SPEED};
+use sand_facts::momentum::{FORCE_DRAWS, Momentum, PACES, STEPS};
 use sandgate_base::geometry::HEIGHT;
+use sandgate_hdl::cores::PagesOut;
 use sandgate_hdl::kit::*;
 
 use super::entry::Entry;
 use super::exit::Exit;
+use super::field::{CurrentOut, PressureField};
 use super::force_window::ForceWindow;
 use super::step::Step;
+use super::streams::{Streams, WordsOut};
 use crate::automaton::chances::ChanceSource;
 
 const ROWS: u64 = HEIGHT as u64;
-const AT_REST: u64 = TOP_SPEED as u64;
 /// How many rows are in the pipeline, from the visited one that enters to the one whose states leave.
 const DEPTH: usize = STEPS + 3;
 const LAST_ROW: usize = DEPTH - 1;
@@ -24,7 +26,7 @@ struct Paces {
 }
 
 /// Takes each row from its visits, through the forces and then the steps that move its cells. Each stage works one row
-/// behind the stage before.
+/// behind the stage before. The pressure field measures the rows as they leave, for the next frame's forces.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Pipeline {
     about: About<Self>,
@@ -59,26 +61,24 @@ pub struct Pipeline {
     pub x: Signal<Out, Bits<10>>,
     /// The finished cell, as the SRAM holds it.
     pub code: Signal<Out, Bits<6>>,
-    /// Takes the next word of states from the SDRAM's queue.
-    pub pop: Signal<Out, Bit>,
-    /// The states of two cells, from the cycle after `pop`.
-    pub popped: Signal<In, Bits<16>>,
-    /// High for one cycle to send `pushed` to the SDRAM.
-    pub push: Signal<Out, Bit>,
-    /// The new states of two cells.
-    pub pushed: Signal<Out, Bits<16>>,
+    /// High for one cycle as an update begins, once `frame`, `paused` and `fill` are new.
+    pub latched: Signal<In, Bit>,
+    /// The requests for pages of the cells' states and of the pressure field.
+    pub sdram: Optional<PagesOut>,
     paces: [Paces; STEPS],
     entry: Entry,
     chances: ChanceSource,
     forces: ForceWindow,
     steps: [Step; STEPS],
     finish: Exit,
+    field: PressureField,
+    streams: Streams,
     /// Bit n is set if row y + 1 + n is on the screen.
     on_screen: Reg<Bits<DEPTH>>,
     still: Reg<Bit>,
     reverse: Signal<Local, Bit>,
 }
-module!(Pipeline as "Momentum_Pipeline", ROWS, AT_REST, STEPS, FORCE_DRAWS, LAST_ROW, LAST_STEP);
+module!(Pipeline as "Momentum_Pipeline", ROWS, STEPS, FORCE_DRAWS, LAST_ROW, LAST_STEP);
 
 impl Pipeline {
     pub fn new(rules: &RuleSet, momentum: &Momentum) -> Self {
@@ -91,6 +91,9 @@ impl Pipeline {
             forces: ForceWindow::new(rules, momentum),
             steps: std::array::from_fn(|_| Step::new(rules, momentum)),
             finish: Exit::new(rules, momentum),
+            field: PressureField::new(rules, momentum),
+            streams: Streams::new(),
+            sdram: Optional::present(),
             ..Self::default()
         }
     }
@@ -99,10 +102,12 @@ impl Pipeline {
 impl Logic for Pipeline {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, entry, chances, forces, finish);
+        clock!(self, clock, entry, chances, forces, finish, field, streams);
         self.reverse.next = self.y.val().get_bit(0);
         self.still.d.next = self.paused.val() || self.fill.val();
-        if self.line_end.val() {
+        if self.reset.val() {
+            self.on_screen.d.next = 0.into();
+        } else if self.line_end.val() {
             self.on_screen.d.next = (self.on_screen.q.val() << 1).replace_bit(0, self.y.val() < ROWS);
         }
 
@@ -114,8 +119,7 @@ impl Logic for Pipeline {
         self.entry.saves.next = self.saves.val();
         self.entry.visited.next = self.visited.val();
         self.entry.is_odd.next = self.saved_x.val().get_bit(0) != self.reverse.val();
-        self.entry.popped.next = self.popped.val();
-        self.pop.next = self.entry.pop.val();
+        self.entry.popped.next = self.streams.states.popped.val();
 
         self.chances.reset.next = self.reset.val();
         self.chances.start.next = self.starting.val();
@@ -143,12 +147,11 @@ impl Logic for Pipeline {
             self.steps[i].reverse.next = self.reverse.val();
             self.steps[i].has_upper.next = self.on_screen.q.val().get_bit(i + 1);
             self.steps[i].has_lower.next = self.on_screen.q.val().get_bit(i + 2);
-            if self.still.q.val() {
-                self.steps[i].pace.next = AT_REST.into();
-            } else if self.frame.val().get_bit(0) {
-                self.steps[i].pace.next = self.paces[i].odd.val();
-            } else {
-                self.steps[i].pace.next = self.paces[i].even.val();
+            self.steps[i].turn.still.next = self.still.q.val();
+            self.steps[i].turn.hands_on.next = self.frame.val().get_bit(1);
+            self.steps[i].turn.pace.next = self.paces[i].even.val();
+            if self.frame.val().get_bit(0) {
+                self.steps[i].turn.pace.next = self.paces[i].odd.val();
             }
         }
 
@@ -159,7 +162,25 @@ impl Logic for Pipeline {
         self.write.next = self.finish.write.val();
         self.x.next = self.finish.x.val();
         self.code.next = self.finish.code.val();
-        self.push.next = self.finish.push.val();
-        self.pushed.next = self.finish.pushed.val();
+
+        self.field.start.next = self.latched.val() || self.reset.val();
+        self.field.still.next = self.still.q.val();
+        self.field.frame.next = self.frame.val().get_bits::<7>(0);
+        self.field.y.next = self.y.val();
+        self.field.starting.next = self.starting.val();
+        self.field.slide.next = self.entry.slide.val();
+        self.field.entering.next = self.entry.leaving.val();
+        self.field.finished.next = self.finish.leaving.val();
+        CurrentOut::join(&mut self.field.current, &mut self.forces.current);
+
+        self.streams.reset.next = self.reset.val();
+        self.streams.start.next = self.latched.val();
+        self.streams.paused.next = self.paused.val();
+        self.streams.fill.next = self.fill.val();
+        self.streams.states.pop.next = self.entry.pop.val();
+        self.streams.states.push.next = self.finish.push.val();
+        self.streams.states.pushed.next = self.finish.pushed.val();
+        WordsOut::join(&mut self.field.words, &mut self.streams.field);
+        PagesOut::link(&mut self.sdram, &mut self.streams.sdram);
     }
 }

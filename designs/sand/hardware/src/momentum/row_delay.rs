@@ -1,4 +1,5 @@
 use sandgate_base::geometry::WIDTH;
+use sandgate_hdl::cores::split_ram::SplitRam;
 use sandgate_hdl::kit::*;
 
 const LAST_X: u64 = WIDTH as u64 - 1;
@@ -60,14 +61,20 @@ pub struct RowDelay<const D: usize> {
     pub write_x: Signal<Out, Bits<10>>,
     reader: ColumnCounter,
     writer: ColumnCounter,
-    row: Ram<D, 10>,
+    row: SplitRam<D>,
 }
 module!(RowDelay<D> as "Row_Delay");
 
 impl<const D: usize> RowDelay<D> {
     pub fn new() -> Self {
-        let row = Ram::new(&format!("DelayRAM_{D}"), "A word for each column.", WIDTH);
+        let row = SplitRam::new(&format!("DelayRAM_{D}"), "A word for each column.", WIDTH);
         Self { about: About::of_width(D), row, ..Self::default() }
+    }
+
+    /// One whose words do not matter at the end of a frame. No other in the design may have its width.
+    pub fn scratch() -> Self {
+        let plain = Self::new();
+        Self { row: plain.row.scratch(), ..plain }
     }
 }
 

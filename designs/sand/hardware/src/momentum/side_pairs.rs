@@ -3,6 +3,7 @@ use sand_facts::momentum::Momentum;
 use sandgate_hdl::kit::*;
 
 use super::cell::{Cell, IN_ROW};
+use super::intent::TurnIn;
 use super::meeting::Meeting;
 
 /// Lets a row's cells meet two by two. A cell comes out two slides after it went in.
@@ -14,8 +15,9 @@ pub struct SidePairs {
     pub slide: Signal<In, Bit>,
     /// High while the cells come from right to left.
     pub reverse: Signal<In, Bit>,
-    /// A cell moves in this step only if its speed is higher than this.
-    pub pace: Signal<In, Bits<3>>,
+    pub turn: TurnIn,
+    /// High if a surplus spreads by itself in this round.
+    pub spreads: Signal<In, Bit>,
     /// High to pair the row's first cell with the border, and low to pair it with the second cell.
     pub shifted: Signal<In, Bit>,
     /// The next cell. It is read with `slide`.
@@ -42,7 +44,8 @@ impl Logic for SidePairs {
         self.meeting.weigh.next = !self.slide.val() && self.are_a_pair.q.val();
         self.meeting.vertical.next = false;
         self.meeting.mirrored.next = self.reverse.val();
-        self.meeting.pace.next = self.pace.val();
+        self.meeting.spreads.next = self.spreads.val();
+        TurnIn::link(&mut self.turn, &mut self.meeting.turn);
         self.meeting.pair[0].next = self.behind.q.val();
         self.meeting.pair[1].next = self.ahead.q.val();
         self.leaving.next = self.behind.q.val();

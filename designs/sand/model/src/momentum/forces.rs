@@ -1,8 +1,13 @@
 //! What one frame does to a cell's velocity, or to the state of a fixed one. Nothing moves here.
 
-use sand_facts::momentum::{Matter, Support, TOP_SPEED};
+mod carried;
+mod fixed;
+
+use sand_facts::momentum::{Matter, TOP_SPEED, UTMOST};
 use sand_facts::{Element, Motion};
 
+use super::field::Current;
+use super::moves::Parcel;
 use super::{Cell, Physics};
 use crate::story::Tally;
 
@@ -12,6 +17,7 @@ pub(super) struct Around {
     pub beside: [Cell; 2],
     pub below: Cell,
     pub below_corners: [Element; 2],
+    pub current: Current,
 }
 
 /// The random numbers for one cell's forces. Each of the four draws is from 0 to 15.
@@ -34,7 +40,7 @@ impl Draws {
 }
 
 /// The speed at which anything sinks in a liquid and a gas wanders, in half cells a frame.
-const SLOW: i8 = 2;
+pub(super) const SLOW: i8 = 2;
 /// The least speed at which a landing splashes, in half cells a frame.
 const HARD: i8 = 4;
 
@@ -49,9 +55,20 @@ impl Physics {
         around: &Around,
         draws: Draws,
         tally: &mut Tally,
-    ) -> Cell {
+    ) -> Parcel {
         let (matter, member) = (self.of(cell.element), 1 << cell.element.0);
-        let Some(motion) = matter.motion else { return self.stand(cell, around, draws, tally) };
+        let Some(motion) = matter.motion else {
+            let cell = self.stand(cell, around, draws, tally);
+            return Parcel {
+                is_pressed: cell.element == Element::BLANK && around.current.is_pressed,
+                ..Parcel::of(cell)
+            };
+        };
+        let (mut is_pressed, top) = (false, top_speed(matter));
+        let mut carried = |velocity: [i8; 2]| {
+            tally.carried.0 |= member * u64::from(velocity != [0, 0]);
+            velocity.map(|speed| speed.clamp(-top, top))
+        };
         let velocity = match motion {
             _ if (is_new || matter.blasts && cell.state == 0) && matter.thrown > 0 => {
                 tally.acted.0 |= member;
@@ -63,30 +80,64 @@ impl Physics {
             _ if self.of(around.beside[draws.side()].element).blasts => {
                 around.beside[draws.side()].velocity()
             }
+            Motion::Liquid if self.leaps(cell, around, draws) => [
+                toward(1 - draws.side(), SLOW + (draws.drag & 3) as i8),
+                (draws.gravity & 3) as i8 - TOP_SPEED as i8,
+            ],
+            Motion::Liquid if let Some((velocity, presses)) = self.carry(cell, around, draws) => {
+                is_pressed = presses;
+                carried(velocity)
+            }
+            Motion::Grain | Motion::Powder if let Some(velocity) = self.wash(cell, around, draws) => {
+                carried(velocity)
+            }
             _ if self.enters(cell, around.below.element) || cell.velocity()[1] < 0 => {
                 let sinks = self.is_liquid(around.below.element) && self.enters(cell, around.below.element);
                 tally.sank.0 |= member * u64::from(sinks);
                 [coast(cell, matter, sinks, draws), fall(cell, matter, sinks, draws)]
             }
-            _ if let Some(lead) = self.lead(cell, around.below) => [coast(cell, matter, false, draws), lead],
+            _ if let Some(lead) = self.lead(cell, around.below) => {
+                // A film that a falling pool leaves on a wall would otherwise stand there, for ever about to fall.
+                let clings = motion == Motion::Liquid
+                    && self.resistance(around.beside[draws.side()].element) == UTMOST;
+                let run = coast(cell, matter, false, draws);
+                [if clings && cell.velocity()[0] == 0 { toward(1 - draws.side(), 1) } else { run }, lead]
+            }
             Motion::Liquid => self.flow(cell, matter, around, draws),
             Motion::Grain | Motion::Powder => self.slide(cell, around, draws),
         };
         tally.moved.0 |= member * u64::from(velocity != [0, 0]);
-        Cell::moving(cell.element, velocity)
+        Parcel { surplus: self.surplus(cell), is_pressed, ..Parcel::of(Cell::moving(cell.element, velocity)) }
     }
 
     /// Returns whether `cell` pushes hard enough to get into a place that holds `other`.
     pub(super) fn enters(&self, cell: Cell, other: Element) -> bool {
-        self.grip(cell.element) >> 4 > self.grip(other) & 15
+        self.push(cell.element) > self.resistance(other)
+    }
+
+    /// Returns whether `cell` could go sideways and then down, on each side.
+    fn slopes(&self, cell: Cell, around: &Around) -> [bool; 2] {
+        [0, 1].map(|side| {
+            self.enters(cell, around.beside[side].element) && self.enters(cell, around.below_corners[side])
+        })
     }
 
     /// Returns whether `cell` takes the velocity of the one `below` it. A blast hands its velocity upward, and so does
     /// what it has flung, so a buried charge throws a plume. The second is less likely the faster `cell` is falling, or
-    /// else a body that lands would bounce as a whole.
+    /// else a body that lands would bounce as a whole. A liquid has its pressure to do this with.
     fn heaves(&self, below: Cell, cell: Cell, draws: Draws) -> bool {
         let (matter, resists) = (self.of(below.element), draws.spray as i8 <= 2 * cell.velocity()[1].max(0));
-        matter.blasts || matter.motion.is_some() && below.velocity()[1] <= -HARD && !resists
+        let can_fling = matter.motion.is_some_and(|motion| motion != Motion::Liquid);
+        matter.blasts || can_fling && below.velocity()[1] <= -HARD && !resists
+    }
+
+    /// Returns whether a liquid at the surface leaps away from something that plunges in beside it.
+    fn leaps(&self, cell: Cell, around: &Around, draws: Draws) -> bool {
+        let plunger = around.beside[draws.side()];
+        let is_calm = around.above.element == Element::BLANK && cell.velocity()[1].abs() <= 1;
+        let plunges =
+            self.push(plunger.element) >= self.resistance(cell.element) && plunger.velocity()[1] >= HARD;
+        is_calm && plunges && !self.enters(cell, around.below.element)
     }
 
     /// Returns the downward speed of the cell `below`, if `cell` should keep up with it. That cell has had its forces,
@@ -105,38 +156,19 @@ impl Physics {
         [across * sign(0), down * sign(1)]
     }
 
-    /// Returns the velocity of a liquid that has landed. It turns its fall into a sideways run, and may splash.
+    /// Returns the velocity of spray that has landed, or of a film. It turns its fall into a sideways run, and may splash.
     fn flow(&self, cell: Cell, matter: &Matter, around: &Around, draws: Draws) -> [i8; 2] {
         let [run, impact] = cell.velocity();
         let (is_bare, leap) = (around.above.element == Element::BLANK, (draws.gravity & 3) as i8);
-        let plunger = around.beside[draws.side()];
-        if is_bare && self.enters(plunger, cell.element) && plunger.velocity()[1] >= HARD {
-            return [toward(1 - draws.side(), SLOW + (draws.drag & 3) as i8), leap - TOP_SPEED as i8];
-        }
-
         let is_open = around.beside.map(|it| self.enters(cell, it.element));
-        let side = heading(run, is_open, draws);
-        // A buried cell leaves at the foot of a bank and seldom from its face, so a column slumps and does not peel.
-        let gain = match (is_open[side], around.above.element == cell.element) {
-            (true, true) if self.enters(cell, around.below_corners[side]) => {
-                if draws.drag == 0 {
-                    1
-                } else {
-                    -2
-                }
-            }
-            (true, true) => {
-                if draws.drag < 12 {
-                    2
-                } else {
-                    0
-                }
-            }
-            (true, false) if draws.drag == 15 => -1,
-            (true, false) => i8::from(draws.drag < 8 && run.abs() <= HARD),
-            (false, _) => -i8::from(draws.drag < 8),
+        // A fast film does not turn back just because the cell ahead of it has not moved yet.
+        let side = heading(run, if run.abs() > SLOW { [true; 2] } else { is_open }, draws);
+        let kept = if is_open[side] && run.abs() < SLOW {
+            SLOW
+        } else {
+            (run.abs() - i8::from(draws.drag <= matter.drag && draws.gravity < 4)).max(0)
         };
-        let speed = (run.abs() + impact / 2 + gain).clamp(0, top_speed(matter));
+        let speed = (kept + impact / 2).min(top_speed(matter));
         let splashes = impact >= HARD && (is_bare || is_open[side]) && draws.spray < 8;
         [toward(side, speed), if splashes { leap - impact } else { 0 }]
     }
@@ -144,56 +176,11 @@ impl Physics {
     /// Returns the velocity of a powder that has landed. It runs down a slope, scatters, or comes to rest.
     fn slide(&self, cell: Cell, around: &Around, draws: Draws) -> [i8; 2] {
         let [run, impact] = cell.velocity();
-        let slopes = [0, 1].map(|side| {
-            self.enters(cell, around.beside[side].element) && self.enters(cell, around.below_corners[side])
-        });
+        let slopes = self.slopes(cell, around);
         let side = heading(run, slopes, draws);
         let scatters = impact >= HARD && draws.spray < 4;
         [if slopes[side] || scatters { toward(side, SLOW + (draws.drag & 1) as i8) } else { run / 2 }, 0]
     }
-
-    /// Updates a blank or fixed cell. A cloner may pour into a blank, a supported cell works out its distance from the
-    /// ground, and an empty cloner looks for something to pour.
-    fn stand(&self, cell: Cell, around: &Around, draws: Draws, tally: &mut Tally) -> Cell {
-        let (matter, side) = (self.of(cell.element), draws.side());
-        if cell.element == Element::BLANK {
-            let [left, right] = around.beside;
-            let source = [left, right, around.above, around.below][usize::from(draws.coins & 3)];
-            let pours = !self.of(source.element).clones.is_empty() && source.state != 0;
-            tally.acted.0 |= u64::from(pours) << source.element.0;
-            Cell { element: if pours { Element(source.state) } else { Element::BLANK }, state: 0 }
-        } else if let Some(support) = matter.support {
-            let distance = distance_to_ground(cell.element, support, around);
-            tally.acted.0 |= u64::from(distance > support.span) << cell.element.0;
-            if distance > support.span {
-                Cell { element: support.otherwise, state: 0 }
-            } else {
-                Cell { state: distance, ..cell }
-            }
-        } else if cell.state == 0 && !matter.clones.is_empty() {
-            let offers = [around.above, around.below, around.beside[side], around.beside[1 - side]].map(
-                |it| match it {
-                    Cell { element, state } if element == cell.element => state,
-                    Cell { element, .. } => element.0 * u8::from(matter.clones.contains(element)),
-                },
-            );
-            Cell { state: offers.into_iter().find(|code| *code != 0).unwrap_or(0), ..cell }
-        } else {
-            cell
-        }
-    }
-}
-
-/// Returns a cell's distance from the ground, going by its neighbours' distances. Resting on the cell below adds
-/// nothing, and any other neighbour adds one. Every loop has such a step, so no loop of the element can hold itself up.
-fn distance_to_ground(element: Element, support: Support, around: &Around) -> u8 {
-    let by_way_of = |cell: Cell| match cell.element {
-        same if same == element => cell.state,
-        other if support.on.contains(other) => 0,
-        _ => u8::MAX,
-    };
-    let others = [around.above, around.beside[0], around.beside[1]].map(|it| by_way_of(it).saturating_add(1));
-    others.into_iter().fold(by_way_of(around.below), u8::min)
 }
 
 fn top_speed(matter: &Matter) -> i8 {

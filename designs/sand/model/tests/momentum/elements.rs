@@ -6,12 +6,12 @@ use crate::FLOOR;
 use crate::lab::{Lab, RULES, element, layer};
 
 #[test]
-fn it_has_every_key_of_pyro_and_eight_codes_to_spare() {
+fn it_has_every_key_of_pyro_and_two_codes_to_spare() {
     let pyro = RuleSet::built_in("pyro").unwrap();
     for spec in pyro.elements.iter().filter(|spec| spec.key.is_some()) {
         assert_eq!(RULES.elements[element(&spec.name).index()].key, spec.key, "{}", spec.name);
     }
-    assert!(RULES.elements.len() + RULES.momentum().unwrap().foams().count() + 8 <= Element::LIMIT);
+    assert!(RULES.elements.len() + RULES.momentum().unwrap().foams().count() + 2 <= Element::LIMIT);
     assert_eq!(RULES.dead_rules().count(), 0);
 }
 

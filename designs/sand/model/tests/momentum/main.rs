@@ -3,22 +3,33 @@
 mod blasts;
 mod buildings;
 mod elements;
+mod heat;
 #[path = "../lab/mod.rs"]
 mod lab;
 mod liquids;
 mod moves;
+mod pipes;
+mod placing;
+mod waves;
 
 use sandgate_base::geometry::Point;
 
-use self::lab::{Lab, Rect, element};
+use self::lab::{Lab, Rect, element, points};
 
 const RULE_SET: &str = "momentum";
+/// In cells a frame, each frame.
+const GRAVITY: f64 = 7.0 / 64.0;
 const FLOOR: (&str, Rect) = ("wall", [0, 479, 640, 1]);
 
 impl Lab {
-    /// How much of the element each of these columns holds.
+    /// The units of a liquid in a rectangle, with their surplus.
+    fn volume(&self, name: &str, rect: Rect) -> usize {
+        self.0.world().volume(element(name), points(rect))
+    }
+
+    /// How much of the liquid each of these columns holds.
     fn depths(&self, name: &str, columns: impl Iterator<Item = usize>) -> Vec<usize> {
-        columns.map(|x| self.count_in(name, [x, 0, 1, 480])).collect()
+        columns.map(|x| self.volume(name, [x, 0, 1, 480])).collect()
     }
 
     fn paint_where(&mut self, name: &str, covers: impl Fn(Point) -> bool) {

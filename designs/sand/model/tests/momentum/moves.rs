@@ -85,7 +85,8 @@ fn without_reactions_every_count_is_conserved() {
         );
     }
     let mut game = without_reactions(world);
-    let counts = |game: &Game| Vec::from_iter(codes.iter().map(|code| game.world().count(*code)));
+    let counts =
+        |game: &Game| Vec::from_iter(codes.iter().map(|code| game.world().volume(*code, points(SCREEN))));
     let before = counts(&game);
     (0..100).for_each(|_| game.advance(&Input::default()));
     assert_eq!(counts(&game), before);

@@ -7,11 +7,9 @@ module Troll_Controller (
     // High in the second cycle of each pixel. `x` moves on at the end of that cycle.
     input  wire       beam_pixel,
     // The column, from 0 to 799. The first 640 are visible.
-    /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [1:0].
     input  wire [9:0] beam_x,
-    /* verilator lint_on UNUSED */
     // The line, from 0 to 524. The first 480 are visible.
-    /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [1:0].
+    /* verilator lint_off UNUSED */  // Only part of the value matters here, and not [9:2].
     input  wire [9:0] beam_y,
     /* verilator lint_on UNUSED */
     // High in the last cycle of the last visible line. An update starts here.
@@ -29,35 +27,54 @@ module Troll_Controller (
     // High while the beam is inside the picture.
     input  wire       visible,
     // The troll at the pixel that `x` named three pixels ago: 0 is clear, 1 black and 2 white.
-    output reg  [1:0] ink,
+    output wire [1:0] ink,
     input  wire       state_shift,
     input  wire       state_in,
     output wire       state_out
 );
 
+    localparam [9:0] H_VISIBLE = 10'd640;
     localparam [3:0] LAST_TICK = 4'd9;
     localparam [3:0] LAST_CHANGE = 4'd11;
+    localparam LENGTH_BITS = 7;
 
-    wire [1:0] pictures_data;
+    wire [8:0] pictures_data;
+    wire [8:0] rest_data;
     reg  running;
     // How many times the picture has changed since the animation began.
     reg  [3:0] changes;
     // For how many updates the present picture has lasted.
     reg  [3:0] ticks;
     reg  on_show;
-    reg  [1:0] picture;
-    reg  [16:0] address;
+    // The address of the run that is being shown, above the number of its pixels that are past.
+    reg  [19:0] place;
+    // The same at the start of the row, which is shown four times.
+    reg  [19:0] row_start;
+    // The inks of the last three pixels.
+    reg  [5:0] inks;
 
+    assign ink = inks[5:4];
     assign state_out = ticks[3];
 
     TrollROM pictures (
         .clock(clock),
-        .read(beam_pixel && on_show),
-        .address(address),
+        .read(on_show),
+        .address(place[LENGTH_BITS +: 12]),
         .data(pictures_data)
     );
 
-    always @(posedge clock) begin
+    TrollROM_Rest rest (
+        .clock(clock),
+        .read(on_show && place[19]),
+        .address(place[LENGTH_BITS +: 9]),
+        .data(rest_data)
+    );
+
+    always @(posedge clock) begin : update
+        reg [8:0] run;
+
+        run = pictures_data;
+        if (place[19]) run = rest_data;
         if (latched) begin
             flames <= 1'b0;
             if (restart || summon) begin
@@ -76,18 +93,41 @@ module Troll_Controller (
                 end
             end
         end
+        if (!on_show) begin
+            inks <= 6'd0;
+        end else if (beam_pixel) begin
+            inks <= {inks[3:0], 2'd0};
+            if (visible) inks <= {inks[3:0], run[8:7]};
+            if (visible && beam_x[1:0] == 2'd3) begin
+                place <= place + 20'd1;
+                if (place[6:0] == run[6:0]) place <= (place | 20'h0007f) + 20'd1;
+            end else if (beam_x == H_VISIBLE && beam_y[1:0] == 2'd3) begin
+                row_start <= place;
+            end else if (beam_x == H_VISIBLE) begin
+                place <= row_start;
+            end
+        end
         if (beam_new_frame) begin
             on_show <= running;
-            picture <= changes[1:0];
-        end
-        if (!on_show) begin
-            ink <= 2'd0;
-        end else if (beam_pixel) begin
-            ink <= pictures_data;
-            if (visible) begin
-                // A row of all four pictures takes 640 = 512 + 128 words.
-                address <= {beam_y[9:2], 9'd0} + {2'd0, beam_y[9:2], 7'd0} + {7'd0, beam_x[9:2], picture};
-            end
+            case (changes[1:0])
+                2'd0: begin
+                    place <= 20'd0;
+                    row_start <= 20'd0;
+                end
+                2'd1: begin
+                    place <= 20'd150144;
+                    row_start <= 20'd150144;
+                end
+                2'd2: begin
+                    place <= 20'd292096;
+                    row_start <= 20'd292096;
+                end
+                2'd3: begin
+                    place <= 20'd441984;
+                    row_start <= 20'd441984;
+                end
+                default: ;
+            endcase
         end
         if (state_shift) begin
             // The link reads and writes the state as one shift register.
