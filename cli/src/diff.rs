@@ -225,6 +225,12 @@ fn compare(args: &Args, hardware: &Hardware, reports: &mut Reports) -> Result<Ou
     }
     let results = &mut reports.results;
     results.gather(args, &cases, findings);
+    for scene in &results.scenes {
+        for warning in scene.reached.limits.iter().map(|limit| format!("{}: {limit}", scene.scene)) {
+            note!("warning: {warning}");
+            results.warnings.push(warning);
+        }
+    }
     results.write_pictures(&folder)?;
     for ((case, checker), scene) in cases.iter().zip(&checkers).zip(&mut results.scenes) {
         diagnose::run(args, hardware, case, checker, scene, &folder)?;

@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use sandgate_sim::compile::Build;
 use sandgate_sim::engine::{Engine, Failure, Golden, Playback, Span};
 use sandgate_sim::testbench::Upkeep;
+use sandgate_sim::witness::reached;
 
 use self::film::Film;
 use crate::cli::{EngineName, frame_parser};
@@ -180,6 +181,8 @@ fn shoot(
     }
     let screen = engine.picture()?;
     let state = scene.layout.tidied(engine.state().patched(&scene.start.patches(last)));
+    let limits = scene.start.restored(&state).map(|model| reached(model.as_ref()).limits);
+    limits.into_iter().flatten().for_each(|limit| note!("warning: {limit}"));
     let own = scene.layout.save(&state);
     let saved = opened.save(designs, &scene.script, scene.start.clone().as_mut(), last, state);
     film.finish(&[(scene.layout.state_file(), &own), (SAVED, saved.as_bytes())], &serial, &screen)

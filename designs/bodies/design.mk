@@ -5,4 +5,4 @@ bitstreams:: build-tools build
 	$(SANDGATE) build --board ulx3s-45f --design bodies --out out/bitstreams/bodies
 
 animations:: tools build
-	$(SANDGATE) sim pyramid --frames 330 --every 3 --gif designs/bodies/images/bodies.gif
+	$(SANDGATE) sim wrecking-ball --frames 240 --every 2 --gif designs/bodies/images/bodies.gif

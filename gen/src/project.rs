@@ -28,7 +28,7 @@ pub const PLL: &str = "rtl/VGA_PLL.v";
 ///
 /// A project from before its design's correction would differ from the model through no fault of its own. The edition
 /// lets a command say so, and not report a mismatch.
-pub const EDITION: u32 = 2;
+pub const EDITION: u32 = 3;
 /// A memory of fewer bits may be built from logic, so it cannot be counted on to take a block of RAM.
 const SMALLEST_IN_A_BLOCK: usize = 2048;
 

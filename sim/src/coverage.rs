@@ -4,6 +4,8 @@
 //! update reached in [`Witness::reached`](crate::witness::Witness::reached). `diff` then reports the goals that were
 //! missed.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 /// One thing that a scene may or may not make a design do, such as firing a certain rule.
@@ -20,20 +22,33 @@ pub struct Goal {
     pub impossible: Option<&'static str>,
 }
 
-/// A flag for each of [`Layout::goals`](crate::Layout::goals), in the same order, that says whether it was reached. The
-/// list may be shorter than the goals, and the rest then count as not reached.
+/// What a run has reached: its goals, and the design's limits.
 #[derive(Clone, Debug, Default)]
-pub struct Reached(pub Vec<bool>);
+pub struct Reached {
+    /// A flag for each of [`Layout::goals`](crate::Layout::goals), in the same order, that says whether it was reached. The
+    /// list may be shorter than the goals, and the rest then count as not reached.
+    pub goals: Vec<bool>,
+    /// A sentence for each hard limit of the design that has made its results less than true, such as "a body was held to
+    /// the top speed". The hardware and the model still agree, so `sim` and `diff` only warn of these.
+    pub limits: BTreeSet<&'static str>,
+}
 
 impl Reached {
-    /// Marks every goal that the other set has reached as reached in this one too.
-    pub fn add(&mut self, Self(more): &Self) {
-        self.0.resize(self.0.len().max(more.len()), false);
-        self.0.iter_mut().zip(more).for_each(|(own, more)| *own |= more);
+    /// Marks all that the other run has reached as reached in this one too.
+    pub fn add(&mut self, more: &Self) {
+        self.goals.resize(self.goals.len().max(more.goals.len()), false);
+        self.goals.iter_mut().zip(&more.goals).for_each(|(own, more)| *own |= more);
+        self.limits.extend(&more.limits);
     }
 
     /// Whether the goal with this index was reached.
     pub fn has(&self, goal: usize) -> bool {
-        self.0.get(goal) == Some(&true)
+        self.goals.get(goal) == Some(&true)
+    }
+}
+
+impl FromIterator<bool> for Reached {
+    fn from_iter<I: IntoIterator<Item = bool>>(goals: I) -> Self {
+        Self { goals: goals.into_iter().collect(), ..Self::default() }
     }
 }

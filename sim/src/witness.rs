@@ -9,7 +9,9 @@ use crate::{Difference, Model};
 /// An optional part of a model that makes reports more useful. It measures coverage, traces a mismatch to its cause,
 /// and helps to shrink a failing scene. Implement it on the model, and return it from [`Model::witness`].
 pub trait Witness {
-    /// Returns which of [`Layout::goals`](crate::Layout::goals) the last update reached.
+    /// Returns which of [`Layout::goals`](crate::Layout::goals) the last update reached, and which limits the run has reached
+    /// so far. The limits must follow from the state, because `sim` asks a model that it has
+    /// [restored](Model::restored) from the hardware's last one.
     fn reached(&self) -> Reached {
         Reached::default()
     }

@@ -23,7 +23,12 @@ impl Design for Bodies {
     }
 
     fn summary(&self) -> &'static str {
-        "A rigid-body engine for 128 boxes and circles, with no processor"
+        "A rigid-body engine for 128 boxes and circles and 32 joints, with no processor"
+    }
+
+    /// In projects from before edition 3, bodies could strike what they did not touch, and there were no joints.
+    fn corrected_in(&self) -> u32 {
+        3
     }
 
     fn core(&self, target: &Target) -> Box<dyn Block> {
@@ -43,11 +48,21 @@ impl Design for Bodies {
     }
 
     fn gallery(&self) -> &'static [(&'static str, &'static str)] {
-        scenes!["pyramid", "dominoes", "ball-pit", "ramp", "squares"]
+        scenes![
+            "pyramid",
+            "dominoes",
+            "ball-pit",
+            "ramp",
+            "squares",
+            "cradle",
+            "bridge",
+            "wrecking-ball",
+            "chain-reaction"
+        ]
     }
 
     fn checks(&self) -> &'static [(&'static str, &'static str)] {
-        scenes!["bodies-keys", "bodies-crowd", "bodies-self-test"]
+        scenes!["bodies-keys", "bodies-crowd", "bodies-joints", "bodies-self-test"]
     }
 
     fn resume(&self, file: &Path) -> Option<Result<Box<dyn Model>, InputError>> {
@@ -86,6 +101,7 @@ impl Design for Bodies {
             (", .", "turn it"),
             ("0-9 a d", "speed, aim"),
             ("f", "fix it"),
+            ("j l", "pin, rod"),
         ]
     }
 

@@ -3,34 +3,76 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bodies_model::{Bodies, Body, World, picture};
+use bodies_facts::Limit;
+use bodies_model::{Bodies, Body, Joint, World, picture};
+use sandgate::coverage::Reached;
 use sandgate::editor::Editor;
 use sandgate::witness::Witness;
 use sandgate::{Difference, Input, Lights, Model, Patch, Picture, ScanCodes, State};
 
 use super::editor::Hand;
-use super::layout::{newcomer_patches, pack, unpack};
+use super::joints::to_remake;
+use super::layout::{pack, patches, unpack};
 use super::scene::to_toml;
+
+const LIMITS: [(Limit, &str); 4] = [
+    (
+        Limit::Crowd,
+        "a frame had more pairs or contacts than it has time for, so some bodies passed through each other",
+    ),
+    (Limit::Speed, "a body was held to the top speed or spin, and so lost energy"),
+    (Limit::Knock, "a small body was knocked so far in one frame that it may have passed through another"),
+    (Limit::Overlap, "two bodies overlapped by more than 3 pixels, as when a heavy one lands on a light one"),
+];
+
+/// What a scene or the mouse brings to the world at the start of one frame.
+#[derive(Clone, Copy, Default)]
+pub struct Arrival {
+    pub body: Option<Body>,
+    /// A joint that is still to be [made](World::join).
+    pub joint: Option<Joint>,
+    /// The mouse's new hold, or `Some(None)` if it lets go.
+    pub grab: Option<Option<Joint>>,
+}
+
+/// The world at frame 0, as a scene gives it.
+#[derive(Clone)]
+pub struct Start {
+    /// The settings and the bodies.
+    pub world: World,
+    /// The joints, still to be [made](World::join).
+    pub joints: Vec<Joint>,
+}
+
+impl Start {
+    /// Returns the nearest to a running `world` that a scene can give. Its impulses are lost, and its pins are closed.
+    pub fn like(world: &World) -> Self {
+        let World { gravity, bounce, friction, .. } = *world;
+        let joints = world.joints.iter().filter_map(|joint| to_remake(world, joint)).collect();
+        Self {
+            world: World { gravity, bounce, friction, bodies: world.bodies.clone(), ..World::default() },
+            joints,
+        }
+    }
+}
 
 /// The golden model, with what a scene and the mouse add to it.
 #[derive(Clone)]
 pub struct Stage {
     pub bodies: Bodies,
-    /// The world at frame 0, from which a recording starts.
-    pub(super) start: Arc<World>,
-    /// The bodies that join later, keyed by the frame in which each joins. Each becomes the newcomer one frame earlier.
-    pub(super) arrivals: Arc<BTreeMap<u32, Body>>,
+    /// Where a recording starts.
+    pub(super) start: Arc<Start>,
+    /// What comes later, keyed by the frame in which it takes effect. It is handed to the hardware one frame earlier.
+    pub(super) arrivals: Arc<BTreeMap<u32, Arrival>>,
     pub(super) hand: Hand,
 }
 
 impl Stage {
-    pub(super) fn new(bodies: Bodies, arrivals: BTreeMap<u32, Body>) -> Self {
-        Self {
-            start: Arc::new(bodies.world.clone()),
-            bodies,
-            arrivals: Arc::new(arrivals),
-            hand: Hand::default(),
-        }
+    pub(super) fn new(start: Start, arrivals: BTreeMap<u32, Arrival>) -> Self {
+        let mut bodies = Bodies::power_up();
+        bodies.world = start.world.clone();
+        start.joints.iter().for_each(|joint| bodies.world.join(*joint));
+        Self { bodies, start: Arc::new(start), arrivals: Arc::new(arrivals), hand: Hand::default() }
     }
 }
 
@@ -40,7 +82,7 @@ impl Model for Stage {
     }
 
     fn picture(&self) -> Picture {
-        picture(&self.bodies.world.bodies, &self.bodies.editor)
+        picture(&self.bodies.world, &self.bodies.editor)
     }
 
     fn state(&self) -> State {
@@ -64,11 +106,14 @@ impl Model for Stage {
     }
 
     fn edit(&mut self, frame: u32) {
-        self.bodies.newcomer = self.arrivals.get(&(frame + 1)).copied().or(self.bodies.newcomer);
+        let (Arrival { body, joint, grab }, bodies) =
+            (self.arrivals.get(&(frame + 1)).copied().unwrap_or_default(), &mut self.bodies);
+        (bodies.newcomer, bodies.new_joint) = (body.or(bodies.newcomer), joint.or(bodies.new_joint));
+        bodies.world.grab = grab.unwrap_or(bodies.world.grab);
     }
 
     fn patches(&self, frame: u32) -> Vec<Patch> {
-        self.arrivals.get(&(frame + 1)).map(newcomer_patches).unwrap_or_default()
+        self.arrivals.get(&(frame + 1)).map(patches).unwrap_or_default()
     }
 
     fn next_edit(&self, frame: u32) -> Option<u32> {
@@ -85,8 +130,15 @@ impl Model for Stage {
 }
 
 impl Witness for Stage {
-    /// Returns one scene with all the bodies. A scene cannot hold impulses, so those of the previous frame are lost.
+    fn reached(&self) -> Reached {
+        let limits = LIMITS.into_iter().filter(|(limit, _)| self.bodies.world.reached & *limit as u8 != 0);
+        Reached { limits: limits.map(|(_, warning)| warning).collect(), ..Reached::default() }
+    }
+
+    /// Returns one scene with all the bodies and joints. A scene cannot hold impulses, so those of the previous frame are lost.
     fn stills(&self, _: &Difference) -> Vec<String> {
-        vec![to_toml(&self.bodies.world, self.bodies.newcomer.into_iter().map(|body| (1, body)))]
+        let Bodies { world, newcomer, new_joint, .. } = &self.bodies;
+        let arrival = Arrival { body: *newcomer, joint: *new_joint, grab: world.grab.map(Some) };
+        vec![to_toml(&Start::like(world), [(1, arrival)])]
     }
 }

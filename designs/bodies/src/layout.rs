@@ -1,19 +1,22 @@
-//! Where the bodies lie in the SRAM: a record for each and one for the newcomer, the globals, and the impulses.
+//! Where the bodies lie in the SRAM: a record for each and one for the newcomer, the globals, the joints and the impulses.
 
 use bodies_facts::memory::{
-    FIELDS, FIRST_BODY, FIRST_GLOBAL, FIRST_IMPULSE, GLOBALS, Global, IMPULSE, IMPULSE_FIELDS, NEWCOMER,
-    RECORD,
+    FIELDS, FIRST_BODY, FIRST_GLOBAL, FIRST_IMPULSE, GLOBALS, Global, IMPULSE, IMPULSE_FIELDS, JOINT_FIELDS,
+    NEW_JOINT, RECORD, SPARE,
 };
-use bodies_facts::{MAX_BODIES, MAX_CONTACTS, WALLS};
-use bodies_model::{Bodies, Body, Editor, Fixed, Impulse, Pair, Real, World, picture};
+use bodies_facts::{MAX_BODIES, MAX_CONTACTS, MAX_JOINTS, WALLS};
+use bodies_model::{Bodies, Body, Editor, Fixed, Impulse, Joint, Pair, Real, World, picture};
 use sandgate::geometry::Point;
 use sandgate::{Difference, Layout, Patch, Region, State, Waves};
 
+use super::golden::Arrival;
 use super::table::{self, motion, shape};
 
 const RECORDS: usize = MAX_BODIES + 1;
+/// The new joint's record and the grab's come before those of the joints.
+const JOINT_RECORDS: usize = 2 + MAX_JOINTS;
 /// A cycle of the frame at which the engine has prepared the renderer's shapes and is about to step the physics.
-const STEP_CYCLE: u32 = 20_000;
+const STEP_CYCLE: u32 = 30_000;
 
 pub struct Records;
 
@@ -21,6 +24,7 @@ pub struct Records;
 struct Numbers {
     records: Vec<[Fixed; FIELDS]>,
     globals: Vec<Fixed>,
+    joints: Vec<[Fixed; JOINT_FIELDS]>,
     impulses: Vec<[Fixed; IMPULSE_FIELDS]>,
 }
 
@@ -29,10 +33,12 @@ impl Numbers {
         let numbers: Vec<Fixed> =
             state.memory.as_chunks().0.iter().map(|words| Fixed::from_words(*words)).collect();
         let (records, rest) = numbers.split_at(RECORDS * FIELDS);
-        let (globals, impulses) = rest.split_at(GLOBALS);
+        let (globals, rest) = rest.split_at(GLOBALS);
+        let (joints, impulses) = rest.split_at(JOINT_RECORDS * JOINT_FIELDS);
         Self {
             records: records.as_chunks().0.to_vec(),
             globals: globals.to_vec(),
+            joints: joints.as_chunks().0.to_vec(),
             impulses: impulses.as_chunks().0.to_vec(),
         }
     }
@@ -40,6 +46,42 @@ impl Numbers {
     fn bodies(&self) -> Vec<Body> {
         let count = (self.globals[Global::Bodies as usize].exact() as usize).min(MAX_BODIES);
         self.records[..count].iter().copied().map(Body::from_fields).collect()
+    }
+
+    /// Returns the world, without any body or joint that no update could have made.
+    fn world(&self) -> World {
+        let global = |global: Global| self.globals[global as usize];
+        let impulse = |&[key, first, second, tangent]: &[Fixed; IMPULSE_FIELDS]| Impulse {
+            pair: Pair { both_move: key.0 >> 16 & 1 == 1, bodies: records_in(key) },
+            parts: [first, second, tangent],
+        };
+        let bodies = Vec::from_iter(self.bodies().into_iter().filter(is_sound));
+        let joints =
+            (2..JOINT_RECORDS).take(global(Global::Joints).exact() as usize).filter_map(|at| self.joint(at));
+        World {
+            gravity: global(Global::Gravity),
+            bounce: global(Global::Bounce),
+            friction: global(Global::Friction),
+            joints: joints
+                .filter(|joint| joint.bodies.iter().all(|body| *body < WALLS.len() + bodies.len()))
+                .collect(),
+            grab: self.joint(1).filter(|grab| grab.bodies[0] == 0),
+            bodies,
+            impulses: self
+                .impulses
+                .iter()
+                .take(global(Global::Impulses).exact() as usize)
+                .map(impulse)
+                .collect(),
+            is_crowded: global(Global::IsCrowded) != Fixed::zero(),
+            reached: global(Global::Reached).exact() as u8,
+        }
+    }
+
+    fn joint(&self, record: usize) -> Option<Joint> {
+        let is_near =
+            |joint: &Joint| joint.anchors.as_flattened().iter().all(|part| part.exact().abs() <= 1000.0);
+        Joint::from_fields(self.joints[record]).filter(is_near)
     }
 
     /// Describes each of a body's contacts, for a mismatch report.
@@ -59,17 +101,19 @@ impl Layout for Records {
         [
             (FIRST_BODY, RECORDS, FIELDS, RECORD),
             (FIRST_GLOBAL, 1, GLOBALS, 0),
+            (NEW_JOINT, JOINT_RECORDS, JOINT_FIELDS, RECORD),
             (FIRST_IMPULSE, MAX_CONTACTS, IMPULSE_FIELDS, IMPULSE),
         ]
         .map(region)
         .into()
     }
 
-    /// The scratch space is the derived part of each record, the editor's pointer, and each impulse's fourth number.
+    /// The scratch space is the spare record, and what follows the fields in every other.
     fn scratch(&self) -> Vec<Region> {
         [
             (FIELDS, WALLS.len() + RECORDS, RECORD - FIELDS, RECORD),
-            (NEWCOMER + RECORD, 1, RECORD, 0),
+            (SPARE, 1, RECORD, 0),
+            (NEW_JOINT + JOINT_FIELDS, JOINT_RECORDS, RECORD - JOINT_FIELDS, RECORD),
             (FIRST_IMPULSE + IMPULSE_FIELDS, MAX_CONTACTS, IMPULSE - IMPULSE_FIELDS, IMPULSE),
         ]
         .map(region)
@@ -94,9 +138,8 @@ impl Layout for Records {
             contacts[1].len()
         );
         let [x, y] = Body::from_fields(expected.records[first]).at.map(|place| place.exact() as i64);
-        let [model_picture, rtl_picture] = [expected, found].map(|numbers| {
-            picture(&Vec::from_iter(numbers.bodies().into_iter().filter(is_drawable)), &Editor::default())
-        });
+        let [model_picture, rtl_picture] =
+            [expected, found].map(|numbers| picture(&numbers.world(), &Editor::default()));
         let difference = Difference::new("bodies", text)
             .with("first", first)
             .with("before", was)
@@ -126,7 +169,7 @@ fn region((first, rows, numbers, stride): (usize, usize, usize, usize)) -> Regio
     Region::sram(2 * first, rows, 2 * numbers, 2 * stride)
 }
 
-pub fn pack(Bodies { world, editor, newcomer, .. }: &Bodies) -> Vec<u16> {
+pub fn pack(Bodies { world, editor, newcomer, new_joint, .. }: &Bodies) -> Vec<u16> {
     let count = |count: usize| Fixed::of(count as f64);
     let padded = |numbers: Vec<Fixed>, length: usize| {
         numbers.into_iter().chain(std::iter::repeat(Fixed::zero())).take(length)
@@ -143,44 +186,31 @@ pub fn pack(Bodies { world, editor, newcomer, .. }: &Bodies) -> Vec<u16> {
         editor.speed,
         editor.aim,
         editor.random,
+        count(world.joints.len()),
+        count(world.reached.into()),
     ];
-    let impulse = |Impulse { pair, point, parts }: &Impulse| {
-        let key = usize::from(pair.both_move) << 17 | pair.bodies[0] << 9 | pair.bodies[1] << 1 | point;
-        [Fixed(key as i32), parts[0], parts[1]]
+    let impulse = |Impulse { pair, parts }: &Impulse| {
+        let key = usize::from(pair.both_move) << 16 | pair.bodies[0] << 8 | pair.bodies[1];
+        [Fixed(key as i32), parts[0], parts[1], parts[2]]
     };
     padded(world.bodies.iter().flat_map(Body::fields).collect(), MAX_BODIES * FIELDS)
         .chain(newcomer.unwrap_or_default().fields())
         .chain(globals)
+        .chain([*new_joint, world.grab].into_iter().flat_map(joint_fields))
+        .chain(padded(world.joints.iter().flat_map(Joint::fields).collect(), MAX_JOINTS * JOINT_FIELDS))
         .chain(padded(world.impulses.iter().flat_map(impulse).collect(), MAX_CONTACTS * IMPULSE_FIELDS))
         .flat_map(Fixed::words)
         .collect()
 }
 
-/// Reads a state's memory into `bodies`, as the inverse of [`pack`]. It leaves out any body that no update could have
+/// Reads a state's memory into `bodies`, as the inverse of [`pack`]. It leaves out any body or joint that no update could have
 /// made.
 pub fn unpack(state: &State, bodies: &mut Bodies) {
     let numbers = Numbers::of(state);
     let global = |global: Global| numbers.globals[global as usize];
     let flag = |flag: Global| global(flag) != Fixed::zero();
-    let is_sound = |body: &Body| is_drawable(body) && body.half.iter().all(|half| *half > Fixed::zero());
-    let impulse = |&[key, normal, tangent]: &[Fixed; IMPULSE_FIELDS]| Impulse {
-        pair: Pair { both_move: key.0 >> 17 & 1 == 1, bodies: records_in(key) },
-        point: key.0 as usize & 1,
-        parts: [normal, tangent],
-    };
-    bodies.world = World {
-        gravity: global(Global::Gravity),
-        bounce: global(Global::Bounce),
-        friction: global(Global::Friction),
-        bodies: numbers.bodies().into_iter().filter(is_sound).collect(),
-        impulses: numbers
-            .impulses
-            .iter()
-            .take(global(Global::Impulses).exact() as usize)
-            .map(impulse)
-            .collect(),
-        is_crowded: flag(Global::IsCrowded),
-    };
+    bodies.world = numbers.world();
+    bodies.new_joint = numbers.joint(0);
     bodies.editor = Editor {
         is_paused: flag(Global::IsPaused),
         has_selected: flag(Global::HasSelected),
@@ -191,17 +221,33 @@ pub fn unpack(state: &State, bodies: &mut Bodies) {
     bodies.newcomer = Some(Body::from_fields(numbers.records[MAX_BODIES])).filter(is_sound);
 }
 
-pub fn newcomer_patches(body: &Body) -> Vec<Patch> {
-    let words = body.fields().into_iter().flat_map(Fixed::words);
-    (2 * MAX_BODIES * FIELDS..).zip(words).map(|(word, bits)| Patch::new(word, u16::MAX, bits)).collect()
+fn joint_fields(joint: Option<Joint>) -> [Fixed; JOINT_FIELDS] {
+    joint.map(|joint| joint.fields()).unwrap_or_default()
+}
+
+/// Returns the patches that write an arrival into the newcomer's record, the new joint's and the grab's.
+pub fn patches(Arrival { body, joint, grab }: &Arrival) -> Vec<Patch> {
+    let joints = RECORDS * FIELDS + GLOBALS;
+    let records = [
+        body.map(|body| (MAX_BODIES * FIELDS, body.fields().to_vec())),
+        joint.map(|joint| (joints, joint.fields().to_vec())),
+        grab.map(|grab| (joints + JOINT_FIELDS, joint_fields(grab).to_vec())),
+    ];
+    let words = records
+        .into_iter()
+        .flatten()
+        .flat_map(|(first, numbers)| (2 * first..).zip(numbers.into_iter().flat_map(Fixed::words)));
+    words.map(|(word, bits)| Patch::new(word, u16::MAX, bits)).collect()
 }
 
 fn records_in(key: Fixed) -> [usize; 2] {
-    [9, 1].map(|shift| (key.0 >> shift & 0xFF) as usize)
+    [8, 0].map(|shift| (key.0 >> shift & 0xFF) as usize)
 }
 
-fn is_drawable(body: &Body) -> bool {
+fn is_sound(body: &Body) -> bool {
+    let is_positive = |number: &Fixed| *number > Fixed::zero();
     body.fields().iter().all(|number| number.exact().abs() <= 1000.0)
+        && body.half.iter().chain([&body.density]).all(is_positive)
 }
 
 fn describe_body(body: Body) -> String {
@@ -214,29 +260,27 @@ fn describe_body(body: Body) -> String {
     )
 }
 
-fn describe_impulse([key, normal, tangent]: [Fixed; IMPULSE_FIELDS]) -> String {
+fn describe_impulse([key, parts @ ..]: [Fixed; IMPULSE_FIELDS]) -> String {
     let [first, second] = records_in(key).map(|record| {
         record.checked_sub(WALLS.len()).map_or(format!("wall {record}"), |body| format!("body {body}"))
     });
-    format!(
-        "{first} with {second}, point {}: impulse {:.5} along the normal and {:.5} across",
-        key.0 & 1,
-        normal.exact(),
-        tangent.exact()
-    )
+    let [near, far, across] = parts.map(Fixed::exact);
+    format!("{first} with {second}: impulses {near:.5} and {far:.5} along the normal, and {across:.5} across")
 }
 
 fn others_differ(model: &Numbers, rtl: &Numbers) -> Difference {
-    let (kind, first, [expected, found]) = match (0..MAX_CONTACTS)
-        .find(|at| model.impulses[*at] != rtl.impulses[*at])
+    let both = [model, rtl];
+    let (kind, first, [expected, found]) = if let Some(first) =
+        (0..MAX_CONTACTS).find(|at| model.impulses[*at] != rtl.impulses[*at])
     {
-        Some(first) => {
-            ("contact", first, [model, rtl].map(|numbers| describe_impulse(numbers.impulses[first])))
-        }
-        None => {
-            let first = (0..GLOBALS).find(|at| model.globals[*at] != rtl.globals[*at]).unwrap_or_default();
-            ("global", first, [model, rtl].map(|numbers| numbers.globals[first].exact().to_string()))
-        }
+        ("contact", first, both.map(|numbers| describe_impulse(numbers.impulses[first])))
+    } else if let Some(record) = (0..JOINT_RECORDS).find(|at| model.joints[*at] != rtl.joints[*at]) {
+        let (kind, first) =
+            record.checked_sub(2).map_or((["new joint", "grab"][record % 2], 0), |joint| ("joint", joint));
+        (kind, first, both.map(|numbers| format!("{:.5?}", numbers.joints[record].map(Fixed::exact))))
+    } else {
+        let first = (0..GLOBALS).find(|at| model.globals[*at] != rtl.globals[*at]).unwrap_or_default();
+        ("global", first, both.map(|numbers| numbers.globals[first].exact().to_string()))
     };
     let text =
         format!("the bodies agree, but {kind} {first} differs\n    model   {expected}\n    RTL     {found}");

@@ -5,6 +5,7 @@
 mod design;
 mod editor;
 mod golden;
+mod joints;
 mod layout;
 mod random;
 mod scene;

@@ -1,14 +1,16 @@
 //! Scenes made at random.
 
-use bodies_facts::MAX_BODIES;
 use bodies_facts::editor::KEYS;
+use bodies_facts::{MAX_BODIES, MAX_JOINTS};
 use fastrand::Rng;
 use sandgate::{Devices, Key, Script};
 
-/// Writes a scene with bodies of any size, some fixed and many overlapping. About half of the scenes also press random
+/// Writes a scene with bodies of any size, some fixed and many overlapping, and with joints and grabs. About half of the scenes also press random
 /// keys.
 pub fn random_scene(random: &mut Rng, frames: u32) -> String {
-    let count = random.usize(1..=MAX_BODIES);
+    // Only a frame with few bodies has time for several rounds.
+    let most = if random.bool() { MAX_BODIES } else { 16 };
+    let count = random.usize(1..=most);
     let mut between = |least: f64, most: f64| least + (most - least) * random.f64();
     let (gravity, bounce, friction) = (between(0.0, 1.0), between(0.0, 1.0), between(0.0, 2.0));
     let mut text = format!("gravity = {gravity}\nbounce = {bounce}\nfriction = {friction}\n");
@@ -21,7 +23,11 @@ pub fn random_scene(random: &mut Rng, frames: u32) -> String {
             true => format!("[[body]]\nbox = {:?}\n", [x, y, width, height]),
             false => format!("[[body]]\ncircle = {:?}\n", [x, y, width / 2.0]),
         };
-        text += &format!("angle = {}\n", between(-360.0, 360.0));
+        text += &format!(
+            "angle = {}\ndensity = {}\n",
+            between(-360.0, 360.0),
+            10.0_f64.powf(between(-0.99, 0.99))
+        );
         text += &match between(0.0, 1.0) < 0.1 {
             true => "fixed = true\n".to_owned(),
             false => format!(
@@ -31,6 +37,7 @@ pub fn random_scene(random: &mut Rng, frames: u32) -> String {
             ),
         };
     }
+    text += &joints(random, count, frames);
     // Some keys are listed again to make them likelier. Enter is among them, because little moves if pauses last long.
     let names = KEYS
         .iter()
@@ -42,4 +49,35 @@ pub fn random_scene(random: &mut Rng, frames: u32) -> String {
         script.inputs.clear();
     }
     script.to_toml(Some("bodies"), &text)
+}
+
+/// Writes joints of every kind between any of so many `bodies`, of which some are made later, and a few grabs.
+fn joints(random: &mut Rng, bodies: usize, frames: u32) -> String {
+    let mut text = String::new();
+    for number in 0..random.usize(0..=MAX_JOINTS.min(2 * bodies)) {
+        let mut named = Vec::from_iter([(); 2].map(|()| random.usize(..bodies)));
+        named.truncate(if random.bool() && named[0] != named[1] { 2 } else { 1 });
+        let (point, scale) = ([random.u32(..=640), random.u32(..=480)], 10_u32.pow(random.u32(..6)));
+        let (kind, extras) = match random.bool() {
+            true => (
+                format!("pin = {named:?}\nat = {point:?}"),
+                format!("motor = {}\ntorque = {}\n", random.i32(-28..=28), 100 * scale),
+            ),
+            false if named.len() == 1 => {
+                (format!("rod = {named:?}\nto = {point:?}"), format!("stiffness = {scale}\n"))
+            }
+            false => (
+                format!("rod = {named:?}"),
+                format!("stiffness = {scale}\nlength = {}\n", random.u32(1..300)),
+            ),
+        };
+        let frame = if random.u8(..4) == 0 { number } else { 0 };
+        text += &format!("[[joint]]\n{kind}\nframe = {frame}\n{}", if random.bool() { &extras } else { "" });
+    }
+    for frame in (1..=frames.min(200)).step_by(5) {
+        let (by, to) = ([(); 2].map(|()| random.i32(-64..=64)), [random.u32(..=640), random.u32(..=480)]);
+        let hold = format!("body = {}\nby = {by:?}\nto = {to:?}\n", random.usize(..bodies));
+        text += &format!("[[grab]]\nframe = {frame}\n{}", if random.bool() { &hold } else { "" });
+    }
+    text
 }

@@ -1,16 +1,17 @@
 //! Reads and writes the bodies' fields of a scene. `designs/bodies/README.md` has the format.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::ops::RangeInclusive;
 
-use bodies_facts::{INSIDE, MAX_BODIES, SIZES, TOP_SPEED};
+use bodies_facts::{DENSITIES, INSIDE, MAX_BODIES, SIZES, TOP_SPEED};
 use bodies_model::{Bodies, Body, Fixed, Real, World};
 use sandgate::MAX_FRAMES;
 use sandgate::document::{InputError, Table, Value};
 
-use super::golden::Stage;
+use super::golden::{Arrival, Stage, Start};
+use super::joints::{self, Roll};
 
-pub const FIELDS: [&str; 4] = ["gravity", "bounce", "friction", "body"];
+pub const FIELDS: [&str; 6] = ["gravity", "bounce", "friction", "body", "joint", "grab"];
 
 /// The longest side of a fixed box, and the largest diameter of a fixed circle, in pixels.
 pub const LARGEST_FIXED: [f64; 2] = [640.0, 464.0];
@@ -21,32 +22,41 @@ const WALL_TOLERANCE: f64 = 0.5;
 
 impl Stage {
     pub fn read(scene: &Table) -> Result<Self, InputError> {
-        let mut start = Bodies::power_up();
-        let World { gravity, bounce, friction, bodies, .. } = &mut start.world;
+        let mut world = Bodies::power_up().world;
+        let World { gravity, bounce, friction, bodies, .. } = &mut world;
         for (field, setting, most) in
             [("gravity", gravity, 2.0), ("bounce", bounce, 1.0), ("friction", friction, 2.0)]
         {
             *setting = scene.read(field, |value| value.number(0.0..=most))?.map_or(*setting, Fixed::of);
         }
-        let mut arrivals = BTreeMap::new();
+        let mut arrivals = BTreeMap::<u32, Arrival>::new();
         if scene.get("body").is_some() {
             bodies.clear();
         }
+        let mut frames = vec![0; bodies.len()];
         for item in scene.items("body") {
-            let table = item.table(&["box", "circle", "angle", "velocity", "spin", "fixed", "frame"])?;
-            match table.read("frame", |value| value.integer(0..=MAX_FRAMES))?.unwrap_or(0) {
+            let table =
+                item.table(&["box", "circle", "angle", "velocity", "spin", "fixed", "density", "frame"])?;
+            frames.push(frame(&table)?);
+            match frame(&table)? {
                 0 if bodies.len() == MAX_BODIES => {
                     return Err(item.error(format!("there may be at most {MAX_BODIES} bodies")));
                 }
                 0 => bodies.push(body(&table)?),
-                frame if arrivals.insert(frame, body(&table)?).is_some() => {
+                frame if arrivals.entry(frame).or_default().body.replace(body(&table)?).is_some() => {
                     return Err(item.error(format!("only one body can join in frame {frame}")));
                 }
                 _ => {}
             }
         }
-        Ok(Self::new(start, arrivals))
+        let roll = Roll::new(&frames, scene.get("input").or(scene.get("saved")).is_none());
+        let joints = joints::read(scene, &roll, &mut arrivals)?;
+        Ok(Self::new(Start { world, joints }, arrivals))
     }
+}
+
+pub fn frame(table: &Table) -> Result<u32, InputError> {
+    Ok(table.read("frame", |value| value.integer(0..=MAX_FRAMES))?.unwrap_or(0))
 }
 
 fn body(table: &Table) -> Result<Body, InputError> {
@@ -76,7 +86,15 @@ fn body(table: &Table) -> Result<Body, InputError> {
         return Err(table.whole.error("a fixed body cannot have a velocity or a spin"));
     }
     let velocity = velocity.unwrap_or_default().map(Fixed::of);
-    let body = Body { angle, velocity, is_circle, is_fixed, ..Body::new([x, y, width / 2.0, height / 2.0]) };
+    let density = Fixed::of(table.read("density", |value| value.number(density_range()))?.unwrap_or(1.0));
+    let body = Body {
+        angle,
+        velocity,
+        is_circle,
+        is_fixed,
+        density,
+        ..Body::new([x, y, width / 2.0, height / 2.0])
+    };
 
     let nearest = if is_fixed {
         [0, 1].map(|axis| body.at[axis].between(INSIDE[axis].map(Fixed::of)))
@@ -92,38 +110,54 @@ fn body(table: &Table) -> Result<Body, InputError> {
     Ok(if is_fixed { body } else { body.spinning(spin) })
 }
 
+pub fn density_range() -> RangeInclusive<f64> {
+    DENSITIES[0]..=DENSITIES[1]
+}
+
 /// Converts any angle to one from 0 to under 360 degrees.
 pub fn turned_by(degrees: f64) -> Fixed {
     Some(Fixed::of(degrees.rem_euclid(360.0))).filter(|angle| *angle < Fixed::of(360.0)).unwrap_or_default()
 }
 
-/// Writes the fields of a scene that starts with `world`, and adds each of the `arrivals` in its frame. Every number is
+/// Writes the fields of a scene that begins at `start`, and brings each of the `arrivals` in its frame. Every number is
 /// written exactly.
-pub fn to_toml(world: &World, arrivals: impl Iterator<Item = (u32, Body)>) -> String {
+pub fn to_toml(start: &Start, arrivals: impl IntoIterator<Item = (u32, Arrival)>) -> String {
+    let Start { world, joints } = start;
     let [gravity, bounce, friction] = [world.gravity, world.bounce, world.friction].map(Fixed::exact);
-    let list = list_to_toml(world.bodies.iter().map(|body| (0, *body)).chain(arrivals));
-    format!("gravity = {gravity}\nbounce = {bounce}\nfriction = {friction}\n{list}")
+    let bodies = world.bodies.iter().map(|body| Arrival { body: Some(*body), ..Arrival::default() });
+    let joints = joints.iter().map(|joint| Arrival { joint: Some(*joint), ..Arrival::default() });
+    let lists = lists_to_toml(bodies.chain(joints).map(|arrival| (0, arrival)).chain(arrivals));
+    format!("gravity = {gravity}\nbounce = {bounce}\nfriction = {friction}\n{lists}")
 }
 
-/// Writes the field `body`, from each body and the frame in which it joins.
-pub fn list_to_toml(bodies: impl Iterator<Item = (u32, Body)>) -> String {
-    let mut text = "body = [\n".to_owned();
-    for (frame, body) in bodies {
-        let ([x, y], [width, height]) = (body.at.map(Fixed::exact), body.half.map(|half| 2.0 * half.exact()));
-        let shape = if body.is_circle {
-            format!("circle = {:?}", [x, y, width / 2.0])
-        } else {
-            format!("box = {:?}", [x, y, width, height])
-        };
-        let (angle, velocity, spin) = (body.angle.exact(), body.velocity.map(Fixed::exact), body.spin());
-        let extras = [
-            (angle != 0.0).then(|| format!(", angle = {angle}")),
-            (velocity != [0.0; 2]).then(|| format!(", velocity = {velocity:?}")),
-            (spin != 0.0).then(|| format!(", spin = {spin}")),
-            body.is_fixed.then(|| ", fixed = true".to_owned()),
-            (frame > 0).then(|| format!(", frame = {frame}")),
-        ];
-        _ = writeln!(text, "    {{ {shape}{} }},", String::from_iter(extras.into_iter().flatten()));
+/// Writes the fields `body`, `joint` and `grab`, from each arrival and its frame.
+pub fn lists_to_toml(arrivals: impl Iterator<Item = (u32, Arrival)>) -> String {
+    let mut lists = [("body", String::new()), ("joint", String::new()), ("grab", String::new())];
+    for (frame, Arrival { body, joint, grab }) in arrivals {
+        let tables = [body.map(body_fields), joint.map(joints::fields), grab.map(joints::grab_fields)];
+        for ((_, list), fields) in
+            lists.iter_mut().zip(tables).filter_map(|(list, fields)| Some((list, fields?)))
+        {
+            let fields = fields.into_iter().chain([(frame > 0).then(|| format!("frame = {frame}"))]);
+            *list += &format!("    {{ {} }},\n", Vec::from_iter(fields.flatten()).join(", "));
+        }
     }
-    text + "]\n"
+    // A scene with no `body` would have the pyramid.
+    let needed = lists.into_iter().filter(|(name, list)| *name == "body" || !list.is_empty());
+    needed.map(|(name, list)| format!("{name} = [\n{list}]\n")).collect()
+}
+
+/// Returns each field of a body's table, or `None` for one that has its default.
+fn body_fields(body: Body) -> Vec<Option<String>> {
+    let ([x, y], [width, height]) = (body.at.map(Fixed::exact), body.half.map(|half| 2.0 * half.exact()));
+    let (angle, velocity, spin) = (body.angle.exact(), body.velocity.map(Fixed::exact), body.spin());
+    vec![
+        body.is_circle.then(|| format!("circle = {:?}", [x, y, width / 2.0])),
+        (!body.is_circle).then(|| format!("box = {:?}", [x, y, width, height])),
+        (angle != 0.0).then(|| format!("angle = {angle}")),
+        (velocity != [0.0; 2]).then(|| format!("velocity = {velocity:?}")),
+        (spin != 0.0).then(|| format!("spin = {spin}")),
+        body.is_fixed.then(|| "fixed = true".to_owned()),
+        (body.density != Fixed::of(1.0)).then(|| format!("density = {}", body.density.exact())),
+    ]
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use bodies_facts::editor::{BALL, PYRAMID_SIDE};
 use bodies_facts::{INSIDE, MAX_BODIES, SIZES, TOP_SPEED};
-use bodies_model::{Bodies, Body, Fixed, Real};
+use bodies_model::{Body, Fixed, Real, World};
 use sandgate::csv::{self, Record, Sheet};
 use sandgate::document::InputError;
 
-use super::golden::Stage;
-use super::scene::{LARGEST_FIXED, TOP_SPIN, turned_by};
+use super::golden::{Stage, Start};
+use super::scene::{LARGEST_FIXED, TOP_SPIN, density_range, turned_by};
 
 const SHAPES: [(&str, bool); 2] = [("box", false), ("circle", true)];
 const FLAGS: [(&str, bool); 4] = [("false", false), ("true", true), ("0", false), ("1", true)];
@@ -32,9 +32,13 @@ pub fn write(bodies: &[Body]) -> Vec<u8> {
             width,
             height,
             body.is_fixed.to_string(),
+            decimal(body.density.exact()),
         ]
     });
-    csv::table(["id", "shape", "x", "y", "angle", "vx", "vy", "spin", "width", "height", "fixed"], rows)
+    csv::table(
+        ["id", "shape", "x", "y", "angle", "vx", "vy", "spin", "width", "height", "fixed", "density"],
+        rows,
+    )
 }
 
 pub fn shape(body: Body) -> &'static str {
@@ -59,8 +63,11 @@ impl Stage {
     pub fn from_table(file: &Path) -> Option<Result<(Self, bool), InputError>> {
         Some(Sheet::open(file, "shape")?.and_then(|sheet| {
             let has_sizes = SIZE_COLUMNS.iter().any(|column| sheet.has(column));
-            let (mut start, records) = (Bodies::power_up(), sheet.records(MAX_BODIES, "bodies")?);
-            start.world.bodies = records.map(|record| body(record, has_sizes)).collect::<Result<_, _>>()?;
+            let records = sheet.records(MAX_BODIES, "bodies")?;
+            let bodies = records
+                .map(|record| body(record, has_sizes, sheet.has("density")))
+                .collect::<Result<_, _>>()?;
+            let start = Start { world: World { bodies, ..World::default() }, joints: Vec::new() };
             Ok((Self::new(start, BTreeMap::new()), has_sizes))
         }))
     }
@@ -68,7 +75,7 @@ impl Stage {
 
 /// Reads one row. A saved body may have been pressed some way into a wall, so only its centre has to be inside the
 /// walls.
-fn body(record: Record, has_sizes: bool) -> Result<Body, InputError> {
+fn body(record: Record, has_sizes: bool, has_density: bool) -> Result<Body, InputError> {
     let is_circle = record.word("shape", &SHAPES)?;
     let is_fixed = has_sizes && record.word("fixed", &FLAGS)?;
     let sizes = SIZES[0]..=if is_fixed { LARGEST_FIXED[usize::from(is_circle)] } else { SIZES[1] };
@@ -87,7 +94,14 @@ fn body(record: Record, has_sizes: bool) -> Result<Body, InputError> {
         return Err(record.error("a fixed body cannot have a velocity or a spin"));
     }
     let (angle, velocity) = (turned_by(record.number("angle", -360.0..=360.0)?), velocity.map(Fixed::of));
-    let body =
-        Body { angle, velocity, is_circle, is_fixed, ..Body::new([x?, y?, width / 2.0, height / 2.0]) };
+    let density = Fixed::of(if has_density { record.number("density", density_range())? } else { 1.0 });
+    let body = Body {
+        angle,
+        velocity,
+        is_circle,
+        is_fixed,
+        density,
+        ..Body::new([x?, y?, width / 2.0, height / 2.0])
+    };
     Ok(if is_fixed { body } else { body.spinning(spin) })
 }

@@ -4,8 +4,8 @@ use crate::common::budget::Budget;
 
 const BUDGET: Budget = Budget {
     flag: "--design bodies",
-    most_luts: 15_000,
-    ram_blocks: 102..=105,
+    most_luts: 18_000,
+    ram_blocks: 100..=103,
     multipliers: 1..=35,
     least_mhz: 55.0,
 };

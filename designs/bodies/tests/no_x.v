@@ -1,10 +1,10 @@
 // Runs the reset's work on an SRAM that starts unknown, and then a frame with three bodies.
-reg [15:0] sram [0:16383];
+reg [15:0] sram [0:32767];
 assign SRAM_DQ = SRAM_OE_N === 1'b0 ? sram[SRAM_ADDR] : 16'bz;
 always @(posedge SRAM_WE_N) sram[SRAM_ADDR] = SRAM_DQ;
 
 // The address of the count of bodies, and of the first body's y.
-localparam BODIES = 2 * 2144 + 1, FIRST_Y = 2 * 65;
+localparam BODIES = 2 * 4288 + 1, FIRST_Y = 2 * 129;
 integer visible = 0;
 task observe;
     begin

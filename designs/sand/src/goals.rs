@@ -109,5 +109,5 @@ pub fn reached(aims: &[Aim], tally: &Tally) -> Reached {
         Aim::Acts(element) => tally.acted.contains(element),
         Aim::Carried(element) => tally.carried.contains(element),
     };
-    Reached(aims.iter().map(has).collect())
+    aims.iter().map(has).collect()
 }

@@ -22,6 +22,10 @@ pub enum Command {
     NewBox,
     /// Adds a circle at [`NEW_BODY`] and selects it.
     NewCircle,
+    /// Pins the selected body at its centre to the last other body that is there, or else to the world, and deselects it.
+    Pin,
+    /// Joins the selected body to the one before it with a rod, or else to the ceiling, and deselects it.
+    Rod,
     /// Moves the selected body left by [`MOVE_STEP`].
     Left,
     /// Moves the selected body right by [`MOVE_STEP`].
@@ -54,7 +58,7 @@ pub enum Command {
 }
 
 /// The name of each command's key. The digits, which give [`Command::Speed`], are not listed.
-pub const KEYS: [(&str, Command); 21] = [
+pub const KEYS: [(&str, Command); 23] = [
     ("space", Command::Pause),
     ("p", Command::Pyramid),
     ("b", Command::Ball),
@@ -63,6 +67,8 @@ pub const KEYS: [(&str, Command); 21] = [
     ("r", Command::Stir),
     ("n", Command::NewBox),
     ("c", Command::NewCircle),
+    ("j", Command::Pin),
+    ("l", Command::Rod),
     ("left", Command::Left),
     ("right", Command::Right),
     ("up", Command::Up),

@@ -22,6 +22,8 @@ pub const POINTER: u8 = 2;
 pub const FIXED: u8 = 4;
 /// The shade of the selected body. [`FIXED`] is added to it if that body is fixed.
 pub const SELECTED: u8 = 8;
+/// The shade of a joint.
+pub const JOINT: u8 = 6;
 /// The first of the sixteen pairs of shades that moving bodies take in turn.
 pub const MOVING: u8 = 32;
 /// The number of shades. Every shade is less than this.
@@ -30,8 +32,10 @@ pub const SHADES: u8 = 64;
 /// Half the pointer's length, in frames of travel. Its tip is where the selected body's velocity would take it in twice
 /// this many frames.
 pub const POINTER_FRAMES: f64 = 4.0;
-/// Half the pointer's thickness, in pixels.
-pub const POINTER_HALF_WIDTH: f64 = 1.5;
+/// Half the thickness of the pointer, of a rod and of the mouse's grab, in pixels.
+pub const LINE_HALF_WIDTH: f64 = 1.5;
+/// The radius of the dot that shows a pin, in pixels.
+pub const PIN_RADIUS: f64 = 3.0;
 
 const HUES: [u32; 8] = [0xF06050, 0x40B0F0, 0xF0C040, 0x9080F0, 0x50C880, 0xF08C40, 0x40C8C8, 0xE070B8];
 
@@ -40,6 +44,7 @@ pub fn color(shade: u8) -> Color {
     let whole = match shade & !1 {
         POINTER => 0xFF4040,
         FIXED => 0x8890A0,
+        JOINT => 0xE8E0C8,
         SELECTED => 0xFFFFFF,
         both if both == SELECTED + FIXED => 0xC8D8FF,
         pair if pair >= MOVING => HUES[usize::from(pair / 2) % HUES.len()],

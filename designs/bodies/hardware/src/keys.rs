@@ -22,11 +22,11 @@ pub struct Keys {
     /// The numbers that the engine puts, which include its requests for the next command.
     pub put: PutIn,
     /// The command that the engine last asked for, from the cycle after its request. It is 0 after the frame's last.
-    pub command: Signal<Out, Bits<5>>,
+    pub command: Signal<Out, Bits<6>>,
     codes: Vec<Const<Bits<9>>>,
-    numbers: Vec<Const<Bits<5>>>,
-    queue: Fifo<5>,
-    decoded: Reg<Bits<5>>,
+    numbers: Vec<Const<Bits<6>>>,
+    queue: Fifo<6>,
+    decoded: Reg<Bits<6>>,
     /// How many of the queued commands belong to this frame.
     due: Reg<Bits<5>>,
     has_command: Reg<Bit>,

@@ -8,4 +8,4 @@ mod schedule;
 mod value;
 
 pub use self::assembler::Assembler;
-pub use self::value::{Test, Value, cross, dot};
+pub use self::value::{Operand, Test, Value, cross, dot};

@@ -1,10 +1,10 @@
 use bodies_facts::{MAX_BODIES, WALLS};
 use sandgate_hdl::kit::*;
 
-use super::ports::{PUT_BOUND, PUT_BOUNDS_DONE, PUT_FIND_PAIRS, PUT_NEXT_PAIR, PutIn};
+use super::ports::{PUT_BOUND, PUT_BOUNDS_DONE, PUT_FIND_PAIRS, PUT_NEXT_PAIR, PUT_ROUND, PutIn};
 
 const RECORDS: usize = WALLS.len() + MAX_BODIES;
-/// The most cycles that a frame's search can keep the engine waiting. It makes two passes, and each takes a cycle for
+/// The most cycles that a round's search can keep the engine waiting. It makes two passes, and each takes a cycle for
 /// every pair and one more for every first body.
 pub const SEARCH_CYCLES: usize = RECORDS * (RECORDS + 1) + 4;
 
@@ -39,7 +39,7 @@ pub struct PairFinder {
     found: Scratch<Bits<17>>,
     fixed: Signal<Local, Bits<2>>,
 }
-module!(PairFinder as "Pair_Finder", PUT_BOUND, PUT_BOUNDS_DONE, PUT_FIND_PAIRS, PUT_NEXT_PAIR);
+module!(PairFinder as "Pair_Finder", PUT_BOUND, PUT_BOUNDS_DONE, PUT_FIND_PAIRS, PUT_NEXT_PAIR, PUT_ROUND);
 
 impl PairFinder {
     pub fn new() -> Self {
@@ -97,7 +97,7 @@ impl Logic for PairFinder {
             }
         }
 
-        if self.start.val() {
+        if self.start.val() || self.put.port.val() == PUT_ROUND {
             self.records.d.next = 0.into();
             self.is_seeking.d.next = false;
         } else if self.put.port.val() == PUT_BOUND {

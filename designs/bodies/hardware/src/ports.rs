@@ -24,7 +24,7 @@ macro_rules! ports {
 }
 
 ports! { 1;
-    /// The next of a shape's seven words. The renderer keeps it in eighths.
+    /// The next of a shape's six words. The renderer keeps it in eighths.
     PUT_SHAPE,
     /// Asks for the editor's next command, which `GET_COMMAND` then gives.
     PUT_NEXT_KEY,
@@ -35,6 +35,8 @@ ports! { 1;
     PUT_CROWDED,
     /// A number for the self-test's signature. It takes two cycles, so the next put must not follow at once.
     PUT_CHECKED,
+    /// Begins a round, by emptying the lists of bounds and of contacts.
+    PUT_ROUND,
     /// One side of a bounding box: left, right, top and bottom in turn.
     PUT_BOUND,
     /// Gives those four sides to the next record. The number says whether its body is fixed.
@@ -50,29 +52,31 @@ ports! { 1;
     PUT_RIM,
     /// Gives those four speeds to the record at this address.
     PUT_BODY_DONE,
-    /// The address of a contact's first body. The ports from here to `PUT_CONTACT_DONE` make up one contact.
-    PUT_FIRST,
-    PUT_SECOND,
-    /// The first body's share of each change in speed.
-    PUT_SHARE,
-    PUT_NORMAL_X,
-    PUT_NORMAL_Y,
-    /// This and the next two are put twice, for the normal and then for the tangent.
-    PUT_FIRST_LEVER,
-    PUT_SECOND_LEVER,
-    PUT_MASS,
-    PUT_GAP,
-    PUT_REBOUND,
-    PUT_NORMAL_IMPULSE,
-    PUT_TANGENT_IMPULSE,
+    /// Adds the last `PUT_VX`, `PUT_VY` and `PUT_RIM` to the speed of the record at this address.
+    PUT_KICK,
+    /// The address of a contact's first body, and then that of its second. The ports from here to `PUT_CONTACT_DONE` make
+    /// up one contact.
+    PUT_SIDE,
+    /// Each of its 14 factors in turn: the first body's share, the normal's x and y, both bodies' levers for each of the
+    /// three rows, each row's effective mass, and the two couplings.
+    PUT_FACTOR,
+    /// The gap at each of its two points, and then its paired mass.
+    PUT_WIDE,
+    /// Each row's impulse in turn.
+    PUT_IMPULSE,
     /// Adds the contact to the solver's list.
     PUT_CONTACT_DONE,
+    /// Switches off the contact whose impulse's record is at this offset.
+    PUT_BURY,
     PUT_FRICTION,
+    PUT_BOUNCE,
+    /// The speed that bodies must meet at to bounce.
+    PUT_BOUNCE_SPEED,
     /// Starts one of the solver's jobs.
     PUT_JOB,
     /// Picks the body whose speed and travel the solver gives, by its record's address.
     PUT_PICK_BODY,
-    /// Picks the contact whose impulses the solver gives, by four times its number.
+    /// Picks the contact whose impulses the solver gives, by the offset of its impulse's record.
     PUT_PICK_CONTACT,
 }
 
@@ -90,12 +94,15 @@ ports! { 1;
     GET_FIRST,
     GET_SECOND,
     GET_SOLVING,
+    /// Whether any contact bounced in the solver's last job.
+    GET_BOUNCED,
     GET_VX,
     GET_VY,
     GET_RIM,
     GET_TRAVEL_X,
     GET_TRAVEL_Y,
     GET_TRAVEL_RIM,
-    GET_NORMAL_IMPULSE,
+    GET_FIRST_IMPULSE,
+    GET_SECOND_IMPULSE,
     GET_TANGENT_IMPULSE,
 }

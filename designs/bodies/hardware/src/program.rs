@@ -4,16 +4,20 @@ mod contacts;
 mod draw;
 mod edit;
 mod geometry;
+mod join;
+mod joints;
 mod records;
 mod step;
 mod touch;
 
-use bodies_facts::memory::{FIELDS, Global, IMPULSE, RECORD};
+use bodies_facts::memory::{FIELDS, Global};
+use bodies_facts::{INSIDE, Limit, MAX_CONTACTS, SUBSTEPS, WALLS};
 
-use self::records::{each_body, global};
+use self::contacts::Tally;
+use self::records::{each_body, global, note, set_global};
 use super::keys::KEYS_PER_FRAME;
 use super::microcode::Assembler;
-use super::ports::{GET_FRESH, GET_TEST_RUNS, PUT_CHECKED, PUT_COUNT, PUT_CROWDED, PUT_PAUSED};
+use super::ports::{GET_FRESH, GET_TEST_RUNS, PUT_CHECKED, PUT_COUNT, PUT_CROWDED, PUT_PAUSED, PUT_ROUND};
 use super::{pairs, solver};
 
 /// The most cycles that each part of a frame can take, whatever the bodies and the keys.
@@ -27,9 +31,9 @@ pub struct Budget {
     pub editing: usize,
     /// Finding the pairs and their contacts.
     pub contacts: usize,
-    /// Solving the contacts.
+    /// Solving the contacts and the joints.
     pub solving: usize,
-    /// Preparing the bodies before the step, and moving them after it.
+    /// Preparing the bodies and the joints before the step, and moving them after it.
     pub moving: usize,
 }
 
@@ -44,7 +48,11 @@ impl Budget {
 pub fn assemble() -> (Vec<u64>, Budget) {
     let assembler = Assembler::default();
     let code = &assembler;
-    code.keep(&[0.0, 1.0, -1.0, 2.0, 8.0, 90.0, 180.0, 270.0, 360.0, RECORD as f64, IMPULSE as f64]);
+    // Each of these is used in many places, and would take a word of the ROM in each.
+    code.keep(&[
+        0.0, 1.0, -1.0, 2.0, 3.0, 4.0, 8.0, 15.0, 16.0, 32.0, 64.0, 128.0, 512.0, 0.5, 0.25, 0.125, 0.0625,
+    ]);
+    code.keep(&[90.0, 180.0, 270.0, 360.0, 1.0_f64.to_degrees(), INSIDE[0][1], INSIDE[1][1]]);
     code.keep(&bodies_facts::SINE);
 
     let drawing = code.phase(|| {
@@ -53,19 +61,57 @@ pub fn assemble() -> (Vec<u64>, Budget) {
             draw::draw(code);
         });
     });
-    let edit::Edited { has_paused, at_restart, for_each_key } = edit::edit(code);
+    let edit::Edited { has_paused, at_restart, for_each_key, admitting } = edit::edit(code);
     let [mut contacts, mut solving, mut moving] = [0; 3];
-    code.when(!has_paused.is_set(), || {
-        moving = code.phase(|| step::prepare(code));
-        contacts = code.phase(|| contacts::find(code)) + pairs::SEARCH_CYCLES;
-        solving = code.phase(|| step::solve(code)) + solver::FRAME_CYCLES;
-        moving += code.phase(|| step::finish(code));
-    });
+    code.when(!has_paused.is_set(), || [contacts, solving, moving] = take_a_step(code));
     add_to_signature(code);
 
     let (words, chores) = assembler.finish();
     let editing = at_restart + KEYS_PER_FRAME as usize * for_each_key;
-    (words, Budget { drawing, chores, editing, contacts, solving, moving })
+    (words, Budget { drawing, chores: chores + admitting, editing, contacts, solving, moving })
+}
+
+/// Runs rounds until the frame's substeps are used up. Gives the most cycles for the contacts, the solving and the moving.
+///
+/// Those are counted for a single round. A frame of several is no longer, because each wall, body, joint and pair of the
+/// earlier rounds takes one pair and one contact from the last, and costs less than those two.
+fn take_a_step(code: &Assembler) -> [usize; 3] {
+    let [mut contacts, mut solving, mut moving] = [0; 3];
+    let (left, joints, gravity) =
+        (code.variable(f64::from(SUBSTEPS)), records::joints(code), global(code, Global::Gravity));
+    let tally = Tally {
+        load: code.variable(0.0),
+        is_crowded: code.variable(0.0),
+        reached: global(code, Global::Reached),
+    };
+    let records = global(code, Global::Bodies) + global(code, Global::Joints) + WALLS.len() as f64;
+    let [has_time, substeps] = [(); 2].map(|()| code.unset());
+    code.repeat(
+        1,
+        || left.is_set(),
+        || {
+            code.put(PUT_ROUND, 0.0);
+            moving = code.phase(|| {
+                step::prepare(code);
+                joints::prepare(code, joints);
+            });
+            contacts = code.phase(|| {
+                let own_load = contacts::find(code, tally) + records;
+                tally.load.step(own_load);
+                has_time
+                    .set(own_load.mul_add(2.0, tally.load).below(MAX_CONTACTS as f64 + 1.0).pick(1.0, 0.0));
+            });
+            solving = code.phase(|| substeps.set(step::solve(code, joints, left, has_time)));
+            left.step(-substeps);
+            // Only the last round lets bodies come to rest.
+            let weight = left.is_set().pick(0.0, gravity * (substeps * (1.0 / f64::from(SUBSTEPS))));
+            moving += code.phase(|| step::finish(code, weight, tally.reached));
+        },
+    );
+    note(tally.reached, Limit::Crowd, tally.is_crowded.is_set());
+    set_global(code, Global::IsCrowded, tally.is_crowded);
+    set_global(code, Global::Reached, tally.reached);
+    [contacts + pairs::SEARCH_CYCLES, solving + solver::FRAME_CYCLES, moving]
 }
 
 /// Updates the displays and the LED. Like the picture, they show what the last frame left.

@@ -104,7 +104,8 @@ impl Logic for Bodies {
         self.answers.solving.next = self.solver.is_busy.val();
         self.answers.speed.next = self.solver.speed.val();
         self.answers.travel.next = self.solver.travel.val();
-        self.answers.normal_impulse.next = self.solver.normal_impulse.val();
+        self.answers.has_bounced.next = self.solver.has_bounced.val();
+        self.answers.normal_impulses.next = self.solver.normal_impulses.val();
         self.answers.tangent_impulse.next = self.solver.tangent_impulse.val();
 
         PutOut::join(&mut self.engine.put, &mut self.spans.put);

@@ -1,58 +1,55 @@
 mod contacts;
 mod impulse;
 mod lane;
+mod normal;
+mod point;
 mod row;
 mod speed_part;
 mod speeds;
+mod steps;
 
-use bodies_facts::{BOUNCE_PASSES, MAX_BODIES, MAX_CONTACTS, SUBSTEPS};
+use bodies_facts::{FRACTION_BITS, LEAST_PASS, MAX_BODIES, MAX_CONTACTS, SUBSTEPS};
 use sandgate_hdl::kit::*;
 
 use self::contacts::Contacts;
 use self::impulse::SolverImpulse;
 use self::row::SolverRow;
 use self::speeds::Speeds;
+use self::steps::{PUSH_STEPS, READS_FIRST, READS_SECOND, STEPS};
 use super::ports::{PUT_JOB, PutIn};
 
-/// What the microcode can ask of the solver. The first four pass over the contacts, and the last two over the bodies.
+/// What the microcode can ask of the solver. The first three pass over the contacts, and the last two over the bodies.
 #[derive(Clone, Copy)]
 pub enum Job {
-    /// Applies each contact's impulse from the last frame.
+    /// Applies each contact's impulse from the last round.
     WarmStart,
     /// Solves the contacts as stiff springs, which push overlapping bodies apart.
     Push,
-    /// Solves them without the springs, which takes that push back out of the speeds.
+    /// Solves them without the springs, which takes that push back out of the speeds, and bounces those that strike.
     Relax,
-    /// Parts the bodies that have met, at their speeds of rebound.
-    Bounce,
     /// Adds each body's speed to its travel.
     Move,
     /// Changes each speed again by what the last substep did. That is the next substep's gravity and warm start in one.
     Repeat,
 }
 
+const PUSH: u64 = Job::Push as u64;
 const MOVE: u64 = Job::Move as u64;
 const REPEAT: u64 = Job::Repeat as u64;
 
-/// A contact takes one step to be read, four to fetch its bodies, and ten for each of its two rows. Its second body is
-/// written back during the next contact's first step.
-const READ_CONTACT: u64 = 0;
-const READ_FIRST_SUM: u64 = 1;
-const READ_SECOND_SUM: u64 = 2;
-const READ_FIRST: u64 = 3;
-const READ_SECOND: u64 = 4;
-const NORMAL: u64 = 5;
-const TANGENT: u64 = NORMAL + ROW_STEPS;
-const LAST_STEP: u64 = TANGENT + ROW_STEPS - 1;
-const ROW_STEPS: u64 = 10;
+/// The most cycles that a frame's jobs can take. A substep's relaxing passes solve no more contacts than one full pass.
+pub const FRAME_CYCLES: usize = STEPS * MAX_CONTACTS
+    + 2
+    + SUBSTEPS as usize
+        * ((PUSH_STEPS + STEPS) * MAX_CONTACTS + 2 * (1 + MAX_CONTACTS / LEAST_PASS) + 2 * (MAX_BODIES + 3));
 
-/// The most cycles that a frame's jobs can take.
-pub const FRAME_CYCLES: usize = (1 + 2 * SUBSTEPS + BOUNCE_PASSES) as usize
-    * ((LAST_STEP as usize + 1) * MAX_CONTACTS + 2)
-    + 2 * SUBSTEPS as usize * (MAX_BODIES + 3);
+const fn fixed(number: f64) -> i64 {
+    (number * (1 << FRACTION_BITS) as f64) as i64
+}
 
 /// Solves the contacts one at a time, from the last to the first, each on the speeds that the one before left. A
-/// contact has two rows, or constraints: the normal keeps its bodies apart, and the tangent is its friction.
+/// contact has three rows, or constraints: the normal at each of its two points keeps its bodies apart, and the tangent
+/// is its friction.
 ///
 /// Numbers have 16 bits of fraction. A body's spin is given as its speed round its rim, which is at its radius of
 /// gyration.
@@ -67,13 +64,16 @@ pub struct Solver {
     pub put: PutIn,
     /// High from the cycle after a job is put until it is done.
     pub is_busy: Signal<Out, Bit>,
+    /// High once a contact has bounced, until the next job is put.
+    pub has_bounced: Signal<Out, Bit>,
     /// The speed of the body that the engine picked: along x, along y and round the rim, in 28 bits each from the
     /// lowest. It is valid from the cycle after the pick.
     pub speed: Signal<Out, Bits<84>>,
     /// How far that body has moved in this frame, in the same form.
     pub travel: Signal<Out, Bits<84>>,
-    /// The impulse along the normal of the contact that the engine picked. It is valid from two cycles after the pick.
-    pub normal_impulse: Signal<Out, Bits<22>>,
+    /// The impulses along the normal of the contact that the engine picked, with the first point's lowest. They are valid
+    /// from two cycles after the pick.
+    pub normal_impulses: Signal<Out, Bits<44>>,
     /// That contact's impulse along its tangent.
     pub tangent_impulse: Signal<Out, Signed<24>>,
     speeds: Speeds,
@@ -81,17 +81,15 @@ pub struct Solver {
     row: SolverRow,
     finder: SolverImpulse,
     job: Scratch<Bits<2>>,
-    passing: Reg<Bit>,
-    step: Reg<Bits<5>>,
+    /// The contact's step, as one bit out of 36. No bit is set between passes.
+    step: Reg<Bits<STEPS>>,
     /// How many contacts the pass has still to solve.
     to_go: Scratch<Bits<10>>,
-    /// The step within a row, as one bit out of ten.
-    stage: Reg<Bits<10>>,
-    is_tangent: Reg<Bit>,
-    ends_contact: Reg<Bit>,
+    writes_second: Reg<Bit>,
+    bounced: Scratch<Bit>,
+    is_last_step: Signal<Local, Bit>,
 }
-module!(Solver as "Contact_Solver", PUT_JOB, MOVE, REPEAT, READ_CONTACT, READ_FIRST_SUM, READ_SECOND_SUM, READ_FIRST,
-    READ_SECOND, NORMAL, TANGENT, LAST_STEP);
+module!(Solver as "Contact_Solver", PUT_JOB, PUSH, MOVE, REPEAT, STEPS, PUSH_STEPS, READS_FIRST, READS_SECOND);
 
 impl Solver {
     pub fn new() -> Self {
@@ -103,21 +101,22 @@ impl Logic for Solver {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, speeds, contacts, row, finder);
-        self.is_busy.next = self.passing.q.val() || self.speeds.is_sweeping.val();
+        self.is_last_step.next = self.step.q.val().get_bit(STEPS - 1)
+            || (self.step.q.val().get_bit(PUSH_STEPS - 1) && self.job.q.val() == PUSH);
+        self.is_busy.next = self.step.q.val().any() || self.speeds.is_sweeping.val();
+        self.has_bounced.next = self.bounced.q.val();
         self.speed.next = self.speeds.speed.val();
         self.travel.next = self.speeds.travel.val();
-        self.normal_impulse.next = self.contacts.normal_impulse.val();
+        self.normal_impulses.next = self.contacts.normal_impulses.val();
         self.tangent_impulse.next = self.contacts.tangent_impulse.val();
 
         PutIn::link(&mut self.put, &mut self.contacts.put);
         self.contacts.start.next = self.start.val();
-        self.contacts.read.next =
-            self.passing.q.val() && self.step.q.val() == READ_CONTACT && self.to_go.q.val() != 0;
-        self.contacts.number.next = self.to_go.q.val() - 1;
-        self.contacts.write_back.next = self.step.q.val() == LAST_STEP;
-        self.contacts.new_normal.next = self.finder.normal.val();
+        self.contacts.read.next = self.step.q.val().get_bit(0);
+        self.contacts.number.next = self.to_go.q.val().get_bits::<9>(0) - 1;
+        self.contacts.write_back.next = self.is_last_step.val() && self.finder.lasts.val();
+        self.contacts.new_normals.next = self.finder.normals.val();
         self.contacts.new_tangent.next = self.finder.tangent.val();
-        self.contacts.now_met.next = self.finder.now_met.val();
 
         PutIn::link(&mut self.put, &mut self.speeds.put);
         self.speeds.reset.next = self.reset.val();
@@ -125,31 +124,24 @@ impl Logic for Solver {
             self.put.port.val() == PUT_JOB && self.put.value.val().get_bits::<3>(16) == MOVE;
         self.speeds.repeats.next =
             self.put.port.val() == PUT_JOB && self.put.value.val().get_bits::<3>(16) == REPEAT;
-        self.speeds.read.next = self.step.q.val() >= READ_FIRST_SUM && self.step.q.val() <= READ_SECOND;
+        self.speeds.read.next =
+            (self.step.q.val() & READS_FIRST).any() || (self.step.q.val() & READS_SECOND).any();
         self.speeds.read_body.next = self.contacts.first.val();
-        if self.step.q.val() == READ_SECOND_SUM || self.step.q.val() == READ_SECOND {
+        if (self.step.q.val() & READS_SECOND).any() {
             self.speeds.read_body.next = self.contacts.second.val();
         }
-        self.speeds.write.next = (self.step.q.val() == LAST_STEP && self.contacts.share.val() != 0)
-            || (self.ends_contact.q.val() && !self.contacts.share.val().get_bit(16));
+        self.speeds.write.next = (self.is_last_step.val() && self.contacts.share.val() != 0)
+            || (self.writes_second.q.val() && !self.contacts.share.val().get_bit(16));
         self.speeds.write_body.next = self.contacts.first.val();
-        if self.ends_contact.q.val() {
+        if self.writes_second.q.val() {
             self.speeds.write_body.next = self.contacts.second.val();
         }
         self.speeds.written.next = self.row.changed.val();
+        self.speeds.happens_once.next = self.finder.bounces.val();
 
-        self.row.takes_travel.next = self.step.q.val() == READ_SECOND_SUM || self.step.q.val() == READ_FIRST;
-        self.row.takes_speed.next = self.step.q.val() == READ_SECOND || self.step.q.val() == NORMAL;
+        self.row.step.next = self.step.q.val();
         self.row.speed.next = self.speeds.speed.val();
         self.row.travel.next = self.speeds.travel.val();
-        self.row.swaps.next = self.stage.q.val().get_bit(1) || self.step.q.val() == TANGENT;
-        self.row.kicks.next = self.stage.q.val().get_bits::<2>(8).any();
-        self.row.aims_first.next = self.step.q.val() == READ_SECOND_SUM
-            || self.step.q.val() == READ_SECOND
-            || self.stage.q.val().get_bit(6)
-            || self.stage.q.val().get_bit(9);
-        self.row.aims_across.next = self.is_tangent.q.val() || self.stage.q.val().get_bit(9);
-        self.row.starts_sum.next = self.step.q.val() == READ_SECOND || self.stage.q.val().get_bit(1);
         self.row.share.next = self.contacts.share.val();
         self.row.normal_x.next = self.contacts.normal_x.val();
         self.row.normal_y.next = self.contacts.normal_y.val();
@@ -158,35 +150,36 @@ impl Logic for Solver {
 
         PutIn::link(&mut self.put, &mut self.finder.put);
         self.finder.job.next = self.job.q.val();
-        self.finder.stage.next = self.stage.q.val();
-        self.finder.is_tangent.next = self.is_tangent.q.val();
+        self.finder.step.next = self.step.q.val();
         self.finder.sum.next = self.row.sum.val();
         self.finder.share.next = self.contacts.share.val();
         self.finder.masses.next = self.contacts.masses.val();
-        self.finder.first_gap.next = self.contacts.gap.val();
-        self.finder.rebound.next = self.contacts.rebound.val();
-        self.finder.has_met.next = self.contacts.has_met.val();
-        self.finder.old_normal.next = self.contacts.normal_impulse.val();
+        self.finder.couplings.next = self.contacts.couplings.val();
+        self.finder.paired_mass.next = self.contacts.paired_mass.val();
+        self.finder.gaps.next = self.contacts.gaps.val();
+        self.finder.is_buried.next = self.contacts.is_buried.val();
+        self.finder.old_normals.next = self.contacts.normal_impulses.val();
         self.finder.old_tangent.next = self.contacts.tangent_impulse.val();
 
-        self.stage.d.next = (self.stage.q.val() << 1)
-            .replace_bit(0, self.step.q.val() == NORMAL - 1 || self.step.q.val() == TANGENT - 1);
-        self.is_tangent.d.next = self.step.q.val() >= TANGENT - 1 && self.step.q.val() < LAST_STEP;
-        self.ends_contact.d.next = self.step.q.val() == LAST_STEP;
+        self.writes_second.d.next = self.is_last_step.val();
         if self.reset.val() {
-            self.passing.d.next = false;
-            self.step.d.next = READ_CONTACT.into();
+            self.step.d.next = 0.into();
         } else if self.put.port.val() == PUT_JOB {
             self.job.d.next = self.put.value.val().get_bits::<2>(16);
-            self.passing.d.next = self.put.value.val().get_bits::<3>(16) < MOVE;
             self.to_go.d.next = self.contacts.count.val();
-        } else if self.step.q.val() == LAST_STEP {
-            self.step.d.next = READ_CONTACT.into();
+            self.bounced.d.next = false;
+            if self.put.value.val().get_bits::<3>(16) < MOVE && self.contacts.count.val() != 0 {
+                self.step.d.next = 1.into();
+            }
+        } else if self.is_last_step.val() {
             self.to_go.d.next = self.to_go.q.val() - 1;
-        } else if self.to_go.q.val() == 0 {
-            self.passing.d.next = false;
-        } else if self.passing.q.val() {
-            self.step.d.next = self.step.q.val() + 1;
+            self.bounced.d.next = self.bounced.q.val() || self.finder.bounces.val();
+            self.step.d.next = 0.into();
+            if self.to_go.q.val() != 1 {
+                self.step.d.next = 1.into();
+            }
+        } else {
+            self.step.d.next = self.step.q.val() << 1;
         }
     }
 }

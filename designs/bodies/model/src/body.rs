@@ -3,11 +3,11 @@
 use std::f64::consts::FRAC_PI_4;
 
 use bodies_facts::memory::FIELDS;
-use bodies_facts::{CORNER, INSIDE, MARGIN, SINE, TOP_BOX_SPIN, TOP_SPEED};
+use bodies_facts::{CORNER, INSIDE, MARGIN, MASS_UNIT, SINE, TOP_BOX_SPIN, TOP_SPEED};
 
-use super::real::{Fixed, Real, dot};
+use super::real::{Fixed, Real, dot, minus, seen_from};
 
-/// A box or a circle. All bodies have the same density, so a body's mass follows from its size.
+/// A box or a circle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Body<R = Fixed> {
     /// The x and y of its centre, in pixels. y grows downward.
@@ -25,12 +25,15 @@ pub struct Body<R = Fixed> {
     pub is_circle: bool,
     /// Whether it is fixed in place. Neither gravity nor a collision moves a fixed body.
     pub is_fixed: bool,
+    /// The mass of each square pixel, within [`DENSITIES`](bodies_facts::DENSITIES).
+    pub density: R,
 }
 
 impl<R: Real> Body<R> {
     /// Creates an upright box at rest from its centre and its half sides, in pixels.
     pub fn new([x, y, half_width, half_height]: [f64; 4]) -> Self {
-        Self { at: [x, y].map(R::of), half: [half_width, half_height].map(R::of), ..Self::default() }
+        let [at, half] = [[x, y], [half_width, half_height]].map(|pair| pair.map(R::of));
+        Self { at, half, density: R::of(1.0), ..Self::default() }
     }
 
     /// Returns the radius of gyration in pixels: the radius of a ring that has the body's mass and moment of inertia.
@@ -62,6 +65,29 @@ impl<R: Real> Body<R> {
         Self { at: [0, 1].map(|axis| self.at[axis].between(room(axis))), ..self }
     }
 
+    /// Returns a point of the world as seen from the body: from its centre, along its width and its height.
+    pub fn local(&self, point: [R; 2]) -> [R; 2] {
+        seen_from(heading(self.angle), minus(point, self.at))
+    }
+
+    /// Returns the way from the body's centre to a point that [`local`](Self::local) gave, along x and y.
+    pub fn arm(&self, local: [R; 2]) -> [R; 2] {
+        let [cos, sin] = heading(self.angle);
+        seen_from([cos, -sin], local)
+    }
+
+    /// Returns whether a point of the world is inside the body.
+    pub fn covers(&self, point: [R; 2]) -> bool {
+        let local = self.local(point);
+        if self.is_circle {
+            let [local, radius] =
+                [local, [self.half[0], R::zero()]].map(|it| it.map(|part| part * R::of(0.125)));
+            dot(local, local) < dot(radius, radius)
+        } else {
+            local[0].abs() < self.half[0] && local[1].abs() < self.half[1]
+        }
+    }
+
     /// Returns the radians that the body turns for each pixel of travel at its radius of gyration, or zero if it is
     /// fixed.
     pub fn turning(&self) -> R {
@@ -72,16 +98,35 @@ impl<R: Real> Body<R> {
 impl Body {
     /// Returns the start of the body's record in the SRAM, in the order of [`Field`](bodies_facts::memory::Field).
     pub fn fields(&self) -> [Fixed; FIELDS] {
-        let Self { at: [x, y], angle, velocity: [vx, vy], rim, half: [width, height], is_circle, is_fixed } =
-            *self;
-        [x, y, angle, vx, vy, rim, width, height, is_circle.into(), is_fixed.into()]
+        let Self {
+            at: [x, y],
+            angle,
+            velocity: [vx, vy],
+            rim,
+            half: [width, height],
+            is_circle,
+            is_fixed,
+            density,
+        } = *self;
+        [x, y, angle, vx, vy, rim, width, height, is_circle.into(), is_fixed.into(), density]
     }
 
     /// Builds a body from the start of its record, without checking any range. It is the inverse of
     /// [`fields`](Self::fields).
-    pub fn from_fields([x, y, angle, vx, vy, rim, width, height, circle, fixed]: [Fixed; FIELDS]) -> Self {
+    pub fn from_fields(
+        [x, y, angle, vx, vy, rim, width, height, circle, fixed, density]: [Fixed; FIELDS],
+    ) -> Self {
         let [is_circle, is_fixed] = [circle, fixed].map(|flag| flag != Fixed::zero());
-        Self { at: [x, y], angle, velocity: [vx, vy], rim, half: [width, height], is_circle, is_fixed }
+        Self {
+            at: [x, y],
+            angle,
+            velocity: [vx, vy],
+            rim,
+            half: [width, height],
+            is_circle,
+            is_fixed,
+            density,
+        }
     }
 }
 
@@ -107,14 +152,14 @@ pub fn wrapped<R: Real>(angle: R) -> R {
     }
 }
 
-/// A body at the start of a frame, with the values that are derived from it once for all its pairs.
+/// A body at the start of a round, with the values that are derived from it once for all its pairs.
 pub struct Posed<R> {
     pub body: Body<R>,
     /// The unit vector along its width. A circle collides alike at any angle, so its axis always points right.
     pub axis: [R; 2],
     /// The result of [`Body::turning`].
     pub turning: R,
-    /// A quarter of its area. Only ratios of masses matter, so any common scale will do.
+    /// Its mass, in [`MASS_UNIT`]s.
     pub mass: R,
     /// How far beyond its outline it looks for contacts, apart from its velocity: the distance that its spin can carry
     /// a corner in this frame, plus half of [`MARGIN`].
@@ -123,12 +168,22 @@ pub struct Posed<R> {
 
 impl<R: Real> Posed<R> {
     pub fn new(body: Body<R>) -> Self {
-        let (area, swing) = (body.half[0] * body.half[1], body.rim.abs() * R::of(CORNER));
-        let (axis, mass, swing) = match body.is_circle {
-            true => ([R::of(1.0), R::zero()], area * R::of(FRAC_PI_4), R::zero()),
-            false => (heading(body.angle), area, swing),
+        let (axis, filled, swing) = match body.is_circle {
+            true => ([R::of(1.0), R::zero()], FRAC_PI_4, R::zero()),
+            false => (heading(body.angle), 1.0, body.rim.abs() * R::of(CORNER)),
         };
+        let mass = body.half[0] * body.half[1] * R::of(4.0 * filled / MASS_UNIT) * body.density;
         Self { body, axis, turning: body.turning(), mass, swing: swing + R::of(MARGIN / 2.0) }
+    }
+
+    /// Returns this body's share of a change in its speed relative to the `other`, which is `m2 / (m1 + m2)`. The other
+    /// body takes the rest.
+    pub fn share(&self, other: &Self) -> R {
+        match (self.body.is_fixed, other.body.is_fixed) {
+            (true, _) => R::zero(),
+            (_, true) => R::of(1.0),
+            _ => other.mass.ratio(self.mass + other.mass),
+        }
     }
 
     /// Returns half the width and height of its axis-aligned bounding box.

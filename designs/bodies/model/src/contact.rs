@@ -1,105 +1,92 @@
 //! Turns the points at which two bodies touch into constraints for the solver.
 
-use bodies_facts::{BOUNCE_SPEED, DEEPEST, REACH, SLOP, TOP_REBOUND};
+use bodies_facts::{DEEPEST, REACH, SEAM, SLOP, TOP_PAIRED_MASS, WIDEST_GAP};
 
 use super::body::Posed;
+use super::floor::Floor;
 use super::pairs::Pair;
 use super::real::{Fixed, Real, dot};
-use super::touch::touch;
+use super::speeds::{Link, Row};
+use super::touch::{Point, touch};
 
-/// A contact's impulse, which is kept so that the same contact can start from it in the next frame (a warm start).
+/// A contact's impulse, which is kept so that the same contact can start from it in the next round (a warm start).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Impulse<R = Fixed> {
     /// The two bodies in contact.
     pub pair: Pair,
-    /// Which of the pair's points this is, 0 or 1. Only two boxes have a second point.
-    pub point: usize,
-    /// The impulse of one substep, along the normal and across it. It is divided by the two bodies' reduced mass, so it
-    /// is in pixels a frame.
-    pub parts: [R; 2],
+    /// The impulse of one substep: along the normal at each of the two points, and across it. It is divided by the two
+    /// bodies' reduced mass, so it is in pixels a frame.
+    pub parts: [R; 3],
 }
 
-/// A contact's constraint in one direction, which is the normal or the tangent.
-///
-/// Along that direction, a body's contact point moves at `dot(direction, velocity) + lever * rim`.
-pub struct Row<R> {
-    pub direction: [R; 2],
-    /// Each body's lever arm about its centre, divided by its radius of gyration.
-    pub levers: [R; 2],
-    /// The effective mass: the impulse that changes the two points' relative speed along this row by one.
-    pub mass: R,
-}
-
-/// One point of contact between two bodies.
-///
-/// Impulses are divided by the bodies' reduced mass, `m1 * m2 / (m1 + m2)`. That keeps each of the solver's factors
-/// between -2 and 2, which suits an 18-bit multiplier.
+/// The contact between two bodies, at one point or two.
 pub struct Contact<R> {
-    /// The two bodies' indices. The normal points out of the first.
-    pub bodies: [usize; 2],
-    /// The first body's share of a change in relative speed, `m2 / (m1 + m2)`. The second body takes the rest.
-    pub share: R,
-    /// The normal's row, then the tangent's.
-    pub rows: [Row<R>; 2],
-    /// The distance between the surfaces at the start of the frame, plus [`SLOP`]. It is negative in an overlap.
-    pub gap: R,
-    /// The speed at which the bodies should part if they meet in this frame, or zero for no bounce.
-    pub rebound: R,
-    /// Whether the contact has pushed at any time in this frame.
-    pub has_met: bool,
+    /// The two bodies. The normal points out of the first.
+    pub link: Link<R>,
+    /// The normal's row at each of the two points, then the tangent's.
+    pub rows: [Row<R>; 3],
+    /// Each row's effective mass: the impulse that changes its speed by one.
+    pub masses: [R; 3],
+    /// How much less impulse each point needs for each unit that the other point gets.
+    pub couplings: [R; 2],
+    /// The first point's effective mass, while the second point keeps its speed.
+    pub paired_mass: R,
+    /// Each point's gap at the start of the round, plus [`SLOP`]. It is negative in an overlap.
+    pub gaps: [R; 2],
     pub impulse: Impulse<R>,
+    /// Whether its fixed body is [buried](super::floor) behind another, so that it does nothing.
+    pub is_buried: bool,
+    /// The plane of the first body's face, if that body is fixed and a face gives the normal.
+    pub floor: Option<Floor<R>>,
 }
 
-/// Returns those of a pair's contacts that could close in this frame. Their impulses start at zero.
-pub fn contacts<R: Real>(pair: Pair, posed: &[Posed<R>], bounce: R) -> impl Iterator<Item = Contact<R>> {
+/// Returns a pair's contact, if it could close in the next frame. Its impulses start at zero.
+pub fn contact<R: Real>(pair: Pair, posed: &[Posed<R>]) -> Option<Contact<R>> {
     let (zero, one, [a, b]) = (R::zero(), R::of(1.0), pair.bodies);
-    let touch = touch(&posed[a], &posed[b]);
+    let touch = touch(&posed[a], &posed[b])?;
     let (bodies, normal) = (if touch.is_swapped { [b, a] } else { [a, b] }, touch.normal);
     let [first, second] = bodies.map(|body| &posed[body]);
-    let share = match (first.body.is_fixed, second.body.is_fixed) {
-        (true, _) => zero,
-        (_, true) => one,
-        _ => second.mass.ratio(first.mass + second.mass),
-    };
+    // A circle's second point is one that nothing reaches.
+    let unused = Point { gap: R::of(WIDEST_GAP), ..touch.points[0] };
+    let points = [touch.points[0], *touch.points.get(1).unwrap_or(&unused)];
+    let nearer = points[usize::from(points[1].gap < points[0].gap)];
+
     // Either body may be stopped by a third, so neither is trusted to move out of the other's way.
     let [first_speed, second_speed] = [first, second].map(|posed| dot(normal, posed.body.velocity));
     let travel = if pair.both_move { first_speed.max(zero) - second_speed.min(zero) } else { R::of(REACH) };
-    let reach = travel + first.swing + second.swing;
+    if nearer.gap >= travel + first.swing + second.swing {
+        return None;
+    }
 
-    let near = touch.points.into_iter().enumerate().filter(move |(_, point)| point.gap < reach);
-    near.map(move |(number, point)| {
-        // Effective mass. Take a body of mass m and radius of gyration k, whose moment of inertia is m * k^2. An
-        // impulse P along the row, at a lever arm r, changes its velocity by P / m and its spin by P * r / (m * k^2).
-        // With lever = r / k, its rim speed changes by lever * P / m, so its contact point gains (1 + lever^2) * P / m.
-        //
-        // The two bodies get opposite impulses, and their gains add up. Write P as p times the reduced mass. Then
-        // `P / m1 = share * p` and `P / m2 = (1 - share) * p`, so the relative speed changes by
-        //
-        //     p * (1 + share * lever1^2 + (1 - share) * lever2^2)
-        //
-        // The effective mass is one over the bracket.
-        let row = |direction, arms: [R; 2]| {
-            let levers = [arms[0] * first.turning, arms[1] * second.turning];
-            let turning = dot([share * levers[0], (one - share) * levers[1]], levers);
-            Row { direction, levers, mass: one.ratio(one + turning) }
-        };
-        let rows = [
-            row(normal, point.arms.map(|arm| -arm[1])),
-            row([-normal[1], normal[0]], point.arms.map(|arm| arm[0])),
-        ];
-        let closing = first_speed - second_speed + dot(rows[0].levers, [first.body.rim, -second.body.rim]);
-        Contact {
-            bodies,
-            share,
-            rows,
-            gap: (point.gap + R::of(SLOP)).max(R::of(DEEPEST)),
-            rebound: if closing < R::of(BOUNCE_SPEED) {
-                zero
-            } else {
-                (closing * bounce).min(R::of(TOP_REBOUND))
-            },
-            has_met: false,
-            impulse: Impulse { pair, point: number, parts: [zero; 2] },
-        }
+    let link = Link { bodies, share: first.share(second) };
+    let row = |direction, arms: [R; 2]| Row {
+        direction,
+        levers: [arms[0] * first.turning, arms[1] * second.turning],
+    };
+    let [near, far] = points.map(|point| row(normal, point.arms.map(|arm| -arm[1])));
+    let rows = [near, far, row([-normal[1], normal[0]], nearer.arms.map(|arm| arm[0]))];
+    let response = |to: usize, at: usize| one + link.turning(rows[to].levers, rows[at].levers);
+    let masses = [0, 1, 2].map(|row| one.ratio(response(row, row)));
+
+    // An impulse at the first point changes the speed at the second. If the second takes that back with an impulse of
+    // its own, the first is left with only the `rest` of its response.
+    let couplings = [0, 1].map(|point| response(0, 1) * masses[point]);
+    let rest = (response(0, 0) - couplings[1] * response(0, 1)).max(R::of(1.0 / TOP_PAIRED_MASS));
+    // The quotient has lost seven bits, which one step of Newton's method wins back.
+    let rough = R::of(1.0 / TOP_PAIRED_MASS).ratio(rest) * R::of(TOP_PAIRED_MASS);
+    Some(Contact {
+        link,
+        rows,
+        masses,
+        couplings,
+        paired_mass: rough * (R::of(2.0) - rough * rest),
+        gaps: points.map(|point| (point.gap + R::of(SLOP)).between([DEEPEST, WIDEST_GAP].map(R::of))),
+        impulse: Impulse { pair, parts: [zero; 3] },
+        is_buried: false,
+        floor: (first.body.is_fixed && touch.is_face).then(|| Floor {
+            up: normal,
+            height: dot(normal, first.body.at) + nearer.arms[0][0],
+            time: (nearer.gap - R::of(SEAM)).ratio(-second_speed),
+        }),
     })
 }

@@ -4,10 +4,12 @@ use bodies_facts::editor::{
     BALL, BALL_VELOCITY, Command, KEYS, MOVE_STEP, NEW_BODY, PYRAMID_CORNER, PYRAMID_PITCH, PYRAMID_ROWS,
     PYRAMID_SIDE, RANDOM_STEP, SIZE_STEP, STIR, TURN_STEP,
 };
-use bodies_facts::{MAX_BODIES, SIZES};
+use bodies_facts::memory::Kind;
+use bodies_facts::{INSIDE, MAX_BODIES, SIZES, WALLS};
 use sandgate_base::Key;
 
 use super::body::{Body, heading, wrapped};
+use super::joint::Joint;
 use super::real::{Fixed, Real};
 use super::world::World;
 
@@ -50,7 +52,7 @@ impl Editor {
             _ if !self.is_paused => {}
             Command::Clear | Command::Pyramid => {
                 world.bodies = if command == Command::Pyramid { pyramid() } else { Vec::new() };
-                world.impulses.clear();
+                (world.joints, world.grab, world.impulses) = Default::default();
                 self.has_selected = false;
             }
             Command::Stir => {
@@ -61,6 +63,11 @@ impl Editor {
             }
             Command::NewBox | Command::NewCircle => {
                 self.add(round(NEW_BODY, command == Command::NewCircle), true, world)
+            }
+            Command::Pin | Command::Rod => {
+                if std::mem::take(&mut self.has_selected) {
+                    join_the_last(command, world);
+                }
             }
             _ => {
                 if let Some(body) = world.bodies.last_mut().filter(|_| self.has_selected) {
@@ -102,6 +109,21 @@ impl Editor {
         self.random = (self.random * Fixed::of(RANDOM_STEP[0]) + Fixed::of(RANDOM_STEP[1])).fraction();
         self.random
     }
+}
+
+fn join_the_last(command: Command, world: &mut World) {
+    let Some((last, others)) = world.bodies.split_last() else { return };
+    let (kind, other) = match command {
+        Command::Pin => (Kind::Pin, others.iter().rposition(|body| body.covers(last.at))),
+        _ => (Kind::Rod, others.len().checked_sub(1)),
+    };
+    // A rod that has no body to go to hangs from the ceiling.
+    let at = [last.at[0], if kind == Kind::Pin { last.at[1] } else { Fixed::of(INSIDE[1][0]) }];
+    world.join(Joint::new(
+        kind,
+        [other.map_or(0, |body| WALLS.len() + body), WALLS.len() + others.len()],
+        at,
+    ));
 }
 
 fn pyramid() -> Vec<Body> {

@@ -5,10 +5,13 @@
 mod body;
 mod contact;
 mod editor;
+mod floor;
+mod joint;
 mod pairs;
 mod picture;
 mod real;
 mod solver;
+mod speeds;
 mod touch;
 mod world;
 
@@ -19,6 +22,7 @@ use sandgate_base::{Input, KeyEvent, Lights, ScanCodes, SelfTest};
 pub use self::body::Body;
 pub use self::contact::Impulse;
 pub use self::editor::Editor;
+pub use self::joint::Joint;
 pub use self::pairs::Pair;
 pub use self::picture::picture;
 pub use self::real::{Fixed, Real};
@@ -33,6 +37,8 @@ pub struct Bodies {
     pub editor: Editor,
     /// A body that joins the world in the next frame, if there is room for it.
     pub newcomer: Option<Body>,
+    /// A joint that is [made](World::join) in the next frame, after that body has joined.
+    pub new_joint: Option<Joint>,
     /// The decoder of the keyboard's scan codes, which may be partway through a key.
     pub decoder: ScanCodes,
     /// The self-test's progress and signature.
@@ -52,13 +58,14 @@ impl Bodies {
             world,
             editor,
             newcomer: None,
+            new_joint: None,
             decoder: ScanCodes::default(),
             self_test: SelfTest::lasting(SELF_TEST_FRAMES),
             shown: (0, false, false),
         }
     }
 
-    /// Runs one frame: admits the newcomer, obeys the keys, and steps the physics unless any part of the frame was
+    /// Runs one frame: admits the newcomer and the new joint, obeys the keys, and steps the physics unless any part of the frame was
     /// paused.
     pub fn advance(&mut self, input: &Input) {
         let events: Vec<KeyEvent> =
@@ -74,6 +81,7 @@ impl Bodies {
             return;
         }
         self.newcomer.take().into_iter().for_each(|body| self.editor.add(body, false, &mut self.world));
+        self.new_joint.take().into_iter().for_each(|joint| self.world.join(joint));
         // In one frame the hardware has time for the editor's longest commands or for a step, but not for both.
         let mut has_paused = self.editor.is_paused || self.self_test.is_over();
         for event in events.into_iter().filter(|_| !self.self_test.has_begun()) {

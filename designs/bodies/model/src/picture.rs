@@ -3,15 +3,17 @@
 
 use bodies_facts::INSIDE;
 use bodies_facts::look::{
-    BACKGROUND, BORDER, FIXED, GRID, GRID_PITCH, MOVING, OUTLINE, POINTER, POINTER_FRAMES,
-    POINTER_HALF_WIDTH, SELECTED, SHADES, color,
+    BACKGROUND, BORDER, FIXED, GRID, GRID_PITCH, JOINT, LINE_HALF_WIDTH, MOVING, OUTLINE, PIN_RADIUS,
+    POINTER, POINTER_FRAMES, SELECTED, SHADES, color,
 };
+use bodies_facts::memory::Kind;
 use sandgate_base::Picture;
 use sandgate_base::geometry::{HEIGHT, Point, WIDTH};
 
 use super::body::{Body, heading};
 use super::editor::Editor;
-use super::real::{Fixed, Real};
+use super::real::{Fixed, Real, length, minus, plus, scaled};
+use super::world::World;
 
 /// The value that stands for one in the renderer's sines and cosines.
 const UNIT: i64 = 1 << 14;
@@ -23,8 +25,9 @@ struct Span {
     shade: u8,
 }
 
-/// Draws the screen: the walls, the grid, the bodies, and the pointer of the body that the `editor` has selected.
-pub fn picture(bodies: &[Body], editor: &Editor) -> Picture {
+/// Draws the screen: the walls, the grid, the bodies, the pointer of the body that the `editor` has selected, and the joints.
+pub fn picture(world: &World, editor: &Editor) -> Picture {
+    let bodies = &world.bodies;
     let selected = bodies.last().filter(|_| editor.has_selected);
     let shade =
         |number: usize, body: &Body| match (editor.has_selected && number + 1 == bodies.len(), body.is_fixed)
@@ -33,8 +36,19 @@ pub fn picture(bodies: &[Body], editor: &Editor) -> Picture {
             (is_selected, is_fixed) => u8::from(is_selected) * SELECTED + u8::from(is_fixed) * FIXED,
         };
     let mut starts = vec![[Span::default(); WIDTH]; HEIGHT];
-    bodies.iter().enumerate().for_each(|(number, body)| mark(body, shade(number, body), &mut starts));
-    selected.into_iter().for_each(|body| mark(&pointer(body, editor), POINTER, &mut starts));
+    bodies
+        .iter()
+        .enumerate()
+        .for_each(|(number, body)| mark(body, heading(body.angle), shade(number, body), &mut starts));
+    selected
+        .into_iter()
+        .for_each(|body| mark(&pointer(body, editor), heading(editor.aim), POINTER, &mut starts));
+    for joint in world.grab.iter().chain(&world.joints) {
+        if let Some(bodies) = world.bodies_of(joint) {
+            let (shape, axis) = between(joint.ends(bodies), joint.kind == Kind::Pin);
+            mark(&shape, axis, JOINT, &mut starts);
+        }
+    }
 
     let shades: Vec<[u8; WIDTH]> = starts.iter().map(shades).collect();
     let colors: Vec<_> = (0..SHADES).map(color).collect();
@@ -60,21 +74,34 @@ fn pointer(body: &Body, editor: &Editor) -> Body {
     let frames = Fixed::of(POINTER_FRAMES);
     Body {
         at: [0, 1].map(|axis| body.at[axis] + body.velocity[axis] * frames),
-        angle: editor.aim,
-        half: [
-            if body.is_fixed { Fixed::zero() } else { editor.speed * frames },
-            Fixed::of(POINTER_HALF_WIDTH),
-        ],
+        half: [if body.is_fixed { Fixed::zero() } else { editor.speed * frames }, Fixed::of(LINE_HALF_WIDTH)],
         ..Body::default()
+    }
+}
+
+/// Returns the shape of a joint with these two ends, and its axis. A pin is a dot, and so is any line that is too short to have a direction.
+fn between([from, to]: [[Fixed; 2]; 2], is_pin: bool) -> (Body, [Fixed; 2]) {
+    let (way, half) = (minus(to, from), Fixed::of(0.5));
+    let (middle, length) = (plus(from, scaled(way, half)), length(way));
+    let at = [0, 1].map(|axis| middle[axis].between(INSIDE[axis].map(Fixed::of)));
+    match is_pin || length < Fixed::of(PIN_RADIUS) {
+        true => (
+            Body { at, half: [Fixed::of(PIN_RADIUS); 2], is_circle: true, ..Body::default() },
+            heading(Fixed::zero()),
+        ),
+        false => (
+            Body { at, half: [length * half, Fixed::of(LINE_HALF_WIDTH)], ..Body::default() },
+            way.map(|part| part.ratio(length)),
+        ),
     }
 }
 
 /// Records each of a body's spans at its first pixel. If two spans start at the same pixel, the longer is kept, and a
 /// tie goes to the later body.
-fn mark(body: &Body, shade: u8, starts: &mut [[Span; WIDTH]]) {
+fn mark(body: &Body, axis: [Fixed; 2], shade: u8, starts: &mut [[Span; WIDTH]]) {
     let [centre, [width, height]] =
         [body.at, body.half].map(|pair| pair.map(|length| i64::from(length.0 >> 13)));
-    let [cos, sin] = heading(body.angle).map(|part| i64::from(part.0 / 4));
+    let [cos, sin] = axis.map(|part| i64::from(part.0 / 4));
     let shade_at = |x: usize, y: usize| {
         let [dx, dy] = [8 * x as i64 + 4 - centre[0], 8 * y as i64 + 4 - centre[1]];
         let (along, across) = (cos * dx + sin * dy, cos * dy - sin * dx);

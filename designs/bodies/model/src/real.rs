@@ -90,6 +90,20 @@ pub fn minus<R: Real>([ax, ay]: [R; 2], [bx, by]: [R; 2]) -> [R; 2] {
     [ax - bx, ay - by]
 }
 
+pub fn plus<R: Real>([ax, ay]: [R; 2], [bx, by]: [R; 2]) -> [R; 2] {
+    [ax + bx, ay + by]
+}
+
+pub fn scaled<R: Real>(vector: [R; 2], factor: R) -> [R; 2] {
+    vector.map(|part| part * factor)
+}
+
+/// Returns a vector's length. It is scaled down first, because the square of its full length might overflow.
+pub fn length<R: Real>(vector: [R; 2]) -> R {
+    let eighths = scaled(vector, R::of(1.0 / 8.0));
+    dot(eighths, eighths).sqrt() * R::of(8.0)
+}
+
 /// A signed number with 16 bits of fraction, held as a count of 65,536ths. It runs from -32,768 to just under 32,768.
 ///
 /// Arithmetic saturates, so a result that would not fit becomes the nearest that does. A product is rounded to the

@@ -1,13 +1,20 @@
 //! One frame of physics.
 
 use bodies_facts as facts;
-use bodies_facts::{CALM, CREEP, INSIDE, MAX_CONTACTS, MAX_PAIRS, STILL, TOP_SPEED, WALLS};
+use bodies_facts::memory::Kind;
+use bodies_facts::{
+    BOUNCE_FRAMES, BOUNCE_SPEEDS, CALM, CREEP, DEEP, GAIN, INSIDE, LEAST_PASS, Limit, MAX_CONTACTS,
+    MAX_JOINTS, MAX_PAIRS, SIZES, STILL, SUBSTEPS, TOP_SPEED, WALLS,
+};
 
 use super::body::{Body, Posed, wrapped};
-use super::contact::{Contact, Impulse, contacts};
-use super::pairs::pairs;
+use super::contact::{Contact, Impulse, contact};
+use super::floor::bury;
+use super::joint::{Bond, Joint};
+use super::pairs::{Pair, pairs};
 use super::real::{Fixed, Real};
-use super::solver::Solver;
+use super::solver::{Pass, Surface};
+use super::speeds::Motion;
 
 /// The bodies inside the four walls, and the settings of their physics. The default has no bodies.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,73 +27,191 @@ pub struct World<R = Fixed> {
     pub friction: R,
     /// The bodies, without the walls. The hardware holds up to [`MAX_BODIES`](facts::MAX_BODIES).
     pub bodies: Vec<Body<R>>,
-    /// The impulses that the last step ended with, sorted by pair and then by point.
+    /// The pins and the rods, of which the hardware holds up to [`MAX_JOINTS`].
+    pub joints: Vec<Joint<R>>,
+    /// The mouse's hold on a body. It does nothing while the world has no such body.
+    pub grab: Option<Joint<R>>,
+    /// The impulses that the last step ended with, sorted by pair.
     pub impulses: Vec<Impulse<R>>,
     /// Whether the last step had to leave out pairs or contacts, beyond [`MAX_PAIRS`] or [`MAX_CONTACTS`].
     pub is_crowded: bool,
+    /// The sum of the [`Limit`]s that have been reached.
+    pub reached: u8,
 }
 
 impl<R: Real> Default for World<R> {
     fn default() -> Self {
         let [gravity, bounce, friction] = [facts::GRAVITY, facts::BOUNCE, facts::FRICTION].map(R::of);
-        Self { gravity, bounce, friction, bodies: Vec::new(), impulses: Vec::new(), is_crowded: false }
+        let (bodies, joints, impulses) = Default::default();
+        Self {
+            gravity,
+            bounce,
+            friction,
+            bodies,
+            joints,
+            grab: None,
+            impulses,
+            is_crowded: false,
+            reached: 0,
+        }
     }
 }
 
 impl<R: Real> World<R> {
-    /// Advances the physics by one frame: finds the contacts, solves them, and moves the bodies.
-    pub fn step(&mut self) {
-        let walls = WALLS.map(|wall| Body { is_fixed: true, ..Body::new(wall) });
-        let posed: Vec<Posed<R>> = walls.iter().chain(&self.bodies).copied().map(Posed::new).collect();
-        let mut solver = Solver::new(&posed, self.contacts(&posed), self.gravity, self.friction);
-        solver.run_substeps();
-        // The impulses are saved before the bounces, because a bounce happens once and would be a bad warm start.
-        self.impulses = solver.impulses();
-        solver.bounce();
-        for (number, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_fixed) {
-            let (travel, speed) = solver.outcome(WALLS.len() + number);
-            *body = moved(*body, travel, speed, self.gravity);
+    /// Returns the wall or the body with this index, counted as in a [`Pair`].
+    pub fn record(&self, index: usize) -> Option<Body<R>> {
+        match index.checked_sub(WALLS.len()) {
+            Some(body) => self.bodies.get(body).copied(),
+            None => Some(Body { is_fixed: true, ..Body::new(WALLS[index]) }),
         }
     }
 
-    /// Finds this frame's contacts. One that the previous frame also had starts with the impulse that it ended with.
-    fn contacts(&mut self, posed: &[Posed<R>]) -> Vec<Contact<R>> {
-        let pairs = pairs(posed);
-        let examined = pairs.iter().take(MAX_PAIRS);
-        let mut contacts: Vec<Contact<R>> =
-            examined.flat_map(|pair| contacts(*pair, posed, self.bounce)).collect();
-        self.is_crowded = pairs.len() > MAX_PAIRS || contacts.len() > MAX_CONTACTS;
-        contacts.truncate(MAX_CONTACTS);
+    /// Returns a joint's two bodies, if the world has them.
+    pub fn bodies_of(&self, joint: &Joint<R>) -> Option<[Body<R>; 2]> {
+        Some([self.record(joint.bodies[0])?, self.record(joint.bodies[1])?])
+    }
+
+    /// Makes a joint whose anchors are a point of the world. A pin holds both bodies there. A rod holds their centres, and
+    /// the point only if it has the world for a body. Nothing happens if a body is missing, or the world has no room.
+    pub fn join(&mut self, joint: Joint<R>) {
+        let Some(bodies) = self.bodies_of(&joint).filter(|_| self.joints.len() < MAX_JOINTS) else { return };
+        let anchors = [0, 1].map(|side| match joint.kind == Kind::Pin || joint.bodies[side] == 0 {
+            true => bodies[side].local(joint.anchors[side]),
+            false => [R::zero(); 2],
+        });
+        self.joints.push(Joint { anchors, ..joint });
+    }
+
+    /// Advances the physics by one frame.
+    pub fn step(&mut self) {
+        let (mut left, mut load) = (SUBSTEPS, 0);
+        self.is_crowded = false;
+        while left > 0 {
+            left -= self.round(left, &mut load);
+        }
+    }
+
+    /// Finds the contacts, runs up to `most` substeps with them, and moves the bodies. Returns how many it ran.
+    ///
+    /// A bounce sends bodies where the contacts did not foresee, so it ends the round if the frame has time for another,
+    /// even one that is twice as large. Each wall, body, joint and pair of a round adds one to the frame's `load`, and takes
+    /// the time of one pair and one contact from the rounds after it.
+    fn round(&mut self, most: u32, load: &mut usize) -> u32 {
+        let posed = Vec::from_iter((0..).map_while(|index| self.record(index)).map(Posed::new));
+        let pairs = pairs(&posed);
+        let mut contacts = self.contacts(&pairs, &posed, *load);
+        let own_load = posed.len() + self.joints.len() + pairs.len();
+        *load += own_load;
+        let has_time = *load + 2 * own_load <= MAX_CONTACTS;
+
+        let mut motions = Vec::from_iter(posed.iter().map(|posed| Motion::new(&posed.body, self.gravity)));
+        let bounce_speed = (self.gravity * R::of(BOUNCE_FRAMES)).between(BOUNCE_SPEEDS.map(R::of));
+        let surface = Surface { friction: self.friction, bounce: self.bounce, bounce_speed };
+        let joints = self.grab.iter_mut().filter(|grab| grab.bodies[1] < posed.len()).chain(&mut self.joints);
+        let mut bonds = Vec::from_iter(joints.map(|joint| Bond::start(joint, &posed, &mut motions)));
+        // The contacts with fixed bodies are first in the list, so going backward solves them last, and no later contact
+        // in the pass can push a body back into a wall.
+        contacts.iter().rev().for_each(|contact| contact.warm_start(&mut motions));
+        let relaxes = MAX_CONTACTS / contacts.len().max(LEAST_PASS);
+        let mut pass = |pass: Pass, motions: &mut [Motion<R>]| {
+            contacts
+                .iter_mut()
+                .rev()
+                .fold(false, |bounced, contact| contact.solve(pass, &surface, motions) | bounced)
+        };
+        let mut substeps = 0;
+        loop {
+            bonds.iter_mut().for_each(|bond| bond.solve(&mut motions));
+            pass(Pass::Push, &mut motions);
+            motions.iter_mut().for_each(Motion::advance);
+            substeps += 1;
+            let bounces = (0..relaxes).take_while(|_| pass(Pass::Relax, &mut motions)).count();
+            if bounces > 0 && has_time || substeps == most {
+                break;
+            }
+            motions.iter_mut().for_each(Motion::repeat_the_last_substep);
+        }
+
+        self.impulses = contacts.iter().map(|contact| contact.impulse).collect();
+        // A body is held up if it has gained less than half of its weight. Only the last round lets it come to rest.
+        let weight = if substeps == most {
+            self.gravity * R::of(f64::from(substeps) / f64::from(SUBSTEPS))
+        } else {
+            R::zero()
+        };
+        for (index, motion) in motions.iter().enumerate().skip(WALLS.len()) {
+            self.settle(index, motion, weight);
+        }
+        substeps
+    }
+
+    /// Finds a round's contacts. One that the previous round also had starts with the impulse that it ended with.
+    fn contacts(&mut self, pairs: &[Pair], posed: &[Posed<R>], load: usize) -> Vec<Contact<R>> {
+        let (most_pairs, most_contacts) = (MAX_PAIRS - load, MAX_CONTACTS - load);
+        let is_pinned = |pair: &&Pair| {
+            let pins = self.joints.iter().filter(|joint| joint.kind == Kind::Pin && joint.bodies[0] != 0);
+            pins.into_iter().any(|pin| pair.bodies.iter().all(|body| pin.bodies.contains(body)))
+        };
+        let examined = pairs.iter().take(most_pairs).filter(|pair| !is_pinned(pair));
+        let mut contacts = Vec::from_iter(examined.filter_map(|pair| contact(*pair, posed)));
+        if pairs.len() > most_pairs || contacts.len() > most_contacts {
+            (self.is_crowded, self.reached) = (true, self.reached | Limit::Crowd as u8);
+        }
+        contacts.truncate(most_contacts);
+        if contacts.iter().flat_map(|contact| contact.gaps).any(|gap| gap < R::of(-DEEP)) {
+            self.reached |= Limit::Overlap as u8;
+        }
         for Contact { impulse, .. } in &mut contacts {
-            if let Ok(old) = self
-                .impulses
-                .binary_search_by_key(&(impulse.pair, impulse.point), |old| (old.pair, old.point))
-            {
-                impulse.parts = self.impulses[old].parts;
+            if let Ok(old) = self.impulses.binary_search_by_key(&impulse.pair, |old| old.pair) {
+                *impulse = self.impulses[old];
             }
         }
+        bury(&mut contacts, posed);
         contacts
     }
-}
 
-/// Returns a body after its frame, with its speed limited, and slowed or stopped if it is nearly at rest. `travel` and
-/// `speed` are along x, along y and round the radius of gyration.
-fn moved<R: Real>(body: Body<R>, travel: [R; 3], speed: [R; 3], gravity: R) -> Body<R> {
-    let tops = [R::of(TOP_SPEED), R::of(TOP_SPEED), body.top_rim()];
-    let [travel, speed] = [travel, speed].map(|parts| [0, 1, 2].map(|part| parts[part].within(tops[part])));
-    let is_held_up = speed[1] - body.velocity[1] < gravity * R::of(0.5) && R::zero() < gravity;
-    let is_under =
-        |parts: [R; 3], limit: f64| is_held_up && parts.iter().all(|part| part.abs() < R::of(limit));
-    if is_under(speed, STILL) && is_under(travel, STILL) {
-        return Body { velocity: [R::zero(); 2], rim: R::zero(), ..body };
-    }
-    let [vx, vy, rim] = if is_under(speed, CREEP) { speed.map(|part| part * R::of(CALM)) } else { speed };
-    Body {
-        // Contacts normally keep a body inside the walls. The clamp is for a frame too crowded to keep them all.
-        at: [0, 1].map(|axis| (body.at[axis] + travel[axis]).between(INSIDE[axis].map(R::of))),
-        angle: wrapped(body.angle + travel[2] * body.turning() * R::of(1.0_f64.to_degrees())),
-        velocity: [vx, vy],
-        rim,
-        ..body
+    /// Moves a body by what a round has found, with its speed limited. A body that is held up against its `weight` and is
+    /// nearly at rest is slowed or stopped, unless it is gathering speed.
+    fn settle(&mut self, index: usize, motion: &Motion<R>, weight: R) {
+        let (zero, body) = (R::zero(), &mut self.bodies[index - WALLS.len()]);
+        if body.is_fixed {
+            return;
+        }
+        let limited = |parts: [R; 3], along: R, round: R| {
+            [0, 1, 2].map(|part| parts[part].within([along, along, round][part]))
+        };
+        let (top, top_rim) = (R::of(TOP_SPEED), body.top_rim());
+        let speed = limited(motion.speed, top, top_rim);
+        // The travel has more room than the speed, because cutting it short would tear a joint apart.
+        let travel = limited(motion.travel(), top + top, (top_rim + top_rim).min(top));
+        let size = |parts: [R; 3]| parts.map(R::abs).into_iter().fold(zero, R::max);
+        let astray = [0, 1].map(|axis| {
+            let planned = [body.velocity[axis].min(zero), body.velocity[axis].max(zero)];
+            (travel[axis] - travel[axis].between(planned)).abs()
+        });
+        let is_knocked = body.half[0].min(body.half[1]) + R::of(SIZES[0] / 2.0) < astray[0].max(astray[1]);
+        self.reached |=
+            u8::from(speed != motion.speed) * Limit::Speed as u8 + u8::from(is_knocked) * Limit::Knock as u8;
+
+        let is_held_up = zero < weight && speed[1] - body.velocity[1] < weight * R::of(0.5);
+        let (fastest, furthest) = (size(speed), size(travel));
+        let is_slow = is_held_up && fastest < R::of(CREEP);
+        let is_still = is_slow && furthest < R::of(STILL);
+        // A body that gathers speed from rest travels half as far as its last speed would take it. More speed than that is
+        // only what the solver has left over.
+        let is_gaining = size([body.velocity[0], body.velocity[1], body.rim]) + R::of(GAIN) < fastest
+            && fastest < furthest * R::of(3.0);
+        let swings = || self.grab.iter().chain(&self.joints).any(|joint| joint.bodies.contains(&index));
+        let [vx, vy, rim] = match is_slow && !is_gaining {
+            true if is_still => [zero; 3],
+            true if !swings() => speed.map(|part| part * R::of(CALM)),
+            _ => speed,
+        };
+        (body.velocity, body.rim) = ([vx, vy], rim);
+        if !is_still {
+            // Contacts normally keep a body inside the walls. The clamp is for a frame too crowded to keep them all.
+            body.at = [0, 1].map(|axis| (body.at[axis] + travel[axis]).between(INSIDE[axis].map(R::of)));
+            body.angle = wrapped(body.angle + travel[2] * body.turning() * R::of(1.0_f64.to_degrees()));
+        }
     }
 }

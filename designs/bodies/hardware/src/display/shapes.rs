@@ -1,4 +1,4 @@
-use bodies_facts::MAX_BODIES;
+use bodies_facts::{MAX_BODIES, MAX_JOINTS};
 use sandgate_hdl::cores::vga::V_VISIBLE;
 use sandgate_hdl::kit::*;
 
@@ -6,11 +6,43 @@ use crate::ports::{PUT_SHAPE, PutIn};
 
 /// A cosine or a sine has this many bits of fraction.
 pub const UNIT_BITS: usize = 14;
-/// This bit of a shape's last word marks a circle. Below it is the shade of its left part.
+/// This bit of a shape's look marks a circle. Below it is the shade of its left part.
 pub const IS_CIRCLE: usize = 6;
-/// A shape spends twelve cycles in each stage of the renderer, so a line has time for 133 shapes.
-pub const LAST_CYCLE: u64 = 11;
-const WORDS: u64 = 7;
+/// The look has no word of its own. It lies above this many bits of the half width and of the half height.
+pub const SIZE_BITS: usize = 12;
+/// The bodies, the editor's pointer, the joints and the mouse's grab.
+const SHAPES: usize = MAX_BODIES + 1 + MAX_JOINTS + 1;
+/// A shape enters the renderer every nine cycles, and spends 36 in it, so a line has time for 174 shapes.
+pub const LAST_CYCLE: u64 = 8;
+const WORDS: u64 = 6;
+
+bus! {
+    /// How a shape lies relative to one line of pixels. Lengths are in eighths of a pixel.
+    ShapeOut => ShapeIn {
+        /// High if there is a shape.
+        is_there: Bit,
+        /// The top bit is set for a circle. The other bits are the shade.
+        look: Bits<7>,
+        /// The distance of the shape's centre from the left of the screen.
+        x: Signed<15>,
+        /// The cosine of its angle, with 14 bits of fraction. The microcode turns each shape so that this is not negative.
+        cos: Bits<15>,
+        /// The sine of its angle, with 14 bits of fraction.
+        sin: Signed<16>,
+        /// Half of its width, or a circle's radius.
+        width: Bits<12>,
+        /// Half of its height.
+        height: Bits<12>,
+        /// How far the line's pixel just left of the screen is from the centre, along the shape's width. It has 14 bits of
+        /// fraction.
+        along: Signed<30>,
+        /// The same, along the shape's height.
+        across: Signed<30>,
+        /// For a circle, the square of half the chord that the line cuts, less one. It is negative if the line misses the
+        /// circle.
+        chord: Signed<28>,
+    }
+}
 
 /// The renderer's first stage. It holds the frame's shapes, and for each line it takes them in turn and works out how
 /// each lies relative to that line. Lengths are in eighths of a pixel.
@@ -26,30 +58,10 @@ pub struct Shapes {
     pub line_end: Signal<In, Bit>,
     /// The line that is being made, which is the one after the beam's.
     pub line: Signal<In, Bits<10>>,
-    /// Counts the twelve cycles that each shape gets, from 0.
+    /// Counts the nine cycles that each shape gets, from 0.
     pub cycle: Signal<Out, Bits<4>>,
-    /// High if these twelve cycles have a shape. This and all the outputs below are valid in cycle 11.
-    pub has_shape: Signal<Out, Bit>,
-    /// The top bit is set for a circle. The other bits are the shade.
-    pub look: Signal<Out, Bits<7>>,
-    /// The distance of the shape's centre from the left of the screen.
-    pub x: Signal<Out, Signed<15>>,
-    /// The cosine of its angle, with 14 bits of fraction. The microcode turns each shape so that this is not negative.
-    pub cos: Signal<Out, Bits<15>>,
-    /// The sine of its angle, with 14 bits of fraction.
-    pub sin: Signal<Out, Signed<16>>,
-    /// Half of its width, or a circle's radius.
-    pub width: Signal<Out, Bits<12>>,
-    /// Half of its height.
-    pub height: Signal<Out, Bits<12>>,
-    /// How far the line's pixel just left of the screen is from the centre, along the shape's width. It has 14 bits of
-    /// fraction.
-    pub along: Signal<Out, Signed<30>>,
-    /// The same, along the shape's height.
-    pub across: Signal<Out, Signed<30>>,
-    /// For a circle, the square of half the chord that the line cuts, less one. It is negative if the line misses the
-    /// circle.
-    pub chord: Signal<Out, Signed<28>>,
+    /// The shape of these nine cycles. It is valid in cycle 8.
+    pub shape: ShapeOut,
     list: Ram<16, 10>,
     written: Reg<Bits<10>>,
     next_word: Reg<Bits<10>>,
@@ -62,6 +74,7 @@ pub struct Shapes {
     axis_y: Scratch<Signed<16>>,
     half_width: Scratch<Bits<12>>,
     half_height: Scratch<Bits<12>>,
+    appearance: Scratch<Bits<7>>,
     first: Scratch<Signed<30>>,
     second: Scratch<Signed<30>>,
     square: Scratch<Signed<28>>,
@@ -69,15 +82,12 @@ pub struct Shapes {
     radius: Signal<Local, Signed<15>>,
     depth: Signal<Local, Signed<15>>,
 }
-module!(Shapes as "Shape_List", PUT_SHAPE, LAST_CYCLE, WORDS, V_VISIBLE);
+module!(Shapes as "Shape_List", PUT_SHAPE, LAST_CYCLE, SIZE_BITS, WORDS, V_VISIBLE);
 
 impl Shapes {
     pub fn new() -> Self {
         let summary = "Each shape's x, y, cosine, sine, half width, half height and look.";
-        Self {
-            list: Ram::new("ShapeRAM", summary, (MAX_BODIES + 1) * WORDS as usize).scratch(),
-            ..Self::default()
-        }
+        Self { list: Ram::new("ShapeRAM", summary, SHAPES * WORDS as usize).scratch(), ..Self::default() }
     }
 }
 
@@ -92,16 +102,16 @@ impl Logic for Shapes {
         self.list.read_address.next = self.next_word.q.val();
         self.word.next = signed_cast(self.list.data.val());
         self.cycle.next = self.tick.q.val();
-        self.has_shape.next = self.is_shape.q.val();
-        self.look.next = self.list.data.val().get_bits::<7>(0);
-        self.x.next = self.centre_x.q.val();
-        self.cos.next = self.axis_x.q.val();
-        self.sin.next = self.axis_y.q.val();
-        self.width.next = self.half_width.q.val();
-        self.height.next = self.half_height.q.val();
-        self.along.next = self.first.q.val();
-        self.across.next = self.second.q.val();
-        self.chord.next = self.square.q.val();
+        self.shape.is_there.next = self.is_shape.q.val();
+        self.shape.look.next = self.appearance.q.val();
+        self.shape.x.next = self.centre_x.q.val();
+        self.shape.cos.next = self.axis_x.q.val();
+        self.shape.sin.next = self.axis_y.q.val();
+        self.shape.width.next = self.half_width.q.val();
+        self.shape.height.next = self.half_height.q.val();
+        self.shape.along.next = self.first.q.val();
+        self.shape.across.next = self.second.q.val();
+        self.shape.chord.next = self.square.q.val();
 
         self.tick.d.next = self.tick.q.val() + 1;
         if self.tick.q.val() < WORDS && self.next_word.q.val() < self.written.q.val() {
@@ -122,8 +132,15 @@ impl Logic for Shapes {
             }
             3 => self.axis_x.d.next = self.list.data.val().get_bits::<15>(0),
             4 => self.axis_y.d.next = self.word.val(),
-            5 => self.half_width.d.next = self.list.data.val().get_bits::<12>(0),
-            6 => self.half_height.d.next = self.list.data.val().get_bits::<12>(0),
+            5 => {
+                self.half_width.d.next = self.list.data.val().get_bits::<SIZE_BITS>(0);
+                self.appearance.d.next = bit_cast::<7, 4>(self.list.data.val().get_bits::<4>(SIZE_BITS));
+            }
+            6 => {
+                self.half_height.d.next = self.list.data.val().get_bits::<SIZE_BITS>(0);
+                self.appearance.d.next = bits_of(self.appearance.q.val())
+                    .replace_bit(4, self.list.data.val().get_bits::<3>(SIZE_BITS));
+            }
             7 => {
                 self.first.d.next = (bit_cast_exact(self.dx.q.val()) * self.axis_x.q.val()).get_bits::<30>(0)
                     + (bit_cast_exact(self.dy.q.val()) * self.axis_y.q.val()).get_bits::<30>(0);

@@ -2,11 +2,11 @@ use sandgate_hdl::kit::*;
 
 use crate::microcode::format::REGISTER_BITS;
 
-/// A cycle for each bit of fraction, one for the whole part, and one to give the result.
-const CYCLES: u64 = 18;
+/// Nine cycles for the whole part, the fraction and a bit that is dropped, and one to give the result.
+const CYCLES: u64 = 10;
 const ONE: i64 = 1 << 16;
 
-/// Divides, one bit in each cycle. The quotient is rounded toward zero, and limited to the range from -1 to 1.
+/// Divides, two bits in each cycle. The quotient is rounded toward zero, and limited to the range from -1 to 1.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
 pub struct Divider {
     about: About<Self>,
@@ -20,19 +20,22 @@ pub struct Divider {
     pub part: Signal<In, Signed<32>>,
     /// The number to divide it by, which should be positive.
     pub whole: Signal<In, Signed<32>>,
-    /// High for one cycle, 18 cycles after `start`.
+    /// High for one cycle, 10 cycles after `start`.
     pub done: Signal<Out, Bit>,
     /// The register to write. It is valid with `done`.
     pub written: Signal<Out, Bits<REGISTER_BITS>>,
     /// The quotient, with 16 bits of fraction. It is valid with `done`.
     pub result: Signal<Out, Signed<32>>,
-    cycles_left: Reg<Bits<5>>,
+    cycles_left: Reg<Bits<4>>,
     register: Scratch<Bits<REGISTER_BITS>>,
     is_negative: Scratch<Bit>,
     rest: Scratch<Bits<32>>,
     divisor: Scratch<Signed<32>>,
-    quotient: Scratch<Bits<17>>,
-    difference: Signal<Local, Bits<33>>,
+    quotient: Scratch<Bits<18>>,
+    /// What is left after the first of the two subtractions, and the result of each.
+    halfway: Signal<Local, Bits<32>>,
+    first: Signal<Local, Bits<33>>,
+    second: Signal<Local, Bits<33>>,
     size: Signal<Local, Signed<18>>,
     answer: Signal<Local, Signed<18>>,
 }
@@ -43,8 +46,8 @@ impl Logic for Divider {
     fn update(&mut self) {
         self.done.next = self.cycles_left.q.val() == 1;
         self.written.next = self.register.q.val();
-        self.size.next = signed_cast(bit_cast::<18, 17>(self.quotient.q.val()));
-        if self.quotient.q.val().get_bit(16) {
+        self.size.next = signed_cast(bit_cast::<18, 17>(self.quotient.q.val().get_bits::<17>(1)));
+        if self.quotient.q.val().get_bit(17) {
             self.size.next = ONE.into();
         }
         self.answer.next = self.size.val();
@@ -66,14 +69,21 @@ impl Logic for Divider {
             }
         } else if self.cycles_left.q.val() != 0 {
             self.cycles_left.d.next = self.cycles_left.q.val() - 1;
-            self.difference.next = bit_cast::<33, 32>(self.rest.q.val())
+            self.first.next = bit_cast::<33, 32>(self.rest.q.val())
                 - unsigned_cast(bit_cast_exact(self.divisor.q.val()).get_bits::<33>(0));
-            self.quotient.d.next =
-                (self.quotient.q.val() << 1).replace_bit(0, !self.difference.val().get_bit(32));
-            self.rest.d.next = self.rest.q.val() << 1;
-            if !self.difference.val().get_bit(32) {
-                self.rest.d.next = self.difference.val().get_bits::<32>(0) << 1;
+            self.halfway.next = self.rest.q.val() << 1;
+            if !self.first.val().get_bit(32) {
+                self.halfway.next = self.first.val().get_bits::<32>(0) << 1;
             }
+            self.second.next = bit_cast::<33, 32>(self.halfway.val())
+                - unsigned_cast(bit_cast_exact(self.divisor.q.val()).get_bits::<33>(0));
+            self.rest.d.next = self.halfway.val() << 1;
+            if !self.second.val().get_bit(32) {
+                self.rest.d.next = self.second.val().get_bits::<32>(0) << 1;
+            }
+            self.quotient.d.next = (self.quotient.q.val() << 2)
+                .replace_bit(1, !self.first.val().get_bit(32))
+                .replace_bit(0, !self.second.val().get_bit(32));
         }
     }
 }

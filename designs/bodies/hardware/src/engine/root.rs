@@ -3,8 +3,8 @@ use sandgate_hdl::kit::*;
 use crate::microcode::format::REGISTER_BITS;
 use crate::square_root::SquareRoot;
 
-/// A cycle for each bit of the root, and one to give the result.
-const CYCLES: u64 = 25;
+/// A cycle for each two bits of the root, and one to give the result.
+const CYCLES: u64 = 13;
 
 /// The square root of a number with 16 bits of fraction, rounded down.
 #[derive(LogicBlock, Default, Documented, DocumentedFieldsOpt)]
@@ -18,14 +18,14 @@ pub struct Root {
     pub target: Signal<In, Bits<REGISTER_BITS>>,
     /// The number whose root is wanted. It is taken to have no sign.
     pub square: Signal<In, Bits<32>>,
-    /// High for one cycle, 25 cycles after `start`.
+    /// High for one cycle, 13 cycles after `start`.
     pub done: Signal<Out, Bit>,
     /// The register to write. It is valid with `done`.
     pub written: Signal<Out, Bits<REGISTER_BITS>>,
     /// The root, with 16 bits of fraction. It is valid with `done`.
     pub result: Signal<Out, Bits<24>>,
-    digits: SquareRoot<32, 27>,
-    cycles_left: Reg<Bits<5>>,
+    digits: SquareRoot<32, 27, 2>,
+    cycles_left: Reg<Bits<4>>,
     register: Scratch<Bits<REGISTER_BITS>>,
 }
 module!(Root as "Engine_Root", CYCLES);

@@ -44,13 +44,16 @@ impl Assembler {
     }
 
     pub(super) fn compute(&self, code: Code, sources: &[Value], immediate: i64) -> Value<'_> {
-        self.0.borrow_mut().values += 1;
-        let result = Value { assembler: self, id: self.0.borrow().values - 1 };
+        let result = self.unset();
         self.emit(code, sources, immediate, Some(result));
         result
     }
 
     pub fn constant(&self, number: f64) -> Value<'_> {
+        // A word has room for constants under 2,048.
+        if number.abs() >= 2048.0 {
+            return self.constant(number / 32.0) * 32.0;
+        }
         let bits = (number * f64::from(1 << FRACTION_BITS)).round() as i64;
         let known = [&self.0.borrow().kept, &self.0.borrow().constants]
             .iter()
@@ -70,6 +73,12 @@ impl Assembler {
     /// A new value with a register of its own, which can therefore be `set`.
     pub fn variable<'a>(&'a self, first: impl Operand<'a>) -> Value<'a> {
         first.value(self) + 0.0
+    }
+
+    /// A variable with no value yet. Every way through the microcode must `set` it before it is read.
+    pub fn unset(&self) -> Value<'_> {
+        self.0.borrow_mut().values += 1;
+        Value { assembler: self, id: self.0.borrow().values - 1 }
     }
 
     pub fn get(&self, port: u64) -> Value<'_> {

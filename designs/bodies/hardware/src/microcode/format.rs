@@ -53,8 +53,8 @@ impl Code {
     /// The cycles until a later operation can see what it did.
     pub fn latency(self) -> usize {
         match self {
-            Self::Ratio => 21,
-            Self::Sqrt => 28,
+            Self::Ratio => 13,
+            Self::Sqrt => 16,
             Self::Load => 8,
             Self::Store => 6,
             _ => 4,
@@ -64,8 +64,8 @@ impl Code {
     /// The unit that it keeps busy, and for how many cycles.
     pub fn occupies(self) -> Option<(Unit, usize)> {
         match self {
-            Self::Ratio => Some((Unit::Divider, 18)),
-            Self::Sqrt => Some((Unit::Root, 25)),
+            Self::Ratio => Some((Unit::Divider, 10)),
+            Self::Sqrt => Some((Unit::Root, 13)),
             Self::Load => Some((Unit::Memory, 4)),
             Self::Store => Some((Unit::Memory, 6)),
             _ => None,

@@ -110,6 +110,11 @@ impl<'a> Value<'a> {
         self.max(least).min(most)
     }
 
+    /// This value, limited to the range from `-limit` to `limit`.
+    pub fn within(self, limit: f64) -> Self {
+        self.between([-limit, limit])
+    }
+
     /// -1 if it is negative, and otherwise 1.
     pub fn sign(self) -> Self {
         self.below(0.0).pick(-1.0, 1.0)
@@ -120,7 +125,7 @@ impl<'a> Value<'a> {
     }
 
     /// The bits that are set in both.
-    pub fn and(self, mask: f64) -> Self {
+    pub fn and(self, mask: impl Operand<'a>) -> Self {
         self.assembler.compute(Code::And, &[self, mask.value(self.assembler)], 0)
     }
 

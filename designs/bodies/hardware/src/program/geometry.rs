@@ -2,7 +2,7 @@
 
 use bodies_facts::SINE;
 
-use crate::microcode::{Value, cross, dot};
+use crate::microcode::{Operand, Value, cross, dot};
 
 pub type Vector<'a> = [Value<'a>; 2];
 
@@ -21,9 +21,9 @@ pub fn wrapped(angle: Value) -> Value {
     angle + angle.below(0.0).pick(360.0, angle.below(360.0).pick(0.0, -360.0))
 }
 
-/// The unit vector along a body's width. A circle's is always along x, since it collides alike at any angle.
-pub fn axis<'a>(angle: Value<'a>, is_circle: Value<'a>) -> Vector<'a> {
-    heading(is_circle.is_set().pick(0.0, angle))
+/// The axis that a body collides with, given its heading. A circle's is always along x, since it collides alike at any angle.
+pub fn axis<'a>([cos, sin]: Vector<'a>, is_circle: Value<'a>) -> Vector<'a> {
+    [is_circle.is_set().pick(1.0, cos), is_circle.is_set().pick(0.0, sin)]
 }
 
 /// Half the width and height of the upright box round a box with this axis.
@@ -39,4 +39,30 @@ pub fn seen_from<'a>(axis: Vector<'a>, vector: Vector<'a>) -> Vector<'a> {
 
 pub fn minus<'a>([ax, ay]: Vector<'a>, [bx, by]: Vector<'a>) -> Vector<'a> {
     [ax - bx, ay - by]
+}
+
+pub fn plus<'a>([ax, ay]: Vector<'a>, [bx, by]: Vector<'a>) -> Vector<'a> {
+    [ax + bx, ay + by]
+}
+
+pub fn scaled<'a>(vector: Vector<'a>, factor: impl Operand<'a>) -> Vector<'a> {
+    vector.map(|part| part * factor)
+}
+
+/// Turns a vector clockwise by the angle that has this cosine and sine.
+pub fn turned<'a>([x, y]: Vector<'a>, [cos, sin]: Vector<'a>) -> Vector<'a> {
+    [cross([cos, sin], [y, x]), dot([cos, sin], [y, x])]
+}
+
+/// Lengths are scaled by this before they are squared, since the square of a whole one might not fit.
+pub const EIGHTH: f64 = 1.0 / 8.0;
+
+pub fn length(vector: Vector) -> Value {
+    let eighths = scaled(vector, EIGHTH);
+    dot(eighths, eighths).sqrt() * 8.0
+}
+
+/// Changes each of some variables.
+pub fn set<'a, const N: usize>(variables: [Value<'a>; N], values: [Value<'a>; N]) {
+    variables.into_iter().zip(values).for_each(|(variable, value)| variable.set(value));
 }

@@ -1,15 +1,21 @@
-//! The bodies and the globals in the SRAM.
+//! The bodies, the joints and the globals in the SRAM.
 
-use bodies_facts::MAX_BODIES;
-use bodies_facts::memory::{FIELDS, FIRST_BODY, FIRST_GLOBAL, Field, Global, RECORD};
+use bodies_facts::memory::{
+    FIELDS, FIRST_BODY, FIRST_GLOBAL, Field, GRAB, Global, JOINT_FIELDS, JointField, RECORD,
+};
+use bodies_facts::{Limit, MAX_BODIES, MAX_JOINTS};
 
-use crate::microcode::{Assembler, Value};
+use crate::microcode::{Assembler, Operand, Test, Value};
 
-/// What each frame works out once for a body, and keeps after its fields.
+/// What each round works out once for a body, and keeps after its fields.
 #[derive(Clone, Copy)]
 pub enum Derived {
+    /// The cosine and sine of its angle.
     Cos = FIELDS as isize,
     Sin,
+    /// The same for the axis that it collides with.
+    AxisX,
+    AxisY,
     /// The radians that it turns for each pixel of travel at its radius of gyration. It is 0 for a fixed body.
     Turning,
     Mass,
@@ -17,6 +23,15 @@ pub enum Derived {
     Swing,
     /// The limit on its spin, as a speed at its radius of gyration.
     TopRim,
+    /// A bit for each pin between it and another body.
+    Pins,
+    HasJoint,
+    /// When it reaches its floor, which is the first face of a fixed body that it reaches. Then come that face's normal,
+    /// and its distance from the origin.
+    FloorTime,
+    UpX,
+    UpY,
+    FloorHeight,
 }
 
 /// A record's address.
@@ -36,6 +51,10 @@ impl<'a> Record<'a> {
         self.0.load(which as usize)
     }
 
+    pub fn derive(self, which: Derived, value: impl Operand<'a>) {
+        self.0.store(which as usize, value);
+    }
+
     /// Stores all the fields, in the order of [`Field`].
     pub fn write(self, fields: [Value<'a>; FIELDS]) {
         fields.into_iter().enumerate().for_each(|(offset, value)| self.0.store(offset, value));
@@ -53,9 +72,80 @@ impl<'a> Record<'a> {
         [Field::HalfWidth, Field::HalfHeight].map(|field| self.get(field))
     }
 
-    pub fn axis(self) -> [Value<'a>; 2] {
+    pub fn heading(self) -> [Value<'a>; 2] {
         [Derived::Cos, Derived::Sin].map(|which| self.derived(which))
     }
+
+    pub fn axis(self) -> [Value<'a>; 2] {
+        [Derived::AxisX, Derived::AxisY].map(|which| self.derived(which))
+    }
+}
+
+/// What each round works out once for a joint, and keeps after its fields. Most come in pairs, for the two bodies or for x
+/// and y.
+#[derive(Clone, Copy)]
+pub enum Bond {
+    /// Each body's share of an impulse. The first is negative.
+    Shares = JOINT_FIELDS as isize,
+    Turning = JOINT_FIELDS as isize + 2,
+    /// The way from the first body's centre to the second's.
+    Apart = JOINT_FIELDS as isize + 4,
+    /// The way from each body's centre to its point.
+    FirstArm = JOINT_FIELDS as isize + 6,
+    SecondArm = JOINT_FIELDS as isize + 8,
+    /// The share of the points' relative speed that a substep stops, and how fast it closes each pixel between them.
+    Hold = JOINT_FIELDS as isize + 10,
+    /// The limit on the motor's impulse.
+    TopDrive = JOINT_FIELDS as isize + 12,
+}
+
+/// A joint's address.
+#[derive(Clone, Copy)]
+pub struct Joint<'a>(pub Value<'a>);
+
+impl<'a> Joint<'a> {
+    pub fn get(self, field: JointField) -> Value<'a> {
+        self.0.load(field as usize)
+    }
+
+    /// Loads the number at this offset and the one after it.
+    pub fn pair(self, offset: usize) -> [Value<'a>; 2] {
+        [0, 1].map(|part| self.0.load(offset + part))
+    }
+
+    /// Stores numbers from this offset on.
+    pub fn put<const N: usize>(self, offset: usize, values: [Value<'a>; N]) {
+        values.into_iter().enumerate().for_each(|(part, value)| self.0.store(offset + part, value));
+    }
+
+    pub fn bodies(self) -> [Record<'a>; 2] {
+        self.pair(JointField::First as usize).map(|number| Record(number * RECORD as f64))
+    }
+
+    pub fn anchors(self) -> [[Value<'a>; 2]; 2] {
+        [JointField::FirstX, JointField::SecondX].map(|field| self.pair(field as usize))
+    }
+}
+
+/// The address of the first joint that acts, and the address after the last. The grab acts only if its body exists.
+pub fn joints(code: &Assembler) -> [Value<'_>; 2] {
+    let grab = Joint(code.constant(GRAB as f64));
+    let (first, end) = (grab.0 + RECORD as f64, after(global(code, Global::Bodies)).0);
+    let if_grabbing = (grab.get(JointField::Second) * RECORD as f64).below(end).pick(grab.0, first);
+    [
+        grab.get(JointField::Kind).is_set().pick(if_grabbing, first),
+        global(code, Global::Joints).mul_add(RECORD as f64, first),
+    ]
+}
+
+pub fn each_joint<'a>(code: &'a Assembler, joints: [Value<'a>; 2], visit: impl FnOnce(Joint<'a>)) {
+    each(code, joints, RECORD, 1 + MAX_JOINTS, |address| visit(Joint(address)));
+}
+
+/// Adds a limit to a variable that holds those that have been `reached`, if the test holds.
+pub fn note<'a>(reached: Value<'a>, limit: Limit, test: Test<'a>) {
+    let bit = f64::from(limit as u8);
+    reached.step(test.pick(reached.and(bit).mul_add(-1.0, bit), 0.0));
 }
 
 pub fn global(code: &Assembler, which: Global) -> Value<'_> {

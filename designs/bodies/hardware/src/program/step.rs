@@ -1,41 +1,56 @@
-//! The parts of a step that take each body or each contact in turn.
+//! The parts of a round that take each body or each contact in turn.
 
 use std::f64::consts::FRAC_PI_4;
 
 use bodies_facts::memory::{FIRST_IMPULSE, Field, Global, IMPULSE, RECORD};
 use bodies_facts::{
-    BOUNCE_PASSES, CALM, CORNER, CREEP, INSIDE, MARGIN, MAX_BODIES, MAX_CONTACTS, STILL, SUBSTEPS,
-    TOP_BOX_SPIN, TOP_SPEED, WALLS,
+    BOUNCE_FRAMES, BOUNCE_SPEEDS, CALM, CORNER, CREEP, GAIN, INSIDE, LEAST_PASS, Limit, MARGIN, MASS_UNIT,
+    MAX_BODIES, MAX_CONTACTS, SIZES, STILL, SUBSTEPS, TOP_BOX_SPIN, TOP_SPEED, WALLS,
 };
 
 use super::contacts::NEW_KEY;
-use super::geometry::{axis, extent, wrapped};
-use super::records::{Derived, Record, after, each, each_body, global};
+use super::geometry::{axis, extent, heading, wrapped};
+use super::joints;
+use super::records::{Derived, Record, after, each, each_body, global, note};
 use crate::microcode::{Assembler, Value, dot};
 use crate::ports::*;
 use crate::solver::Job;
 
-/// Works out what a step needs of each wall and body, and gives its bounds to the pair finder and its speed to the solver.
+/// Works out what a round needs of each wall and body, and gives its bounds to the pair finder and its speed to the solver.
 pub fn prepare(code: &Assembler) {
     let (end, fall) =
         (after(global(code, Global::Bodies)).0, global(code, Global::Gravity) * (1.0 / f64::from(SUBSTEPS)));
     each(code, [code.constant(0.0), end], RECORD, WALLS.len() + MAX_BODIES, |address| {
         let body = Record(address);
-        let [angle, rim, is_circle, is_fixed] =
-            [Field::Angle, Field::Rim, Field::IsCircle, Field::IsFixed].map(|field| body.get(field));
+        let [angle, rim, is_circle, is_fixed, density] =
+            [Field::Angle, Field::Rim, Field::IsCircle, Field::IsFixed, Field::Density]
+                .map(|field| body.get(field));
         let (at, velocity, half, round) = (body.at(), body.velocity(), body.half(), is_circle.is_set());
-        let axis = axis(angle, is_circle);
+        let heading = heading(angle);
+        let (axis, zero) = (axis(heading, is_circle), code.constant(0.0));
         let gyration = (dot(half, half) * round.pick(1.0 / 4.0, 1.0 / 3.0)).sqrt();
         let swing = rim.abs().mul_add(round.pick(0.0, CORNER), MARGIN / 2.0);
         for (which, value) in [
-            (Derived::Mass, half[0] * half[1] * round.pick(FRAC_PI_4, 1.0)),
+            (Derived::Pins, zero),
+            (Derived::HasJoint, zero),
+            // With no normal, its floor buries nothing.
+            (Derived::FloorTime, code.constant(2.0)),
+            (Derived::UpX, zero),
+            (Derived::UpY, zero),
+            (Derived::FloorHeight, zero),
+            (
+                Derived::Mass,
+                half[0] * half[1] * round.pick(4.0 * FRAC_PI_4 / MASS_UNIT, 4.0 / MASS_UNIT) * density,
+            ),
             (Derived::Swing, swing),
-            (Derived::Cos, axis[0]),
-            (Derived::Sin, axis[1]),
+            (Derived::Cos, heading[0]),
+            (Derived::Sin, heading[1]),
+            (Derived::AxisX, axis[0]),
+            (Derived::AxisY, axis[1]),
             (Derived::TopRim, round.pick(TOP_SPEED, (gyration * TOP_BOX_SPIN).min(TOP_SPEED))),
             (Derived::Turning, is_fixed.is_set().pick(0.0, code.constant(1.0).ratio(gyration))),
         ] {
-            address.store(which as usize, value);
+            body.derive(which, value);
         }
 
         let speeds = [
@@ -57,55 +72,91 @@ pub fn prepare(code: &Assembler) {
     });
 }
 
-/// Runs the solver's jobs for one frame, and saves the impulses for the next frame's warm start.
-pub fn solve(code: &Assembler) {
+/// Runs substeps until none is `left`, or until something bounces in a frame that `has_time` for another round. Saves the
+/// impulses for the next round's warm start, and returns how many substeps it ran.
+pub fn solve<'a>(
+    code: &'a Assembler,
+    joints: [Value<'a>; 2],
+    left: Value<'a>,
+    has_time: Value<'a>,
+) -> Value<'a> {
     let run = |job: Job| {
         code.put(PUT_JOB, f64::from(job as u8));
         code.wait_while(GET_SOLVING);
     };
-    let times = |count: u32, turn: &dyn Fn(Value)| {
-        each(code, [0.0, count.into()].map(|end| code.constant(end)), 1, count as usize, turn);
-    };
     code.put(PUT_FRICTION, global(code, Global::Friction));
+    code.put(PUT_BOUNCE, global(code, Global::Bounce));
+    code.put(PUT_BOUNCE_SPEED, (global(code, Global::Gravity) * BOUNCE_FRAMES).between(BOUNCE_SPEEDS));
+    let contacts = global(code, Global::Impulses);
+    let (pass, done, most) = (contacts.max(LEAST_PASS as f64), code.variable(0.0), code.variable(left));
     run(Job::WarmStart);
-    times(SUBSTEPS, &|substep| {
-        code.when(substep.is_set(), || run(Job::Repeat));
-        [Job::Push, Job::Move, Job::Relax].into_iter().for_each(run);
-    });
+    code.repeat(
+        SUBSTEPS as usize,
+        || done.below(most),
+        || {
+            code.when(done.is_set(), || run(Job::Repeat));
+            joints::solve(code, joints);
+            [Job::Push, Job::Move].into_iter().for_each(run);
+            done.step(1.0);
+            // A pass in which something bounces is repeated, while the substep has room for its contacts.
+            let room = code.variable(MAX_CONTACTS as f64);
+            code.repeat(
+                MAX_CONTACTS / LEAST_PASS,
+                || !room.below(pass),
+                || {
+                    run(Job::Relax);
+                    let has_bounced = code.get(GET_BOUNCED);
+                    room.set((room - pass) * has_bounced);
+                    most.set((has_bounced * has_time).is_set().pick(done, most));
+                },
+            );
+        },
+    );
 
-    // A bounce's impulse is no guide to the next frame's, so the list is saved first.
-    let end = global(code, Global::Impulses) * IMPULSE as f64;
-    each(code, [code.constant(0.0), end], IMPULSE, MAX_CONTACTS, |impulse| {
+    each(code, [code.constant(0.0), contacts * IMPULSE as f64], IMPULSE, MAX_CONTACTS, |impulse| {
         code.put(PUT_PICK_CONTACT, impulse);
-        let fields = [
-            impulse.load(FIRST_IMPULSE + NEW_KEY),
-            code.get(GET_NORMAL_IMPULSE),
-            code.get(GET_TANGENT_IMPULSE),
-        ];
-        fields.into_iter().enumerate().for_each(|(field, value)| impulse.store(FIRST_IMPULSE + field, value));
+        let parts = [GET_FIRST_IMPULSE, GET_SECOND_IMPULSE, GET_TANGENT_IMPULSE].map(|port| code.get(port));
+        let fields = [impulse.load(NEW_KEY)].into_iter().chain(parts);
+        (FIRST_IMPULSE..).zip(fields).for_each(|(offset, value)| impulse.store(offset, value));
     });
-    times(BOUNCE_PASSES, &|_| run(Job::Bounce));
+    done
 }
 
-/// Moves each body by what the solver has found.
-pub fn finish(code: &Assembler) {
-    let gravity = global(code, Global::Gravity);
-    // With no gravity, nothing is held up.
-    let half_gravity = gravity.is_set().pick(gravity * 0.5, -1000.0);
+/// Moves each body by what the solver has found. One that is held up against its `weight` and is nearly at rest is slowed or
+/// stopped, unless it is gathering speed.
+pub fn finish<'a>(code: &'a Assembler, weight: Value<'a>, reached: Value<'a>) {
+    // With no weight, nothing is held up.
+    let half_weight = weight.is_set().pick(weight * 0.5, -1000.0);
     each_body(code, |body| {
         code.when(!body.get(Field::IsFixed).is_set(), || {
             code.put(PUT_PICK_BODY, body.0);
-            let top_rim = body.derived(Derived::TopRim);
-            let [along, round] = [[-TOP_SPEED, TOP_SPEED].map(|top| code.constant(top)), [-top_rim, top_rim]];
-            let [speed, travel] = [[GET_VX, GET_VY, GET_RIM], [GET_TRAVEL_X, GET_TRAVEL_Y, GET_TRAVEL_RIM]]
-                .map(|ports| {
-                    [0, 1, 2].map(|part| code.get(ports[part]).between([along, along, round][part]))
-                });
+            let (top_rim, [vx, vy], [width, height]) =
+                (body.derived(Derived::TopRim), body.velocity(), body.half());
+            let limited = |[x, y, rim]: [Value<'a>; 3], along: f64, round: Value<'a>| {
+                [x.within(along), y.within(along), rim.between([-round, round])]
+            };
+            let size = |[x, y, rim]: [Value<'a>; 3]| x.abs().max(y.abs()).max(rim.abs());
+            let solved = [GET_VX, GET_VY, GET_RIM].map(|port| code.get(port));
+            let speed = limited(solved, TOP_SPEED, top_rim);
+            // The travel has more room than the speed, because cutting it short would tear a joint apart.
+            let travel = [GET_TRAVEL_X, GET_TRAVEL_Y, GET_TRAVEL_RIM].map(|port| code.get(port));
+            let travel = limited(travel, 2.0 * TOP_SPEED, (top_rim * 2.0).min(TOP_SPEED));
+            let cut =
+                (0..3).fold(code.constant(0.0), |cut, part| speed[part].if_same(solved[part], cut, 1.0));
+            note(reached, Limit::Speed, cut.is_set());
+            let [x, y] = [(travel[0], vx), (travel[1], vy)]
+                .map(|(travel, planned)| (travel - planned.max(0.0)).max(planned.min(0.0) - travel));
+            note(reached, Limit::Knock, (width.min(height) + SIZES[0] / 2.0).below(x.max(y)));
 
-            let is_held_up = (speed[1] - body.get(Field::Vy)).below(half_gravity);
-            let [fastest, furthest] = [speed, travel].map(|[x, y, rim]| x.abs().max(y.abs()).max(rim.abs()));
-            let gone = fastest.max(furthest).below(STILL).pick(is_held_up.pick(0.0, 1.0), 1.0);
-            let kept = fastest.below(CREEP).pick(is_held_up.pick(CALM, 1.0), 1.0) * gone;
+            let (fastest, furthest) = (size(speed), size(travel));
+            let is_slow = (speed[1] - vy).below(half_weight).pick(fastest, CREEP).below(CREEP);
+            let gone = is_slow.pick(furthest.below(STILL).pick(0.0, 1.0), 1.0);
+            // A body that gathers speed from rest travels half as far as its last speed would take it. More speed than
+            // that is only what the solver has left over.
+            let is_gaining = (size([vx, vy, body.get(Field::Rim)]) + GAIN)
+                .below(fastest.below(furthest * 3.0).pick(fastest, 0.0));
+            let kept =
+                is_slow.pick(is_gaining.pick(1.0, body.derived(Derived::HasJoint).max(CALM) * gone), 1.0);
             let (at, angle) = (body.at(), body.get(Field::Angle));
             let turn = travel[2] * body.derived(Derived::Turning) * gone;
             for (part, field) in [Field::Vx, Field::Vy, Field::Rim].into_iter().enumerate() {
