@@ -1,6 +1,7 @@
 //! The rigid bodies' Verilog against their model.
 
 mod budget;
+mod joints;
 mod mutants;
 mod tool;
 
@@ -10,13 +11,14 @@ use crate::common::{self, Desk, project, with_edits};
 
 #[test]
 fn the_check_scenes_agree() {
-    Desk::new().sandgate("diff bodies-keys bodies-crowd bodies-self-test").exits(0);
+    Desk::new().sandgate("diff bodies-keys bodies-crowd bodies-joints bodies-self-test").exits(0);
     Desk::new().sandgate("diff bodies-keys --frames 3 --board ulx3s").exits(0);
 }
 
 #[test]
 fn the_gallery_agrees_in_mid_scene() {
     Desk::new().sandgate("diff pyramid dominoes ball-pit ramp squares --from 70 --frames 75").exits(0);
+    Desk::new().sandgate("diff cradle bridge wrecking-ball chain-reaction --from 66 --frames 70").exits(0);
 }
 
 #[test]
@@ -26,18 +28,21 @@ fn a_slice_can_start_at_any_frame_on_either_board() {
     desk.sandgate("diff bodies-self-test --from 14 --board de2-115").exits(0);
 }
 
-/// The engine's longest frames, which `diff` fails if they end late: a crowd, and a pyramid for each key.
+/// The engine's longest frames, which `diff` fails if they end late: a crowd with every joint, and a pyramid for each key.
 #[test]
 fn the_longest_frames_are_on_time_and_a_crowd_lights_its_led() {
     let desk = Desk::new();
     let heap = (0..128).map(|number| format!("{{ box = [320, 440, 20, 20], angle = {number} }}"));
+    let rods = String::from_iter(
+        (0..32).map(|number| format!("{{ rod = [{number}], to = [{}, 9] }}, ", 20 * number)),
+    );
     let keys =
         "input = { frame = 3, press = ['space', 'p', 'p', 'p', 'p', 'p', 'p', 'p', 'p', 'p', 'p', 'p'] }";
     desk.write(
         "heap.toml",
-        format!("design = 'bodies'\nframes = 3\nbody = [{}]\n{keys}", Vec::from_iter(heap).join(", ")),
+        format!("design = 'bodies'\nframes = 3\nbody = [{}]\njoint = [{rods}]\ngrab = {{ body = 0, to = [9, 9] }}\n{keys}", Vec::from_iter(heap).join(", ")),
     );
-    desk.sandgate("diff heap.toml").exits(0);
+    desk.sandgate("diff heap.toml").exits(0).says("heap.toml: a frame had more pairs or contacts");
 
     let dark = with_edits(
         project("bodies", "de2"),
@@ -56,14 +61,14 @@ fn both_engines_write_the_same_bodies() {
     desk.write(
         "two.toml",
         "design = 'bodies'\nframes = 2\ngravity = 0
-        body = [{ box = [100, 50, 40, 20], angle = -30, velocity = [4, 0.5] }, { circle = [300, 200, 16], spin = 0 }]",
+        body = [{ box = [100, 50, 40, 20], angle = -30, velocity = [4, 0.5] }, { circle = [300, 200, 16], density = 2.5 }]",
     );
     desk.sandgate("sim two.toml --out rtl").exits(0);
     desk.sandgate("sim two.toml --engine model --out model").exits(0);
     assert!(common::snapshot(&desk.path("rtl")) == common::snapshot(&desk.path("model")));
     assert_eq!(
         desk.read("rtl/bodies.csv"),
-        "id,shape,x,y,angle,vx,vy,spin,width,height,fixed\n0,box,108,51,-30,4,0.5,0,40,20,false\n1,circle,300,200,0,0,0,0,32,32,false\n"
+        "id,shape,x,y,angle,vx,vy,spin,width,height,fixed,density\n0,box,108,51,-30,4,0.5,0,40,20,false,1\n1,circle,300,200,0,0,0,0,32,32,false,2.5\n"
     );
     let screen = image::open(desk.path("rtl/screen.png")).unwrap().into_rgb8();
     let colors =
@@ -75,7 +80,7 @@ fn both_engines_write_the_same_bodies() {
 #[test]
 fn the_keys_edit_only_in_a_pause() {
     let desk = Desk::new();
-    let motion = |row: &str| row.rsplitn(4, ',').last().unwrap().to_owned();
+    let motion = |row: &str| row.rsplitn(5, ',').last().unwrap().to_owned();
     let after = |keys: &str| {
         let taps: String = (1..)
             .zip(keys.split(' '))
@@ -110,7 +115,7 @@ fn a_mismatch_names_the_first_body_and_its_contacts() {
         .says("frame 1: body 1 differs; 1 record differs")
         .says("before  20x20 circle at (300, 462), angle 0, velocity (3, 0), spin 0")
         .says("RTL     20x20 circle at (303, ")
-        .says("in the RTL:\n        wall 0 with body 1, point 0: impulse 0.03");
+        .says("in the RTL:\n        wall 0 with body 1: impulses 0.0");
     Trace::read(&desk.path("out/diff/slide")).assert_has_its_signals();
 }
 
@@ -154,6 +159,7 @@ fn a_bad_scene_is_refused_with_its_line() {
         ("body = { circle = [16, 99, 9] }", "inside the walls"),
         ("body = { box = [320, 440, 100, 8], angle = 90 }", "inside the walls"),
         ("body = { box = [700, 99, 20, 20], fixed = true }", "inside the walls"),
+        ("body = { circle = [99, 99, 9], density = 0 }", "from 0.1 to 10"),
         ("body = { circle = [99, 99, nan] }", "`circle` must be a number"),
         ("body = { circle = [99, 99, 9], box = [99, 99, 9, 9] }", "either `box` or `circle`"),
         ("body = { circle = [99, 99, 9], velocity = [17, 0] }", "from -16 to 16"),

@@ -16,6 +16,7 @@ fn course() -> Vec<Leg> {
         leg("designs/bodies/tests/mutants/bodies-tested", 15, 21, 2),
         leg("designs/bodies/tests/mutants/bodies-shades", 0, 3, 1),
         leg("bodies-crowd", 2, 5, 1),
+        leg("bodies-joints", 0, 14, 5),
         leg("pyramid", 60, 63, 1),
         leg("ball-pit", 100, 103, 1),
         leg("ramp", 60, 63, 1),

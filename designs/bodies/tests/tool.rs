@@ -103,14 +103,14 @@ fn a_board_is_alike_only_if_its_chain_and_its_layout_are_ours() {
 #[ignore = "make test-slow"]
 fn slow_it_passes_on_lanes_through_the_link_and_with_its_scratch_scrambled() {
     let desk = Desk::new();
-    desk.sandgate("diff bodies-keys --engine lanes").passes_in_slices();
-    desk.sandgate("diff bodies-keys bodies-crowd --scramble").exits(0);
+    desk.sandgate("diff bodies-keys bodies-joints --engine lanes").passes_in_slices();
+    desk.sandgate("diff bodies-keys bodies-crowd bodies-joints --scramble").exits(0);
     desk.sandgate("diff bodies-keys --frames 20 --board ulx3s --scramble").exits(0);
-    assert_is_sent_grabbed_and_checked("--design bodies", "bodies-keys");
+    assert_is_sent_grabbed_and_checked("--design bodies", "bodies-joints");
 }
 
 #[test]
 fn check_passes_sound_hardware_and_shrinks_a_fault() {
     check::assert_passes("bodies");
-    check::assert_shrinks("bodies", ("Solver_Impulse", "rise <= most - old;", "rise <= 0;"), "body");
+    check::assert_shrinks("bodies", ("Solver_Normal", "most <= least + TOP_IMPULSE;", "most <= 0;"), "body");
 }

@@ -32,8 +32,9 @@ pub const SHADES: u8 = 64;
 /// Half the pointer's length, in frames of travel. Its tip is where the selected body's velocity would take it in twice
 /// this many frames.
 pub const POINTER_FRAMES: f64 = 4.0;
-/// Half the thickness of the pointer, of a rod and of the mouse's grab, in pixels.
-pub const LINE_HALF_WIDTH: f64 = 1.5;
+/// Half the thickness of the pointer, of a rod and of the mouse's grab, in pixels. At 1.5, the edges of a rod that hangs
+/// from a whole pixel would lie on pixels' centres, and flicker.
+pub const LINE_HALF_WIDTH: f64 = 1.75;
 /// The radius of the dot that shows a pin, in pixels.
 pub const PIN_RADIUS: f64 = 3.0;
 
