@@ -42,8 +42,11 @@ pub fn shrink(
     let whole = (last.max(1), text(0, last.max(1), own_fields));
     let mut candidates = stills.into_iter().map(|(frames, _, text)| (frames, text)).chain([whole]);
     let (frames, text) = candidates.find(|(frames, text)| fails(text, *frames))?;
-    let reduced = reduce(text.parse().ok()?, |table| fails(&table.to_string(), frames));
-    Some(reduced.to_string())
+    // An item of one list may name an item of another, which can go only once the first has.
+    let again = |scene: &Table| {
+        Some(reduce(scene.clone(), |table| fails(&table.to_string(), frames))).filter(|less| less != scene)
+    };
+    Some(std::iter::successors(text.parse().ok(), again).last()?.to_string())
 }
 
 /// Returns the `frames` frames after `from`, as a script of their own.

@@ -135,10 +135,17 @@ impl Witness for Stage {
         Reached { limits: limits.map(|(_, warning)| warning).collect(), ..Reached::default() }
     }
 
-    /// Returns one scene with all the bodies and joints. A scene cannot hold impulses, so those of the previous frame are lost.
+    /// Returns a scene with all the bodies, and then one with the joints too. A scene cannot hold impulses, so those of the
+    /// previous frame are lost.
     fn stills(&self, _: &Difference) -> Vec<String> {
         let Bodies { world, newcomer, new_joint, .. } = &self.bodies;
-        let arrival = Arrival { body: *newcomer, joint: *new_joint, grab: world.grab.map(Some) };
-        vec![to_toml(&Start::like(world), [(1, arrival)])]
+        let (start, loose) = (Start::like(world), Arrival { body: *newcomer, ..Arrival::default() });
+        let joined = Arrival { joint: *new_joint, grab: world.grab.map(Some), ..loose };
+        let mut stills = vec![
+            to_toml(&Start { joints: Vec::new(), ..start.clone() }, [(1, loose)]),
+            to_toml(&start, [(1, joined)]),
+        ];
+        stills.dedup();
+        stills
     }
 }
