@@ -15,7 +15,7 @@ use super::joints::to_remake;
 use super::layout::{pack, patches, unpack};
 use super::scene::to_toml;
 
-const LIMITS: [(Limit, &str); 4] = [
+const LIMITS: [(Limit, &str); 6] = [
     (
         Limit::Crowd,
         "a frame had more pairs or contacts than it has time for, so some bodies passed through each other",
@@ -23,6 +23,14 @@ const LIMITS: [(Limit, &str); 4] = [
     (Limit::Speed, "a body was held to the top speed or spin, and so lost energy"),
     (Limit::Knock, "a small body was knocked so far in one frame that it may have passed through another"),
     (Limit::Overlap, "two bodies overlapped by more than 3 pixels, as when a heavy one lands on a light one"),
+    (
+        Limit::Stretch,
+        "a joint was stretched by more than 3 pixels, as when a light body holds a very heavy one",
+    ),
+    (
+        Limit::LostJoint,
+        "a joint was not made, because one of its bodies was missing or the world had 32 already",
+    ),
 ];
 
 /// What a scene or the mouse brings to the world at the start of one frame.

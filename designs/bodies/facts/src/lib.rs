@@ -73,7 +73,7 @@ pub const PREFERENCE: f64 = 0.125;
 pub const SEAM: f64 = 0.125;
 /// Two normals are parallel if the sine of the angle between them is under this.
 pub const PARALLEL: f64 = 1.0 / 256.0;
-/// An overlap deeper than this is reported, as [`Limit::Overlap`].
+/// An overlap or a rigid joint's stretch of more than this is reported, as a [`Limit`].
 pub const DEEP: f64 = 3.0;
 /// A circle whose path would cut into a corner by less than this depth is let past it.
 pub const GRAZE: f64 = 0.25;
@@ -116,13 +116,11 @@ pub const SOLVER_RANGE: f64 = 2048.0;
 /// A contact's relative speed and travel saturate at plus or minus this.
 pub const ROW_RANGE: f64 = 512.0;
 
-/// How a pin or a rod holds: the share of its two points' relative speed that it stops in a substep, and the speed at
-/// which it closes each pixel between them.
-pub const RIGID: [f64; 2] = [0.75, 2.0];
+/// How a pin or a rod holds: the share of its two points' relative speed that it stops in a substep, the speed at which it
+/// closes each pixel between them, and the upper limit on that speed along each axis. At that limit it bears [`TOP_IMPULSE`].
+pub const RIGID: [f64; 3] = [0.75, 2.0, 16.0];
 /// The same for the mouse's grab. These make a spring that is damped just enough not to overshoot.
-pub const GRABBING: [f64; 2] = [1.0 / 8.0, 1.0 / 32.0];
-/// The upper limit on the speed at which a joint is closed, along each axis.
-pub const TOP_PULL: f64 = 4.0;
+pub const GRABBING: [f64; 3] = [1.0 / 8.0, 1.0 / 32.0, 2.0];
 /// The upper limit on a motor's speed either way, in degrees a frame. It is within [`TOP_BOX_SPIN`].
 pub const TOP_MOTOR: f64 = 28.0;
 
@@ -134,6 +132,8 @@ pub const CALM: f64 = 15.0 / 16.0;
 /// Such a body stops dead if its travel in the frame is under this, so that rounding errors cannot make it drift. One that
 /// is gaining speed keeps its speed, but stays in place.
 pub const STILL: f64 = 1.0 / 256.0;
+/// A body with a joint must travel this many times less to stop, or a pendulum would linger at each end of a small swing.
+pub const SWINGING: f64 = 8.0;
 /// A body is gaining speed if it gains more than this in a frame. Rounding alone gives it less.
 pub const GAIN: f64 = 1.0 / 16_384.0;
 
@@ -155,4 +155,8 @@ pub enum Limit {
     Knock = 4,
     /// Two bodies overlapped by more than [`DEEP`].
     Overlap = 8,
+    /// A pin or a rigid rod was off by more than [`DEEP`] along an axis.
+    Stretch = 16,
+    /// A joint was not made, because one of its bodies was missing or the world had [`MAX_JOINTS`].
+    LostJoint = 32,
 }

@@ -52,7 +52,17 @@ pub fn assemble() -> (Vec<u64>, Budget) {
     code.keep(&[
         0.0, 1.0, -1.0, 2.0, 3.0, 4.0, 8.0, 15.0, 16.0, 32.0, 64.0, 128.0, 512.0, 0.5, 0.25, 0.125, 0.0625,
     ]);
-    code.keep(&[90.0, 180.0, 270.0, 360.0, 1.0_f64.to_degrees(), INSIDE[0][1], INSIDE[1][1]]);
+    code.keep(&[
+        90.0,
+        180.0,
+        270.0,
+        360.0,
+        1.0_f64.to_degrees(),
+        INSIDE[0][1],
+        INSIDE[1][1],
+        -2.0,
+        1.0 / 256.0,
+    ]);
     code.keep(&bodies_facts::SINE);
 
     let drawing = code.phase(|| {
@@ -101,7 +111,7 @@ fn take_a_step(code: &Assembler) -> [usize; 3] {
                 has_time
                     .set(own_load.mul_add(2.0, tally.load).below(MAX_CONTACTS as f64 + 1.0).pick(1.0, 0.0));
             });
-            solving = code.phase(|| substeps.set(step::solve(code, joints, left, has_time)));
+            solving = code.phase(|| substeps.set(step::solve(code, joints, left, has_time, tally.reached)));
             left.step(-substeps);
             // Only the last round lets bodies come to rest.
             let weight = left.is_set().pick(0.0, gravity * (substeps * (1.0 / f64::from(SUBSTEPS))));

@@ -18,7 +18,7 @@ use self::speeds::Speeds;
 use self::steps::{PUSH_STEPS, READS_FIRST, READS_SECOND, STEPS};
 use super::ports::{PUT_JOB, PutIn};
 
-/// What the microcode can ask of the solver. The first three pass over the contacts, and the last two over the bodies.
+/// What the microcode can ask of the solver. The first four pass over the contacts, and the last two over the bodies.
 #[derive(Clone, Copy)]
 pub enum Job {
     /// Applies each contact's impulse from the last round.
@@ -27,6 +27,8 @@ pub enum Job {
     Push,
     /// Solves them without the springs, which takes that push back out of the speeds, and bounces those that strike.
     Relax,
+    /// The same from the first contact to the last, which carries an impact along a row the other way.
+    RelaxForward,
     /// Adds each body's speed to its travel.
     Move,
     /// Changes each speed again by what the last substep did. That is the next substep's gravity and warm start in one.
@@ -34,6 +36,7 @@ pub enum Job {
 }
 
 const PUSH: u64 = Job::Push as u64;
+const FORWARD: u64 = Job::RelaxForward as u64;
 const MOVE: u64 = Job::Move as u64;
 const REPEAT: u64 = Job::Repeat as u64;
 
@@ -47,7 +50,7 @@ const fn fixed(number: f64) -> i64 {
     (number * (1 << FRACTION_BITS) as f64) as i64
 }
 
-/// Solves the contacts one at a time, from the last to the first, each on the speeds that the one before left. A
+/// Solves the contacts one at a time, usually from the last to the first, each on the speeds that the one before left. A
 /// contact has three rows, or constraints: the normal at each of its two points keeps its bodies apart, and the tangent
 /// is its friction.
 ///
@@ -89,7 +92,7 @@ pub struct Solver {
     bounced: Scratch<Bit>,
     is_last_step: Signal<Local, Bit>,
 }
-module!(Solver as "Contact_Solver", PUT_JOB, PUSH, MOVE, REPEAT, STEPS, PUSH_STEPS, READS_FIRST, READS_SECOND);
+module!(Solver as "Contact_Solver", PUT_JOB, PUSH, FORWARD, MOVE, REPEAT, STEPS, PUSH_STEPS, READS_FIRST, READS_SECOND);
 
 impl Solver {
     pub fn new() -> Self {
@@ -114,6 +117,9 @@ impl Logic for Solver {
         self.contacts.start.next = self.start.val();
         self.contacts.read.next = self.step.q.val().get_bit(0);
         self.contacts.number.next = self.to_go.q.val().get_bits::<9>(0) - 1;
+        if self.job.q.val() == FORWARD {
+            self.contacts.number.next = (self.contacts.count.val() - self.to_go.q.val()).get_bits::<9>(0);
+        }
         self.contacts.write_back.next = self.is_last_step.val() && self.finder.lasts.val();
         self.contacts.new_normals.next = self.finder.normals.val();
         self.contacts.new_tangent.next = self.finder.tangent.val();

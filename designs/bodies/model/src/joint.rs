@@ -4,7 +4,7 @@
 //! frame would soon lose its swing. So each substep finds a joint's two points afresh, from how far their bodies have moved.
 
 use bodies_facts::memory::{JOINT_FIELDS, Kind};
-use bodies_facts::{GRABBING, MASS_UNIT, RIGID, SUBSTEPS, TOP_IMPULSE, TOP_PULL, TORQUE_UNIT};
+use bodies_facts::{DEEP, GRABBING, MASS_UNIT, RIGID, SUBSTEPS, TOP_IMPULSE, TORQUE_UNIT};
 
 use super::body::{Body, Posed};
 use super::real::{Fixed, Real, cross, dot, length, minus, plus, scaled, seen_from};
@@ -124,6 +124,8 @@ pub struct Bond<'a, R> {
     damping: R,
     /// `SUBSTEPS` times the speed at which it closes each pixel between them.
     rate: R,
+    /// `SUBSTEPS` times the limit on that speed.
+    top_pull: R,
     /// The limit on the motor's impulse.
     top_drive: R,
 }
@@ -152,6 +154,7 @@ impl<'a, R: Real> Bond<'a, R> {
             arms: [first.body.arm(joint.anchors[0]), second.body.arm(joint.anchors[1])],
             damping,
             rate,
+            top_pull: R::of(if joint.kind == Kind::Grab { GRABBING[2] } else { RIGID[2] } * substeps),
             top_drive: (joint.torque * R::of((TORQUE_UNIT / MASS_UNIT / substeps).to_radians())).ratio(mass),
             joint,
         };
@@ -159,8 +162,8 @@ impl<'a, R: Real> Bond<'a, R> {
         bond
     }
 
-    /// Solves the motor, and then the joint's points.
-    pub fn solve(&mut self, motions: &mut [Motion<R>]) {
+    /// Solves the motor, and then the joint's points. Returns whether a rigid joint is stretched by more than [`DEEP`].
+    pub fn solve(&mut self, motions: &mut [Motion<R>]) -> bool {
         let (Joint { impulse: old, twists: old_twists, drive: old_drive, .. }, shares) =
             (*self.joint, self.shares);
         let (speeds, travel) =
@@ -188,7 +191,7 @@ impl<'a, R: Real> Bond<'a, R> {
         };
         // The impulse is found with four more bits, because a long lever magnifies its last one.
         let error = [0, 1].map(|axis| {
-            let pull = (stretch[axis] * self.rate).within(R::of(TOP_PULL * f64::from(SUBSTEPS)));
+            let pull = (stretch[axis] * self.rate).within(self.top_pull);
             R::weigh([
                 (speed[axis], self.damping * R::of(-1.0 / SMALL)),
                 (pull, R::of(-1.0 / SMALL / f64::from(SUBSTEPS))),
@@ -198,6 +201,7 @@ impl<'a, R: Real> Bond<'a, R> {
         let (impulse, twists) = (scaled(fine, R::of(SMALL)), levers.map(|lever| dot(lever, fine)));
         self.kick(minus(impulse, old), minus(twists, old_twists), drive - old_drive, motions);
         (self.joint.impulse, self.joint.twists, self.joint.drive) = (impulse, twists, drive);
+        self.damping == R::of(RIGID[0]) && stretch.iter().any(|part| R::of(DEEP) < part.abs())
     }
 
     /// Returns the degrees that each body turns for a pixel of travel at its radius of gyration.

@@ -4,7 +4,7 @@ use bodies_facts as facts;
 use bodies_facts::memory::Kind;
 use bodies_facts::{
     BOUNCE_FRAMES, BOUNCE_SPEEDS, CALM, CREEP, DEEP, GAIN, INSIDE, LEAST_PASS, Limit, MAX_CONTACTS,
-    MAX_JOINTS, MAX_PAIRS, SIZES, STILL, SUBSTEPS, TOP_SPEED, WALLS,
+    MAX_JOINTS, MAX_PAIRS, SIZES, STILL, SWINGING, SUBSTEPS, TOP_SPEED, WALLS,
 };
 
 use super::body::{Body, Posed, wrapped};
@@ -72,9 +72,12 @@ impl<R: Real> World<R> {
     }
 
     /// Makes a joint whose anchors are a point of the world. A pin holds both bodies there. A rod holds their centres, and
-    /// the point only if it has the world for a body. Nothing happens if a body is missing, or the world has no room.
+    /// the point only if it has the world for a body. The joint is lost if a body is missing, or the world has no room.
     pub fn join(&mut self, joint: Joint<R>) {
-        let Some(bodies) = self.bodies_of(&joint).filter(|_| self.joints.len() < MAX_JOINTS) else { return };
+        let Some(bodies) = self.bodies_of(&joint).filter(|_| self.joints.len() < MAX_JOINTS) else {
+            self.reached |= Limit::LostJoint as u8;
+            return;
+        };
         let anchors = [0, 1].map(|side| match joint.kind == Kind::Pin || joint.bodies[side] == 0 {
             true => bodies[side].local(joint.anchors[side]),
             false => [R::zero(); 2],
@@ -113,19 +116,25 @@ impl<R: Real> World<R> {
         // in the pass can push a body back into a wall.
         contacts.iter().rev().for_each(|contact| contact.warm_start(&mut motions));
         let relaxes = MAX_CONTACTS / contacts.len().max(LEAST_PASS);
-        let mut pass = |pass: Pass, motions: &mut [Motion<R>]| {
-            contacts
-                .iter_mut()
-                .rev()
-                .fold(false, |bounced, contact| contact.solve(pass, &surface, motions) | bounced)
+        // A repeated pass goes the other way, so that an impact crosses a row of bodies in either direction.
+        let mut pass = |pass: Pass, nth: usize, motions: &mut [Motion<R>]| {
+            let solve =
+                |bounced: bool, contact: &mut Contact<R>| contact.solve(pass, &surface, motions) | bounced;
+            if nth.is_multiple_of(2) {
+                contacts.iter_mut().rfold(false, solve)
+            } else {
+                contacts.iter_mut().fold(false, solve)
+            }
         };
         let mut substeps = 0;
         loop {
-            bonds.iter_mut().for_each(|bond| bond.solve(&mut motions));
-            pass(Pass::Push, &mut motions);
+            for bond in &mut bonds {
+                self.reached |= u8::from(bond.solve(&mut motions)) * Limit::Stretch as u8;
+            }
+            pass(Pass::Push, 0, &mut motions);
             motions.iter_mut().for_each(Motion::advance);
             substeps += 1;
-            let bounces = (0..relaxes).take_while(|_| pass(Pass::Relax, &mut motions)).count();
+            let bounces = (0..relaxes).take_while(|nth| pass(Pass::Relax, *nth, &mut motions)).count();
             if bounces > 0 && has_time || substeps == most {
                 break;
             }
@@ -196,15 +205,15 @@ impl<R: Real> World<R> {
         let is_held_up = zero < weight && speed[1] - body.velocity[1] < weight * R::of(0.5);
         let (fastest, furthest) = (size(speed), size(travel));
         let is_slow = is_held_up && fastest < R::of(CREEP);
-        let is_still = is_slow && furthest < R::of(STILL);
+        let swings = is_slow && self.grab.iter().chain(&self.joints).any(|joint| joint.bodies.contains(&index));
+        let is_still = is_slow && furthest * R::of(if swings { SWINGING } else { 1.0 }) < R::of(STILL);
         // A body that gathers speed from rest travels half as far as its last speed would take it. More speed than that is
         // only what the solver has left over.
         let is_gaining = size([body.velocity[0], body.velocity[1], body.rim]) + R::of(GAIN) < fastest
             && fastest < furthest * R::of(3.0);
-        let swings = || self.grab.iter().chain(&self.joints).any(|joint| joint.bodies.contains(&index));
         let [vx, vy, rim] = match is_slow && !is_gaining {
             true if is_still => [zero; 3],
-            true if !swings() => speed.map(|part| part * R::of(CALM)),
+            true if !swings => speed.map(|part| part * R::of(CALM)),
             _ => speed,
         };
         (body.velocity, body.rim) = ([vx, vy], rim);

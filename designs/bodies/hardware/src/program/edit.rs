@@ -32,7 +32,8 @@ pub fn edit(code: &Assembler) -> Edited<'_> {
     let (restarts, zero) = (code.get(GET_RESTARTS), code.constant(0.0));
     let mut at_restart = code.apart(|| code.when(restarts.is_set(), || forget(code)));
     let newcomer: [Value; FIELDS] = std::array::from_fn(|field| zero.load(NEWCOMER + field));
-    (0..FIELDS).for_each(|field| zero.store(NEWCOMER + field, zero));
+    let address = code.constant(NEWCOMER as f64);
+    wipe(code, [address, address + FIELDS as f64], FIELDS);
     let has_come = restarts.is_set().pick(0.0, newcomer[Field::HalfWidth as usize]);
     code.when(has_come.is_set(), || add(code, newcomer, zero));
 
@@ -215,19 +216,20 @@ fn change<'a>(code: &'a Assembler, command: Value<'a>) {
     let speed = digit.below(0.0).pick(global(code, Global::Speed), digit);
     let launch = is_fixed.is_set().pick(0.0, speed);
     let [vx, vy] = heading(aim).map(|part| part * launch);
-    body.write([
-        x,
-        y,
-        angle,
-        vx,
-        vy,
-        code.constant(0.0),
-        half[0],
-        half[1],
-        is_circle,
-        is_fixed,
-        code.constant(1.0),
-    ]);
+    let fields = [
+        Field::X,
+        Field::Y,
+        Field::Angle,
+        Field::Vx,
+        Field::Vy,
+        Field::HalfWidth,
+        Field::HalfHeight,
+        Field::IsFixed,
+    ];
+    fields
+        .into_iter()
+        .zip([x, y, angle, vx, vy, half[0], half[1], is_fixed])
+        .for_each(|(field, value)| body.set(field, value));
     set_global(code, Global::Aim, aim);
     set_global(code, Global::Speed, speed);
 }

@@ -3,11 +3,11 @@
 use bodies_facts::memory::{
     FIRST_BODY, Field, GRAB, Global, JOINT_FIELDS, JointField, Kind, NEW_JOINT, RECORD, SPARE,
 };
-use bodies_facts::{INSIDE, MAX_BODIES, MAX_JOINTS};
+use bodies_facts::{INSIDE, Limit, MAX_BODIES, MAX_JOINTS};
 
 use super::geometry::{EIGHTH, Vector, heading, minus, scaled, seen_from};
 use super::joints::is;
-use super::records::{Joint, Record, after, each, global, set_global};
+use super::records::{Joint, Record, after, each, global, note, set_global};
 use crate::microcode::{Assembler, Value, dot};
 
 /// Moves the joint that is waiting into the list, and turns its point of the world into a point of each body. If a body is
@@ -20,6 +20,9 @@ pub fn admit(code: &Assembler) {
     let fits = has_bodies.pick(count.below(MAX_JOINTS as f64).pick(1.0, 0.0), 0.0);
     let joint = Joint(fits.is_set().pick(count.mul_add(RECORD as f64, (GRAB + RECORD) as f64), SPARE as f64));
     set_global(code, Global::Joints, count + fits);
+    let reached = global(code, Global::Reached);
+    note(reached, Limit::LostJoint, !fits.is_set());
+    set_global(code, Global::Reached, reached);
     each(code, [zero, code.constant(JOINT_FIELDS as f64)], 1, JOINT_FIELDS, |field| {
         (joint.0 + field).store(0, field.load(NEW_JOINT));
         field.store(NEW_JOINT, 0.0);

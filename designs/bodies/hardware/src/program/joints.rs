@@ -2,10 +2,10 @@
 //! substep must find a joint's two points afresh.
 
 use bodies_facts::memory::{JointField, Kind};
-use bodies_facts::{GRABBING, MASS_UNIT, RIGID, SUBSTEPS, TOP_IMPULSE, TOP_PULL, TORQUE_UNIT};
+use bodies_facts::{DEEP, GRABBING, Limit, MASS_UNIT, RIGID, SUBSTEPS, SWINGING, TOP_IMPULSE, TORQUE_UNIT};
 
 use super::geometry::{Vector, length, minus, plus, scaled, set, turned};
-use super::records::{Bond, Derived, Record, each_joint};
+use super::records::{Bond, Derived, Record, each_joint, note};
 use crate::microcode::{Assembler, Operand, Value, cross, dot};
 use crate::ports::*;
 
@@ -57,13 +57,13 @@ pub fn prepare<'a>(code: &'a Assembler, joints: [Value<'a>; 2]) {
             (Bond::SecondArm, second_arm),
             (Bond::Shares, shares),
             (Bond::Hold, hold),
+            (Bond::Tops, [is(kind, Kind::Grab, GRABBING[2] * substeps, RIGID[2] * substeps), top_drive]),
         ] {
             joint.put(which as usize, pair);
         }
-        joint.put(Bond::TopDrive as usize, [top_drive]);
         for (body, pins) in bodies.into_iter().zip(pins) {
             body.derive(Derived::Pins, pins + own_bit);
-            body.derive(Derived::HasJoint, 1.0);
+            body.derive(Derived::Swinging, SWINGING);
         }
         bit.set(own_bit.if_same(0.0, bit, (bit * 0.5).abs()));
         kick(code, bodies, shares, scaled(turning, 1.0_f64.to_degrees()), impulses);
@@ -87,7 +87,7 @@ fn kick<'a>(
 }
 
 /// Solves each joint once: first its motor, and then its points.
-pub fn solve<'a>(code: &'a Assembler, joints: [Value<'a>; 2]) {
+pub fn solve<'a>(code: &'a Assembler, joints: [Value<'a>; 2], reached: Value<'a>) {
     each_joint(code, joints, |joint| {
         let bodies = joint.bodies();
         let [turning, shares] = [Bond::Turning, Bond::Shares].map(|which| joint.pair(which as usize));
@@ -115,8 +115,8 @@ pub fn solve<'a>(code: &'a Assembler, joints: [Value<'a>; 2]) {
         let degrees = scaled(turning, 1.0_f64.to_degrees());
         let error =
             cross([degrees[1], degrees[0]], [motions[0].2, motions[1].2]) - joint.get(JointField::Motor);
-        let top = joint.0.load(Bond::TopDrive as usize);
-        let drive = (old[4] - error.ratio(turning_by(degrees, degrees))).between([-top, top]);
+        let [pulls, drives] = joint.pair(Bond::Tops as usize).map(|top| [-top, top]);
+        let drive = (old[4] - error.ratio(turning_by(degrees, degrees))).between(drives);
         let more_drive = drive - old[4];
 
         // The speeds that the bodies would have with the motor's new impulse, and with none from the points.
@@ -152,10 +152,10 @@ pub fn solve<'a>(code: &'a Assembler, joints: [Value<'a>; 2]) {
         };
         code.choose(is(joint.get(JointField::Kind), Kind::Rod, 1.0, 0.0).is_set(), along_rod, at_a_point);
 
+        let stretch = damping.if_same(RIGID[0], apart[0].abs().max(apart[1].abs()), 0.0);
+        note(reached, Limit::Stretch, code.constant(DEEP).below(stretch));
         // The impulse is found with four more bits, because a long lever magnifies its last one.
-        let error = [0, 1].map(|axis| {
-            dot([speed[axis], (apart[axis] * rate).within(TOP_PULL * f64::from(SUBSTEPS))], factors)
-        });
+        let error = [0, 1].map(|axis| dot([speed[axis], (apart[axis] * rate).between(pulls)], factors));
         let fine = [[xx, xy], [xy, yy]].map(|row| dot(row, error).within(TOP_IMPULSE / SMALL));
         let new = [fine[0] * SMALL, fine[1] * SMALL, dot(a, fine), dot(b, fine), drive];
         joint.put(IMPULSES, new);

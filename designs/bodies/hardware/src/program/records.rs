@@ -25,7 +25,8 @@ pub enum Derived {
     TopRim,
     /// A bit for each pin between it and another body.
     Pins,
-    HasJoint,
+    /// `SWINGING` if it has a joint, and otherwise 1.
+    Swinging,
     /// When it reaches its floor, which is the first face of a fixed body that it reaches. Then come that face's normal,
     /// and its distance from the origin.
     FloorTime,
@@ -95,8 +96,8 @@ pub enum Bond {
     SecondArm = JOINT_FIELDS as isize + 8,
     /// The share of the points' relative speed that a substep stops, and how fast it closes each pixel between them.
     Hold = JOINT_FIELDS as isize + 10,
-    /// The limit on the motor's impulse.
-    TopDrive = JOINT_FIELDS as isize + 12,
+    /// The limit on that speed, and on the motor's impulse.
+    Tops = JOINT_FIELDS as isize + 12,
 }
 
 /// A joint's address.

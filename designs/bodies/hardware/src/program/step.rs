@@ -32,7 +32,7 @@ pub fn prepare(code: &Assembler) {
         let swing = rim.abs().mul_add(round.pick(0.0, CORNER), MARGIN / 2.0);
         for (which, value) in [
             (Derived::Pins, zero),
-            (Derived::HasJoint, zero),
+            (Derived::Swinging, code.constant(1.0)),
             // With no normal, its floor buries nothing.
             (Derived::FloorTime, code.constant(2.0)),
             (Derived::UpX, zero),
@@ -79,11 +79,14 @@ pub fn solve<'a>(
     joints: [Value<'a>; 2],
     left: Value<'a>,
     has_time: Value<'a>,
+    reached: Value<'a>,
 ) -> Value<'a> {
-    let run = |job: Job| {
-        code.put(PUT_JOB, f64::from(job as u8));
+    let number = |job: Job| f64::from(job as u8);
+    let run_number = |job: Value<'a>| {
+        code.put(PUT_JOB, job);
         code.wait_while(GET_SOLVING);
     };
+    let run = |job: Job| run_number(code.constant(number(job)));
     code.put(PUT_FRICTION, global(code, Global::Friction));
     code.put(PUT_BOUNCE, global(code, Global::Bounce));
     code.put(PUT_BOUNCE_SPEED, (global(code, Global::Gravity) * BOUNCE_FRAMES).between(BOUNCE_SPEEDS));
@@ -95,16 +98,17 @@ pub fn solve<'a>(
         || done.below(most),
         || {
             code.when(done.is_set(), || run(Job::Repeat));
-            joints::solve(code, joints);
+            joints::solve(code, joints, reached);
             [Job::Push, Job::Move].into_iter().for_each(run);
             done.step(1.0);
-            // A pass in which something bounces is repeated, while the substep has room for its contacts.
-            let room = code.variable(MAX_CONTACTS as f64);
+            // A pass in which something bounces is repeated the other way, while the substep has room for its contacts.
+            let [room, job] = [MAX_CONTACTS as f64, number(Job::Relax)].map(|first| code.variable(first));
             code.repeat(
                 MAX_CONTACTS / LEAST_PASS,
                 || !room.below(pass),
                 || {
-                    run(Job::Relax);
+                    run_number(job);
+                    job.set(job.if_same(number(Job::Relax), number(Job::RelaxForward), number(Job::Relax)));
                     let has_bounced = code.get(GET_BOUNCED);
                     room.set((room - pass) * has_bounced);
                     most.set((has_bounced * has_time).is_set().pick(done, most));
@@ -150,13 +154,14 @@ pub fn finish<'a>(code: &'a Assembler, weight: Value<'a>, reached: Value<'a>) {
 
             let (fastest, furthest) = (size(speed), size(travel));
             let is_slow = (speed[1] - vy).below(half_weight).pick(fastest, CREEP).below(CREEP);
-            let gone = is_slow.pick(furthest.below(STILL).pick(0.0, 1.0), 1.0);
+            let swinging = body.derived(Derived::Swinging);
+ let gone = is_slow.pick((furthest * swinging).below(STILL).pick(0.0, 1.0), 1.0);
             // A body that gathers speed from rest travels half as far as its last speed would take it. More speed than
             // that is only what the solver has left over.
             let is_gaining = (size([vx, vy, body.get(Field::Rim)]) + GAIN)
                 .below(fastest.below(furthest * 3.0).pick(fastest, 0.0));
             let kept =
-                is_slow.pick(is_gaining.pick(1.0, body.derived(Derived::HasJoint).max(CALM) * gone), 1.0);
+                is_slow.pick(is_gaining.pick(1.0, swinging.if_same(1.0, CALM, 1.0) * gone), 1.0);
             let (at, angle) = (body.at(), body.get(Field::Angle));
             let turn = travel[2] * body.derived(Derived::Turning) * gone;
             for (part, field) in [Field::Vx, Field::Vy, Field::Rim].into_iter().enumerate() {

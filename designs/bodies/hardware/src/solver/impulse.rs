@@ -22,7 +22,7 @@ pub struct SolverImpulse {
     pub clock: Signal<In, Clock>,
     /// The numbers that the engine puts, which include the friction and the restitution.
     pub put: PutIn,
-    /// The kind of pass: 0 applies the last round's impulses, 1 pushes overlaps apart, and 2 solves without that push.
+    /// The kind of pass: 0 applies the last round's impulses, 1 pushes overlaps apart, and 2 and 3 solve without that push.
     pub job: Signal<In, Bits<2>>,
     /// The contact's step, as one bit out of 36.
     pub step: Signal<In, Bits<STEPS>>,
@@ -117,7 +117,7 @@ impl Logic for SolverImpulse {
             self.points[i].takes_speed.next = self.step.val().get_bits::<2>(SPEED + 2 * i);
             self.points[i].rebound.next = self.product.q.val();
             self.points[i].takes_error.next = self.step.val().get_bit(ERRORS);
-            self.points[i].bounces.next = self.job.val() == RELAX && self.is_impact.val();
+            self.points[i].bounces.next = self.job.val() >= RELAX && self.is_impact.val();
             self.normal.kept[i].next = self.points[i].kept.val();
             self.normal.errors[i].next = self.points[i].error.val();
         }
@@ -146,7 +146,7 @@ impl Logic for SolverImpulse {
                 "A push leaves an impact for the next pass to bounce, unless the contact bears a load or overlaps."
             );
             self.is_bouncing.d.next =
-                self.job.val() == RELAX && self.is_impact.val() && !self.is_buried.val();
+                self.job.val() >= RELAX && self.is_impact.val() && !self.is_buried.val();
             self.is_skipped.d.next = self.is_buried.val()
                 || (self.job.val() == PUSH
                     && self.is_impact.val()

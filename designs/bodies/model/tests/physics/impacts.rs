@@ -12,6 +12,7 @@ in_both!(
     a_table_stands,
     a_seam_between_flush_tiles_turns_nothing,
     a_row_of_balls_passes_an_impact_on,
+    so_does_a_row_across_the_screen,
     a_low_rebound_is_as_high_as_it_should_be,
     a_ball_rolls_down_a_gentle_slope,
     a_box_past_its_tipping_point_falls,
@@ -176,6 +177,16 @@ fn a_row_of_balls_passes_an_impact_on<R: Real>() {
                 );
             }
         }
+    }
+}
+
+fn so_does_a_row_across_the_screen<R: Real>() {
+    for way in [1.0, -1.0] {
+        let row = (0..60).map(|number| circle(320.0 + way * (8.0 * f64::from(number) - 240.0), 240.0, 4.0));
+        let striker = moving(circle(320.0 - way * 260.0, 240.0, 4.0), [6.0 * way, 0.0]);
+        let end = after(6, weightless::<R>(1.0, [striker].into_iter().chain(row)));
+        assert_near(speeds(&end.bodies[60])[0], 6.0 * way, 0.002);
+        assert!(end.bodies[..60].iter().all(|ball| speeds(ball)[0].abs() < 0.01));
     }
 }
 

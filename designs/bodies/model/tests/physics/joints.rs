@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use bodies_facts::memory::Kind;
-use bodies_facts::{GRAVITY, MASS_UNIT, TOP_TORQUE, TORQUE_UNIT, WALLS};
+use bodies_facts::{GRAVITY, Limit, MASS_UNIT, TOP_TORQUE, TORQUE_UNIT, WALLS};
 use bodies_model::Joint;
 
 use super::*;
@@ -11,6 +11,8 @@ use super::*;
 in_both!(
     a_pendulum_keeps_its_period_and_its_swing,
     a_falling_chain_holds_together,
+    a_light_link_holds_a_heavy_load_or_says_that_it_stretched,
+    a_joint_that_cannot_be_made_is_noted,
     a_car_reaches_the_speed_of_its_rims,
     a_motor_lifts_what_its_torque_can,
     a_spring_has_the_period_of_its_mass,
@@ -112,6 +114,26 @@ fn a_falling_chain_holds_together<R: Real>() {
                 "links of {link}, frame {frame}: {stretch}"
             );
         }
+    }
+}
+
+fn a_light_link_holds_a_heavy_load_or_says_that_it_stretched<R: Real>() {
+    // The loads weigh 56 and 560 times as much as the link.
+    for (density, reached) in [(1.0, 0), (10.0, Limit::Stretch as u8)] {
+        let load = Body { density: R::of(density), ..circle::<R>(320.0, 160.0, 30.0) };
+        let rods = [joint(Kind::Rod, None, 0, [320.0, 20.0]), joint(Kind::Rod, Some(0), 1, [0.0; 2])];
+        let end = after(600, joined(world([circle(320.0, 60.0, 4.0), load]), rods));
+        assert!(at(&end.bodies[1])[1] < 160.0 + 0.7 * density && end.reached == reached, "{end:?}");
+    }
+}
+
+fn a_joint_that_cannot_be_made_is_noted<R: Real>() {
+    for (body, count, made) in [(1, 1, 0), (0, 33, 32)] {
+        let end = joined(
+            world::<R>([circle(99.0, 99.0, 9.0)]),
+            vec![joint(Kind::Pin, None, body, [99.0; 2]); count],
+        );
+        assert_eq!((end.joints.len(), end.reached), (made, Limit::LostJoint as u8));
     }
 }
 
