@@ -105,7 +105,7 @@ pub const STIFFNESS: f64 = 2.0;
 /// soft. It must be a power of two.
 pub const GIVE: u32 = 16;
 /// The upper limit on what a contact gives up. It is under [`TOP_PUSH`], so that no load can press a body through a wall.
-pub const TOP_GIVE: f64 = 0.5;
+pub const TOP_GIVE: f64 = 0.875;
 /// The upper limit on the speed at which an overlap is undone.
 pub const TOP_PUSH: f64 = 1.0;
 /// The upper limit on a contact's impulse in one substep. Impulses are divided by the reduced mass of their two bodies,
@@ -132,7 +132,7 @@ pub const CALM: f64 = 15.0 / 16.0;
 /// Such a body stops dead if its travel in the frame is under this, so that rounding errors cannot make it drift. One that
 /// is gaining speed keeps its speed, but stays in place.
 pub const STILL: f64 = 1.0 / 256.0;
-/// A body with a joint must travel this many times less to stop, or a pendulum would linger at each end of a small swing.
+/// A body with a joint keeps its speed too, and must travel this many times less to stay in place, or a pendulum would linger at each end of a small swing.
 pub const SWINGING: f64 = 8.0;
 /// A body is gaining speed if it gains more than this in a frame. Rounding alone gives it less.
 pub const GAIN: f64 = 1.0 / 16_384.0;

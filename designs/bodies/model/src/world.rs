@@ -4,7 +4,7 @@ use bodies_facts as facts;
 use bodies_facts::memory::Kind;
 use bodies_facts::{
     BOUNCE_FRAMES, BOUNCE_SPEEDS, CALM, CREEP, DEEP, GAIN, INSIDE, LEAST_PASS, Limit, MAX_CONTACTS,
-    MAX_JOINTS, MAX_PAIRS, SIZES, STILL, SWINGING, SUBSTEPS, TOP_SPEED, WALLS,
+    MAX_JOINTS, MAX_PAIRS, SIZES, STILL, SUBSTEPS, SWINGING, TOP_SPEED, WALLS,
 };
 
 use super::body::{Body, Posed, wrapped};
@@ -205,16 +205,17 @@ impl<R: Real> World<R> {
         let is_held_up = zero < weight && speed[1] - body.velocity[1] < weight * R::of(0.5);
         let (fastest, furthest) = (size(speed), size(travel));
         let is_slow = is_held_up && fastest < R::of(CREEP);
-        let swings = is_slow && self.grab.iter().chain(&self.joints).any(|joint| joint.bodies.contains(&index));
+        let swings =
+            is_slow && self.grab.iter().chain(&self.joints).any(|joint| joint.bodies.contains(&index));
         let is_still = is_slow && furthest * R::of(if swings { SWINGING } else { 1.0 }) < R::of(STILL);
         // A body that gathers speed from rest travels half as far as its last speed would take it. More speed than that is
         // only what the solver has left over.
         let is_gaining = size([body.velocity[0], body.velocity[1], body.rim]) + R::of(GAIN) < fastest
             && fastest < furthest * R::of(3.0);
-        let [vx, vy, rim] = match is_slow && !is_gaining {
+        let [vx, vy, rim] = match is_slow && !is_gaining && !swings {
             true if is_still => [zero; 3],
-            true if !swings => speed.map(|part| part * R::of(CALM)),
-            _ => speed,
+            true => speed.map(|part| part * R::of(CALM)),
+            false => speed,
         };
         (body.velocity, body.rim) = ([vx, vy], rim);
         if !is_still {

@@ -155,13 +155,12 @@ pub fn finish<'a>(code: &'a Assembler, weight: Value<'a>, reached: Value<'a>) {
             let (fastest, furthest) = (size(speed), size(travel));
             let is_slow = (speed[1] - vy).below(half_weight).pick(fastest, CREEP).below(CREEP);
             let swinging = body.derived(Derived::Swinging);
- let gone = is_slow.pick((furthest * swinging).below(STILL).pick(0.0, 1.0), 1.0);
+            let gone = is_slow.pick((furthest * swinging).below(STILL).pick(0.0, 1.0), 1.0);
             // A body that gathers speed from rest travels half as far as its last speed would take it. More speed than
             // that is only what the solver has left over.
             let is_gaining = (size([vx, vy, body.get(Field::Rim)]) + GAIN)
                 .below(fastest.below(furthest * 3.0).pick(fastest, 0.0));
-            let kept =
-                is_slow.pick(is_gaining.pick(1.0, swinging.if_same(1.0, CALM, 1.0) * gone), 1.0);
+            let kept = is_slow.pick(is_gaining.pick(1.0, swinging.if_same(1.0, gone * CALM, 1.0)), 1.0);
             let (at, angle) = (body.at(), body.get(Field::Angle));
             let turn = travel[2] * body.derived(Derived::Turning) * gone;
             for (part, field) in [Field::Vx, Field::Vy, Field::Rim].into_iter().enumerate() {

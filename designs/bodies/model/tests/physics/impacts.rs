@@ -245,7 +245,7 @@ fn a_large_body_does_not_press_a_small_one_into_the_floor<R: Real>() {
     for (is_circle, large, drop) in cases3([true, false], [128.0, 60.0], [20.0, 150.0, 317.0]) {
         let small = Body { is_circle, ..block(320.0, 468.0, 8.0, 8.0) };
         let mut world = world::<R>([small, block(320.0, 464.0 - large / 2.0 - drop, large, large)]);
-        for _ in 0..90 {
+        for _ in 0..150 {
             world.step();
             assert!(beyond_walls(&world.bodies[0]) < 1.0, "{large} from {drop}");
         }

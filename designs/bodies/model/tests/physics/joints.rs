@@ -64,7 +64,7 @@ fn swinging<R: Real>(mut world: World<R>, value: impl Fn(&World<R>) -> f64) -> (
 
 fn a_pendulum_keeps_its_period_and_its_swing<R: Real>() {
     for (length, degrees, pivot) in
-        cases3([40.0, 100.0, 280.0], [4.0_f64, -30.0, 90.0], [[320.0, 100.0], [331.7, 163.2]])
+        cases3([40.0, 100.0, 280.0], [2.0_f64, -30.0, 90.0], [[320.0, 100.0], [331.7, 163.2]])
     {
         let (sin, cos) = degrees.to_radians().sin_cos();
         let out = |distance: f64| [pivot[0] + distance * sin, pivot[1] + distance * cos];
