@@ -10,6 +10,7 @@ mod joint;
 mod pairs;
 mod picture;
 mod real;
+mod settle;
 mod solver;
 mod speeds;
 mod touch;
