@@ -80,8 +80,8 @@ pub fn choice() {
 pub fn against_the_release() {
     let released = PathBuf::from(std::env::var_os("RELEASED").expect("`make bench` sets RELEASED"));
     for (arguments, turns) in [
-        ("default --frames 100 --engine verilator", 2),
-        ("waterfall --frames 1800 --engine lanes", 1),
+        ("default --frames 100 --engine verilator", 4),
+        ("waterfall --frames 1800 --engine lanes", 2),
         ("pyramid --frames 1800 --engine lanes", 1),
         ("default --frames 1200", 1),
     ] {
