@@ -33,7 +33,7 @@ runs:
       shell: bash
       run: |
         rustup toolchain install 1.95.0 --profile minimal
-        cargo +1.95.0 install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/sandgate"
+        cargo +1.95.0 install --locked --no-default-features --features designs --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/sandgate"
     # The inputs pass through the environment, so that the shell never runs their text.
     - shell: bash
       env:

@@ -1,6 +1,6 @@
 //! `make bench`. Each pair is timed in turns within this one run, and the fastest turn of each side counts, since
 //! noise only ever slows a run down. Name sections to run only those: model, momentum, waterfall, rtl,
-//! engines, choice, release, lanes-cores, cores, waiting, memory, outside.
+//! engines, choice, release, lanes-cores, cores, waiting, memory, outside, window.
 
 mod engines;
 mod outside;
@@ -8,6 +8,7 @@ mod outside;
 mod sand;
 #[path = "../designs/waterfall/bench.rs"]
 mod waterfall;
+mod window;
 
 use std::ops::ControlFlow;
 use std::process::{Command, Stdio};
@@ -46,6 +47,7 @@ fn main() {
         ("waiting", waiting),
         ("memory", memory),
         ("outside", outside::run),
+        ("window", window::run),
     ];
     sections
         .iter()

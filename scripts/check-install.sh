@@ -1,11 +1,11 @@
 #!/bin/sh
-# Installs the committed sandgate in each of three ways, and runs `gen` and `diff` with it outside the checkout.
+# Installs the committed sandgate in each of three ways and without its window, and runs `gen` and `diff` with it outside the checkout.
 set -eu
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 git clone --quiet . "$scratch/clone"
-# One build folder serves all three, so that dependencies compile once.
+# One build folder serves them all, so that dependencies compile once.
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$scratch/target}"
 
 install() {
@@ -16,6 +16,7 @@ install() {
 
 cd "$scratch/clone"
 install path --locked --path .
+install bare --locked --path . --no-default-features --features designs
 install git --locked --git "file://$scratch/clone" sandgate
 
 cargo package --quiet --workspace --no-verify
@@ -29,7 +30,7 @@ for crate in "$CARGO_TARGET_DIR"/package/*.crate; do tar -xzf "$crate"; done
 install package --config "$PWD/patch.toml" --path sandgate-[0-9]*
 
 rm -rf "$scratch/clone" "$scratch/crates"
-for way in path git package; do
+for way in path bare git package; do
     cd "$scratch/$way"
     bin/sandgate gen --out project
     bin/sandgate diff demo --frames 3 --rtl project

@@ -10,6 +10,7 @@ has() { command -v "$1" >/dev/null 2>&1 || command -v "${1%% *}" >/dev/null 2>&1
 need() { has "$1" || missing="$missing $2"; }
 # shellcheck disable=SC2086
 run() { tool=$1; shift; if [ -f "$tool" ]; then "$tool" "$@"; else $tool "$@"; fi; }
+need_library() { PATH=$PATH:/sbin ldconfig -p | grep -qF "$1" || missing="$missing $2"; }
 need_header() { echo "#include <$1>" | run "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1 || missing="$missing $2"; }
 
 need "$verilator" verilator
@@ -23,8 +24,13 @@ if [ "$1" = test ]; then
     need python3 python3
     need fst2vcd gtkwave
     need Xvfb xvfb
-    # The window of `sandgate play` loads libXcursor.
-    need xdotool "xdotool libxcursor1"
+    need xdotool xdotool
+    # The window of `sandgate play` loads these. Mesa's drivers draw it without a GPU.
+    need_library libXcursor.so.1 libxcursor1
+    need_library libXi.so.6 libxi6
+    need_library libX11-xcb.so.1 libx11-xcb1
+    need_library libxkbcommon-x11.so.0 libxkbcommon-x11-0
+    need_library libGLX_mesa.so.0 "libgl1 libglx-mesa0 libgl1-mesa-dri"
 fi
 
 # Debian 12 has no nextpnr-ecp5 and no ecppack, so they come from PyPI, built for WebAssembly.

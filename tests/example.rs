@@ -24,11 +24,12 @@ fn copy(example: &str) -> Desk {
     let desk = Desk::new();
     sources(example).for_each(|(file, text)| desk.write(&file, text));
     // Outside our workspace our own crates are compiled again, and only the testbench needs to be fast. So that both
-    // examples share that build, both leave out the built-in designs. `make lint` compiles each as it stands.
+    // examples share that build, both leave out the built-in designs and the window. `make lint` compiles each as it stands.
     let levels = [("", 0), ("-base", 0), ("-cli", 0), ("-constraints", 0), ("-gen", 0), ("-sim", 1)];
     let levels = levels.map(|(name, level)| format!("package.sandgate{name}.opt-level = {level}\n"));
     let manifest = include_str!("../examples/fire/Cargo.toml")
         .replace("../..", ROOT)
+        .replace(r#", features = ["window"]"#, "")
         .replace("\"fire\"", &format!("{example:?}"));
     desk.write("Cargo.toml", manifest + &levels.concat());
     desk.write(".cargo/config.toml", include_str!("../.cargo/config.toml"));
@@ -66,6 +67,11 @@ static FIRE: LazyLock<PathBuf> = LazyLock::new(|| {
     assert!(!source.read("Cargo.lock").contains("sandgate-sand"), "it needs no built-in design");
     build(&source, "fire", "fire")
 });
+
+#[test]
+fn without_the_window_play_says_what_is_missing() {
+    fire("play").exits(3).says("built without sandgate's `window` feature");
+}
 
 fn fire(arguments: &str) -> Run {
     Run::of(Desk::new().command(FIRE.to_str().unwrap()).args(arguments.split(' ')))

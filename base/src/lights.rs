@@ -40,6 +40,15 @@ impl Lights {
         };
         Self { leds, text: (0..8).rev().map(read).collect() }
     }
+
+    /// The segments that spell the text, in the order of [`from_pins`](Self::from_pins), with a bit set for each that is
+    /// lit. An unknown character has the three horizontal ones.
+    pub fn segments(&self) -> u64 {
+        self.text.chars().fold(0, |bits, shown| {
+            let lit = FONT.iter().find(|(character, _)| *character == shown).map_or("adg", |(_, lit)| lit);
+            lit.bytes().fold(bits << 7, |bits, segment| bits | 1 << (segment - b'a'))
+        })
+    }
 }
 
 impl std::fmt::Display for Lights {

@@ -203,6 +203,12 @@ fn design_of(origin: &Origin, designs: &Designs, folder: &Path) -> Result<Arc<dy
 }
 
 impl Hardware<'_> {
+    /// The same board with no design chosen, on which any scene opens as its own fields say.
+    pub fn board_alone(&self) -> Self {
+        let (designs, board) = (self.designs, self.board.clone());
+        Self { designs, design: None, is_exact: false, replaces_variant: false, board, saved: None }
+    }
+
     /// The design that the arguments chose, or else the default. A scene may still name another.
     pub fn design(&self) -> &Arc<dyn Design> {
         self.design.as_ref().unwrap_or(self.designs.default())

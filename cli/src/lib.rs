@@ -3,6 +3,9 @@
 //! The `sandgate` crate gives these same names to its users. The built-in designs take them from here, so that they can
 //! use nothing that an outside design cannot.
 
+// Some of the shared parts serve only the window.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+
 mod boards;
 mod build;
 mod cli;
@@ -16,6 +19,8 @@ mod link;
 mod output;
 mod outside;
 mod play;
+#[cfg(feature = "window")]
+mod player;
 mod progress;
 mod scenes;
 mod sim;
@@ -89,6 +94,28 @@ pub fn main(designs: Vec<Box<dyn Design>>) -> ExitCode {
             if error.is::<ToolError>() { TOOL_FAILED } else { BAD_INPUT }.into()
         }
     }
+}
+
+/// Runs `sandgate play` with these `arguments`, and hands its window to `show` in place of opening it on the desktop.
+/// That lets a test work the window in egui's harness. `program` is the executable that has the same `designs`.
+///
+/// Returns whether the hardware behaved.
+#[cfg(feature = "window")]
+pub fn play_in(
+    designs: Vec<Box<dyn Design>>,
+    program: &std::path::Path,
+    arguments: &[&str],
+    show: impl FnOnce(sandgate_window::Window, sandgate_window::Shared),
+) -> anyhow::Result<bool> {
+    let designs = Designs::new(designs);
+    let matches =
+        cli::command(&designs).try_get_matches_from(["sandgate", "play"].iter().chain(arguments))?;
+    let args = play::Args::from_arg_matches(matches.subcommand_matches("play").unwrap_or(&matches))?;
+    let outcome = player::run(&args, &designs, program, |window, shared| {
+        show(window, shared);
+        Ok(())
+    });
+    Ok(outcome? == Outcome::Passed)
 }
 
 /// Prints the help, the version, or what is wrong with the arguments.

@@ -41,6 +41,8 @@ pub type Seen = Result<Frame, String>;
 /// A design that has been read, and what it is to be run with.
 pub struct Outside {
     pub design: Design,
+    /// The executable that the simulation's child process runs.
+    pub program: PathBuf,
     options: Options,
 }
 
@@ -61,7 +63,11 @@ impl OutsideArgs {
         let design =
             progress::waiting("reading the Verilog", || Design::read(&Project::open(path, &choices)?))?;
         output::protect(design.paths.clone());
-        Ok(Outside { design, options: Options { seed, baud: self.baud.unwrap_or(BAUD), has_mouse: false } })
+        Ok(Outside {
+            design,
+            program: progress::this_program()?,
+            options: Options { seed, baud: self.baud.unwrap_or(BAUD), has_mouse: false },
+        })
     }
 
     /// Prints the departures and any `failure` of a run that only shows a design. Its faults count as departures, since
@@ -99,8 +105,8 @@ pub fn starts_with_mouse(script: &Script) -> bool {
 
 impl Outside {
     pub fn start(&self, build: Build, has_mouse: bool) -> Result<Run, ToolError> {
-        let (program, options) = (progress::this_program()?, Options { has_mouse, ..self.options });
-        progress::waiting("compiling the Verilog", || Run::start(&program, &self.design, build, options))
+        let options = Options { has_mouse, ..self.options };
+        progress::waiting("compiling the Verilog", || Run::start(&self.program, &self.design, build, options))
     }
 
     /// Plays frames 0 to `last`.

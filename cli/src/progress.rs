@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::time::Duration;
+use std::{env, fs, thread};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sandgate_gen::project::Project;
@@ -11,15 +12,36 @@ use sandgate_sim::engine::Simulator;
 use sandgate_sim::script::Scene;
 use sandgate_sim::testbench::Upkeep;
 
+/// The window sets this variable for a command that it runs. It names a file, which is kept holding the share of the work
+/// that is done, a space, and what that work is.
+pub const REPORT: &str = "SANDGATE_PROGRESS";
+const TICK: Duration = Duration::from_millis(100);
+
+fn reported(bar: ProgressBar) -> ProgressBar {
+    let Some(file) = env::var_os(REPORT) else { return bar };
+    let weak = bar.downgrade();
+    let line = |bar: ProgressBar| match (bar.position(), bar.length()) {
+        (done, Some(all)) => format!("{} frame {done} of {all}", done as f32 / all.max(1) as f32),
+        (_, None) => format!("0 {}", bar.message()),
+    };
+    thread::spawn(move || {
+        while weak.upgrade().map(line).is_some_and(|line| fs::write(&file, line).is_ok()) {
+            thread::sleep(TICK);
+        }
+    });
+    bar
+}
+
 pub fn frames(total: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left")
         .expect("the template is valid");
-    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+    reported(ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 pub fn waiting<T>(activity: &'static str, work: impl FnOnce() -> T) -> T {
-    let spinner = ProgressBar::new_spinner().with_message(activity).with_finish(ProgressFinish::AndClear);
-    spinner.enable_steady_tick(Duration::from_millis(100));
+    let spinner =
+        reported(ProgressBar::new_spinner().with_message(activity).with_finish(ProgressFinish::AndClear));
+    spinner.enable_steady_tick(TICK);
     work()
 }
 

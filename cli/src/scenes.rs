@@ -45,7 +45,7 @@ pub fn run(args: &Args, designs: &Designs) -> Result<Outcome> {
     Ok(Outcome::Passed)
 }
 
-fn description(scene: &str) -> Option<String> {
+pub fn description(scene: &str) -> Option<String> {
     Some(Document::parse("", scene).ok()?.peek("description").ok()??.text().ok()?.to_owned())
 }
 

@@ -231,6 +231,11 @@ impl Board {
         &self.details.wires
     }
 
+    /// Returns a mask of the bits of `signal` that have pins, with the shift switch in this position.
+    pub fn mask_when(&self, signal: &crate::Signal, is_shifted: bool) -> u32 {
+        crate::wiring::mask_of(self.wires(), signal, is_shifted)
+    }
+
     /// Whether this part number is the board's chip in the board's package, at any grade of speed or temperature.
     pub fn has_device(&self, part: &str) -> bool {
         pins::in_its_package(&plain(part)).is_some_and(|chip| self.device.starts_with(chip))

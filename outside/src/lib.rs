@@ -26,6 +26,6 @@ pub use self::board::{Frame, Panel, Request, Signal};
 pub use self::compare::compare;
 pub use self::design::Design;
 pub use self::project::{Choices, Project};
-pub use self::reference::Reference;
+pub use self::reference::{Reference, read_png};
 pub use self::run::{Options, Run, WORKER_ARGUMENT, serve};
 pub use self::sockets::{Controls, TINY_TAPEOUT};

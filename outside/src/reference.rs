@@ -82,15 +82,17 @@ impl Reference {
         match self {
             Self::Saved(frames) => {
                 let path = &frames[&frame];
-                let read = || decode(PngDecoder::new(BufReader::new(fs::File::open(path)?))?);
-                Ok((
-                    read().with_context(|| format!("cannot read {}", path.display()))?,
-                    path.display().to_string(),
-                ))
+                Ok((read_png(path)?, path.display().to_string()))
             }
             Self::Model(model) => Ok((model.picture(frame, input, size)?, "the model".to_owned())),
         }
     }
+}
+
+/// Reads a picture from a PNG file.
+pub fn read_png(path: &Path) -> Result<Picture> {
+    let read = || decode(PngDecoder::new(BufReader::new(fs::File::open(path)?))?);
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn decode(decoder: impl ImageDecoder) -> Result<Picture> {

@@ -70,8 +70,8 @@ pub trait Design: Send + Sync {
         &[]
     }
 
-    /// Each key with what it does in a word or two, such as `("arrows", "turn")`. They are shown in the side panel of
-    /// `play`, and in a generated project's README.
+    /// Each key with what it does in a word or two, such as `("arrows", "turn")`. They are shown in the window of
+    /// `play`, where an entry for a single key is a button, and in a generated project's README.
     fn controls(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
@@ -101,7 +101,8 @@ pub trait Design: Send + Sync {
         None
     }
 
-    /// Builds a model from a file that [`Layout::save`] wrote, so that the file can be opened as a scene.
+    /// Builds a model from a file that [`Layout::save`] wrote, or another kind that the design can read, so that the file
+    /// can be opened as a scene.
     ///
     /// Each design is offered the file in turn, so return `None` if it is not of this design's kind. Return
     /// `Some(Err(_))` if it is, but is not valid.
@@ -149,7 +150,7 @@ pub trait Variants {
     /// Whether `text` describes the same variant as this one, whatever its comments and layout.
     fn means(&self, text: &str) -> bool;
 
-    /// Returns the text of the variant that a saved state was made with, if `file` carries a copy of it.
+    /// Returns the text of the variant that a saved state was made with, if `file` carries a copy of it or describes it.
     fn carried_by(&self, file: &Path) -> Option<String>;
 
     /// Whether this variant could have saved the state in `file`. It is asked of the built-in variants, to pick one for

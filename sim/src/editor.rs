@@ -1,6 +1,7 @@
-//! What `sandgate play` offers besides the board's own inputs: a palette, and drawing with the mouse.
+//! What `sandgate play` offers besides the board's own inputs: tools for the mouse, a palette, and sliders.
 //!
-//! A design opts in by implementing [`Editor`] on its model, and returning that from [`Model::editor`].
+//! A design opts in by implementing [`Editor`] on its model, and returning that from [`Model::editor`]. Sliders need
+//! only [`Model::settings`] and [`Model::adjust`].
 
 use std::ops::RangeInclusive;
 
@@ -8,6 +9,9 @@ use sandgate_base::geometry::Point;
 use sandgate_base::{Color, InputError, Key};
 
 use crate::model::Model;
+
+/// The largest radius of a brush, in pixels.
+pub const WIDEST_BRUSH: i64 = 64;
 
 /// A model that the player can change with the mouse.
 ///
@@ -19,20 +23,27 @@ pub trait Editor {
     /// Called when play starts, at frame 0 and after that frame's edits have been made.
     fn begin(&mut self);
 
-    /// Returns what the side panel should show. It is called each time the window is drawn.
+    /// The tools that the window offers. The first is chosen at the start.
+    fn tools(&self) -> &'static [Tool];
+
+    /// The things that the tools can make. It is asked once, when play starts.
+    fn palette(&self) -> Vec<Swatch>;
+
+    /// Returns what the window shows of the editor's present state. It is called for every frame.
     fn panel(&self) -> Panel;
 
     /// Called when a key goes down, so that the palette can follow it. The design also gets the key as ordinary input.
-    fn press(&mut self, key: Key);
+    fn press(&mut self, _key: Key) {}
 
-    /// Called when the player picks the entry with this index in [`Panel::palette`].
+    /// Called when the player picks the entry with this index in the [`palette`](Self::palette).
     fn choose(&mut self, swatch: usize);
 
-    /// Called while the mouse is dragged. `line` is `[x0, y0, x1, y1]`, its latest move in pixels of the picture, and
-    /// may reach beyond the edges. `is_left` is true for the left button and false for the right.
-    fn drag(&mut self, frame: u32, line: [i64; 4], is_left: bool);
+    /// Uses the tool with this index in [`tools`](Self::tools). `line` is `[x0, y0, x1, y1]` in pixels of the picture,
+    /// and may reach beyond the edges. The tool's [`Gesture`] says which line that is. `is_left` is true for the left
+    /// button and false for the right.
+    fn apply(&mut self, frame: u32, tool: usize, line: [i64; 4], is_left: bool);
 
-    /// Called whenever neither mouse button is down, which ends a drag if there was one.
+    /// Called when the button comes up, after the last [`apply`](Self::apply) of a gesture.
     fn lift(&mut self, _frame: u32) {}
 
     /// Called to change the brush's radius by so many pixels, as when the mouse wheel turns.
@@ -41,7 +52,7 @@ pub trait Editor {
     /// Lays a floor along the bottom of the screen, or takes it away. It is called only if the panel has a brush.
     fn toggle_floor(&mut self, _frame: u32) {}
 
-    /// Names what is at this pixel. The panel shows the name of what is under the pointer.
+    /// Names what is at this pixel. The window shows the name of what is under the pointer.
     fn name_at(&self, _point: Point) -> Option<String> {
         None
     }
@@ -65,25 +76,82 @@ pub trait Editor {
     fn continued(&self, source: Option<&str>) -> Result<Box<dyn Model>, InputError>;
 }
 
-/// The design's part of the side panel in `play`.
-#[derive(Default)]
-pub struct Panel {
-    /// Whether the design has paused itself, which the panel shows beside the frame number.
-    pub is_paused: bool,
-    /// One short line of status, such as "12 bodies".
-    pub status: String,
-    /// The tools that the player can pick from, shown in two columns.
-    pub palette: Vec<Swatch>,
-    /// The brush's radius in pixels, if a drag paints what it passes over.
-    pub brush: Option<i64>,
+/// Something that the mouse can do on the screen.
+#[derive(Clone, Copy, Debug)]
+pub struct Tool {
+    /// The label of the tool's button.
+    pub name: &'static str,
+    /// A sentence or two on what each mouse button does.
+    pub help: &'static str,
+    /// How the mouse works it.
+    pub gesture: Gesture,
+    /// When its work shows.
+    pub effect: Effect,
+    /// Whether it makes what the palette has chosen. If not, a click in the palette goes back to the first tool.
+    pub uses_palette: bool,
+}
+
+/// How the mouse works a [`Tool`], and so when [`Editor::apply`] is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    /// With each move while the button is down, and with a line of no length in each frame that the mouse rests.
+    Stroke,
+    /// Once, when the button comes up, with the two ends of the drag. Until then the window shows that line.
+    Line,
+    /// As for a line, but the window shows the rectangle that has those corners.
+    Rectangle,
+    /// Once, when the button goes down, with a line of no length.
+    Click,
+}
+
+/// When the work of a [`Tool`] shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// The state changes at once.
+    AtOnce,
+    /// The next update makes the change, so the window runs one when the button comes up, even in a pause.
+    NextFrame,
+    /// The tool only chooses from the palette. There is nothing to undo, and the first tool then takes over.
+    Choice,
 }
 
 /// One entry of the palette.
+#[derive(Clone, Debug)]
 pub struct Swatch {
-    /// The colour of the square beside the label.
+    /// The entry's name.
+    pub name: String,
+    /// The colour beside the name.
     pub color: Color,
-    /// The entry's name. The panel shows its first 18 characters.
-    pub label: String,
-    /// Whether this is the tool in use, which the panel highlights.
-    pub is_chosen: bool,
+    /// The heading that it stands under. Headings appear in the order of their first entries.
+    pub group: &'static str,
+    /// The keys that also choose it, or an empty text.
+    pub keys: String,
+    /// What it does, for its tooltip.
+    pub help: String,
+}
+
+/// What the window shows of an editor's present state.
+#[derive(Clone, Debug, Default)]
+pub struct Panel {
+    /// Whether the design has paused itself, which the window says beside the frame number.
+    pub is_paused: bool,
+    /// A few words of status, such as "12 bodies".
+    pub status: String,
+    /// The index of the palette's entry that is in use.
+    pub chosen: Option<usize>,
+    /// The brush's radius in pixels, from 0 to [`WIDEST_BRUSH`], if a stroke paints what it passes over.
+    pub brush: Option<i64>,
+}
+
+/// A number that the player can change with a slider.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    /// The slider's label.
+    pub name: &'static str,
+    /// The present value.
+    pub value: f64,
+    /// The slider runs from zero to this value.
+    pub most: f64,
+    /// The smallest change that the slider makes.
+    pub step: f64,
 }

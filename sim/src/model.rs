@@ -1,9 +1,9 @@
 //! The [`Model`] trait, which a design's golden model implements.
 
 use dyn_clone::DynClone;
-use sandgate_base::{Input, Lights, Picture};
+use sandgate_base::{Input, Key, Lights, Picture};
 
-use crate::editor::Editor;
+use crate::editor::{Editor, Setting};
 use crate::state::{Patch, State};
 use crate::witness::Witness;
 
@@ -72,6 +72,19 @@ pub trait Model: DynClone + Send + Sync {
     /// Returns `Some(self)` if the model implements [`Editor`], so that the player can draw on it in `play`.
     fn editor(&mut self) -> Option<&mut dyn Editor> {
         None
+    }
+
+    /// The settings that `play` shows as sliders.
+    fn settings(&self) -> Vec<Setting> {
+        Vec::new()
+    }
+
+    /// Brings the entry with this index in [`settings`](Self::settings) to a `value`, while `frame` is on the screen.
+    ///
+    /// A recording must be able to do the same to the hardware. So either return the keys that change the setting,
+    /// which `play` then taps in order, or make the change as one of an [`Editor`]'s edits and return none.
+    fn adjust(&mut self, _frame: u32, _setting: usize, _value: f64) -> Vec<Key> {
+        Vec::new()
     }
 
     /// Returns `Some(self)` if the model implements [`Witness`], for coverage and for finding the cause of a mismatch.

@@ -1,9 +1,7 @@
 //! The keyboard, the mouse, the terminal, the memories and the window.
 
-use sandgate_base::Color;
-
 use super::{game, sim};
-use crate::play::{SCREEN_WIDTH, Window};
+use crate::play::{User, play};
 
 /// It prints each byte from the PS/2 socket. It answers a mouse's power-up bytes with F4, and echoes the serial line.
 const LISTENER: &str = "
@@ -44,15 +42,18 @@ fn a_scene_types_moves_the_mouse_and_uses_the_serial_line() {
 #[test]
 fn what_is_played_in_the_window_replays() {
     let desk = game(PORTS, LISTENER);
-    let mut window = Window::open(&desk, "--rtl game --board de2 --record run.toml");
-    let color = |window: &Window, x: usize, y: usize| window.screen()[y * SCREEN_WIDTH + x];
-    window.wait("the picture", |window| color(window, 9, 9) == Color([255, 0, 0]));
-    let is_lit = |window: &Window, led: usize| color(window, 14 + 22 * (17 - led), 530).0[0] == 255;
-    window.xdotool("key a keydown F1 mousemove 12 550 mousedown 1");
-    window.wait("both LEDs", |window| is_lit(window, 0) && is_lit(window, 1));
-    window.xdotool("mouseup 1 keyup F1");
-    window.wait("the button's release", |window| !is_lit(window, 0) && is_lit(window, 1));
-    window.quit();
+    play(&desk, "--rtl @game --board de2 --record @run.toml", |user| {
+        let lights = |user: &mut User, leds| {
+            user.wait("the LEDs", |status| status.game.as_ref().unwrap().levels.leds == leds)
+        };
+        user.act("a hold F1");
+        user.click("SW17");
+        lights(user, 0b11);
+        assert!(user.is_on("LEDR0") && user.is_on("LEDR1") && !user.is_on("LEDR2") && user.is_on("KEY3"));
+        user.act("release F1");
+        lights(user, 0b10);
+        assert!(user.status().game.unwrap().screen.is_ok());
+    });
     sim(&desk, "run.toml").exits(0).says("1c f0 1c").says("LEDR is 000000000000000010");
 }
 

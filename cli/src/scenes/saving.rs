@@ -11,7 +11,7 @@ use super::Opened;
 use crate::Input;
 use crate::designs::Designs;
 
-/// The name of the scene that `sim`, `grab` and F2 in `play` write beside the design's own state file.
+/// The name of the scene that `sim`, `grab` and a save in `play` write beside the design's own state file.
 pub const SAVED: &str = "saved.toml";
 
 impl Opened {

@@ -4,57 +4,96 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use bodies_facts::look::{FIXED, JOINT, MOVING, color};
+use bodies_facts::look::{MOVING, color};
 use bodies_facts::memory::Kind;
 use bodies_facts::{MAX_JOINTS, TOP_SPEED, TOP_TORQUE, WALLS};
 use bodies_model::{Bodies, Body, Fixed, Joint, Real, World};
+use sandgate::Model;
 use sandgate::document::InputError;
-use sandgate::editor::{Editor, Panel, Swatch};
-use sandgate::{Key, Model};
+use sandgate::editor::{Editor, Effect, Gesture, Panel, Swatch, Tool};
 
 use super::golden::{Arrival, Stage, Start};
 use super::joints::{grab, on_screen};
 use super::scene::{lists_to_toml, to_toml};
 
-#[derive(Clone, Copy)]
-enum Tool {
-    /// It makes a body with this half width and half height in pixels, which is a circle if the flag is set.
-    Shape([f64; 2], bool),
-    Join(Kind),
+/// Each shape's name, its half width and half height in pixels, and whether it is a circle.
+const SHAPES: [(&str, [f64; 2], bool); 6] = [
+    ("box", [14.0, 14.0], false),
+    ("plank", [48.0, 6.0], false),
+    ("crate", [32.0, 32.0], false),
+    ("marble", [7.0, 7.0], true),
+    ("ball", [16.0, 16.0], true),
+    ("boulder", [40.0, 40.0], true),
+];
+
+const fn tool(name: &'static str, gesture: Gesture, uses_palette: bool, help: &'static str) -> Tool {
+    Tool { name, help, gesture, effect: Effect::NextFrame, uses_palette }
 }
 
-const PALETTE: [(&str, Tool); 9] = [
-    ("box", Tool::Shape([14.0, 14.0], false)),
-    ("plank", Tool::Shape([48.0, 6.0], false)),
-    ("crate", Tool::Shape([32.0, 32.0], false)),
-    ("marble", Tool::Shape([7.0, 7.0], true)),
-    ("ball", Tool::Shape([16.0, 16.0], true)),
-    ("boulder", Tool::Shape([40.0, 40.0], true)),
-    ("pin", Tool::Join(Kind::Pin)),
-    ("rod", Tool::Join(Kind::Rod)),
-    ("grab", Tool::Join(Kind::Grab)),
+const TOOLS: [Tool; 4] = [
+    tool(
+        "Place",
+        Gesture::Line,
+        true,
+        "Click to drop a body, or drag to throw it. The right button fixes it, turned along the drag.",
+    ),
+    tool(
+        "Pin",
+        Gesture::Click,
+        false,
+        "Pins the two bodies under the pointer together, or one to the world. The right button adds a motor.",
+    ),
+    tool(
+        "Rod",
+        Gesture::Line,
+        false,
+        "Drag from a body to another, or to a point. The right button makes a spring.",
+    ),
+    tool("Grab", Gesture::Stroke, false, "Drag a body about."),
 ];
+/// The joint that each tool makes.
+const JOINTS: [Option<Kind>; 4] = [None, Some(Kind::Pin), Some(Kind::Rod), Some(Kind::Grab)];
 /// A thrown body gets the velocity that would cover the length of the drag in this many frames.
 const THROW_FRAMES: f64 = 8.0;
 /// The speed of the right button's motor, in degrees a frame, and the stiffness of its spring, as a [`Joint`] has it.
 const MOTOR: f64 = 4.0;
 const SPRING: f64 = 0.125;
 
-/// The mouse's state: the palette entry that it has chosen, and the drag under way.
+/// The mouse's state: the shape that it has chosen, and the grab under way.
 #[derive(Clone, Default)]
 pub struct Hand {
-    tool: usize,
-    /// The drag's first and last points so far, and whether it is with the right button.
-    drag: Option<([i64; 4], bool)>,
+    shape: usize,
+    /// Where the grab has been dragged to, while its button is down.
+    at: Option<[Fixed; 2]>,
     /// The record of the body that it holds, and the point of that body.
     hold: Option<(usize, [Fixed; 2])>,
 }
 
 impl Stage {
     /// Changes what arrives in the frame after this one.
-    fn bring(&mut self, frame: u32, change: impl FnOnce(&mut Arrival)) {
+    pub(super) fn bring(&mut self, frame: u32, change: impl FnOnce(&mut Arrival)) {
         change(Arc::make_mut(&mut self.arrivals).entry(frame + 1).or_default());
         self.edit(frame);
+    }
+
+    /// Adds a body or a joint. A frame takes only one of each, so it waits for the first frame that has room.
+    fn add(&mut self, frame: u32, body: Option<Body>, joint: Option<Joint>) {
+        let is_full = |it: &Arrival| it.body.and(body).is_some() || it.joint.and(joint).is_some();
+        let free = (frame + 1..).find(|at| !self.arrivals.get(at).is_some_and(is_full)).unwrap_or(frame + 1);
+        let arrival = Arc::make_mut(&mut self.arrivals).entry(free).or_default();
+        (arrival.body, arrival.joint) = (arrival.body.or(body), arrival.joint.or(joint));
+        self.edit(frame);
+    }
+
+    fn pull(&mut self, frame: u32, to: [Fixed; 2]) {
+        let was = self.hand.at.replace(to);
+        if was.is_none() {
+            let held = under(&self.bodies.world, to).find(|(_, body)| !body.is_fixed);
+            self.hand.hold = held.map(|(record, body)| (record, body.local(to)));
+        }
+        if let Some((record, by)) = self.hand.hold.filter(|_| was != Some(to)) {
+            self.bring(frame, |arrival| arrival.grab = Some(Some(grab(record, by, to))));
+        }
     }
 }
 
@@ -69,7 +108,7 @@ fn under(world: &World, point: [Fixed; 2]) -> impl Iterator<Item = (usize, &Body
 }
 
 /// The left button throws the body along the drag. The right one fixes it, turned that way.
-fn shape([width, height]: [f64; 2], is_circle: bool, line: [i64; 4], is_fixed: bool) -> Body {
+fn shape((_, [width, height], is_circle): (&str, [f64; 2], bool), line: [i64; 4], is_fixed: bool) -> Body {
     let [x, y, to_x, to_y] = line.map(|pixel| pixel as f64);
     let (way, mut body) =
         ([to_x - x, to_y - y], Body { is_circle, is_fixed, ..Body::new([x, y, width, height]) });
@@ -81,7 +120,7 @@ fn shape([width, height]: [f64; 2], is_circle: bool, line: [i64; 4], is_fixed: b
     body.inside_walls()
 }
 
-/// A pin joins the two bodies where the drag ends, and a rod those at its two ends. With one body, either holds it to the
+/// A pin joins the two bodies under the pointer, and a rod those at a drag's two ends. With one body, either holds it to the
 /// world. The right button gives a pin a motor, and makes a rod a spring.
 fn joint(world: &World, kind: Kind, [x, y, to_x, to_y]: [i64; 4], is_right: bool) -> Option<Joint> {
     let ends = [point(x, y), point(to_x, to_y)];
@@ -110,64 +149,51 @@ fn joint(world: &World, kind: Kind, [x, y, to_x, to_y]: [i64; 4], is_right: bool
 impl Editor for Stage {
     fn begin(&mut self) {}
 
-    fn panel(&self) -> Panel {
-        let swatch = |(number, (label, tool)): (usize, &(&str, Tool))| Swatch {
-            color: color(match tool {
-                Tool::Join(_) => JOINT,
-                _ if self.hand.drag.is_some_and(|(_, is_right)| is_right) => FIXED,
-                _ => MOVING + 2 * number as u8,
-            }),
-            label: label.to_string(),
-            is_chosen: number == self.hand.tool,
+    fn tools(&self) -> &'static [Tool] {
+        &TOOLS
+    }
+
+    fn palette(&self) -> Vec<Swatch> {
+        let swatch = |(number, (name, half, is_circle)): (u8, (&str, [f64; 2], bool))| {
+            let [width, height] = half.map(|half| 2.0 * half);
+            let (group, help) = match is_circle {
+                true => ("Circles", format!("A circle {width} pixels across.")),
+                false => ("Boxes", format!("A box of {width} by {height} pixels.")),
+            };
+            Swatch {
+                name: name.to_owned(),
+                color: color(MOVING + 2 * number),
+                group,
+                keys: String::new(),
+                help,
+            }
         };
+        (0..).zip(SHAPES).map(swatch).collect()
+    }
+
+    fn panel(&self) -> Panel {
         let Bodies { world, editor, .. } = &self.bodies;
         let status =
             format!("{} bodies{}", world.bodies.len(), if world.is_crowded { ", crowded" } else { "" });
-        Panel {
-            is_paused: editor.is_paused,
-            status,
-            palette: PALETTE.iter().enumerate().map(swatch).collect(),
-            brush: None,
-        }
+        Panel { is_paused: editor.is_paused, status, chosen: Some(self.hand.shape), brush: None }
     }
-
-    fn press(&mut self, _: Key) {}
 
     fn choose(&mut self, swatch: usize) {
-        self.hand.tool = swatch;
+        self.hand.shape = swatch;
     }
 
-    fn drag(&mut self, frame: u32, line @ [_, _, x, y]: [i64; 4], is_left: bool) {
-        let ([from_x, from_y, ..], _) = self.hand.drag.unwrap_or((line, false));
-        let was = self.hand.drag.replace(([from_x, from_y, x, y], !is_left));
-        if was.is_none() && matches!(PALETTE[self.hand.tool].1, Tool::Join(Kind::Grab)) {
-            let from = point(from_x, from_y);
-            let held = under(&self.bodies.world, from).find(|(_, body)| !body.is_fixed);
-            self.hand.hold = held.map(|(record, body)| (record, body.local(from)));
-        }
-        if let Some((record, by)) = self.hand.hold.filter(|_| was != self.hand.drag) {
-            self.bring(frame, |arrival| arrival.grab = Some(Some(grab(record, by, point(x, y)))));
+    fn apply(&mut self, frame: u32, tool: usize, line @ [_, _, x, y]: [i64; 4], is_left: bool) {
+        match JOINTS[tool] {
+            None => self.add(frame, Some(shape(SHAPES[self.hand.shape], line, !is_left)), None),
+            Some(Kind::Grab) => self.pull(frame, point(x, y)),
+            Some(kind) => self.add(frame, None, joint(&self.bodies.world, kind, line, !is_left)),
         }
     }
 
-    /// A frame takes one body and one joint, so a second waits for the next.
     fn lift(&mut self, frame: u32) {
+        self.hand.at = None;
         if self.hand.hold.take().is_some() {
             self.bring(frame, |arrival| arrival.grab = Some(None));
-        }
-        let is_full =
-            self.arrivals.get(&(frame + 1)).is_some_and(|it| it.body.is_some() || it.joint.is_some());
-        let Some((line, is_right)) = self.hand.drag.take_if(|_| !is_full) else { return };
-        match PALETTE[self.hand.tool].1 {
-            Tool::Shape(half, is_circle) => {
-                self.bring(frame, |arrival| arrival.body = Some(shape(half, is_circle, line, is_right)))
-            }
-            Tool::Join(Kind::Grab) => {}
-            Tool::Join(kind) => {
-                if let Some(joint) = joint(&self.bodies.world, kind, line, is_right) {
-                    self.bring(frame, |arrival| arrival.joint = Some(joint));
-                }
-            }
         }
     }
 

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bodies_facts::Limit;
-use bodies_model::{Bodies, Body, Joint, World, picture};
+use bodies_model::{Bodies, Body, Fixed, Joint, Real, World, picture};
 use sandgate::coverage::Reached;
-use sandgate::editor::Editor;
+use sandgate::editor::{Editor, Setting};
 use sandgate::witness::Witness;
-use sandgate::{Difference, Input, Lights, Model, Patch, Picture, ScanCodes, State};
+use sandgate::{Difference, Input, Key, Lights, Model, Patch, Picture, ScanCodes, State};
 
 use super::editor::Hand;
 use super::joints::to_remake;
 use super::layout::{pack, patches, unpack};
-use super::scene::to_toml;
+use super::scene::{SETTINGS, to_toml};
 
 const LIMITS: [(Limit, &str); 6] = [
     (
@@ -41,6 +41,8 @@ pub struct Arrival {
     pub joint: Option<Joint>,
     /// The mouse's new hold, or `Some(None)` if it lets go.
     pub grab: Option<Option<Joint>>,
+    /// New values for the world's [`SETTINGS`].
+    pub settings: [Option<Fixed>; 3],
 }
 
 /// The world at frame 0, as a scene gives it.
@@ -114,10 +116,14 @@ impl Model for Stage {
     }
 
     fn edit(&mut self, frame: u32) {
-        let (Arrival { body, joint, grab }, bodies) =
+        let (Arrival { body, joint, grab, settings }, bodies) =
             (self.arrivals.get(&(frame + 1)).copied().unwrap_or_default(), &mut self.bodies);
         (bodies.newcomer, bodies.new_joint) = (body.or(bodies.newcomer), joint.or(bodies.new_joint));
-        bodies.world.grab = grab.unwrap_or(bodies.world.grab);
+        let World { grab: held, gravity, bounce, friction, .. } = &mut bodies.world;
+        *held = grab.unwrap_or(*held);
+        for (setting, value) in [gravity, bounce, friction].into_iter().zip(settings) {
+            *setting = value.unwrap_or(*setting);
+        }
     }
 
     fn patches(&self, frame: u32) -> Vec<Patch> {
@@ -130,6 +136,17 @@ impl Model for Stage {
 
     fn editor(&mut self) -> Option<&mut dyn Editor> {
         Some(self)
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        let World { gravity, bounce, friction, .. } = self.bodies.world;
+        let values = SETTINGS.into_iter().zip([gravity, bounce, friction]);
+        values.map(|((name, most), value)| Setting { name, value: value.exact(), most, step: 0.01 }).collect()
+    }
+
+    fn adjust(&mut self, frame: u32, setting: usize, value: f64) -> Vec<Key> {
+        self.bring(frame, |arrival| arrival.settings[setting] = Some(Fixed::of(value)));
+        Vec::new()
     }
 
     fn witness(&self) -> Option<&dyn Witness> {

@@ -225,16 +225,21 @@ fn joint_fields(joint: Option<Joint>) -> [Fixed; JOINT_FIELDS] {
     joint.map(|joint| joint.fields()).unwrap_or_default()
 }
 
-/// Returns the patches that write an arrival into the newcomer's record, the new joint's and the grab's.
-pub fn patches(Arrival { body, joint, grab }: &Arrival) -> Vec<Patch> {
+/// Returns the patches that write an arrival into the newcomer's record, the new joint's, the grab's and the settings.
+pub fn patches(Arrival { body, joint, grab, settings }: &Arrival) -> Vec<Patch> {
     let joints = RECORDS * FIELDS + GLOBALS;
     let records = [
         body.map(|body| (MAX_BODIES * FIELDS, body.fields().to_vec())),
         joint.map(|joint| (joints, joint.fields().to_vec())),
         grab.map(|grab| (joints + JOINT_FIELDS, joint_fields(grab).to_vec())),
     ];
+    let settings = [Global::Gravity, Global::Bounce, Global::Friction]
+        .into_iter()
+        .zip(*settings)
+        .map(|(global, value)| Some((RECORDS * FIELDS + global as usize, vec![value?])));
     let words = records
         .into_iter()
+        .chain(settings)
         .flatten()
         .flat_map(|(first, numbers)| (2 * first..).zip(numbers.into_iter().flat_map(Fixed::words)));
     words.map(|(word, bits)| Patch::new(word, u16::MAX, bits)).collect()

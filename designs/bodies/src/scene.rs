@@ -11,7 +11,9 @@ use sandgate::document::{InputError, Table, Value};
 use super::golden::{Arrival, Stage, Start};
 use super::joints::{self, Roll};
 
-pub const FIELDS: [&str; 6] = ["gravity", "bounce", "friction", "body", "joint", "grab"];
+pub const FIELDS: [&str; 7] = ["gravity", "bounce", "friction", "body", "joint", "grab", "change"];
+/// The name of each of the world's settings, and its highest value.
+pub const SETTINGS: [(&str, f64); 3] = [("gravity", 2.0), ("bounce", 1.0), ("friction", 2.0)];
 
 /// The longest side of a fixed box, and the largest diameter of a fixed circle, in pixels.
 pub const LARGEST_FIXED: [f64; 2] = [640.0, 464.0];
@@ -24,12 +26,17 @@ impl Stage {
     pub fn read(scene: &Table) -> Result<Self, InputError> {
         let mut world = Bodies::power_up().world;
         let World { gravity, bounce, friction, bodies, .. } = &mut world;
-        for (field, setting, most) in
-            [("gravity", gravity, 2.0), ("bounce", bounce, 1.0), ("friction", friction, 2.0)]
-        {
-            *setting = scene.read(field, |value| value.number(0.0..=most))?.map_or(*setting, Fixed::of);
+        for (setting, value) in [gravity, bounce, friction].into_iter().zip(settings(scene)?) {
+            *setting = value.unwrap_or(*setting);
         }
         let mut arrivals = BTreeMap::<u32, Arrival>::new();
+        for item in scene.items("change") {
+            let table = item.table(&["frame", "gravity", "bounce", "friction"])?;
+            let arrival = arrivals.entry(table.require("frame")?.integer(1..=MAX_FRAMES)?).or_default();
+            for (setting, value) in arrival.settings.iter_mut().zip(settings(&table)?) {
+                *setting = value.or(*setting);
+            }
+        }
         if scene.get("body").is_some() {
             bodies.clear();
         }
@@ -53,6 +60,12 @@ impl Stage {
         let joints = joints::read(scene, &roll, &mut arrivals)?;
         Ok(Self::new(Start { world, joints }, arrivals))
     }
+}
+
+fn settings(table: &Table) -> Result<[Option<Fixed>; 3], InputError> {
+    let [gravity, bounce, friction] =
+        SETTINGS.map(|(field, most)| table.read(field, |value| value.number(0.0..=most).map(Fixed::of)));
+    Ok([gravity?, bounce?, friction?])
 }
 
 pub fn frame(table: &Table) -> Result<u32, InputError> {
@@ -130,11 +143,16 @@ pub fn to_toml(start: &Start, arrivals: impl IntoIterator<Item = (u32, Arrival)>
     format!("gravity = {gravity}\nbounce = {bounce}\nfriction = {friction}\n{lists}")
 }
 
-/// Writes the fields `body`, `joint` and `grab`, from each arrival and its frame.
+/// Writes the fields `body`, `joint`, `grab` and `change`, from each arrival and its frame.
 pub fn lists_to_toml(arrivals: impl Iterator<Item = (u32, Arrival)>) -> String {
-    let mut lists = [("body", String::new()), ("joint", String::new()), ("grab", String::new())];
-    for (frame, Arrival { body, joint, grab }) in arrivals {
-        let tables = [body.map(body_fields), joint.map(joints::fields), grab.map(joints::grab_fields)];
+    let mut lists = ["body", "joint", "grab", "change"].map(|name| (name, String::new()));
+    for (frame, Arrival { body, joint, grab, settings }) in arrivals {
+        let tables = [
+            body.map(body_fields),
+            joint.map(joints::fields),
+            grab.map(joints::grab_fields),
+            change_fields(settings),
+        ];
         for ((_, list), fields) in
             lists.iter_mut().zip(tables).filter_map(|(list, fields)| Some((list, fields?)))
         {
@@ -145,6 +163,12 @@ pub fn lists_to_toml(arrivals: impl Iterator<Item = (u32, Arrival)>) -> String {
     // A scene with no `body` would have the pyramid.
     let needed = lists.into_iter().filter(|(name, list)| *name == "body" || !list.is_empty());
     needed.map(|(name, list)| format!("{name} = [\n{list}]\n")).collect()
+}
+
+fn change_fields(settings: [Option<Fixed>; 3]) -> Option<Vec<Option<String>>> {
+    let fields =
+        SETTINGS.iter().zip(settings).map(|((name, _), value)| Some(format!("{name} = {}", value?.exact())));
+    settings.iter().any(Option::is_some).then(|| fields.collect())
 }
 
 /// Returns each field of a body's table, or `None` for one that has its default.

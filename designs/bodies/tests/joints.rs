@@ -1,7 +1,7 @@
 //! Joints in scenes, from the keys and from the mouse, and the warnings of a run's limits.
 
 use crate::common::{Desk, scene};
-use crate::play::{Window, recorded_frames};
+use crate::play::{assert_recording_agrees, pause, play};
 use crate::saved;
 
 const TWO: &str = "design = 'bodies'\nbody = [{ circle = [99, 99, 9] }, { box = [199, 99, 20, 20] }]";
@@ -58,28 +58,18 @@ fn the_keys_pin_a_body_and_hang_another_from_it() {
 fn the_mouse_pins_joins_and_grabs_and_the_recording_replays() {
     let desk = Desk::new();
     desk.write("three.toml", "design = 'bodies'\ngravity = 0\nbody = [{ circle = [99, 99, 20] }, { circle = [199, 99, 20] }, { box = [299, 299, 40, 40] }]");
-    let mut window = Window::open(&desk, "three.toml --record run.toml");
-    let pin =
-        ["mousemove 820 53 mousedown 1", "mouseup 1", "mousemove 105 99 mousedown 3", "mouseup 3", "key F6"];
-    let rod = [
-        "mousemove 820 63 mousedown 1",
-        "mouseup 1",
-        "mousemove 199 99 mousedown 1",
-        "mousemove 199 20",
-        "mouseup 1",
-        "key F6",
-    ];
-    let grab = [
-        "mousemove 820 73 mousedown 1",
-        "mouseup 1",
-        "mousemove 304 299 mousedown 1",
-        "mousemove 400 350",
-        "key F6",
-        "mouseup 1",
-        "key F6",
-    ];
-    pin.into_iter().chain(rod).chain(grab).for_each(|action| window.act(action));
-    let log = window.quit();
+    let mut from = 0;
+    play(&desk, "@three.toml --record @run.toml", |user| {
+        from = pause(user);
+        for (tool, script) in [
+            ("Pin", "to 105 99 down 3 up 3"),
+            ("Rod", "to 199 99 down 1 to 199 20 up 1"),
+            ("Grab", "to 304 299 down 1 to 400 350 F6 up 1"),
+        ] {
+            user.click(tool);
+            user.act(script);
+        }
+    });
 
     let recording = desk.read("run.toml");
     for made in [
@@ -89,7 +79,7 @@ fn the_mouse_pins_joins_and_grabs_and_the_recording_replays() {
     ] {
         assert!(recording.contains(made), "{recording}");
     }
-    desk.sandgate(&format!("diff run.toml --from {}", recorded_frames(&log).saturating_sub(6))).exits(0);
+    assert_recording_agrees(&desk, from);
 }
 
 #[test]

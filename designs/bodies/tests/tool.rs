@@ -7,18 +7,23 @@ use crate::boards::generate_on;
 use crate::common::{Desk, check, design, names, project, replace, with_edits};
 use crate::files::{SIM, assert_spares};
 use crate::link::assert_is_sent_grabbed_and_checked;
-use crate::play::{Window, recorded_frames};
+use crate::play::{assert_recording_agrees, pause, play};
 use crate::{released, saved};
 
 #[test]
-fn the_mouse_throws_and_fixes_bodies_and_the_recording_replays() {
+fn the_mouse_throws_and_fixes_bodies_and_changes_gravity_and_the_recording_replays() {
     let desk = Desk::new();
     desk.write("void.toml", "design = 'bodies'\ngravity = 0\nbody = []");
-    let mut window = Window::open(&desk, "void.toml --record run.toml");
-    let throw = ["key F6", "mousemove 100 100 mousedown 1", "mousemove 140 84", "mouseup 1", "key F6"];
-    let fix = ["mousemove 300 300 mousedown 3", "mousemove 340 340", "mouseup 3", "key F6"];
-    throw.into_iter().chain(fix).for_each(|action| window.act(action));
-    let log = window.quit();
+    let mut from = 0;
+    play(&desk, "@void.toml --record @run.toml", |user| {
+        from = pause(user);
+        user.act("to 100 100 down 1 to 140 84 up 1 to 300 300 down 3 to 340 340 up 3");
+        user.slide("gravity", 1.0);
+        let saved = user.save_after("");
+        desk.sandgate(&format!("sim out/play/saved-{saved}.toml --engine model --frames 2")).exits(0);
+        let later = user.save_after("F6 F6");
+        assert_eq!(desk.read("out/sim/bodies.csv"), desk.read(&format!("out/play/bodies-{later}.csv")));
+    });
 
     let recording = desk.read("run.toml");
     assert!(
@@ -29,7 +34,8 @@ fn the_mouse_throws_and_fixes_bodies_and_the_recording_replays() {
         recording.contains("{ box = [300.0, 300.0, 28.0, 28.0], angle = 45, fixed = true, frame = "),
         "{recording}"
     );
-    desk.sandgate(&format!("diff run.toml --from {}", recorded_frames(&log) - 3)).exits(0);
+    assert!(recording.contains("{ gravity = 2, frame = "), "{recording}");
+    assert_recording_agrees(&desk, from);
 }
 
 #[test]

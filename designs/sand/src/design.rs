@@ -9,6 +9,7 @@ use sandgate::document::{self, InputError, Kind, Table};
 use sandgate::hdl::Block;
 use sandgate::{Description, Design, Layout, Model, Target, Variants, scenes};
 
+use crate::pattern::Pattern;
 use crate::trials::trials;
 use crate::{Cells, Stage, image};
 
@@ -96,10 +97,6 @@ impl Design for Sand {
 
     fn controls(&self) -> &'static [(&'static str, &'static str)] {
         &[
-            ("click", "draw"),
-            ("right", "click: erase"),
-            ("shift", "drag a line"),
-            ("wheel", "brush size"),
             ("arrows", "move cursor"),
             ("space", "draw there"),
             ("- =", "brush size"),
@@ -107,8 +104,6 @@ impl Design for Sand {
             ("p", "pause"),
             ("esc", "fill screen"),
             ("t", "troll"),
-            ("F4", "reset"),
-            ("F9", "floor"),
         ]
     }
 
@@ -121,11 +116,12 @@ impl Design for Sand {
     }
 
     fn resume(&self, file: &Path) -> Option<Result<Box<dyn Model>, InputError>> {
-        png(file).map(|bytes| {
-            let image = image::decode(&bytes?, &self.0, false);
-            let image = image.map_err(|cause| InputError::in_file(file.display(), cause))?;
-            Ok(Stage { image, ..Stage::blank(self.0.clone()) }.into_model())
-        })
+        let world = match Pattern::open(file) {
+            Some(pattern) => pattern.map(|pattern| pattern.world(&self.0)),
+            None => png(file)?.map(|bytes| image::decode(&bytes, &self.0, false)),
+        };
+        let world = world.and_then(|world| world.map_err(|cause| InputError::in_file(file.display(), cause)));
+        Some(world.map(|image| Stage { image, ..Stage::blank(self.0.clone()) }.into_model()))
     }
 
     fn trials(&self, seed: u16, frames: u32) -> Vec<(String, String)> {
@@ -165,7 +161,10 @@ impl Variants for Sand {
     }
 
     fn carried_by(&self, file: &Path) -> Option<String> {
-        image::carried_rules(&png(file)?.ok()?)
+        match Pattern::open(file) {
+            Some(pattern) => Some(pattern.ok()?.rule.rule_file()),
+            None => image::carried_rules(&png(file)?.ok()?),
+        }
     }
 
     fn fits(&self, file: &Path) -> bool {

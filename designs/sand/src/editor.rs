@@ -7,25 +7,59 @@ use sand_facts::{Brush, Element, RuleSet};
 use sand_model::World;
 use sand_model::momentum::{Cell, Physics};
 use sandgate::document::InputError;
-use sandgate::editor::{Editor, Panel, Swatch};
+use sandgate::editor::{Editor, Effect, Gesture, Panel, Swatch, Tool, WIDEST_BRUSH};
 use sandgate::geometry::{HEIGHT, Point, WIDTH};
 use sandgate::{Key, Model};
 
 use super::golden::Sandbox;
-use super::{Paint, Shape, Stage};
+use super::{Paint, Shape, Stage, flood, palette};
 
-const WIDEST_BRUSH: i64 = 64;
+const fn tool(name: &'static str, gesture: Gesture, help: &'static str) -> Tool {
+    Tool { name, help, gesture, effect: Effect::AtOnce, uses_palette: true }
+}
+
+const TOOLS: [Tool; 5] = [
+    tool(
+        "Brush",
+        Gesture::Stroke,
+        "Draws while the button is down. The right button erases, and Shift makes a straight line.",
+    ),
+    tool("Line", Gesture::Line, "Drag to draw a line as wide as the brush. The right button erases."),
+    tool("Rectangle", Gesture::Rectangle, "Drag from corner to corner. The right button erases."),
+    tool(
+        "Fill",
+        Gesture::Click,
+        "Replaces the patch of one element that you click. The right button erases it.",
+    ),
+    Tool {
+        effect: Effect::Choice,
+        uses_palette: false,
+        ..tool("Pick", Gesture::Click, "Chooses the element that you click.")
+    },
+];
 
 impl Sandbox {
-    fn palette(&self) -> Vec<Element> {
+    fn choices(&self) -> Vec<Element> {
         let rules = &self.stage.rules;
         rules.select(|_| true).without(self.hidden).iter().collect()
     }
 
-    fn apply(&mut self, frame: u32, paint: Paint) {
+    fn paint(&mut self, frame: u32, paint: Paint) {
         self.game.paint(&Vec::from_iter(paint.cells().map(|point| (point, paint.element))));
         Arc::make_mut(&mut self.stage).paints.entry(frame).or_default().push(paint);
         self.painted += 1;
+    }
+
+    /// Returns the paint that the brush leaves along a line, in the pattern that the rules give the element.
+    fn brushed(&self, element: Element, line: [i64; 4]) -> Paint {
+        let brush = self.stage.rules.elements[element.index()].brush;
+        Paint {
+            element,
+            shape: Shape::Line(line, self.radius),
+            density: if let Brush::Share(share) = brush { share.probability() } else { 1.0 },
+            stripes: brush == Brush::Stripes,
+            seed: self.painted as u32,
+        }
     }
 }
 
@@ -37,23 +71,20 @@ impl Editor for Sandbox {
         stage.paints.remove(&0);
     }
 
+    fn tools(&self) -> &'static [Tool] {
+        &TOOLS
+    }
+
+    fn palette(&self) -> Vec<Swatch> {
+        palette::swatches(&self.stage.rules, self.choices())
+    }
+
     fn panel(&self) -> Panel {
-        let (rules, controls) = (&self.stage.rules, self.game.controls());
-        let palette = self.palette().into_iter().map(|element| {
-            let spec = &rules.elements[element.index()];
-            let key =
-                rules.key_for(element).map(|(key, presses)| key.name().repeat(presses)).unwrap_or_default();
-            Swatch {
-                color: spec.color,
-                label: format!("{key:2} {}", spec.name),
-                is_chosen: element == self.tool,
-            }
-        });
         Panel {
-            is_paused: controls.paused,
-            status: format!("radius {}  faucets {:?}", self.radius, controls.faucets),
+            is_paused: self.game.controls().paused,
+            status: String::new(),
+            chosen: self.choices().iter().position(|element| *element == self.tool),
             brush: Some(self.radius),
-            palette: palette.collect(),
         }
     }
 
@@ -64,20 +95,30 @@ impl Editor for Sandbox {
     }
 
     fn choose(&mut self, swatch: usize) {
-        self.tool = self.palette()[swatch];
+        self.tool = self.choices()[swatch];
     }
 
-    fn drag(&mut self, frame: u32, line: [i64; 4], is_left: bool) {
+    fn apply(&mut self, frame: u32, tool: usize, line @ [x0, y0, x1, y1]: [i64; 4], is_left: bool) {
         let element = if is_left { self.tool } else { Element::BLANK };
-        let brush = self.stage.rules.elements[element.index()].brush;
-        let paint = Paint {
-            element,
-            shape: Shape::Line(line, self.radius),
-            density: if let Brush::Share(share) = brush { share.probability() } else { 1.0 },
-            stripes: brush == Brush::Stripes,
-            seed: self.painted as u32,
+        let (world, point) = (self.game.world(), Point::checked(x1, y1));
+        let solid = |rect| Paint::solid(element, Shape::Rect(rect));
+        let paints = match (TOOLS[tool].gesture, TOOLS[tool].effect) {
+            (Gesture::Stroke | Gesture::Line, _) => vec![self.brushed(element, line)],
+            (Gesture::Rectangle, _) => {
+                vec![solid([x0.min(x1), y0.min(y1), (x1 - x0).abs() + 1, (y1 - y0).abs() + 1])]
+            }
+            (Gesture::Click, Effect::Choice) => {
+                let picked = point.map(|point| world.get(point));
+                self.tool =
+                    picked.filter(|it| it.index() < self.stage.rules.elements.len()).unwrap_or(self.tool);
+                Vec::new()
+            }
+            (Gesture::Click, _) => {
+                let start = point.filter(|point| world.get(*point) != element);
+                start.into_iter().flat_map(|start| flood::patch(world, start)).map(solid).collect()
+            }
         };
-        self.apply(frame, paint);
+        paints.into_iter().for_each(|paint| self.paint(frame, paint));
     }
 
     fn resize(&mut self, by: i64) {
@@ -87,7 +128,7 @@ impl Editor for Sandbox {
     fn toggle_floor(&mut self, frame: u32) {
         let floor = Paint::solid(self.stage.rules.edge, Shape::Rect([0, HEIGHT as i64 - 1, WIDTH as i64, 1]));
         let is_laid = floor.cells().all(|point| self.game.world().get(point) == floor.element);
-        self.apply(frame, if is_laid { Paint { element: Element::BLANK, ..floor } } else { floor });
+        self.paint(frame, if is_laid { Paint { element: Element::BLANK, ..floor } } else { floor });
     }
 
     fn name_at(&self, point: Point) -> Option<String> {

@@ -2,17 +2,25 @@
 
 use std::sync::Arc;
 
+use sand_facts::controls::{Control, MAX_FAUCET_SIZE};
 use sand_facts::troll::FRAMES_PER_PICTURE;
 use sand_facts::{CellWidth, Element, ElementSet};
 use sand_model::{Controls, Game};
-use sandgate::editor::Editor;
+use sandgate::editor::{Editor, Setting};
 use sandgate::witness::Witness;
-use sandgate::{Input, Lights, Model, Patch, Picture, State};
+use sandgate::{Input, Key, Lights, Model, Patch, Picture, State};
 
 use super::goals::{Aim, aims};
 use super::layout::{pack, patches};
 use super::restore::restore;
 use super::{Stage, field, states};
+
+const FAUCETS: [(&str, Control); 4] = [
+    ("faucet 1", Control::Faucet1),
+    ("faucet 2", Control::Faucet2),
+    ("faucet 3", Control::Faucet3),
+    ("faucet 4", Control::Faucet4),
+];
 
 /// The golden model, with the scene that it runs and the mouse's state.
 #[derive(Clone)]
@@ -95,6 +103,20 @@ impl Model for Sandbox {
 
     fn editor(&mut self) -> Option<&mut dyn Editor> {
         Some(self)
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        let pours = self.stage.rules.faucets != [Element::BLANK; 4];
+        let sizes = FAUCETS.into_iter().zip(self.game.controls().faucets).filter(|_| pours);
+        let most = MAX_FAUCET_SIZE.into();
+        sizes.map(|((name, _), size)| Setting { name, value: size.into(), most, step: 1.0 }).collect()
+    }
+
+    /// A faucet's key only makes it larger, and takes it from the largest size to off.
+    fn adjust(&mut self, _: u32, faucet: usize, size: f64) -> Vec<Key> {
+        let sizes = MAX_FAUCET_SIZE + 1;
+        let taps = (size as u8 + sizes - self.game.controls().faucets[faucet]) % sizes;
+        vec![FAUCETS[faucet].1.key(); taps.into()]
     }
 
     fn witness(&self) -> Option<&dyn Witness> {

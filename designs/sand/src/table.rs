@@ -43,7 +43,7 @@ fn table(rules: &RuleSet) -> String {
     lines.join("\n")
 }
 
-fn behaviour(rules: &RuleSet, element: Element, spec: &ElementSpec) -> String {
+pub fn behaviour(rules: &RuleSet, element: Element, spec: &ElementSpec) -> String {
     let matter = rules.momentum().map(|momentum| momentum.of(element)).unwrap_or_default();
     let mut parts = vec![spec.motion.or(matter.motion).map_or("fixed", |motion| motion.name()).to_owned()];
     let numbers = [("weight", matter.weight), ("drag", matter.drag), ("thrown at", matter.thrown)];

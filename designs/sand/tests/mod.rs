@@ -13,6 +13,7 @@ mod mutants;
 mod paints;
 pub mod pair;
 mod palettes;
+mod patterns;
 mod project;
 mod proofs;
 pub mod random;

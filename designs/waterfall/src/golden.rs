@@ -1,12 +1,14 @@
 //! Implements [`Model`] for the waterfall.
 
+use sandgate::editor::Setting;
 use sandgate::witness::Witness;
-use sandgate::{Input, Lights, Model, Picture, State};
+use sandgate::{Input, Key, Lights, Model, Picture, State};
 use waterfall_facts::Rect;
 use waterfall_model::Waterfall;
 
 use super::layout::pack;
 use super::restore::restore;
+use super::sliders::SLIDERS;
 
 /// The waterfall's golden model, wrapped so that sandgate can run it as a [`Model`].
 #[derive(Clone)]
@@ -27,6 +29,14 @@ impl Model for Golden {
 
     fn serial(&self) -> Vec<u8> {
         self.0.report().into_bytes()
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        SLIDERS.iter().map(|slider| slider.setting(&self.0.controls.settings)).collect()
+    }
+
+    fn adjust(&mut self, _: u32, setting: usize, value: f64) -> Vec<Key> {
+        SLIDERS[setting].taps(&self.0.controls.settings, value)
     }
 
     fn witness(&self) -> Option<&dyn Witness> {

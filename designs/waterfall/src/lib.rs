@@ -8,6 +8,7 @@ mod layout;
 mod record;
 mod restore;
 mod scene;
+mod sliders;
 mod table;
 
 pub use {waterfall_facts as facts, waterfall_hardware as hardware, waterfall_model as model};

@@ -3,14 +3,13 @@
 use std::io::{Read, Write};
 use std::time::Duration;
 
-use sandgate_base::Color;
 use sandgate_hdl::cores::link::protocol::IDLE;
 
 use crate::common::{Desk, PROGRAM, check, design, names, snapshot, wait_until};
 use crate::files::{SIM, assert_spares};
 use crate::link::trial::assert_each_is_found;
 use crate::link::{PATIENT, assert_is_sent_grabbed_and_checked, switch_on};
-use crate::play::{SCREEN_WIDTH, Window, recorded_frames};
+use crate::play::{assert_recording_agrees, pause, play};
 use crate::proofs::{OF_A_CORE, Proof, Search};
 use crate::{released, saved};
 
@@ -37,24 +36,24 @@ fn broken_mice_are_refuted() {
 }
 
 #[test]
-fn the_mouse_moves_the_waterfalls_bar_and_the_recording_replays() {
-    const BAR: Color = Color([0xf0, 0xa0, 0x30]);
-    let desk = Desk::new();
-    desk.write("drip.toml", "design = 'waterfall'\nparticles = 500");
-    let mut window = Window::open(&desk, "drip.toml --record run.toml");
-    // Three reports take the pointer from anywhere, and `r` puts the bar back. The right button lifts the mouse.
-    ["key F6", "mousemove 100 100", "key F6 F6 F6 r F6", "mousemove 140 70"]
-        .into_iter()
-        .for_each(|action| window.act(action));
-    ["mousedown 3", "mousemove 400 400", "mouseup 3", "mousemove 405 400", "key F6"]
-        .into_iter()
-        .for_each(|action| window.act(action));
-    let corner = |window: &Window| window.screen().iter().position(|color| *color == BAR);
-    window.wait("the bar", |window| corner(window) == Some(170 * SCREEN_WIDTH + 345));
-    let log = window.quit();
-
+fn the_mouse_moves_the_waterfalls_bar_and_its_sliders_and_the_recording_replays() {
+    let (desk, mut from) = (Desk::new(), 0);
+    desk.write("drip.toml", "design = 'waterfall'\nparticles = 500\nbounce = [0.3, 0.3]");
+    // The sliders must also work in a game that has been resumed.
+    desk.sandgate("sim drip.toml --engine model --frames 2").exits(0);
+    play(&desk, "@out/sim/saved.toml --record @run.toml", |user| {
+        from = pause(user);
+        // The right button lifts the mouse.
+        let saved = user.save_after("to 100 100 to 140 70 down 3 to 400 400 up 3 to 405 400 F6");
+        let saved = desk.read(&format!("out/play/saved-{saved}.toml"));
+        assert!(saved.contains("\"bar x\" = 345") && saved.contains("\"bar y\" = 170"), "{saved}");
+        user.slide("bounce", 0.0);
+        user.step_until(2, 0.0);
+        user.slide("gravity", 0.0);
+        user.step_until(1, 0.0);
+    });
     assert!(desk.read("run.toml").contains("mouse = [45, -30]"), "{}", desk.read("run.toml"));
-    desk.sandgate(&format!("diff run.toml --from {}", recorded_frames(&log) - 3)).exits(0);
+    assert_recording_agrees(&desk, from);
 }
 
 #[test]

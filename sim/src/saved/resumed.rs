@@ -1,7 +1,8 @@
 //! Presents a model that is in the middle of its scene as frame 0 of a new scene.
 
-use sandgate_base::{Input, Lights, Picture};
+use sandgate_base::{Input, Key, Lights, Picture};
 
+use crate::editor::Setting;
 use crate::witness::Witness;
 use crate::{Model, Patch, State};
 
@@ -51,6 +52,14 @@ impl Model for Resumed {
 
     fn next_edit(&self, frame: u32) -> Option<u32> {
         self.model.next_edit(self.frames + frame).map(|edit| edit - self.frames)
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        self.model.settings()
+    }
+
+    fn adjust(&mut self, frame: u32, setting: usize, value: f64) -> Vec<Key> {
+        self.model.adjust(self.frames + frame, setting, value)
     }
 
     fn witness(&self) -> Option<&dyn Witness> {

@@ -21,6 +21,11 @@ impl<Moment> History<Moment> {
         self.past.drain(..self.past.len().saturating_sub(MOST_UNDOS));
     }
 
+    /// Whether there is anything to undo, and anything to redo.
+    pub fn reach(&self) -> [bool; 2] {
+        [!self.past.is_empty(), !self.future.is_empty()]
+    }
+
     pub fn undo(&mut self, now: Moment) -> Option<Moment> {
         self.past.pop_back().inspect(|_| self.future.push(now))
     }

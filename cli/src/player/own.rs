@@ -1,0 +1,195 @@
+//! Opens, saves and reloads the games of designs that have a model.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use sandgate_window::{Action, Command, Message, Shelf, Source, Stroke};
+
+use super::recording::or_spare;
+use super::rtl::Rtl;
+use super::session::Session;
+use super::watch::WatchedFile;
+use super::{Desk, Host, Stage, gallery};
+use crate::Design;
+use crate::cli::EngineName;
+use crate::hardware::Hardware;
+use crate::output::{self, Folder};
+use crate::play::Args;
+use crate::scenes::{self, Opened, SAVED};
+
+pub struct Own<'scope, 'env> {
+    desk: Desk<'scope, 'env>,
+    /// The flags choose the design of the first scene only, so this has just their board.
+    hardware: Arc<Hardware<'env>>,
+    session: Option<Session<'env>>,
+    variant_file: Option<WatchedFile>,
+    /// Whether the user has changed the game since it was opened or saved.
+    is_changed: bool,
+    built_in: Vec<Arc<Shelf>>,
+}
+
+/// Opens the scene that the arguments ask for, and gives it a title. Returns `None` if they leave that to the gallery.
+pub fn first_scene(args: &Args, hardware: &Hardware) -> Result<Option<(String, Opened)>> {
+    let first = match &args.scene {
+        Some(scene) => Some((gallery::title(&Source::Scene(scene.clone())), scenes::open(scene, hardware)?)),
+        None if hardware.design.is_none() && args.record.is_none() => None,
+        None => Some((hardware.design().name().to_owned(), Opened::blank(hardware.design().clone())?)),
+    };
+    let inputs =
+        Vec::from_iter(args.scene.iter().flat_map(|scene| scenes::files_read(scene, hardware.designs)));
+    inputs.iter().for_each(|input| Folder::keep_where_it_is(input));
+    output::protect(inputs);
+    output::protect(args.hardware.files(hardware.designs));
+    Ok(first)
+}
+
+impl<'scope, 'env> Own<'scope, 'env> {
+    pub fn start(
+        desk: Desk<'scope, 'env>,
+        hardware: &Hardware<'env>,
+        first: Option<(String, Opened)>,
+    ) -> Result<Self> {
+        let named = desk.args.hardware.variant_file(hardware.designs);
+        let file = named.or(first.as_ref().and_then(|(_, opened)| opened.variant_file.clone()));
+        let mut own = Self {
+            desk,
+            hardware: hardware.board_alone().into(),
+            session: None,
+            variant_file: file.map(WatchedFile::new),
+            is_changed: false,
+            built_in: gallery::built_in(hardware.designs),
+        };
+        match first {
+            Some((title, opened)) => own.session = Some(own.begin(title, opened)?),
+            None => own.browse(),
+        }
+        Ok(own)
+    }
+
+    fn begin(&self, title: String, opened: Opened) -> Result<Session<'env>> {
+        let mut session = Session::new(title, opened, &self.hardware);
+        if self.desk.args.engine == EngineName::Rtl {
+            let Session { opened, model, .. } = &session;
+            let start = || {
+                Rtl::start(
+                    self.desk.program,
+                    &self.hardware.project(opened.design.as_ref())?,
+                    &opened.scene,
+                    model.as_ref(),
+                )
+            };
+            session.rtl = Some(self.desk.busy(start)?);
+        }
+        Ok(session)
+    }
+
+    fn browse(&self) {
+        let shelves = [&[gallery::saves(&self.desk.args.out)], &self.built_in[..]].concat();
+        self.desk.shared.update(|status| (status.gallery, status.is_browsing) = (shelves, true));
+        let (shared, hardware) = (self.desk.shared.clone(), self.hardware.clone());
+        self.desk.threads.spawn(move || gallery::paint(&shared, &hardware));
+    }
+
+    /// If this fails, the present game goes on.
+    fn open(&mut self, source: &Source) -> Result<()> {
+        let opened = gallery::open(source, &self.hardware)?;
+        let file = opened.variant_file.clone();
+        let mut session = self.begin(gallery::title(source), opened)?;
+        self.desk.shared.update(|status| status.message = Message::default());
+        self.leave(true)?;
+        let game = Arc::new(session.game());
+        (self.session, self.variant_file) = (Some(session), file.map(WatchedFile::new));
+        self.desk.shared.update(|status| {
+            (status.game, status.report, status.is_browsing, status.is_paused) =
+                (Some(game), None, false, false);
+        });
+        Ok(())
+    }
+
+    /// Keeps the game that is about to end: as its recording if one was asked for, or else as a save if the user has
+    /// changed it. `is_part` says that another game follows.
+    pub fn leave(&mut self, is_part: bool) -> Result<()> {
+        let Some(session) = &mut self.session else { return Ok(()) };
+        if let Some(path) = &self.desk.args.record {
+            return session.recording().save(path, is_part);
+        }
+        if self.is_changed {
+            let text = session.saved();
+            let news = or_spare(self.save(), "drawing", &text)?;
+            self.desk.tell(Ok(news));
+        }
+        Ok(())
+    }
+
+    fn save(&mut self) -> Result<String> {
+        let session = self.session.as_mut().ok_or_else(|| anyhow!("there is no game to save"))?;
+        let (layout, out) = (session.opened.scene.layout.clone(), &self.desk.args.out);
+        let files: [(PathBuf, _); 2] = [
+            (out.join(layout.state_file()), layout.save(&session.model.state())),
+            (out.join(SAVED), session.saved().into_bytes()),
+        ];
+        let paths = output::write_numbered(&files)?;
+        self.is_changed = false;
+        Ok(format!("Saved {} and {}", paths[0].display(), paths[1].display()))
+    }
+
+    /// Starts a new session and a new recording from the present state, and says whether the design could write that as
+    /// a scene. If not, the session goes on but its recording has ended.
+    fn continue_with(&mut self, design: Arc<dyn Design>) -> Result<bool> {
+        let Some(session) = &mut self.session else { return Ok(false) };
+        let Some(opened) = session.continued(design)? else {
+            let text = "The recording is as long as a scene may be, and has ended.".to_owned();
+            self.desk.shared.update(|status| status.message = Message { text, is_error: false });
+            return Ok(false);
+        };
+        self.desk.args.record.iter().try_for_each(|path| session.recording().save(path, true))?;
+        let title = session.kit.title.clone();
+        self.session = Some(self.begin(title, opened)?);
+        Ok(true)
+    }
+}
+
+impl Host for Own<'_, '_> {
+    fn stage(&mut self) -> Option<&mut dyn Stage> {
+        self.session.as_mut().map(|session| session as _)
+    }
+
+    fn obey(&mut self, command: &Command) -> Result<()> {
+        match command {
+            Command::Browse(true) => self.browse(),
+            Command::Browse(false) => self.desk.shared.update(|status| status.is_browsing = false),
+            Command::Open(source) => self.open(source).unwrap_or_else(|error| self.desk.tell(Err(error))),
+            Command::Save => {
+                let news = self.save();
+                self.desk.tell(news);
+            }
+            Command::Act(action) => self.is_changed |= changes_the_game(*action),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn tend(&mut self) -> Result<bool> {
+        let Some(session) = &mut self.session else { return Ok(false) };
+        let design = session.opened.design.clone();
+        if let (Some(file), Some(variants)) = (&mut self.variant_file, design.variants())
+            && let Some(text) = file.changed()
+        {
+            let name = variants.kind().name;
+            match text.and_then(|text| variants.parse(&file.path.display().to_string(), &text)) {
+                Ok(design) => {
+                    self.desk.tell(Ok(format!("Reloaded the {name}.")));
+                    return self.continue_with(design);
+                }
+                Err(error) => self.desk.tell(Err(anyhow!("Kept the old {name}. {error}"))),
+            }
+        }
+        if session.is_full() { self.continue_with(design) } else { Ok(false) }
+    }
+}
+
+fn changes_the_game(action: Action) -> bool {
+    use Action::{Choose, Key, Lift, Point, Radius, Resize};
+    !matches!(action, Point(..) | Lift | Choose(_) | Resize(_) | Radius(_) | Key(_, Stroke::Up))
+}
