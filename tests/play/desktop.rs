@@ -116,7 +116,7 @@ fn the_mouse_draws_and_ctrl_c_keeps_the_recording_of_a_resumed_scene_and_the_ear
     desk.sandgate("sim dry.toml --engine model --frames 30 --out start").exits(0);
     let mut desktop = Desktop::open(&desk, "start/saved.toml --record run.toml");
     let Point { x, y } = desktop.corner();
-    desktop.xdotool(&format!("mousemove {} {} click 1 mousemove 5 5", x + 200, y + 100));
+    desktop.xdotool(&format!("mousemove {} {} click 1", x + 200, y + 100));
     desktop.wait("the wall shows", |screen| screen[(y + 100) * WIDTH + x + 200] == wall);
     signal("INT", desktop.play.0.id());
     desktop.assert_ends_well();

@@ -113,11 +113,11 @@ fn lines_the_wheel_zoom_and_the_floor_can_be_undone_and_still_replay() {
 
 #[test]
 fn the_palette_has_groups_and_tooltips_from_the_rules() {
-    play(&dry_desk(), "@dry.toml", |user| {
-        assert!(["Powders", "Liquids", "Fixed", "Sources"].iter().all(|group| user.shows(group)));
+    play(&dry_desk(), "@dry.toml --rules pyro", |user| {
+        assert!(["Powders", "Liquids", "Gases", "Fixed", "Sources"].iter().all(|group| user.shows(group)));
         assert!(user.shows("fire0") && !user.shows("fire2"), "only a rule makes the later flames");
         assert!(!user.shows("-> plant"));
-        user.point_at("water", 0.5);
+        user.point_at(user.widget("water").rect().center());
         user.harness.run_steps(60);
         assert!(user.shows("liquid") && user.shows("water near plant"));
     });

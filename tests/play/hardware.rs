@@ -47,17 +47,19 @@ fn the_panel_is_the_chosen_boards_with_its_shift_switch() {
 
 #[test]
 fn a_mismatch_is_shown_with_its_pictures() {
-    let desk = edited(&[("Troll_Controller", "ticks <= ticks + ", "ticks <= ticks - ")]);
+    let desk =
+        edited(&[("Particle_Movement", "target <= NEIGHBOUR_BELOW;", "target <= NEIGHBOUR_BELOW_AHEAD;")]);
     let project = desk.path("project").display().to_string();
     desk.script("faulty", &format!("shift; exec '{PROGRAM}' diff --rtl '{project}' \"$@\""));
     play_with(&desk, &desk.path("faulty"), "--design sand", |user| {
         user.act("F6 F3");
-        user.click("troll");
-        user.act("F6 F6 F6 F6 F6 F6");
+        user.click("sand");
+        user.act("to 300 200 down 1 up 1 F6 F6");
         user.click("Check on the RTL");
         user.wait("the verdict", |status| status.report.is_some());
         assert!(user.shows("The RTL does not agree") && user.shows("To reproduce it"));
-        assert!(user.shows("troll ticks"), "{}", user.status().report.unwrap().text);
+        assert!(user.shows("cells differ"), "{}", user.status().report.unwrap().text);
+        assert!(user.shows("Where they differ") && user.status().report.unwrap().pictures.len() == 3);
     });
 }
 

@@ -13,7 +13,7 @@ use egui_kittest::{Harness, Node};
 use sandgate_sand::facts::{Element, RuleSet};
 use sandgate_sand::image;
 use sandgate_sand::model::World;
-use sandgate_window::egui::accesskit::Toggled;
+use sandgate_window::egui::accesskit::{Role, Toggled};
 use sandgate_window::egui::{self, Event, Modifiers, PointerButton, Pos2, vec2};
 use sandgate_window::{Shared, Status, Window};
 
@@ -85,24 +85,27 @@ impl User<'_> {
         self.widget(label).accesskit_node().toggled() == Some(Toggled::True)
     }
 
-    /// Moves the mouse to a widget, so far along its width.
-    #[track_caller]
-    fn point_at(&mut self, label: &str, share: f32) {
-        self.at = self.widget(label).rect().lerp_inside(vec2(share, 0.5));
-        self.send(Event::PointerMoved(self.at));
+    fn point_at(&mut self, place: Pos2) {
+        self.at = place;
+        self.send(Event::PointerMoved(place));
+    }
+
+    fn click_at(&mut self, place: Pos2) {
+        self.point_at(place);
+        self.act("down 1 up 1");
+        self.harness.step();
     }
 
     #[track_caller]
     pub fn click(&mut self, label: &str) {
-        self.slide(label, 0.5);
+        self.click_at(self.widget(label).rect().center());
     }
 
     /// Clicks a slider, so far along it.
     #[track_caller]
     pub fn slide(&mut self, label: &str, share: f32) {
-        self.point_at(label, share);
-        self.act("down 1 up 1");
-        self.harness.step();
+        let slider = self.harness.get_by_role_and_label(Role::Slider, label).rect();
+        self.click_at(slider.lerp_inside(vec2(share, 0.5)));
     }
 
     fn send(&mut self, event: Event) {
@@ -119,8 +122,7 @@ impl User<'_> {
             match word {
                 "to" => {
                     let share = vec2((number() + 0.5) / 640.0, (number() + 0.5) / 480.0);
-                    self.at = self.harness.state().picture_area().lerp_inside(share);
-                    self.send(Event::PointerMoved(self.at));
+                    self.point_at(self.harness.state().picture_area().lerp_inside(share));
                 }
                 "down" | "up" => {
                     let button =

@@ -8,6 +8,7 @@ use sandgate_sim::editor::{Swatch, WIDEST_BRUSH};
 use crate::{Action, Game, Window};
 
 const CHIP: f32 = 14.0;
+const ROW: f32 = 22.0;
 
 impl Window {
     pub(crate) fn palette(&mut self, ui: &mut Ui, game: &Game) {
@@ -73,7 +74,7 @@ impl Window {
 
 /// Shows a swatch as a button, with a chip of its colour on the left and its keys on the right.
 fn is_clicked(ui: &mut Ui, swatch: &Swatch, is_chosen: bool, width: f32) -> bool {
-    let (chip, size) = (IdSalt::new("chip"), Vec2::new(width, 0.0));
+    let (chip, size) = (IdSalt::new("chip"), Vec2::new(width, ROW));
     let button = Button::selectable(is_chosen, (Atom::custom(chip, Vec2::splat(CHIP)), swatch.name.as_str()));
     let button = button.right_text(RichText::new(&swatch.keys).weak()).min_size(size).truncate();
     let shown = ui.allocate_ui(size, |ui| button.atom_ui(ui)).inner;

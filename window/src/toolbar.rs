@@ -108,7 +108,7 @@ impl Window {
                         .pointer
                         .map(|point| format!("{point} {}", game.pointed.as_deref().unwrap_or(""))),
                 ];
-                notes.into_iter().flatten().for_each(|note| _ = ui.weak(note));
+                ui.weak(Vec::from_iter(notes.into_iter().flatten()).join("    "));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.progress(ui, status);

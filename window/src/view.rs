@@ -71,9 +71,9 @@ impl View {
 
     /// Zooms in by this many `doublings`, or out if they are negative. What is at `place` stays there.
     pub fn zoom_at(&mut self, place: Pos2, doublings: i32) {
-        let before = self.scale();
+        let pixel = (place - self.area().min) / self.scale();
         self.doublings = (self.doublings + doublings).clamp(0, MOST_DOUBLINGS);
-        self.pan((place - self.room.center()) * (1.0 - self.scale() / before));
+        self.pan(place - self.area().min - pixel * self.scale());
     }
 
     /// Drags the picture by so many points, but no further than to bring its edge to the room's.

@@ -39,11 +39,6 @@ const TOOLS: [Tool; 5] = [
 ];
 
 impl Sandbox {
-    fn choices(&self) -> Vec<Element> {
-        let rules = &self.stage.rules;
-        rules.select(|_| true).without(self.hidden).iter().collect()
-    }
-
     fn paint(&mut self, frame: u32, paint: Paint) {
         self.game.paint(&Vec::from_iter(paint.cells().map(|point| (point, paint.element))));
         Arc::make_mut(&mut self.stage).paints.entry(frame).or_default().push(paint);
@@ -76,14 +71,14 @@ impl Editor for Sandbox {
     }
 
     fn palette(&self) -> Vec<Swatch> {
-        palette::swatches(&self.stage.rules, self.choices())
+        palette::swatches(&self.stage.rules, &self.choices)
     }
 
     fn panel(&self) -> Panel {
         Panel {
             is_paused: self.game.controls().paused,
             status: String::new(),
-            chosen: self.choices().iter().position(|element| *element == self.tool),
+            chosen: self.choices.iter().position(|element| *element == self.tool),
             brush: Some(self.radius),
         }
     }
@@ -95,7 +90,7 @@ impl Editor for Sandbox {
     }
 
     fn choose(&mut self, swatch: usize) {
-        self.tool = self.choices()[swatch];
+        self.tool = self.choices[swatch];
     }
 
     fn apply(&mut self, frame: u32, tool: usize, line @ [x0, y0, x1, y1]: [i64; 4], is_left: bool) {

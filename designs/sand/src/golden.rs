@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sand_facts::controls::{Control, MAX_FAUCET_SIZE};
 use sand_facts::troll::FRAMES_PER_PICTURE;
-use sand_facts::{CellWidth, Element, ElementSet};
+use sand_facts::{CellWidth, Element};
 use sand_model::{Controls, Game};
 use sandgate::editor::{Editor, Setting};
 use sandgate::witness::Witness;
@@ -13,7 +13,7 @@ use sandgate::{Input, Key, Lights, Model, Patch, Picture, State};
 use super::goals::{Aim, aims};
 use super::layout::{pack, patches};
 use super::restore::restore;
-use super::{Stage, field, states};
+use super::{Stage, field, palette, states};
 
 const FAUCETS: [(&str, Control); 4] = [
     ("faucet 1", Control::Faucet1),
@@ -34,8 +34,8 @@ pub struct Sandbox {
     pub radius: i64,
     /// The number of paints that have been applied. It seeds the mouse's next paint.
     pub painted: usize,
-    /// The elements that the palette leaves out.
-    pub hidden: ElementSet,
+    /// The elements of the palette, in its order.
+    pub choices: Arc<[Element]>,
     pub aims: Arc<[Aim]>,
 }
 
@@ -45,7 +45,7 @@ impl Sandbox {
         Self {
             tool: stage.rules.edge,
             radius: game.controls().radius.into(),
-            hidden: stage.rules.internal_states(),
+            choices: palette::elements(&stage.rules).into(),
             aims: aims(&stage.rules).into(),
             stage: Arc::new(stage),
             game,

@@ -9,30 +9,40 @@ use super::table::behaviour;
 /// More rules than this would push a tooltip off the screen.
 const MOST_RULES: usize = 10;
 
-pub fn swatches(rules: &RuleSet, elements: Vec<Element>) -> Vec<Swatch> {
+pub fn swatches(rules: &RuleSet, elements: &[Element]) -> Vec<Swatch> {
     let swatch = |element: Element| {
         let spec = &rules.elements[element.index()];
         let keys = rules.key_for(element).map(|(key, presses)| key.name().repeat(presses));
         Swatch {
             name: spec.name.clone(),
             color: spec.color,
-            group: group(rules, element),
+            group: group(rules, element).1,
             keys: keys.unwrap_or_default(),
             help: help(rules, element),
         }
     };
-    elements.into_iter().map(swatch).collect()
+    elements.iter().copied().map(swatch).collect()
 }
 
-fn group(rules: &RuleSet, element: Element) -> &'static str {
+/// Returns the elements that the palette offers, group by group.
+pub fn elements(rules: &RuleSet) -> Vec<Element> {
+    let mut elements = Vec::from_iter(rules.select(|_| true).without(rules.internal_states()).iter());
+    elements.sort_by_key(|element| group(rules, *element));
+    elements
+}
+
+/// Returns the place of the element's group in the palette, and its heading.
+fn group(rules: &RuleSet, element: Element) -> (u8, &'static str) {
     let motion = rules.elements[element.index()].motion;
     match motion.or(rules.momentum().and_then(|momentum| momentum.of(element).motion)) {
-        _ if element == Element::BLANK => "Eraser",
-        _ if rules.elements.iter().any(|spec| spec.source == Some(element)) => "Sources",
-        Some(Motion::Grain | Motion::Powder) => "Powders",
-        Some(Motion::Liquid) => "Liquids",
-        Some(Motion::Gas) => "Gases",
-        None => "Fixed",
+        _ if element == Element::BLANK => (0, "Eraser"),
+        _ if rules.elements.iter().any(|spec| spec.source == Some(element)) => (6, "Sources"),
+        // In `classic` even water is a grain.
+        Some(Motion::Grain) => (1, "Falling"),
+        Some(Motion::Powder) => (2, "Powders"),
+        Some(Motion::Liquid) => (3, "Liquids"),
+        Some(Motion::Gas) => (4, "Gases"),
+        None => (5, "Fixed"),
     }
 }
 
