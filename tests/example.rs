@@ -27,9 +27,10 @@ fn copy(example: &str) -> Desk {
     // examples share that build, both leave out the built-in designs and the window. `make lint` compiles each as it stands.
     let levels = [("", 0), ("-base", 0), ("-cli", 0), ("-constraints", 0), ("-gen", 0), ("-sim", 1)];
     let levels = levels.map(|(name, level)| format!("package.sandgate{name}.opt-level = {level}\n"));
+    // The window's crate stays, unused, so that the libraries have the features with which they are compiled already.
     let manifest = include_str!("../examples/fire/Cargo.toml")
+        .replace(r#", features = ["window"] }"#, " }\nsandgate-window.path = '../../window'")
         .replace("../..", ROOT)
-        .replace(r#", features = ["window"]"#, "")
         .replace("\"fire\"", &format!("{example:?}"));
     desk.write("Cargo.toml", manifest + &levels.concat());
     desk.write(".cargo/config.toml", include_str!("../.cargo/config.toml"));
