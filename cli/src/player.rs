@@ -1,6 +1,7 @@
 //! The player, which runs a game on a thread of its own, obeys the window's commands and tells it what to show.
 
 mod desk;
+mod draft;
 mod gallery;
 mod history;
 mod job;

@@ -42,7 +42,7 @@ fn a_newcomer_draws_undoes_saves_reopens_and_checks_with_the_mouse_alone() {
         (0..3).for_each(|_| user.click("Step"));
         user.click("Check on the RTL");
         user.wait("the verdict", |status| status.report.is_some());
-        assert!(user.shows("The RTL agrees with the model up to frame 3") && user.shows("3 frames agree"));
+        assert!(user.shows("the RTL agrees with the model up to frame 4") && user.shows("4 frames agree"));
         user.click("Close");
         assert!(!user.shows("agrees"));
     });
@@ -55,7 +55,10 @@ fn the_gallery_pictures_every_built_in_scene() {
         let cards = || shelves.iter().flat_map(|shelf| &shelf.cards);
         user.wait("every picture", |_| cards().all(|card| card.picture.get().is_some()));
         scene::built_in().for_each(|(name, _)| _ = user.widget(name));
-        assert!(user.shows("new sand: life") && user.shows("new bodies"));
+        user.click("New");
+        user.click("sand: life");
+        wait_for_game(user, "sand: life");
+        assert!(user.shows("alive"));
     });
 }
 
@@ -81,13 +84,35 @@ fn a_drawing_is_saved_when_its_game_is_left_and_a_scene_that_was_only_watched_is
 }
 
 #[test]
+fn a_drawing_is_kept_in_a_draft_until_it_is_saved_and_is_saved_before_a_reload() {
+    let desk = dry_desk();
+    desk.write("mine.toml", RuleSet::default().source);
+    play(&desk, "@dry.toml --rules @mine.toml", |user| {
+        user.act("to 100 100 down 1 up 1");
+        user.wait("a draft", |_| holds_anything(&desk, "out/play/draft-1.toml"));
+        let draft = replay(&desk, "out/play/draft-1.toml --frames 0");
+        assert_eq!(draft.get(Point::new(100, 100)), element("wall"));
+
+        desk.write("mine.toml", desk.read("mine.toml").replace("\"wall\"", "\"brick\""));
+        user.wait_for_message("Reloaded");
+        assert_eq!(names(&desk.path("out/play")), ["saved-1.toml", "world-1.png"]);
+        assert_eq!(replay(&desk, "out/play/saved-1.toml --frames 0"), draft);
+    });
+}
+
+fn holds_anything(desk: &Desk, file: &str) -> bool {
+    desk.path(file).metadata().is_ok_and(|file| file.len() > 0)
+}
+
+#[test]
 fn a_game_whose_drawing_cannot_be_saved_is_not_left() {
     let desk = dry_desk();
     desk.write("out/play", "a file is in the way");
     play(&desk, "@dry.toml", |user| {
         user.act("to 100 100 down 1 up 1");
+        user.wait_for_message("draft.toml");
         drop_file(user, "garden".into());
-        user.wait_for_message("cannot write");
+        user.wait_for_message("the drawing is in");
         let message = user.status().message.text;
         std::fs::remove_file(message.split(' ').nth(4).unwrap()).expect("the message names the spare copy");
         assert_eq!(user.status().game.unwrap().kit.title, "dry.toml");
@@ -123,7 +148,7 @@ fn files_open_from_the_dialog_and_by_a_drop_and_each_game_is_recorded() {
     play(&desk, "@dry.toml --rules classic --record @run.toml", |user| {
         user.act("ctrl+o");
         user.harness.run_steps(3);
-        user.act("ctrl+a");
+        user.act("q ctrl+a");
         user.send(Event::Text(desk.path("").display().to_string()));
         user.act("Enter");
         user.harness.run_steps(2);
@@ -137,6 +162,7 @@ fn files_open_from_the_dialog_and_by_a_drop_and_each_game_is_recorded() {
         drop_file(user, desk.path("void.toml"));
         wait_for_game(user, "void.toml");
     });
+    assert!(!desk.read("run-1.toml").contains("[[input]]"), "the dialog's keys reached the game");
     for (file, text) in [("run-1.toml", "salt"), ("run-2.toml", "Conway"), ("run.toml", "bodies")] {
         assert!(desk.read(file).contains(text), "{file}");
     }

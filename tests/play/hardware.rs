@@ -5,7 +5,7 @@ use sandgate_sand::facts::CELLS;
 use sandgate_window::Status;
 
 use super::{assert_recording_agrees, dry_desk, element, pause, play, play_with, replay};
-use crate::common::{PROGRAM, edited, wait_until};
+use crate::common::{PROGRAM, edited, scene, wait_until};
 
 #[test]
 fn the_switches_and_buttons_work_the_game_and_are_saved_and_recorded() {
@@ -36,6 +36,33 @@ fn the_switches_and_buttons_work_the_game_and_are_saved_and_recorded() {
 }
 
 #[test]
+fn what_is_done_in_a_pause_is_saved_and_recorded_but_a_latched_button_is_let_go() {
+    let desk = dry_desk();
+    play(&desk, "@dry.toml --record @run.toml", |user| {
+        pause(user);
+        for (faucet, share) in [("faucet 1", 1.0), ("faucet 2", 1.0), ("faucet 1", 0.3)] {
+            user.slide(faucet, share);
+            user.save_after("");
+        }
+        user.click("SW3");
+        user.point_at(user.widget("KEY1").rect().center());
+        let saved = user.save_after("down 3 up 3");
+        assert!(user.is_on("KEY1"));
+        desk.sandgate(&format!("sim out/play/saved-{saved}.toml --engine model --frames 9 --out later"))
+            .exits(0);
+    });
+    desk.sandgate("sim run.toml --engine model").exits(0);
+    for (scene, is_held) in [("later/saved.toml", false), ("out/sim/saved.toml", true)] {
+        let text = desk.read(scene);
+        assert!(
+            ["\"faucet 0\" = 2", "\"faucet 1\" = 7", "switches = 8"].iter().all(|it| text.contains(it)),
+            "{text}"
+        );
+        assert_eq!(scene::parse(&text).script.input_at(1).buttons != 0, is_held);
+    }
+}
+
+#[test]
 fn the_panel_is_the_chosen_boards_with_its_shift_switch() {
     play(&dry_desk(), "@dry.toml --board de10-lite", |user| {
         let has = |user: &super::User| ["SW8", "SW17", "KEY0", "KEY1"].map(|part| user.shows(part));
@@ -49,15 +76,17 @@ fn the_panel_is_the_chosen_boards_with_its_shift_switch() {
 fn a_mismatch_is_shown_with_its_pictures() {
     let desk =
         edited(&[("Particle_Movement", "target <= NEIGHBOUR_BELOW;", "target <= NEIGHBOUR_BELOW_AHEAD;")]);
+    desk.write("dry.toml", "faucets = [0, 0, 0, 0]");
     let project = desk.path("project").display().to_string();
     desk.script("faulty", &format!("shift; exec '{PROGRAM}' diff --rtl '{project}' \"$@\""));
-    play_with(&desk, &desk.path("faulty"), "--design sand", |user| {
-        user.act("F6 F3");
+    play_with(&desk, &desk.path("faulty"), "@dry.toml", |user| {
+        user.act("F6 F3 F6");
         user.click("sand");
-        user.act("to 300 200 down 1 up 1 F6 F6");
+        // No frame is played after this, and only falling sand meets the fault.
+        user.act("to 300 200 down 1 up 1");
         user.click("Check on the RTL");
         user.wait("the verdict", |status| status.report.is_some());
-        assert!(user.shows("The RTL does not agree") && user.shows("To reproduce it"));
+        assert!(user.shows("dry.toml: the RTL does not agree") && user.shows("To reproduce it"));
         assert!(user.shows("cells differ"), "{}", user.status().report.unwrap().text);
         assert!(user.shows("Where they differ") && user.status().report.unwrap().pictures.len() == 3);
     });

@@ -1,6 +1,6 @@
 //! The dialog that opens a file. The desktop's own needs a portal service, which a bare X server does not have.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Button, Context, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
@@ -8,6 +8,8 @@ use eframe::egui::{Button, Context, Id, Key, Modal, RichText, ScrollArea, TextEd
 use crate::{BAD, Command, Source, Window};
 
 const ROW: f32 = 22.0;
+/// The kinds of file that the list shows. Any other opens if its name is typed.
+const LISTED: [&str; 6] = ["toml", "png", "csv", "tsv", "rle", "cells"];
 
 pub struct Browser {
     folder: PathBuf,
@@ -27,6 +29,8 @@ impl Browser {
         let entries = folder.read_dir().map_err(|error| error.to_string()).map(|items| {
             let items = items.flatten().filter(|item| !item.file_name().as_encoded_bytes().starts_with(b"."));
             let mut entries = Vec::from_iter(items.map(|item| (!item.path().is_dir(), item.file_name())));
+            let is_listed = |kind: &OsStr| LISTED.iter().any(|listed| kind.eq_ignore_ascii_case(listed));
+            entries.retain(|(is_file, name)| !is_file || Path::new(name).extension().is_some_and(is_listed));
             entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_ascii_lowercase()));
             entries
         });

@@ -19,6 +19,7 @@ mod status;
 mod toolbar;
 mod view;
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 pub use eframe::egui;
@@ -45,8 +46,8 @@ pub struct Window {
     board: BoardPanel,
     /// The dialog for opening a file, while it is up.
     browser: Option<Browser>,
-    /// The title of the game that the hand was last used on.
-    title: String,
+    /// That of the game which was last shown.
+    kit: Arc<Kit>,
 }
 
 /// Sends commands to the player.
@@ -69,7 +70,7 @@ impl Window {
             hand: Hand::default(),
             board: BoardPanel::default(),
             browser: None,
-            title: String::new(),
+            kit: Arc::default(),
         };
         (window, shared, commands)
     }
@@ -87,8 +88,12 @@ impl Window {
         }
         let status = self.shared.status();
         let game = status.game.as_deref().filter(|_| !status.is_browsing);
-        if let Some(game) = game.filter(|game| game.kit.title != self.title) {
-            (self.hand, self.title) = (Hand::default(), game.kit.title.clone());
+        if let Some(game) = game.filter(|game| !Arc::ptr_eq(&game.kit, &self.kit)) {
+            // A game whose rules have been reloaded keeps its title, and so its tool and its zoom.
+            if game.kit.title != self.kit.title {
+                self.hand = Hand::default();
+            }
+            (self.board, self.kit) = (BoardPanel::default(), game.kit.clone());
         }
         if game.is_some() && self.browser.is_none() {
             withhold_focus(ui.ctx());

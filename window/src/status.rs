@@ -39,6 +39,8 @@ pub struct Status {
     pub is_browsing: bool,
     /// The scenes to choose from.
     pub gallery: Vec<Arc<Shelf>>,
+    /// A scene for each design as it powers up.
+    pub blanks: Arc<[Source]>,
     /// Whether the frames have been stopped.
     pub is_paused: bool,
     /// How many times the board's speed the game is to run at.
@@ -145,6 +147,16 @@ pub enum Source {
     Scene(PathBuf),
     /// A title, and the text of a scene.
     Text(String, String),
+}
+
+impl Source {
+    /// What the window calls the scene.
+    pub fn title(&self) -> String {
+        match self {
+            Self::Scene(path) => path.file_name().unwrap_or_default().display().to_string(),
+            Self::Text(title, _) => title.clone(),
+        }
+    }
 }
 
 /// Long work that runs beside the game.

@@ -16,6 +16,11 @@ impl Window {
                     Some(_) => self.button(ui, true, "Gallery", "Choose another scene", Command::Browse(true)),
                     None => self.button(ui, status.game.is_some(), "Back", "Go on playing", Command::Browse(false)),
                 }
+                ui.menu_button("New", |ui| {
+                    for blank in status.blanks.iter() {
+                        self.button(ui, true, &blank.title(), "Start as it powers up", Command::Open(blank.clone()));
+                    }
+                });
                 let help = "Open a scene, a saved state or a Life pattern (Ctrl-O). You can also drop one on the window";
                 if ui.button("Open…").on_hover_text(help).clicked() {
                     self.browser = Some(Browser::new());

@@ -115,6 +115,7 @@ impl Desk<'_, '_> {
             program,
             flags: flags.collect(),
             out: &args.out,
+            title: self.shared.status().game.map(|game| game.kit.title.clone()).unwrap_or_default(),
             recording,
             job: Arc::downgrade(&job),
             shared: self.shared.clone(),

@@ -8,7 +8,6 @@ use sandgate_base::InputError;
 use sandgate_sim::pool;
 use sandgate_window::{Card, Image, Shared, Shelf, Source};
 
-use crate::Design;
 use crate::designs::Designs;
 use crate::hardware::Hardware;
 use crate::scenes::{self, Opened};
@@ -24,16 +23,9 @@ pub fn open(source: &Source, hardware: &Hardware) -> Result<Opened, InputError> 
     }
 }
 
-pub fn title(source: &Source) -> String {
-    match source {
-        Source::Scene(path) => path.file_name().unwrap_or_default().display().to_string(),
-        Source::Text(title, _) => title.clone(),
-    }
-}
-
 fn shelf(title: String, sources: impl Iterator<Item = (Source, String)>) -> Arc<Shelf> {
-    let card = |(source, description)| Card {
-        name: self::title(&source),
+    let card = |(source, description): (Source, _)| Card {
+        name: source.title(),
         description,
         source,
         picture: OnceLock::new(),
@@ -49,34 +41,35 @@ pub fn built_in(designs: &Designs) -> Vec<Arc<Shelf>> {
         shelf(title, scenes.iter().map(source))
     };
     let shows = designs.iter().map(|design| listed(design.summary().to_owned(), design.gallery()));
-    let fresh =
-        shelf("Start afresh".to_owned(), designs.iter().flat_map(|design| at_power_up(design.as_ref())));
     let checks =
         designs.iter().map(|it| listed(format!("To check the hardware of {}", it.name()), it.checks()));
-    shows.chain([fresh]).chain(checks).collect()
+    shows.chain(checks).collect()
 }
 
-/// A scene for the design as it powers up, or for each of its built-in variants.
-fn at_power_up(design: &dyn Design) -> Vec<(Source, String)> {
-    let name = design.name();
-    let scene = |title: String, fields: String| {
-        (
-            Source::Text(format!("new {title}"), format!("design = {name:?}\n{fields}")),
-            format!("{title}, as it powers up"),
-        )
-    };
-    let Some(kind) = design.variants().map(|variants| variants.kind()) else {
-        return vec![scene(name.to_owned(), String::new())];
-    };
-    kind.built_in
-        .iter()
-        .map(|(variant, _)| scene(format!("{name}: {variant}"), format!("{} = {variant:?}", kind.name)))
-        .collect()
+/// A scene for each design as it powers up, or for each of its built-in variants.
+pub fn blanks(designs: &Designs) -> Arc<[Source]> {
+    let mut blanks = Vec::new();
+    for design in designs.iter() {
+        let name = design.name();
+        let Some(kind) = design.variants().map(|variants| variants.kind()) else {
+            blanks.push(Source::Text(name.to_owned(), format!("design = {name:?}")));
+            continue;
+        };
+        blanks.extend(kind.built_in.iter().map(|(variant, _)| {
+            Source::Text(
+                format!("{name}: {variant}"),
+                format!("design = {name:?}\n{} = {variant:?}", kind.name),
+            )
+        }));
+    }
+    blanks.into()
 }
 
 /// The latest scenes that were saved in this folder.
 pub fn saves(folder: &Path) -> Arc<Shelf> {
-    let is_save = |name: &str| name.starts_with("saved-") && name.ends_with(".toml");
+    let is_save = |name: &str| {
+        ["saved-", "draft-"].iter().any(|start| name.starts_with(start)) && name.ends_with(".toml")
+    };
     let items = folder.read_dir().into_iter().flatten().flatten();
     let mut files = Vec::from_iter(items.filter(|item| item.file_name().to_str().is_some_and(is_save)));
     files.sort_by_cached_key(|item| Reverse(item.metadata().and_then(|it| it.modified()).ok()));

@@ -27,6 +27,8 @@ pub struct Runner<'a> {
     /// The flags that choose the hardware, with their values.
     pub flags: Vec<(String, PathBuf)>,
     pub out: &'a Path,
+    /// The game's title. Another may have been opened by the time that the job ends.
+    pub title: String,
     pub recording: Recording,
     /// The window drops the job to cancel it.
     pub job: Weak<Mutex<Job>>,
@@ -34,10 +36,11 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// The recording stays in the folder, so that the command in a mismatch's report can be run.
+    /// It runs one frame more than was played, so that the RTL also works on what was drawn last. The recording stays
+    /// in the folder, so that the command in a mismatch's report can be run.
     pub fn check(&self) -> Result<Report> {
         let scene = write_numbered(self.out.join("played.toml"), self.recording.text.as_bytes())?;
-        let (frames, out) = (self.recording.frames.max(1), self.out.join("check"));
+        let (frames, out) = (self.recording.frames + 1, self.out.join("check"));
         let (is_good, text) = self.run("diff", &scene, frames, &[("out", &out)])?;
         let folder = out.join(scene.file_stem().unwrap_or_default());
         let picture = |(caption, name): (&'static str, &str)| {
@@ -46,8 +49,8 @@ impl Runner<'_> {
         let pictures =
             [("The model", "model.png"), ("The RTL", "rtl.png"), ("Where they differ", "difference.png")];
         let headline = match is_good {
-            true => format!("The RTL agrees with the model up to frame {frames}"),
-            false => "The RTL does not agree with the model".to_owned(),
+            true => format!("{}: the RTL agrees with the model up to frame {frames}", self.title),
+            false => format!("{}: the RTL does not agree with the model", self.title),
         };
         Ok(Report { is_good, headline, text, pictures: pictures.into_iter().filter_map(picture).collect() })
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use sandgate_window::{Action, Command, Message, Shelf, Source, Stroke};
 
+use super::draft::Draft;
 use super::recording::or_spare;
 use super::rtl::Rtl;
 use super::session::Session;
@@ -24,15 +25,14 @@ pub struct Own<'scope, 'env> {
     hardware: Arc<Hardware<'env>>,
     session: Option<Session<'env>>,
     variant_file: Option<WatchedFile>,
-    /// Whether the user has changed the game since it was opened or saved.
-    is_changed: bool,
+    draft: Draft,
     built_in: Vec<Arc<Shelf>>,
 }
 
 /// Opens the scene that the arguments ask for, and gives it a title. Returns `None` if they leave that to the gallery.
 pub fn first_scene(args: &Args, hardware: &Hardware) -> Result<Option<(String, Opened)>> {
     let first = match &args.scene {
-        Some(scene) => Some((gallery::title(&Source::Scene(scene.clone())), scenes::open(scene, hardware)?)),
+        Some(scene) => Some((Source::Scene(scene.clone()).title(), scenes::open(scene, hardware)?)),
         None if hardware.design.is_none() && args.record.is_none() => None,
         None => Some((hardware.design().name().to_owned(), Opened::blank(hardware.design().clone())?)),
     };
@@ -52,12 +52,13 @@ impl<'scope, 'env> Own<'scope, 'env> {
     ) -> Result<Self> {
         let named = desk.args.hardware.variant_file(hardware.designs);
         let file = named.or(first.as_ref().and_then(|(_, opened)| opened.variant_file.clone()));
+        desk.shared.update(|status| status.blanks = gallery::blanks(hardware.designs));
         let mut own = Self {
             desk,
             hardware: hardware.board_alone().into(),
             session: None,
             variant_file: file.map(WatchedFile::new),
-            is_changed: false,
+            draft: Draft::default(),
             built_in: gallery::built_in(hardware.designs),
         };
         match first {
@@ -95,7 +96,7 @@ impl<'scope, 'env> Own<'scope, 'env> {
     fn open(&mut self, source: &Source) -> Result<()> {
         let opened = gallery::open(source, &self.hardware)?;
         let file = opened.variant_file.clone();
-        let mut session = self.begin(gallery::title(source), opened)?;
+        let mut session = self.begin(source.title(), opened)?;
         self.desk.shared.update(|status| status.message = Message::default());
         self.leave(true)?;
         let game = Arc::new(session.game());
@@ -112,9 +113,9 @@ impl<'scope, 'env> Own<'scope, 'env> {
     pub fn leave(&mut self, is_part: bool) -> Result<()> {
         let Some(session) = &mut self.session else { return Ok(()) };
         if let Some(path) = &self.desk.args.record {
-            return session.recording().save(path, is_part);
-        }
-        if self.is_changed {
+            session.recording().save(path, is_part)?;
+            self.draft.discard();
+        } else if self.draft.is_needed {
             let text = session.saved();
             let news = or_spare(self.save(), "drawing", &text)?;
             self.desk.tell(Ok(news));
@@ -130,21 +131,23 @@ impl<'scope, 'env> Own<'scope, 'env> {
             (out.join(SAVED), session.saved().into_bytes()),
         ];
         let paths = output::write_numbered(&files)?;
-        self.is_changed = false;
+        self.draft.discard();
         Ok(format!("Saved {} and {}", paths[0].display(), paths[1].display()))
     }
 
     /// Starts a new session and a new recording from the present state, and says whether the design could write that as
     /// a scene. If not, the session goes on but its recording has ended.
-    fn continue_with(&mut self, design: Arc<dyn Design>) -> Result<bool> {
+    fn continue_with(&mut self, design: Arc<dyn Design>, news: String) -> Result<bool> {
         let Some(session) = &mut self.session else { return Ok(false) };
         let Some(opened) = session.continued(design)? else {
             let text = "The recording is as long as a scene may be, and has ended.".to_owned();
             self.desk.shared.update(|status| status.message = Message { text, is_error: false });
             return Ok(false);
         };
-        self.desk.args.record.iter().try_for_each(|path| session.recording().save(path, true))?;
         let title = session.kit.title.clone();
+        // Undo cannot reach back past here, and other rules may lack some of what has been drawn.
+        self.leave(true)?;
+        self.desk.tell(Ok(news));
         self.session = Some(self.begin(title, opened)?);
         Ok(true)
     }
@@ -164,7 +167,7 @@ impl Host for Own<'_, '_> {
                 let news = self.save();
                 self.desk.tell(news);
             }
-            Command::Act(action) => self.is_changed |= changes_the_game(*action),
+            Command::Act(action) if changes_the_game(*action) => self.draft.note_change(),
             _ => {}
         }
         Ok(())
@@ -172,20 +175,24 @@ impl Host for Own<'_, '_> {
 
     fn tend(&mut self) -> Result<bool> {
         let Some(session) = &mut self.session else { return Ok(false) };
+        if let Err(error) = self.draft.tend(&self.desk.args.out, || session.saved()) {
+            self.desk.tell(Err(error));
+        }
         let design = session.opened.design.clone();
         if let (Some(file), Some(variants)) = (&mut self.variant_file, design.variants())
             && let Some(text) = file.changed()
         {
             let name = variants.kind().name;
             match text.and_then(|text| variants.parse(&file.path.display().to_string(), &text)) {
-                Ok(design) => {
-                    self.desk.tell(Ok(format!("Reloaded the {name}.")));
-                    return self.continue_with(design);
-                }
+                Ok(design) => return self.continue_with(design, format!("Reloaded the {name}.")),
                 Err(error) => self.desk.tell(Err(anyhow!("Kept the old {name}. {error}"))),
             }
         }
-        if session.is_full() { self.continue_with(design) } else { Ok(false) }
+        let news = || {
+            "The game is as long as a scene may be, so Undo, Restart and a check now start from here."
+                .to_owned()
+        };
+        if session.is_full() { self.continue_with(design, news()) } else { Ok(false) }
     }
 }
 

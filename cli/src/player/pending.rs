@@ -17,6 +17,8 @@ pub struct Pending {
     moved: [i64; 2],
     /// The switches that the user has flipped from where the scene has them.
     flipped: u32,
+    /// Whether a switch or a slider has moved since the last frame.
+    pub has_news: bool,
     pub buttons: Buttons,
     pub mouse_buttons: Buttons,
 }
@@ -45,7 +47,7 @@ impl Pending {
         match action {
             Action::Key(key, Stroke::Up) => self.typed.extend(key.release()),
             Action::Key(key, _) => self.typed.extend(key.press()),
-            Action::Flip(switch) => self.flipped ^= 1 << switch,
+            Action::Flip(switch) => (self.flipped, self.has_news) = (self.flipped ^ 1 << switch, true),
             Action::Buttons(held) => self.buttons.hold(held),
             Action::Reset => self.buttons.tapped |= SelfTest::RESET_CHORD,
             _ => {}
@@ -87,6 +89,7 @@ impl Pending {
         self.move_mouse(input.mouse.map(|distance| -i64::from(distance)));
         input.bytes = self.typed.drain(..self.typed.len().min(devices.bytes_per_frame(false))).collect();
         input.switches ^= self.flipped;
+        self.has_news = false;
         input.buttons |= self.buttons.take();
         input.mouse_buttons |= self.mouse_buttons.take();
         input
@@ -94,6 +97,9 @@ impl Pending {
 
     /// Whether anything is still waiting that a design with these `devices` would receive.
     pub fn waits(&self, devices: Devices) -> bool {
-        self.buttons.tapped != 0 || !self.typed.is_empty() || (devices.mouse && self.moved != [0, 0])
+        self.has_news
+            || self.buttons.tapped != 0
+            || !self.typed.is_empty()
+            || (devices.mouse && self.moved != [0, 0])
     }
 }

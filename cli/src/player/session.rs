@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
-use sandgate_base::Key;
 use sandgate_base::geometry::Point;
+use sandgate_base::{Input, Key};
 use sandgate_sim::Model;
 use sandgate_sim::editor::{Editor, Effect, Gesture, Tool};
 use sandgate_sim::script::{MAX_FRAMES, Script};
@@ -38,6 +38,8 @@ pub struct Session<'a> {
     held: Vec<Key>,
     /// The values that sliders have been given, by setting, until the keyboard is free to bring them about.
     wishes: BTreeMap<usize, f64>,
+    /// Those that it is bringing about now.
+    granted: BTreeMap<usize, f64>,
     pointer: Option<Point>,
     drag: Option<Drag>,
     history: History<Moment>,
@@ -84,6 +86,7 @@ impl<'a> Session<'a> {
             pending,
             held,
             wishes: BTreeMap::new(),
+            granted: BTreeMap::new(),
             pointer: None,
             drag: None,
             history: History::new(),
@@ -116,7 +119,7 @@ impl<'a> Session<'a> {
         self.pending.rewind(moment.pending);
         let released = moment.held.iter().filter(|key| !self.held.contains(key));
         self.pending.typed.extend(released.flat_map(|key| key.release()));
-        self.wishes.clear();
+        (self.wishes, self.granted) = Default::default();
         before.chosen.into_iter().for_each(|swatch| self.edit(|editor| editor.choose(swatch)));
         before.brush.into_iter().for_each(|radius| self.set_radius(radius));
         self.rtl.iter_mut().try_for_each(|rtl| rtl.restart(&self.opened.scene, self.model.as_ref()))
@@ -155,16 +158,27 @@ impl<'a> Session<'a> {
         self.held.extend((stroke != Stroke::Up).then_some(key));
     }
 
-    /// The keys that change a setting are counted from its present value, so that must wait for the earlier ones.
+    /// Turns the sliders' new values into edits and keys.
     fn grant_wishes(&mut self) {
-        if self.pending.typed.is_empty() {
-            for (setting, value) in std::mem::take(&mut self.wishes) {
-                let taps = self.model.adjust(self.frame, setting, value);
-                self.pending
-                    .typed
-                    .extend(taps.into_iter().flat_map(|key| [key.press(), key.release()].concat()));
+        for (setting, value) in std::mem::take(&mut self.wishes) {
+            let mut taps = self.model.adjust(self.frame, setting, value);
+            // Keys that are still to be sent may move the same setting, so the taps are counted from after those.
+            if !self.pending.typed.is_empty() {
+                let mut later = self.model.clone();
+                self.waiting(&mut self.pending.clone()).iter().for_each(|(_, input)| later.advance(input));
+                taps = later.adjust(self.frame, setting, value);
             }
+            self.pending.typed.extend(taps.into_iter().flat_map(|key| [key.press(), key.release()].concat()));
+            self.granted.insert(setting, value);
         }
+    }
+
+    /// Returns the next frames' numbers and inputs, for as long as anything is `pending`.
+    fn waiting(&self, pending: &mut Pending) -> Vec<(u32, Input)> {
+        let (own, devices) = (&self.opened.scene.script, self.opened.design.devices());
+        let next =
+            |frame| pending.waits(devices).then(|| (frame, pending.take(own.input_at(frame), devices)));
+        (self.frame + 1..).map_while(next).collect()
     }
 
     pub fn is_full(&mut self) -> bool {
@@ -172,19 +186,19 @@ impl<'a> Session<'a> {
         edits + self.recording.inputs.len() >= MAX_ENTRIES || self.recording.frames >= MAX_FRAMES
     }
 
-    /// Returns the text of a scene that goes on as this session would if the user did nothing more.
+    /// Returns the text of a scene that goes on as this session would if the user let go of the board's buttons, and
+    /// did nothing more.
     pub fn saved(&mut self) -> String {
         self.grant_wishes();
         let (own, devices) = (&self.opened.scene.script, self.opened.design.devices());
-        let mut script = Script { frames: own.frames, ..self.recording.clone() };
-        let (mut pending, mut frame) = (self.pending.clone(), self.frame);
-        while pending.waits(devices) {
-            frame += 1;
-            script.inputs.insert(frame, pending.take(own.input_at(frame), devices));
-        }
-        for frame in [frame + 1].into_iter().chain(own.inputs.range(frame + 2..).map(|(frame, _)| *frame)) {
-            script.inputs.insert(frame, pending.take(own.input_at(frame), devices));
-        }
+        let (mut script, mut pending) =
+            (Script { frames: own.frames, ..self.recording.clone() }, self.pending.clone());
+        pending.buttons.hold(0);
+        let waiting = self.waiting(&mut pending);
+        let next = self.frame + 1 + waiting.len() as u32;
+        let later = [next].into_iter().chain(own.inputs.range(next + 1..).map(|(frame, _)| *frame));
+        script.inputs.extend(waiting);
+        script.inputs.extend(later.map(|frame| (frame, pending.take(own.input_at(frame), devices))));
         let state = self.model.state();
         self.opened.save(self.designs, &script, self.model.as_mut(), self.frame, state)
     }
@@ -201,6 +215,8 @@ impl Stage for Session<'_> {
     fn act(&mut self, action: Action) -> Result<bool> {
         let frame = self.frame;
         match action {
+            // This key went down somewhere else, such as in a dialog.
+            Action::Key(key, Stroke::Up) if !self.held.contains(&key) => return Ok(false),
             Action::Key(key, stroke) => self.strike(key, stroke),
             Action::Flip(_) | Action::Reset => self.remember(),
             Action::Buttons(_) => {}
@@ -228,6 +244,7 @@ impl Stage for Session<'_> {
             }
             Action::Adjust(setting, value) if setting < self.model.settings().len() => {
                 self.wishes.insert(setting, value);
+                self.pending.has_news = true;
             }
             // The window may have sent these for the game before this one.
             Action::Choose(_) | Action::ToggleFloor | Action::Adjust(..) => {}
@@ -254,7 +271,10 @@ impl Stage for Session<'_> {
         {
             self.apply(tool, [x, y, x, y], is_left);
         }
-        self.grant_wishes();
+        // A slider that is being dragged would otherwise pile up keys.
+        if self.pending.typed.is_empty() {
+            self.grant_wishes();
+        }
 
         let (last, frame) = (self.frame, self.frame + 1);
         let input = self.pending.take(self.opened.scene.script.input_at(frame), self.opened.design.devices());
@@ -269,6 +289,7 @@ impl Stage for Session<'_> {
         }
         self.model.advance(&input);
         self.model.edit(frame);
+        self.granted.retain(|_, _| !self.pending.typed.is_empty());
         Ok(Ok(()))
     }
 
@@ -278,7 +299,10 @@ impl Stage for Session<'_> {
         let (picture, lights) = shown.unwrap_or_else(|| (self.model.picture(), self.model.lights()));
         let (switches, buttons) = self.pending.levels(&self.opened.scene.script.input_at(self.frame));
         let mut settings = self.model.settings();
-        self.wishes.iter().for_each(|(setting, value)| settings[*setting].value = *value);
+        self.granted
+            .iter()
+            .chain(&self.wishes)
+            .for_each(|(setting, value)| settings[*setting].value = *value);
         let editor = self.model.editor();
         Game {
             kit: self.kit.clone(),
@@ -298,11 +322,18 @@ impl Stage for Session<'_> {
         }
     }
 
+    /// What the user has done in a pause has yet to reach the design, so the recording runs on until it has.
     fn recording(&mut self) -> Recording {
-        let (frames, design) =
-            (self.recording.frames, self.designs.name_in_scene(self.opened.design.as_ref()));
+        self.grant_wishes();
+        let mut script = self.recording.clone();
+        if !self.is_full() {
+            let waiting = self.waiting(&mut self.pending.clone());
+            let fitting = waiting.iter().take_while(|(frame, _)| *frame <= MAX_FRAMES);
+            fitting.for_each(|(frame, input)| recording::add(&mut script, *frame, input));
+        }
         let start = || self.opened.scene.model_at(0).state();
-        let fields = self.opened.recorded_fields(self.model.as_mut(), frames, start);
-        Recording { frames, text: self.recording.to_toml(design, &fields) }
+        let fields = self.opened.recorded_fields(self.model.as_mut(), script.frames, start);
+        let design = self.designs.name_in_scene(self.opened.design.as_ref());
+        Recording { frames: script.frames, text: script.to_toml(design, &fields) }
     }
 }

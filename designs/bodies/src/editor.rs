@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bodies_facts::look::{MOVING, color};
 use bodies_facts::memory::Kind;
-use bodies_facts::{MAX_JOINTS, TOP_SPEED, TOP_TORQUE, WALLS};
+use bodies_facts::{MAX_BODIES, MAX_JOINTS, TOP_SPEED, TOP_TORQUE, WALLS};
 use bodies_model::{Bodies, Body, Fixed, Joint, Real, World};
 use sandgate::Model;
 use sandgate::document::InputError;
@@ -173,8 +173,10 @@ impl Editor for Stage {
 
     fn panel(&self) -> Panel {
         let Bodies { world, editor, .. } = &self.bodies;
-        let status =
-            format!("{} bodies{}", world.bodies.len(), if world.is_crowded { ", crowded" } else { "" });
+        let notes =
+            [(world.bodies.len() == MAX_BODIES, ", with no room for more"), (world.is_crowded, ", crowded")];
+        let notes = String::from_iter(notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)));
+        let status = format!("{} bodies{notes}", world.bodies.len());
         Panel { is_paused: editor.is_paused, status, chosen: Some(self.hand.shape), brush: None }
     }
 

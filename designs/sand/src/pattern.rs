@@ -52,7 +52,7 @@ impl Pattern {
     }
 
     fn from_rle(text: &str) -> Result<Self, Fault> {
-        let (mut pattern, mut x, mut y, mut count) = (Self::default(), 0_u64, 0_u64, None::<u64>);
+        let (mut pattern, mut x, mut y, mut count) = (Self::default(), 0_u64, 0_u64, None::<u32>);
         for (number, line) in (1..).zip(text.lines().map(str::trim)) {
             let is_header =
                 line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='));
@@ -68,15 +68,19 @@ impl Pattern {
             }
             for letter in line.chars().filter(|letter| !letter.is_whitespace()) {
                 if let Some(digit) = letter.to_digit(10) {
-                    count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
+                    let longer =
+                        count.unwrap_or(0).checked_mul(10).and_then(|count| count.checked_add(digit));
+                    count = Some(
+                        longer.ok_or_else(|| (number, "this run is too large for the screen".to_owned()))?,
+                    );
                     continue;
                 }
-                let length = count.take().unwrap_or(1);
-                let end = x.saturating_add(length);
+                let length = u64::from(count.take().unwrap_or(1));
+                let end = x + length;
                 match letter {
                     'b' | '.' => x = end,
                     'o' | 'A' => pattern.add(y, std::mem::replace(&mut x, end)..end),
-                    '$' => (x, y) = (0, y.saturating_add(length)),
+                    '$' => (x, y) = (0, y + length),
                     '!' => return Ok(pattern),
                     _ => {
                         return Err((number, unexpected(letter, "a dead cell is `b` and a live one is `o`")));
@@ -110,8 +114,7 @@ impl Pattern {
     /// Adds a run of live cells. Runs come in reading order.
     fn add(&mut self, y: u64, run: Range<u64>) {
         let [columns, rows] = self.bounds.take().unwrap_or([run.clone(), y..y]);
-        self.bounds =
-            Some([columns.start.min(run.start)..columns.end.max(run.end), rows.start..y.saturating_add(1)]);
+        self.bounds = Some([columns.start.min(run.start)..columns.end.max(run.end), rows.start..y + 1]);
         if self.fits() {
             self.runs.push((y, run));
         }

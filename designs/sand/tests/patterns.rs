@@ -108,6 +108,7 @@ fn a_pattern_that_cannot_run_gets_a_message_that_says_why() {
         ),
         ("a.rle", "o480$o!".to_owned(), "1x481 cells"),
         ("a.rle", format!("{0}o{0}${0}o!", "9".repeat(40)), "too large"),
+        ("a.rle", format!("{}$o480$o!", u64::MAX - 480), "too large"),
         ("a.cells", "O\n".repeat(481), "1x481 cells"),
         (
             "a.rle",

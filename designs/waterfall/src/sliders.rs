@@ -2,7 +2,10 @@
 
 use sandgate::Key;
 use sandgate::editor::Setting;
-use waterfall_facts::controls::{BOUNCE_STEP, Command, FLOW_STEP, GRAVITY_STEP, KEYS, MAX_FLOW, MAX_GRAVITY};
+use sandgate::geometry::{HEIGHT, WIDTH};
+use waterfall_facts::controls::{
+    BOUNCE_STEP, Command, FLOW_STEP, GRAVITY_STEP, KEYS, MAX_FLOW, MAX_GRAVITY, SIZE_STEP,
+};
 use waterfall_facts::{PER_SPEED, Settings, WHOLE};
 
 pub struct Slider {
@@ -16,7 +19,7 @@ pub struct Slider {
     commands: [Command; 2],
 }
 
-pub const SLIDERS: [Slider; 3] = [
+pub const SLIDERS: [Slider; 5] = [
     Slider {
         name: "flow",
         read: |settings| settings.flow,
@@ -40,6 +43,22 @@ pub const SLIDERS: [Slider; 3] = [
         step: BOUNCE_STEP,
         most: WHOLE,
         commands: [Command::LessBounce, Command::MoreBounce],
+    },
+    Slider {
+        name: "bar width",
+        read: |settings| settings.bar.right - settings.bar.left + 1,
+        unit: 1,
+        step: SIZE_STEP,
+        most: WIDTH as i32,
+        commands: [Command::Narrower, Command::Wider],
+    },
+    Slider {
+        name: "bar height",
+        read: |settings| settings.bar.bottom - settings.bar.top + 1,
+        unit: 1,
+        step: SIZE_STEP,
+        most: HEIGHT as i32,
+        commands: [Command::Thinner, Command::Thicker],
     },
 ];
 
