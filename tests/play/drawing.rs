@@ -120,6 +120,11 @@ fn the_palette_has_groups_and_tooltips_from_the_rules() {
         user.point_at(user.widget("water").rect().center());
         user.harness.run_steps(60);
         assert!(user.shows("liquid") && user.shows("water near plant"));
+        user.point_at(user.widget("sand").rect().center());
+        user.harness.run_steps(60);
+        user.point_at(user.widget("oil").rect().center());
+        user.harness.run_steps(60);
+        assert!(user.shows("oil near fire1/fire0/torch or 12 more (sides) -> fire1"));
     });
 }
 

@@ -8,6 +8,7 @@ use super::table::behaviour;
 
 /// More rules than this would push a tooltip off the screen.
 const MOST_RULES: usize = 10;
+const MOST_NAMES: usize = 3;
 
 pub fn swatches(rules: &RuleSet, elements: &[Element]) -> Vec<Swatch> {
     let swatch = |element: Element| {
@@ -59,8 +60,25 @@ fn help(rules: &RuleSet, element: Element) -> String {
     let told = Vec::from_iter(own.into_iter().chain(others.into_iter().filter(is_cause)));
 
     let mut lines = vec![behaviour(rules, element, &rules.elements[element.index()])];
-    lines.extend(told.iter().take(MOST_RULES).map(|rule| format!("• {}", rules.wording(rule))));
+    lines.extend(
+        told.iter()
+            .take(MOST_RULES)
+            .map(|rule| format!("• {}", abridged(&rules.wording(rule), &rules.name(element)))),
+    );
     let rest = told.len().saturating_sub(MOST_RULES);
     lines.extend((rest > 0).then(|| format!("and {rest} more, which `sandgate rules` lists")));
     lines.join("\n")
+}
+
+/// Cuts each long list of elements in a rule's wording down to a few. It keeps the one that the tooltip is about.
+fn abridged(wording: &str, own: &str) -> String {
+    let word = |word: &str| {
+        let mut names = Vec::from_iter(word.split('/'));
+        if names.len() <= MOST_NAMES + 1 {
+            return word.to_owned();
+        }
+        names.sort_by_key(|name| *name != own);
+        format!("{} or {} more", names[..MOST_NAMES].join("/"), names.len() - MOST_NAMES)
+    };
+    Vec::from_iter(wording.split(' ').map(word)).join(" ")
 }
