@@ -1,13 +1,13 @@
 //! The player, which runs a game on a thread of its own, obeys the window's commands and tells it what to show.
 
-mod desk;
 mod draft;
 mod gallery;
 mod history;
+mod host;
 mod job;
 mod kit;
 mod outside;
-mod own;
+mod pace;
 mod pending;
 mod recording;
 mod rtl;
@@ -21,9 +21,9 @@ use std::thread;
 use anyhow::Result;
 use sandgate_window::{Action, Command, Game, Shared, Window};
 
-use self::desk::Desk;
-use self::outside::Bench;
-use self::own::Own;
+use self::host::SessionHost;
+use self::outside::OutsideSession;
+use self::pace::Player;
 use self::recording::Recording;
 use crate::Outcome;
 use crate::designs::Designs;
@@ -31,7 +31,7 @@ use crate::output::note;
 use crate::play::Args;
 
 /// A game under way, on a model or on outside Verilog.
-trait Stage {
+trait Playable {
     /// Returns whether the action needs a frame to be run now.
     fn act(&mut self, action: Action) -> Result<bool>;
 
@@ -47,7 +47,7 @@ trait Stage {
 /// What the player does differently for a design of ours and for outside Verilog.
 trait Host {
     /// The game, unless the gallery has yet to be left for the first time.
-    fn stage(&mut self) -> Option<&mut dyn Stage>;
+    fn playable(&mut self) -> Option<&mut dyn Playable>;
 
     /// Hears every command first, and obeys those that open and save games.
     fn obey(&mut self, command: &Command) -> Result<()>;
@@ -69,20 +69,19 @@ pub fn run(
         let script = crate::outside::script(args.scene.as_deref())?;
         let mut outside = args.outside.open(&args.hardware, args.seed)?;
         outside.program = program.to_owned();
-        return beside_window(args, program, show, |desk, commands| {
-            let bench = desk.busy(|| Bench::start(&outside, script, args.mouse))?;
-            let mut host = (desk.clone(), bench);
-            let ending = desk.play(&mut host, commands);
-            args.record.iter().try_for_each(|path| host.1.recording().save(path, false))?;
-            Ok(args.outside.judge(&outside.design, &host.1.log, ending?.err()))
+        return beside_window(args, program, show, |player, commands| {
+            let mut session = OutsideSession::start(player.clone(), &outside, script)?;
+            let ending = player.play(&mut session, commands);
+            args.record.iter().try_for_each(|path| session.recording().save(path, false))?;
+            Ok(args.outside.judge(&outside.design, &session.log, ending?.err()))
         });
     }
     let hardware = args.hardware.open(designs)?;
-    let first = own::first_scene(args, &hardware)?;
-    beside_window(args, program, show, |desk, commands| {
-        let mut host = Own::start(desk.clone(), &hardware, first)?;
+    let first = host::first_scene(args, &hardware)?;
+    beside_window(args, program, show, |player, commands| {
+        let mut host = SessionHost::start(player.clone(), &hardware, first)?;
         // Whatever ends the run, the drawing and the recording are kept.
-        let ending = desk.play(&mut host, commands);
+        let ending = player.play(&mut host, commands);
         host.leave(false)?;
         Ok(Outcome::passed_if(ending?.inspect_err(|cause| note!("{cause}")).is_ok()))
     })
@@ -93,7 +92,7 @@ fn beside_window<'env>(
     args: &'env Args,
     program: &'env Path,
     show: impl FnOnce(Window, Shared) -> Result<()>,
-    play: impl for<'scope> FnOnce(Desk<'scope, 'env>, &Receiver<Command>) -> Result<Outcome> + Send + 'env,
+    play: impl for<'scope> FnOnce(Player<'scope, 'env>, &Receiver<Command>) -> Result<Outcome> + Send + 'env,
 ) -> Result<Outcome> {
     struct Closer(Shared);
     impl Drop for Closer {
@@ -106,13 +105,13 @@ fn beside_window<'env>(
     let (window, shared, commands) = Window::new();
     shared.update(|status| status.speed = 1.0);
     thread::scope(|threads| {
-        let desk = Desk { args, program, shared: shared.clone(), threads };
-        let player = threads.spawn(move || {
-            let _closer = Closer(desk.shared.clone());
-            commands.recv().map_or(Ok(Outcome::Passed), |_| play(desk, &commands))
+        let player = Player { args, program, shared: shared.clone(), threads };
+        let thread = threads.spawn(move || {
+            let _closer = Closer(player.shared.clone());
+            commands.recv().map_or(Ok(Outcome::Passed), |_| play(player, &commands))
         });
         let shown = show(window, shared);
-        let played = player.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let played = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         played.and_then(|outcome| shown.map(|()| outcome))
     })
 }

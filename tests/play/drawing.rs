@@ -134,9 +134,10 @@ fn a_slider_works_a_faucets_key() {
     play(&desk, "--record @run.toml", |user| {
         from = pause(user);
         user.slide("faucet 2", 1.0);
-        user.step_until(1, 7.0);
+        user.assert_reaches(1, 7.0);
         user.slide("faucet 2", 0.3);
-        let saved = user.step_until(1, 2.0);
+        user.assert_reaches(1, 2.0);
+        let saved = user.save_after("");
         assert!(desk.read(&format!("out/play/saved-{saved}.toml")).contains("\"faucet 1\" = 2"));
     });
     assert_recording_agrees(&desk, from);

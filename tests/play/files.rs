@@ -75,7 +75,7 @@ fn a_drawing_is_saved_when_its_game_is_left_and_a_scene_that_was_only_watched_is
         user.click("garden");
         wait_for_game(user, "garden");
         // The window closes in the middle of this stroke.
-        user.act("c to 200 100 down 1");
+        user.act("F6 c to 200 100 down 1");
     });
     for (save, x) in [(1, 100), (2, 200)] {
         let world = replay(&desk, &format!("out/play/saved-{save}.toml --frames 0"));

@@ -47,6 +47,7 @@ fn what_is_done_in_a_pause_is_saved_and_recorded_but_a_latched_button_is_let_go(
         user.click("SW3");
         user.point_at(user.widget("KEY1").rect().center());
         let saved = user.save_after("down 3 up 3");
+        user.wait("it latches", |status| status.game.as_ref().unwrap().levels.buttons == 0b10);
         assert!(user.is_on("KEY1"));
         desk.sandgate(&format!("sim out/play/saved-{saved}.toml --engine model --frames 9 --out later"))
             .exits(0);

@@ -6,7 +6,6 @@ mod files;
 mod hardware;
 
 use std::path::Path;
-use std::time::Duration;
 
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
@@ -182,14 +181,13 @@ impl User<'_> {
         image::open(&name, &self.desk.path(""), &self.rules, false).unwrap()
     }
 
-    /// Steps until a slider has reached a `value`, and returns the number of a save.
-    pub fn step_until(&mut self, setting: usize, value: f64) -> usize {
-        wait_until("the setting is reached", || {
-            self.act("F6");
-            std::thread::sleep(Duration::from_millis(20));
-            self.status().game.is_some_and(|game| (game.settings[setting].value - value).abs() < 1e-4)
-        });
-        self.save_after("F6")
+    /// Runs enough frames for a slider's keys to arrive, and checks the setting that the design then has.
+    #[track_caller]
+    pub fn assert_reaches(&mut self, setting: usize, value: f64) {
+        self.save_after("F6 F6 F6 F6");
+        // The player has shown the frame of one save by the time that it makes the next.
+        self.save_after("");
+        assert_eq!(self.status().game.unwrap().settings[setting].value, value);
     }
 }
 

@@ -11,10 +11,11 @@ use sandgate_window::{Action, Command, Game, Image, Kit, Parts};
 
 use super::pending::Pending;
 use super::recording::{self, Recording, write_numbered};
-use super::{Desk, Host, Stage, kit};
+use super::{Host, Playable, Player, kit};
 use crate::outside::{self, Log, Outside};
 
-pub struct Bench {
+pub struct OutsideSession<'scope, 'env> {
+    player: Player<'scope, 'env>,
     run: Run,
     kit: Arc<Kit>,
     has_mouse: bool,
@@ -27,11 +28,12 @@ pub struct Bench {
     seen: Option<(u32, Frame)>,
 }
 
-impl Bench {
-    pub fn start(outside: &Outside, script: Script, has_mouse: bool) -> Result<Self> {
-        let has_mouse = has_mouse || outside::starts_with_mouse(&script);
+impl<'scope, 'env> OutsideSession<'scope, 'env> {
+    pub fn start(player: Player<'scope, 'env>, outside: &Outside, script: Script) -> Result<Self> {
+        let has_mouse = player.args.mouse || outside::starts_with_mouse(&script);
         Ok(Self {
-            run: outside.start(Build::Fast, has_mouse)?,
+            run: player.busy(|| outside.start(Build::Fast, has_mouse))?,
+            player,
             kit: kit::of_outside(outside.design.title.clone(), outside.design.controls).into(),
             has_mouse,
             script,
@@ -43,7 +45,7 @@ impl Bench {
     }
 }
 
-impl Stage for Bench {
+impl Playable for OutsideSession<'_, '_> {
     fn act(&mut self, action: Action) -> Result<bool> {
         match action {
             Action::Point(place, buttons) if self.has_mouse => {
@@ -100,16 +102,17 @@ impl Stage for Bench {
     }
 }
 
-impl Host for (Desk<'_, '_>, Bench) {
-    fn stage(&mut self) -> Option<&mut dyn Stage> {
-        Some(&mut self.1)
+impl Host for OutsideSession<'_, '_> {
+    fn playable(&mut self) -> Option<&mut dyn Playable> {
+        Some(self)
     }
 
     /// Outside Verilog has no state that could be saved, so its inputs so far are.
     fn obey(&mut self, command: &Command) -> Result<()> {
-        if let (Command::Save, (desk, bench)) = (command, self) {
-            let path = write_numbered(desk.args.out.join("played.toml"), bench.recording().text.as_bytes());
-            desk.tell(path.map(|path| format!("Saved {}", path.display())));
+        if let Command::Save = command {
+            let path =
+                write_numbered(self.player.args.out.join("played.toml"), self.recording().text.as_bytes());
+            self.player.tell(path.map(|path| format!("Saved {}", path.display())));
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ use super::history::History;
 use super::pending::Pending;
 use super::recording::{self, Recording};
 use super::rtl::Rtl;
-use super::{Stage, kit};
+use super::{Playable, kit};
 use crate::Design;
 use crate::designs::Designs;
 use crate::hardware::Hardware;
@@ -211,7 +211,7 @@ impl<'a> Session<'a> {
     }
 }
 
-impl Stage for Session<'_> {
+impl Playable for Session<'_> {
     fn act(&mut self, action: Action) -> Result<bool> {
         let frame = self.frame;
         match action {

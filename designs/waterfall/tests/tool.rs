@@ -48,9 +48,11 @@ fn the_mouse_moves_the_waterfalls_bar_and_its_sliders_and_the_recording_replays(
         let saved = desk.read(&format!("out/play/saved-{saved}.toml"));
         assert!(saved.contains("\"bar x\" = 345") && saved.contains("\"bar y\" = 170"), "{saved}");
         user.slide("bounce", 0.0);
-        user.step_until(2, 0.0);
+        user.assert_reaches(2, 0.0);
         user.slide("gravity", 0.0);
-        user.step_until(1, 0.0);
+        user.assert_reaches(1, 0.0);
+        user.slide("bar height", 0.0);
+        user.assert_reaches(4, 1.0);
     });
     assert!(desk.read("run.toml").contains("mouse = [45, -30]"), "{}", desk.read("run.toml"));
     assert_recording_agrees(&desk, from);

@@ -11,7 +11,7 @@ use super::recording::or_spare;
 use super::rtl::Rtl;
 use super::session::Session;
 use super::watch::WatchedFile;
-use super::{Desk, Host, Stage, gallery};
+use super::{Host, Playable, Player, gallery};
 use crate::Design;
 use crate::cli::EngineName;
 use crate::hardware::Hardware;
@@ -19,8 +19,8 @@ use crate::output::{self, Folder};
 use crate::play::Args;
 use crate::scenes::{self, Opened, SAVED};
 
-pub struct Own<'scope, 'env> {
-    desk: Desk<'scope, 'env>,
+pub struct SessionHost<'scope, 'env> {
+    player: Player<'scope, 'env>,
     /// The flags choose the design of the first scene only, so this has just their board.
     hardware: Arc<Hardware<'env>>,
     session: Option<Session<'env>>,
@@ -44,17 +44,17 @@ pub fn first_scene(args: &Args, hardware: &Hardware) -> Result<Option<(String, O
     Ok(first)
 }
 
-impl<'scope, 'env> Own<'scope, 'env> {
+impl<'scope, 'env> SessionHost<'scope, 'env> {
     pub fn start(
-        desk: Desk<'scope, 'env>,
+        player: Player<'scope, 'env>,
         hardware: &Hardware<'env>,
         first: Option<(String, Opened)>,
     ) -> Result<Self> {
-        let named = desk.args.hardware.variant_file(hardware.designs);
+        let named = player.args.hardware.variant_file(hardware.designs);
         let file = named.or(first.as_ref().and_then(|(_, opened)| opened.variant_file.clone()));
-        desk.shared.update(|status| status.blanks = gallery::blanks(hardware.designs));
-        let mut own = Self {
-            desk,
+        player.shared.update(|status| status.blanks = gallery::blanks(hardware.designs));
+        let mut host = Self {
+            player,
             hardware: hardware.board_alone().into(),
             session: None,
             variant_file: file.map(WatchedFile::new),
@@ -62,34 +62,28 @@ impl<'scope, 'env> Own<'scope, 'env> {
             built_in: gallery::built_in(hardware.designs),
         };
         match first {
-            Some((title, opened)) => own.session = Some(own.begin(title, opened)?),
-            None => own.browse(),
+            Some((title, opened)) => host.session = Some(host.begin(title, opened)?),
+            None => host.browse(),
         }
-        Ok(own)
+        Ok(host)
     }
 
     fn begin(&self, title: String, opened: Opened) -> Result<Session<'env>> {
         let mut session = Session::new(title, opened, &self.hardware);
-        if self.desk.args.engine == EngineName::Rtl {
+        if self.player.args.engine == EngineName::Rtl {
             let Session { opened, model, .. } = &session;
-            let start = || {
-                Rtl::start(
-                    self.desk.program,
-                    &self.hardware.project(opened.design.as_ref())?,
-                    &opened.scene,
-                    model.as_ref(),
-                )
-            };
-            session.rtl = Some(self.desk.busy(start)?);
+            let project = self.hardware.project(opened.design.as_ref())?;
+            let start = || Rtl::start(self.player.program, &project, &opened.scene, model.as_ref());
+            session.rtl = Some(self.player.busy(start)?);
         }
         Ok(session)
     }
 
     fn browse(&self) {
-        let shelves = [&[gallery::saves(&self.desk.args.out)], &self.built_in[..]].concat();
-        self.desk.shared.update(|status| (status.gallery, status.is_browsing) = (shelves, true));
-        let (shared, hardware) = (self.desk.shared.clone(), self.hardware.clone());
-        self.desk.threads.spawn(move || gallery::paint(&shared, &hardware));
+        let shelves = [&[gallery::saves(&self.player.args.out)], &self.built_in[..]].concat();
+        self.player.shared.update(|status| (status.gallery, status.is_browsing) = (shelves, true));
+        let (shared, hardware) = (self.player.shared.clone(), self.hardware.clone());
+        self.player.threads.spawn(move || gallery::paint(&shared, &hardware));
     }
 
     /// If this fails, the present game goes on.
@@ -97,11 +91,11 @@ impl<'scope, 'env> Own<'scope, 'env> {
         let opened = gallery::open(source, &self.hardware)?;
         let file = opened.variant_file.clone();
         let mut session = self.begin(source.title(), opened)?;
-        self.desk.shared.update(|status| status.message = Message::default());
+        self.player.shared.update(|status| status.message = Message::default());
         self.leave(true)?;
         let game = Arc::new(session.game());
         (self.session, self.variant_file) = (Some(session), file.map(WatchedFile::new));
-        self.desk.shared.update(|status| {
+        self.player.shared.update(|status| {
             (status.game, status.report, status.is_browsing, status.is_paused) =
                 (Some(game), None, false, false);
         });
@@ -112,20 +106,20 @@ impl<'scope, 'env> Own<'scope, 'env> {
     /// changed it. `is_part` says that another game follows.
     pub fn leave(&mut self, is_part: bool) -> Result<()> {
         let Some(session) = &mut self.session else { return Ok(()) };
-        if let Some(path) = &self.desk.args.record {
+        if let Some(path) = &self.player.args.record {
             session.recording().save(path, is_part)?;
             self.draft.discard();
         } else if self.draft.is_needed {
             let text = session.saved();
             let news = or_spare(self.save(), "drawing", &text)?;
-            self.desk.tell(Ok(news));
+            self.player.tell(Ok(news));
         }
         Ok(())
     }
 
     fn save(&mut self) -> Result<String> {
         let session = self.session.as_mut().ok_or_else(|| anyhow!("there is no game to save"))?;
-        let (layout, out) = (session.opened.scene.layout.clone(), &self.desk.args.out);
+        let (layout, out) = (session.opened.scene.layout.clone(), &self.player.args.out);
         let files: [(PathBuf, _); 2] = [
             (out.join(layout.state_file()), layout.save(&session.model.state())),
             (out.join(SAVED), session.saved().into_bytes()),
@@ -141,31 +135,31 @@ impl<'scope, 'env> Own<'scope, 'env> {
         let Some(session) = &mut self.session else { return Ok(false) };
         let Some(opened) = session.continued(design)? else {
             let text = "The recording is as long as a scene may be, and has ended.".to_owned();
-            self.desk.shared.update(|status| status.message = Message { text, is_error: false });
+            self.player.shared.update(|status| status.message = Message { text, is_error: false });
             return Ok(false);
         };
         let title = session.kit.title.clone();
         // Undo cannot reach back past here, and other rules may lack some of what has been drawn.
         self.leave(true)?;
-        self.desk.tell(Ok(news));
+        self.player.tell(Ok(news));
         self.session = Some(self.begin(title, opened)?);
         Ok(true)
     }
 }
 
-impl Host for Own<'_, '_> {
-    fn stage(&mut self) -> Option<&mut dyn Stage> {
+impl Host for SessionHost<'_, '_> {
+    fn playable(&mut self) -> Option<&mut dyn Playable> {
         self.session.as_mut().map(|session| session as _)
     }
 
     fn obey(&mut self, command: &Command) -> Result<()> {
         match command {
             Command::Browse(true) => self.browse(),
-            Command::Browse(false) => self.desk.shared.update(|status| status.is_browsing = false),
-            Command::Open(source) => self.open(source).unwrap_or_else(|error| self.desk.tell(Err(error))),
+            Command::Browse(false) => self.player.shared.update(|status| status.is_browsing = false),
+            Command::Open(source) => self.open(source).unwrap_or_else(|error| self.player.tell(Err(error))),
             Command::Save => {
                 let news = self.save();
-                self.desk.tell(news);
+                self.player.tell(news);
             }
             Command::Act(action) if changes_the_game(*action) => self.draft.note_change(),
             _ => {}
@@ -175,8 +169,8 @@ impl Host for Own<'_, '_> {
 
     fn tend(&mut self) -> Result<bool> {
         let Some(session) = &mut self.session else { return Ok(false) };
-        if let Err(error) = self.draft.tend(&self.desk.args.out, || session.saved()) {
-            self.desk.tell(Err(error));
+        if let Err(error) = self.draft.tend(&self.player.args.out, || session.saved()) {
+            self.player.tell(Err(error));
         }
         let design = session.opened.design.clone();
         if let (Some(file), Some(variants)) = (&mut self.variant_file, design.variants())
@@ -185,7 +179,7 @@ impl Host for Own<'_, '_> {
             let name = variants.kind().name;
             match text.and_then(|text| variants.parse(&file.path.display().to_string(), &text)) {
                 Ok(design) => return self.continue_with(design, format!("Reloaded the {name}.")),
-                Err(error) => self.desk.tell(Err(anyhow!("Kept the old {name}. {error}"))),
+                Err(error) => self.player.tell(Err(anyhow!("Kept the old {name}. {error}"))),
             }
         }
         let news = || {
@@ -197,6 +191,6 @@ impl Host for Own<'_, '_> {
 }
 
 fn changes_the_game(action: Action) -> bool {
-    use Action::{Choose, Key, Lift, Point, Radius, Resize};
-    !matches!(action, Point(..) | Lift | Choose(_) | Resize(_) | Radius(_) | Key(_, Stroke::Up))
+    use Action::{Choose, Key, Point, Radius, Resize};
+    !matches!(action, Point(..) | Choose(_) | Resize(_) | Radius(_) | Key(_, Stroke::Up))
 }

@@ -11,7 +11,7 @@ use sandgate_window::{Command, Job, Message, Report, Shared};
 
 use super::job::Runner;
 use super::recording::Recording;
-use super::{Host, Stage};
+use super::{Host, Playable};
 use crate::output::say;
 use crate::play::Args;
 
@@ -21,14 +21,14 @@ const IDLE: Duration = Duration::from_millis(100);
 
 /// What every part of the player works with.
 #[derive(Clone)]
-pub struct Desk<'scope, 'env> {
+pub struct Player<'scope, 'env> {
     pub args: &'env Args,
     pub program: &'env Path,
     pub shared: Shared,
     pub threads: &'scope Scope<'scope, 'env>,
 }
 
-impl Desk<'_, '_> {
+impl Player<'_, '_> {
     /// Runs until the window closes. The inner error says how the hardware misbehaved before that.
     pub fn play(&self, host: &mut dyn Host, commands: &Receiver<Command>) -> Result<Result<(), String>> {
         let (mut due, mut shown, mut is_stale) = (Instant::now(), Instant::now() - FRAME, true);
@@ -38,7 +38,7 @@ impl Desk<'_, '_> {
             let period = FRAME.div_f32(status.speed);
             // The window need not be drawn more often than a monitor would be.
             if is_stale && (shown.elapsed() >= FRAME / 2 || status.speed <= 1.0 || !is_running) {
-                let game = host.stage().map(|stage| Arc::new(stage.game()));
+                let game = host.playable().map(|playable| Arc::new(playable.game()));
                 self.shared.update(|status| status.game = game);
                 (shown, is_stale) = (Instant::now(), false);
             }
@@ -74,13 +74,13 @@ impl Desk<'_, '_> {
     /// Returns whether the command needs a frame to be run now.
     fn obey(&self, host: &mut dyn Host, command: Command) -> Result<bool> {
         host.obey(&command)?;
-        let Some(stage) = host.stage() else { return Ok(false) };
+        let Some(playable) = host.playable() else { return Ok(false) };
         match command {
-            Command::Act(action) => return stage.act(action),
+            Command::Act(action) => return playable.act(action),
             Command::TogglePause => self.shared.update(|status| status.is_paused ^= true),
             Command::Step => self.shared.update(|status| status.is_paused = true),
             Command::Speed(speed) => self.shared.update(|status| status.speed = speed),
-            Command::Check => self.start_job("Checking", stage.recording(), |desk, runner| {
+            Command::Check => self.start_job("Checking", playable.recording(), |player, runner| {
                 let report = runner.check().unwrap_or_else(|error| Report {
                     is_good: false,
                     headline: "The check could not be run".to_owned(),
@@ -89,13 +89,13 @@ impl Desk<'_, '_> {
                 });
                 if runner.job.strong_count() > 0 {
                     say!("{}", report.text);
-                    desk.shared.update(|status| status.report = Some(report.into()));
+                    player.shared.update(|status| status.report = Some(report.into()));
                 }
             }),
-            Command::Film => self.start_job("Filming", stage.recording(), |desk, runner| {
-                let film = runner.film(desk.args.hardware.rtl.is_some());
+            Command::Film => self.start_job("Filming", playable.recording(), |player, runner| {
+                let film = runner.film(player.args.hardware.rtl.is_some());
                 if runner.job.strong_count() > 0 {
-                    desk.tell(film.map(|path| format!("Saved {}", path.display())));
+                    player.tell(film.map(|path| format!("Saved {}", path.display())));
                 }
             }),
             Command::Begin | Command::Browse(_) | Command::Open(_) | Command::Save => return Ok(false),
@@ -103,9 +103,9 @@ impl Desk<'_, '_> {
         Ok(matches!(command, Command::Step))
     }
 
-    fn start_job(&self, title: &'static str, recording: Recording, work: fn(&Desk, &Runner)) {
+    fn start_job(&self, title: &'static str, recording: Recording, work: fn(&Player, &Runner)) {
         let job = Arc::new(Mutex::new(Job { title, activity: "starting".to_owned(), share: 0.0 }));
-        let (args, program, desk) = (self.args, self.program, self.clone());
+        let (args, program, player) = (self.args, self.program, self.clone());
         // A recording names its own design and rules.
         let is_needed = |(flag, _): &(String, PathBuf)| ["rtl", "board"].contains(&flag.as_str());
         let seed = args.seed.map(|seed| ("seed".to_owned(), seed.to_string().into()));
@@ -122,8 +122,9 @@ impl Desk<'_, '_> {
         };
         self.shared.update(|status| (status.job, status.report) = (Some(job), None));
         self.threads.spawn(move || {
-            work(&desk, &runner);
-            desk.shared
+            work(&player, &runner);
+            player
+                .shared
                 .update(|status| _ = status.job.take_if(|job| runner.job.ptr_eq(&Arc::downgrade(job))));
         });
     }
@@ -148,5 +149,5 @@ impl Desk<'_, '_> {
 }
 
 fn step(host: &mut dyn Host) -> Result<Result<(), String>> {
-    host.stage().map_or(Ok(Ok(())), Stage::step)
+    host.playable().map_or(Ok(Ok(())), Playable::step)
 }
